@@ -1,0 +1,1 @@
+"""What decides: considerations, planners, yardsticks and doctrines. It sees only views."""

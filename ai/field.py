@@ -1,0 +1,177 @@
+"""Fire over a tape-measured table, as one side sees it: what each waypoint deals and risks.
+
+Everything is in points of worth, and comes from the rule set's own exact odds.
+"""
+
+from collections.abc import Hashable
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.doctrine import Doctrine
+from campaigns.engine import Odds, TapeRules, Unit, View
+from campaigns.engine.strides import distances, inside
+from campaigns.table.lattice import Mask, Row
+
+
+class Field:
+    """A planner subclasses this to say what is special in its rules."""
+
+    def __init__(self, view: View, doctrine: Doctrine) -> None:
+        self.view, self.doctrine = view, doctrine
+        self.rules = cast(TapeRules, view.rules)
+        self.table, self.lattice = view.table, view.table.lattice
+        self.sight = self.rules.sight(view.table)
+        self._rows: dict[Hashable, Row] = {}
+
+    def worth(self, unit: Unit) -> float:
+        """A whole unit's points, scaled by how much the doctrine prizes its type."""
+        return self.rules.types[unit.type].points * self.doctrine.worth.get(unit.type, 1.0)
+
+    def harm(self, odds: Odds, target: Unit) -> float:
+        """The share of a target's worth that an attack is expected to take."""
+        return sum(float(p) * self.severity(outcome, target) for outcome, p in odds.items())
+
+    def severity(self, outcome: str, target: Unit) -> float:
+        """May depend only on the target's `profile`, under which it is cached."""
+        return self.doctrine.harm.get(outcome, 0.0)
+
+    def readiness(self, enemy: Unit) -> float:
+        """How likely an enemy is to fire when it next can."""
+        return 1.0
+
+    def closing(self, unit: Unit) -> float:
+        """How much nearer a unit can get and still shoot soon."""
+        return self.rules.pace(unit) / 2
+
+    def here(self, unit: Unit) -> int:
+        return self.lattice.nearest(unit.spot)
+
+    def value(self, firer: Unit, target: Unit) -> float:
+        """What one shot is worth as the two stand, sight aside."""
+        return self.harm(self.rules.odds_now(self.view, firer, target), target) * self.worth(target)
+
+    def covers(self, unit: Unit) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+        """The kinds of cover for a unit, none first, and which of them each waypoint gives."""
+        shelter = tuple(self.rules.shelter(unit).items())
+
+        def find() -> tuple[tuple[str, ...], NDArray[np.intp]]:
+            names = ("", *dict.fromkeys(cover for _, cover in shelter))
+            index = np.zeros(len(self.lattice), dtype=np.intp)
+            for kind, cover in reversed(shelter):
+                # Not the very rim: the order should still work when the base is a little off.
+                index[inside(self.table, (kind,), self.table.slack / 4)] = names.index(cover)
+            return names, index
+
+        return self.table.kept.get(("covers", shelter), find)
+
+    def sheltered(self, unit: Unit) -> Mask:
+        mask: Mask = self.covers(unit)[1] > 0
+        return mask
+
+    def _chart(self, firer: Unit, target: Unit, covers: tuple[str, ...]) -> tuple[Row, Row]:
+        """The range bands, and the harm in each cover (rows) and band (columns, then 0)."""
+
+        def draw() -> tuple[Row, Row]:
+            bands = self.rules.bands(firer, target)
+            rows = [
+                [self.harm(self.rules.shot_odds(firer, target, d, cover), target) for d in bands]
+                for cover in covers
+            ]
+            return np.array(bands, dtype=float), np.array([[*row, 0.0] for row in rows])
+
+        return self.rules.memo.get((*self._pair(firer, target), covers), draw)
+
+    def _pair(self, firer: Unit, target: Unit) -> tuple[Hashable, ...]:
+        return (self.doctrine, self.rules.profile(firer), self.rules.profile(target))
+
+    def shots(self, firer: Unit, target: Unit, closing: float = 0.0) -> Row:
+        """From each waypoint: the share of a target that one shot takes.
+
+        With `closing`, the shot is one taken later, after coming that much nearer.
+        """
+        cover = self._enemy_cover[target.id]
+
+        def sweep() -> Row:
+            bands, chart = self._chart(firer, target, (cover,))
+            # Half the tape's slack keeps it from counting on a range that is only just made.
+            far = distances(self.table, target.spot) - closing + self.table.slack / 4
+            return self._seen(chart[0][np.searchsorted(bands, far)], target, closing)
+
+        key = ("shots", self._pair(firer, target), target.spot, cover, closing)
+        return self._ruled(self.table.rows.get(key, sweep), firer, target, closing)
+
+    def threat(self, firer: Unit, target: Unit, closing: float = 0.0) -> Row:
+        """At each waypoint: the share of a friend that one enemy's shot would take."""
+
+        def sweep() -> Row:
+            names, cover = self.covers(target)
+            bands, chart = self._chart(firer, target, names)
+            far = distances(self.table, firer.spot) - closing
+            return self._seen(chart[cover, np.searchsorted(bands, far)], firer, closing)
+
+        key = ("threat", self._pair(firer, target), firer.spot, closing)
+        return self._ruled(self.table.rows.get(key, sweep), target, firer, closing)
+
+    def _seen(self, row: Row, enemy: Unit, closing: float) -> Row:
+        # Whoever moves first may yet come round the corner.
+        unseen = self.doctrine["round_corner"] if closing else 0.0
+        return np.where(self.sight.row(enemy.spot), row, row * unseen)
+
+    def _ruled(self, row: Row, friend: Unit, enemy: Unit, closing: float) -> Row:
+        """The player's "no sight" holds for the spot where a friend now stands."""
+        if closing or friend.at is None or self.view.ruling("sight", friend, enemy) is not False:
+            return row
+        row = row.copy()
+        row[self.here(friend)] = 0.0
+        return row
+
+    @cached_property
+    def _enemy_cover(self) -> dict[str, str]:
+        return {enemy.id: self.rules.cover(self.view, enemy) for enemy in self.view.enemies}
+
+    def _stack(self, kind: str, unit: Unit, later: bool) -> Row:
+        """One row for each enemy. Friends that are alike share it."""
+        key = (kind, self.rules.profile(unit), later, unit.id if self.view.rulings else "")
+        if key not in self._rows:
+            rows = [
+                self.shots(unit, enemy, self.closing(unit) * later)
+                if kind == "shots"
+                else self.threat(enemy, unit, self.closing(enemy) * later)
+                for enemy in self.view.enemies
+            ]
+            self._rows[key] = np.array(rows).reshape(len(rows), len(self.lattice))
+        return self._rows[key]
+
+    def all_shots(self, unit: Unit, later: bool = False) -> Row:
+        return self._stack("shots", unit, later)
+
+    def all_threats(self, unit: Unit, later: bool = False) -> Row:
+        return self._stack("threats", unit, later)
+
+    @cached_property
+    def enemy_worth(self) -> Row:
+        return np.array([self.worth(enemy) for enemy in self.view.enemies])
+
+    @cached_property
+    def _exposed(self) -> dict[str, Mask]:
+        """For each friend in plain view, the enemies that can fire on it now."""
+        friends = (unit for unit in self.view.friends if not unit.hidden)
+        return {unit.id: self.all_threats(unit)[:, self.here(unit)] > 0 for unit in friends}
+
+    @cached_property
+    def _busy(self) -> tuple[Row, Row]:
+        ready = np.array([self.readiness(enemy) for enemy in self.view.enemies])
+        return ready, np.sum([np.zeros(len(ready)), *self._exposed.values()], axis=0)
+
+    def attention(self, unit: Unit) -> Row:
+        """The share of each enemy's fire that a friend should expect.
+
+        An enemy shoots one target. Counting all of its fire against everyone would freeze us.
+        """
+        ready, targets = self._busy
+        others = targets - self._exposed.get(unit.id, 0)
+        share: Row = ready / (1 + self.doctrine["fire_shared"] * others)
+        return share

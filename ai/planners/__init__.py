@@ -1,0 +1,1 @@
+"""One planner for each command system. Each has `regular`, `rush` and `hold`."""

@@ -1,0 +1,73 @@
+"""Positions, steps, decisions, dice, views and events.
+
+Importing this package makes every record in it known, so that a save can be read.
+"""
+
+from campaigns.engine.corrections import Overrule, no_sight, no_way
+from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
+from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
+from campaigns.engine.events import Event
+from campaigns.engine.moves import Leg, Mover
+from campaigns.engine.position import Agenda, Decision, Order, Position, Step
+from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
+from campaigns.engine.ruleset import RuleSet, read_tables
+from campaigns.engine.scenario import Army, Objective, Scenario
+from campaigns.engine.strides import Stride
+from campaigns.engine.tape import TapeRules
+from campaigns.engine.turns import EndTurn, Markers, begin_turn
+from campaigns.engine.units import HIDDEN, Unit, UnitType, counted, listed, worded
+from campaigns.engine.victory import Judge
+from campaigns.engine.world import Board, Draft, Result, View, World
+
+__all__ = [
+    "HIDDEN",
+    "Agenda",
+    "Army",
+    "BattleRecord",
+    "Board",
+    "Chance",
+    "Deal",
+    "Decision",
+    "Deploy",
+    "Deployment",
+    "Dice",
+    "Draft",
+    "EndTurn",
+    "Engagement",
+    "Event",
+    "Faces",
+    "Judge",
+    "Leg",
+    "LineUp",
+    "Markers",
+    "Measure",
+    "Mover",
+    "Objective",
+    "Odds",
+    "Order",
+    "Overrule",
+    "Position",
+    "Ready",
+    "Report",
+    "Result",
+    "RuleSet",
+    "Scenario",
+    "Service",
+    "Step",
+    "Stride",
+    "TapeRules",
+    "Throw",
+    "Unit",
+    "UnitType",
+    "View",
+    "World",
+    "begin_turn",
+    "counted",
+    "deployments",
+    "enumerate_odds",
+    "listed",
+    "no_sight",
+    "no_way",
+    "read_tables",
+    "worded",
+]

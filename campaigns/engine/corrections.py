@@ -1,0 +1,85 @@
+"""The table wins disputes: steps by which the player overrules the program."""
+
+from typing import Any
+
+from campaigns.engine.dice import Dice
+from campaigns.engine.moves import Leg
+from campaigns.engine.position import Agenda, Step
+from campaigns.engine.units import Unit, listed
+from campaigns.engine.world import Draft
+from campaigns.table import Point
+
+# What each kind of ruling says when it is true, and when it is false.
+_RULINGS = {
+    "sight": ("{0} can see {1}", "{0} cannot see {1}"),
+    "range": ("{1} is in range of {0}", "{1} is out of range of {0}"),
+    "cover": ("{0} is in cover", "{0} is not in cover"),
+    "anyway": ("{0} may make that move", ""),
+    "barred": ("{0} cannot go there", ""),
+}
+_PASSING = ("anyway", "barred")
+
+
+def _report(world: Draft, text: str, units: list[Unit]) -> Agenda:
+    secret = next((unit.side for unit in units if unit.hidden), None)
+    ids = tuple(unit.id for unit in units)
+    world.tell("correction", f"Corrected: {text}.", seen_by=secret, units=ids)
+    world.rules.settle(world)
+    return ()
+
+
+class Overrule(Step):
+    """Makes a `Ruling`. A rule set may use kinds of its own, with a `text` to log."""
+
+    kind: str
+    units: tuple[str, ...]
+    value: Any
+    text: str = ""
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        units = [world.units[unit] for unit in self.units]
+        world.rule(self.kind, self.value, *units, this_turn=self.kind in _PASSING)
+        holds = self.value[0] if self.kind == "range" else self.value
+        return _report(world, self.text or _RULINGS[self.kind][not holds].format(*units), units)
+
+
+def no_sight(firer: Unit, target: Unit) -> Overrule:
+    """What "can't" means for a shot."""
+    return Overrule("sight", (firer.id, target.id), False)
+
+
+def no_way(unit: Unit, to: Point) -> Overrule:
+    """What "can't" means for a move."""
+    return Overrule("barred", (unit.id,), to)
+
+
+class Place(Step):
+    """Stands units where they really are. One that was taken off comes back."""
+
+    legs: tuple[Leg, ...]
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        placed = []
+        for leg in self.legs:
+            unit = world.units[leg.unit]
+            facing = leg.facings[0] if leg.facings else unit.facing
+            strength = max(1, unit.strength)
+            unit = unit.but(status="table", at=leg.to, facing=facing, strength=strength)
+            placed.append(world.put(unit))
+        words = listed(f"{unit} is at {world.table.where(unit.spot)}" for unit in placed)
+        return _report(world, words, placed)
+
+
+class SetState(Step):
+    """Gives a unit these marks and this strength. At strength 0 it is lost."""
+
+    unit: str
+    marks: frozenset[str]
+    strength: int
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        unit = world.put(world.units[self.unit].but(marks=self.marks, strength=self.strength))
+        if not self.strength:
+            unit = world.lose(unit)
+        state = ", ".join(world.rules.state(unit)) or "in good order"
+        return _report(world, f"{unit} is now {state}", [unit])

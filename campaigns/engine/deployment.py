@@ -1,0 +1,181 @@
+"""Setting up: a side is lined up for the player, who shifts what they like and says "done"."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from campaigns.engine.dice import Dice
+from campaigns.engine.moves import Leg, Mover, parse_legs, say_legs
+from campaigns.engine.position import Agenda, Decision, Order
+from campaigns.engine.scenario import Scenario
+from campaigns.engine.units import HIDDEN, Unit
+from campaigns.engine.world import Board, Draft, View, World
+from campaigns.errors import Illegal
+from campaigns.table import EDGES, Point
+
+
+def deployments(scenario: Scenario) -> Agenda:
+    """Both sides deploy, the side that moves first going last."""
+    return (LineUp(1 - scenario.first), LineUp(scenario.first))
+
+
+def setting_out(board: Board, units: Sequence[Unit]) -> str:
+    """A set-up list: each unit by its distance from two edges."""
+    table, rules = board.table, board.rules
+    return "\n".join(
+        f"  {unit}, {rules.types[unit.type].name}: {table.from_edges(unit.spot)}"
+        f"{rules.pose(unit)}; {table.where(unit.spot)}"
+        + "".join(f"; {word}" for word in rules.state(unit))
+        for unit in units
+    )
+
+
+def zone_placer(board: Board, unit: Unit) -> Mover:
+    return board.rules.placer(board, unit, board.scenario.sides[unit.side].zone)
+
+
+def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Leg, ...]:
+    """Units side by side at the front of their zone, some way along it."""
+    legs: list[Leg] = []
+    for unit in units:
+        placer = zone_placer(board, unit)
+        taken = {leg.to for leg in legs}
+        edge = unit.edge or board.scenario.sides[unit.side].edge
+        legs.append(Leg(unit.id, _nearest(board, placer, taken, edge, along, front=True)))
+    return tuple(legs)
+
+
+def entry_spot(board: Board, unit: Unit) -> Point:
+    """Where a reserve comes on: as near the middle of its edge as there is room."""
+    edge = unit.edge or board.scenario.sides[unit.side].edge
+    return _nearest(board, board.rules.placer(board, unit, (0, 1e9)), set(), edge, 0.5, front=False)
+
+
+def _nearest(
+    board: Board, placer: Mover, taken: set[Point], edge: str, along: float, front: bool
+) -> Point:
+    table = board.table
+    anchor = table.on_edge((table.width * along, table.depth * along), edge)
+    lean = -1.0 if front else 4.0
+    spots = [spot for spot in placer.spots() if spot not in taken] or [anchor]
+    return min(spots, key=lambda s: table.distance(s, anchor) + lean * table.from_edge(s, edge))
+
+
+class Deploy(Order):
+    side: int
+    legs: tuple[Leg, ...]
+
+    def say(self, view: View) -> str:
+        return f"move {say_legs(view, self.legs)}"
+
+    def label(self, view: View) -> str:
+        squares = dict.fromkeys(view.table.square(leg.to) for leg in self.legs)
+        return f"Deploy in {', '.join(squares)}"
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(leg.unit for leg in self.legs)
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        facing = (EDGES[world.scenario.sides[self.side].edge] + 180) % 360
+        placed = []
+        for leg in self.legs:
+            unit = world.units[leg.unit].unmark(HIDDEN).but(status="table", at=leg.to)
+            unit = unit.but(facing=leg.facings[0] if leg.facings else facing)
+            placed.append(world.put(unit.mark(HIDDEN) if world.rules.hides(world, unit) else unit))
+        text = f"Set out your units:\n{setting_out(world, placed)}"
+        world.tell("deploy", text, self.side, seen_by=self.side, units=self.actors())
+        return (Deployment(self.side),)
+
+
+class Ready(Order):
+    side: int
+
+    def say(self, view: View) -> str:
+        return "done"
+
+    def label(self, view: View) -> str:
+        return "Finish deploying"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        army = world.army(self.side)
+        seen = [unit for unit in army if not unit.hidden]
+        lines = [f"Set out the {world.name(self.side)} units:", setting_out(world, seen)]
+        if len(seen) < len(army):
+            lines = lines if seen else []
+            lines.append(
+                f"Keep {'the other' if seen else 'all'} {world.name(self.side)} units off the "
+                "table: they are hidden until you are told to place them."
+            )
+        ids = tuple(unit.id for unit in seen)
+        told = "\n".join(lines)
+        world.tell("deploy", told, self.side, seen_by=1 - self.side, units=ids, wait=bool(seen))
+        for unit in army:
+            world.put(unit.but(marked=world.rules.markers(unit)))
+        world.rules.settle(world)
+        return ()
+
+
+class Deployment(Decision):
+    """The player's chance to shift a line-up."""
+
+    verbs: ClassVar[dict[str, str]] = {
+        "move": "move r1 r2 to mill wood | move h1 to d1 | move r1 to 42,10: shift units, for free",
+        "done": "done: finish deploying",
+    }
+
+    def text(self, view: View) -> str:
+        army, table = view.scenario.sides[self.side], view.table
+        zone = f"{table.length(army.zone[0])} to {table.length(army.zone[1])}"
+        return f"Deploy {zone} from the {army.edge} edge. Move any unit, or keep this line-up."
+
+    def options(self, view: View) -> Sequence[Order]:
+        return [Ready(self.side)]
+
+    def default(self, view: View) -> Order | None:
+        return Ready(self.side)
+
+    def forced(self, view: View) -> Order | None:
+        return None
+
+    def reach(self, view: View) -> dict[str, Any]:
+        return {unit.id: zone_placer(view, unit) for unit in view.friends}
+
+    def read(self, view: View, verb: str, rest: str) -> Order | None:
+        if verb != "move":
+            return None
+        return Deploy(self.side, parse_legs(view, rest, lambda u: zone_placer(view, u), self.side))
+
+    def check(self, view: View, order: Order) -> None:
+        if not isinstance(order, Deploy) or order.side != self.side:
+            super().check(view, order)
+            return
+        for leg in order.legs:
+            unit = view.units[leg.unit]
+            if unit.side != self.side or unit.status not in ("waiting", "table"):
+                raise Illegal(f"{unit} does not deploy now ({unit.status}). Choose another unit.")
+            zone_placer(view, unit).check(leg.to)
+
+
+class LineUp(Deployment):
+    """Places every waiting unit at once."""
+
+    def by_staff(self) -> bool:
+        return True
+
+    def default(self, view: View) -> Order | None:
+        return None
+
+    def options(self, view: View) -> Sequence[Order]:
+        if not (waiting := view.army(self.side, "waiting")):
+            return [Deploy(self.side, tuple(Leg(u.id, u.spot, (u.facing,)) for u in view.friends))]
+        return [Deploy(self.side, line_up(view, waiting, along)) for along in (0.5, 0.25, 0.75)]
+
+    def stands(self, world: World) -> bool:
+        return bool(world.army(self.side, "waiting") or world.army(self.side))
+
+    def check(self, view: View, order: Order) -> None:
+        waiting = view.army(self.side, "waiting")
+        if not waiting and order in self.options(view):
+            return
+        if not isinstance(order, Deploy) or any(u.id not in order.actors() for u in waiting):
+            raise Illegal("Every unit needs a place. Deploy them all in one order.")
+        super().check(view, order)

@@ -1,0 +1,163 @@
+"""Moves as players type them, and as they read them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from campaigns.engine.names import find_place, find_units, on_table, spelt
+from campaigns.engine.units import Unit, listed
+from campaigns.engine.world import Board, View
+from campaigns.errors import Unreadable
+from campaigns.records import Record
+from campaigns.table import Feature, Point, Table, bearing, heading, step
+from campaigns.table.compass import parse_heading
+
+MOVE_HELP = (
+    "move r1 r2 to mill wood | move r1 ne 15 | move r1 to d4 | move r1 to 42,30 | "
+    "move r1 toward xr2"
+)
+_AMOUNT = r"(\d{1,4}(?:\.\d+)?)\s*(?:cm|in|inches|\")?"
+_WAY = r"((?:north|south|east|west|[nsew])(?:[- ]?(?:north|south|east|west|[nsew])){0,2})"
+
+
+class Leg(Record):
+    """One unit's part of a move. `facings` are the ways it is to face, if the order says."""
+
+    unit: str
+    to: Point
+    facings: tuple[float, ...] = ()
+
+
+class Mover:
+    """Where one unit may go now. `taken` holds spots promised to others in the same order."""
+
+    def __init__(self, board: Board, unit: Unit) -> None:
+        self.board, self.unit = board, unit
+
+    def check(self, to: Point) -> None:
+        """Raise Illegal unless the unit may end there."""
+        raise NotImplementedError
+
+    def spots(self) -> Sequence[Point]:
+        """Free spots that it can reach, close enough together to shade on a map."""
+        raise NotImplementedError
+
+    def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        """The best spot in a piece or beside a point, on one `side` of it if that is given.
+
+        If it can reach none, the nearest, so that `check` says how far short it falls.
+        """
+        raise NotImplementedError
+
+    def toward(self, place: Feature | Point, taken: Sequence[Point]) -> Point:
+        """As far along the way there as it can go."""
+        raise NotImplementedError
+
+    def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
+        """A spot on a bearing; with no distance, as far as it can go."""
+        table = self.board.table
+        if distance is not None:
+            return step(self.unit.spot, degrees, distance)
+        far = step(self.unit.spot, degrees, max(table.width, table.depth) / 3)
+        inside = (min(max(far[0], 0), table.width), min(max(far[1], 0), table.depth))
+        return self.toward(inside, taken)
+
+
+def parse_legs(
+    view: View, text: str, mover: Callable[[Unit], Mover], side: int | None
+) -> tuple[Leg, ...]:
+    """Read "r1 r2 to mill wood, h1 ne 15 facing east" for units of one side, or of either."""
+    text = re.sub(r"(\b(?:to|towards?|at) -?[\d.]+) ?, ?(?=-?\d)", r"\1@", text)
+    legs: dict[str, Leg] = {}
+    waiting = ""
+    for part in re.split(r",|\band\b", text):
+        clause, facings = _facings(f"{waiting} , {part}".strip(" ,"))
+        if (split := _split(clause)) is None:
+            waiting = clause
+            continue
+        waiting = ""
+        units = find_units(view, split[0], side)
+        for unit in units:
+            taken = [leg.to for leg in legs.values()]
+            to = _destination(view, mover(unit), split[1], taken, alone=len(units) == 1)
+            legs[unit.id] = Leg(unit.id, to, facings)
+    if waiting or not legs:
+        raise Unreadable(f"Say which unit goes where, such as: {MOVE_HELP}")
+    return tuple(legs.values())
+
+
+def parse_facings(text: str) -> tuple[float, ...]:
+    """Degrees for "ne", "north east", "135", or two facings as "n/e"."""
+    facings = []
+    for word in text.split("/"):
+        degrees = float(word) if re.fullmatch(r" ?\d{1,3}(\.\d+)? ?", word) else parse_heading(word)
+        if degrees is None:
+            raise Unreadable(f"'{word.strip()}' is not a direction. Use n, ne, e and so on.")
+        facings.append(degrees % 360)
+    return tuple(facings)
+
+
+def _facings(clause: str) -> tuple[str, tuple[float, ...]]:
+    if match := re.search(r" (?:facing|face) (.+)", clause):
+        return clause[: match.start()], parse_facings(match[1])
+    return clause, ()
+
+
+def _split(clause: str) -> tuple[str, str] | None:
+    """A clause as who and where."""
+    match = re.search(r"(?:^| )((?:to|into|in|at|towards?) .+)", clause) or re.search(
+        rf"(?:^| )({_WAY}(?: {_AMOUNT})?|{_AMOUNT} {_WAY}|[\d.]+@[\d.]+)$", clause
+    )
+    return (clause[: match.start()], match[1]) if match else None
+
+
+def _destination(view: View, mover: Mover, text: str, taken: list[Point], alone: bool) -> Point:
+    word, _, rest = text.partition(" ")
+    if word in ("toward", "towards"):
+        on_table(mover.unit)
+        return mover.toward(find_place(view, rest), taken)
+    if word in ("to", "into", "in", "at") or "@" in word:
+        side = re.fullmatch(rf"(?:the )?{_WAY} (?:edge|side|end|part) of (.+)", rest)
+        place = find_place(view, side[2] if side else rest or word)
+        if alone and isinstance(place, tuple) and re.match(r"-?\d[\d.]*[@ ]", rest or word):
+            return place
+        return mover.into(place, taken, parse_heading(side[1]) if side else None)
+    amount = re.search(_AMOUNT, text)
+    degrees = parse_heading(re.sub(_AMOUNT, "", text))
+    if degrees is None:
+        raise Unreadable(f"'{text}' is not a direction. Use n, ne, e and so on.")
+    on_table(mover.unit)
+    return mover.by(degrees, float(amount[1]) if amount else None, taken)
+
+
+def say_legs(view: Board, legs: Sequence[Leg]) -> str:
+    """Legs as `parse_legs` reads them."""
+
+    def say(leg: Leg) -> str:
+        facing = "/".join(f"{degrees:g}" for degrees in leg.facings)
+        goes = f"{view.units[leg.unit].label} to {spelt(leg.to)}"
+        return f"{goes} facing {facing}" if facing else goes
+
+    return " and ".join(map(say, legs))
+
+
+def route_words(table: Table, path: Sequence[Point]) -> str:
+    """A route for a tape: "10 cm north, to the south edge of Mill Wood (D4)"."""
+    stretches: list[list[Any]] = []
+    for a, b in zip(path, path[1:], strict=False):
+        way, distance = heading(bearing(a, b), 16), table.distance(a, b)
+        # A bend too small to measure is not worth a clause.
+        if stretches and (stretches[-1][0] == way or distance < table.slack):
+            stretches[-1][1] += distance
+        else:
+            stretches.append([way, distance])
+    steps = ", then ".join(f"{table.length(distance)} {way}" for way, distance in stretches)
+    return f"{steps}, to {table.where(path[-1])}"
+
+
+def move_words(table: Table, moves: Sequence[tuple[Unit, Sequence[Point]]]) -> str:
+    """One sentence for each lot of units that go the same way."""
+    ways: dict[str, list[Unit]] = {}
+    for unit, path in moves:
+        ways.setdefault(route_words(table, path), []).append(unit)
+    return "\n".join(f"Move {listed(units)} {way}." for way, units in ways.items())

@@ -1,0 +1,188 @@
+"""A position: an immutable world and an agenda of small frozen steps."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+
+from campaigns.engine.dice import Chance, Dice, Faces, Odds, Wanted
+from campaigns.engine.events import Event
+from campaigns.errors import Illegal, Unreadable, suggest
+from campaigns.records import Record
+from campaigns.table import Point
+
+
+class State(Protocol):
+    """What a position needs of its world: a battle's, or a campaign's."""
+
+    @property
+    def over(self) -> bool: ...
+
+    def draft(self) -> Any:
+        """An editable copy, whose `finish()` gives the new world and the events told to it."""
+
+    def view(self, side: int) -> Any: ...
+
+
+W = TypeVar("W", bound=State)
+Agenda = tuple["Step | Decision", ...]
+
+
+class Step(Record):
+    """A piece of the turn sequence. It may be run again from the start, once for each throw."""
+
+    def run(self, world: Any, dice: Dice) -> Agenda:
+        """Edit a draft of the world, and return what follows."""
+        raise NotImplementedError
+
+
+class Order(Step):
+    """A step that answers a decision."""
+
+    def suits_any(self, decision: "Decision") -> bool:
+        """True for an order that a side may give whatever it is asked, such as conceding."""
+        return False
+
+    def say(self, view: Any) -> str:
+        """The order as typed. The decision parses it back to an equal order."""
+        raise NotImplementedError
+
+    def label(self, view: Any) -> str:
+        """The order as a menu shows it."""
+        return self.say(view)
+
+    def actors(self) -> tuple[str, ...]:
+        """The ids of the units that act."""
+        return ()
+
+    def aim(self) -> str | Point | None:
+        """The enemy unit or the spot that it attacks."""
+        return None
+
+    def odds(self, view: Any) -> Odds:
+        return {}
+
+
+class Decision(Record):
+    """One side's choice. Everything here is built from that side's view."""
+
+    side: int
+
+    # The first word of each typed order, with an example and what it does.
+    verbs: ClassVar[dict[str, str]] = {}
+
+    def text(self, view: Any) -> str:
+        raise NotImplementedError
+
+    def options(self, view: Any) -> Sequence[Order]:
+        """Legal candidates for menus and bots: at least one, though not every possible move."""
+        raise NotImplementedError
+
+    def check(self, view: Any, order: Order) -> None:
+        """Raise Illegal, with the cause and the remedy, unless any given order is legal."""
+        if order not in self.options(view):
+            raise Illegal(f"That is not possible now. {self.remedy(view)}")
+
+    def read(self, view: Any, verb: str, rest: str) -> Order | None:
+        """The order for a line that starts with one of `verbs`; None to match it to an option."""
+        return None
+
+    def default(self, view: Any) -> Order | None:
+        """What a bare Enter means, where one choice is obvious."""
+        return None
+
+    def forced(self, view: Any) -> Order | None:
+        """The order to give without asking, where there is no choice."""
+        options = self.options(view)
+        return options[0] if len(options) == 1 else None
+
+    def by_staff(self) -> bool:
+        """True if the AI drafts this answer even for the player, who amends it afterwards."""
+        return False
+
+    def stands(self, world: Any) -> bool:
+        """False once events or a correction have made this decision pointless."""
+        return True
+
+    def reach(self, view: Any) -> dict[str, Any]:
+        """For each unit that "move UNIT to X,Y" could move now, by id: its `Mover`."""
+        return {}
+
+    def parse(self, view: Any, text: str) -> Order:
+        line = " ".join(text.casefold().split())
+        verb, _, rest = line.partition(" ")
+        if verb in self.verbs and (order := self.read(view, verb, rest)):
+            return order
+        says = {option.say(view).casefold(): option for option in self.options(view)}
+        if line in says:
+            return says[line]
+        if len(begun := [say for say in says if say.startswith(f"{line} ")]) == 1:
+            return says[begun[0]]
+        if verb in self.verbs:
+            raise Illegal(f"'{line}' is not possible now. {suggest(line, says)}")
+        words = dict.fromkeys([*self.verbs, *(say.split()[0] for say in says)])
+        raise Unreadable(f"'{verb}' is not an order here. {suggest(verb, words)}")
+
+    def remedy(self, view: Any) -> str:
+        says = [f"'{option.say(view)}'" for option in self.options(view)[:4]]
+        return f"Try {', '.join(says)}."
+
+
+class Position(Record, Generic[W]):
+    """Always waiting for a decision, waiting for dice or a card, or over.
+
+    `faces` are those already thrown for the first step, and `events` came of the last answer.
+    """
+
+    world: W
+    agenda: Agenda
+    faces: Faces = ()
+    chance: Chance | None = None
+    events: tuple[Event, ...] = ()
+
+    @classmethod
+    def begin(cls, world: W, agenda: Agenda, faces: Faces = ()) -> Self:
+        """Run the agenda up to its first prompt."""
+        events: list[Event] = []
+        while agenda and not world.over:
+            first = agenda[0]
+            if isinstance(first, Decision):
+                if first.stands(world):
+                    return cls(world, agenda, events=tuple(events))
+                agenda = agenda[1:]
+                continue
+            draft = world.draft()
+            try:
+                agenda = first.run(draft, Dice(faces)) + agenda[1:]
+            except Wanted as wanted:
+                return cls(world, agenda, faces, wanted.chance, tuple(events))
+            world, told = draft.finish()
+            events += told
+            faces = ()
+        assert world.over, "the agenda ran out before the game ended"
+        return cls(world, (), events=tuple(events))
+
+    @property
+    def prompt(self) -> Decision | Chance | None:
+        first = self.agenda[0] if self.agenda else None
+        return first if isinstance(first, Decision) else self.chance
+
+    def play(self, answer: Order | Faces) -> Self:
+        """The position after an order, or after the faces thrown. Refuses an illegal one."""
+        prompt = self.prompt
+        if isinstance(prompt, Decision) and isinstance(answer, Order):
+            if not answer.suits_any(prompt):
+                prompt.check(self.world.view(prompt.side), answer)
+            return self.begin(self.world, (answer, *self.agenda[1:]))
+        if isinstance(prompt, Chance) and isinstance(answer, tuple) and prompt.allows(answer):
+            return self.begin(self.world, self.agenda, self.faces + answer)
+        raise Illegal("That does not answer the prompt. Look at it again with 'show'.")
+
+    def correct(self, correction: Step) -> Self:
+        """Run a correction first. A step that was waiting for dice starts again."""
+        return self.begin(self.world, (correction, *self.agenda))
+
+    def outcomes(self) -> Iterator[tuple[Fraction, Self]]:
+        """Each result of the waiting throw, or of the next card."""
+        assert self.chance is not None, "only dice and cards have outcomes"
+        for odds, faces in self.chance.branches():
+            yield odds, self.begin(self.world, self.agenda, self.faces + faces)

@@ -1,0 +1,57 @@
+"""What a battle starts from."""
+
+from dataclasses import field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from campaigns.engine.units import Unit
+from campaigns.records import Record
+from campaigns.table import Point, Table
+
+if TYPE_CHECKING:
+    from campaigns.engine.ruleset import RuleSet
+
+
+class Army(Record):
+    """One side. It deploys between the two `zone` distances from its own `edge`.
+
+    With an `exit_turn` it is a rearguard: it wins by taking half its points off its own edge on
+    that turn or later, and loses if every objective falls sooner. `options` belong to the rule set.
+    """
+
+    id: str
+    name: str
+    edge: str
+    zone: tuple[float, float]
+    briefing: str = ""
+    exit_turn: int = 0
+    options: dict[str, Any] = field(default_factory=dict)
+
+
+class Objective(Record):
+    """Held by the last side to end a turn with a unit within `radius`, and no enemy there."""
+
+    name: str
+    at: Point
+    radius: float
+    holder: int | None = None
+
+
+class Scenario(Record):
+    """`first` deploys last and moves first. `mission` is a word for the briefing and the AI."""
+
+    id: str
+    name: str
+    rules: "RuleSet"
+    table: Table
+    sides: tuple[Army, Army]
+    units: tuple[Unit, ...]
+    objectives: tuple[Objective, ...]
+    turns: int
+    first: int = 0
+    mission: str = "meeting"
+    briefing: str = ""
+
+    bulky: ClassVar[bool] = True
+
+    def option(self, side: int, name: str) -> Any:
+        return self.sides[side].options.get(name, self.rules.tables["options"][name])

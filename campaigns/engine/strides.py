@@ -1,0 +1,256 @@
+"""Moving and placing units with a tape."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from campaigns.engine.corrections import Overrule
+from campaigns.engine.moves import Mover
+from campaigns.engine.units import Unit
+from campaigns.engine.world import Board
+from campaigns.errors import Illegal
+from campaigns.table import Feature, Point, Table, step
+from campaigns.table.lattice import Mask, Row
+from campaigns.table.routes import Going, Route, ground
+
+# Coordinates are kept to two decimals, so a move of exactly the limit may measure a hair over.
+HAIR = 0.02
+
+
+def distances(table: Table, point: Point) -> Row:
+    return table.rows.get(("distances", point), lambda: table.lattice.distances(point))
+
+
+def inside(table: Table, kinds: tuple[str, ...], margin: float = 0.0) -> Mask:
+    """The waypoints in terrain of some kinds, at least `margin` from its rim."""
+
+    def find() -> Mask:
+        mask = np.zeros(len(table.lattice), dtype=bool)
+        for feature in table.features:
+            if feature.kind in kinds:
+                mask |= table.lattice.inside(feature.area.buffer(-margin))
+        return mask
+
+    return table.kept.get(("inside", kinds, margin), find)
+
+
+def from_edge(table: Table, edge: str) -> Row:
+    lattice = table.lattice
+    row = lattice.x if edge in ("west", "east") else lattice.y
+    return {"east": table.width - row, "north": table.depth - row}.get(edge, row)
+
+
+class TapeMover(Mover):
+    """Chooses among waypoints for a loose order. `base` is the room that a unit takes up."""
+
+    def __init__(self, board: Board, unit: Unit, going: Going, base: float) -> None:
+        super().__init__(board, unit)
+        self.table, self.base = board.table, base
+        self.ground = ground(board.table, going)
+
+    def within(self) -> Mask:
+        """The waypoints that it could get to on an empty table."""
+        raise NotImplementedError
+
+    def effort(self) -> Row:
+        """What makes one waypoint a nearer choice than another."""
+        raise NotImplementedError
+
+    def free(self, taken: Sequence[Point] = ()) -> Mask:
+        """The waypoints with room for it."""
+        spots = [u.spot for u in self.board.on_table() if u.id != self.unit.id] + list(taken)
+        mask = self.ground.open.copy()
+        for spot in spots:
+            mask[self._covered(spot)] = False
+        return mask
+
+    def _covered(self, spot: Point) -> NDArray[np.intp]:
+        return self.table.memo.get(
+            ("covered", spot, self.base),
+            lambda: np.flatnonzero(distances(self.table, spot) < self.base * 0.95),
+        )
+
+    @cached_property
+    def reach(self) -> Mask:
+        """The free waypoints in reach. Close to exact: confirm the chosen one with `allows`."""
+        return self.within() & self.free()
+
+    def allows(self, to: Point) -> bool:
+        try:
+            self.check(to)
+        except Illegal:
+            return False
+        return True
+
+    def spots(self) -> Sequence[Point]:
+        return [self.table.lattice.points[index] for index in np.flatnonzero(self.reach)]
+
+    def best(self, scores: Row, among: Mask | None = None) -> Point | None:
+        """The legal waypoint with the highest score."""
+        ranked = np.where(self.reach if among is None else self.reach & among, scores, -np.inf)
+        for _ in range(12):
+            index = int(ranked.argmax())
+            if ranked[index] == -np.inf:
+                break
+            if self.allows(self.table.lattice.points[index]):
+                return self.table.lattice.points[index]
+            ranked[index] = -np.inf
+        return None
+
+    def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        table, free = self.table, self.free(taken)
+        if isinstance(place, Feature):
+            area, centre = table.lattice.inside(place.area), place.centre
+            if side is not None:
+                cost = distances(table, step(centre, side, math.sqrt(place.area.area)))
+            elif place.kind == "square":
+                cost = distances(table, centre)
+            else:
+                cost = self.effort()
+        else:
+            centre, cost = place, distances(table, place)
+            area = cost <= self.base * (1.5 + math.sqrt(len(taken)) / 2)
+        if spot := self.best(-cost, area & free):
+            return spot
+        if not (area & free).any():
+            return centre
+        ranked = np.where(area & free, np.minimum(self.effort(), 1e9), np.inf)
+        return table.lattice.points[int(ranked.argmin())]
+
+    def toward(self, place: Feature | Point, taken: Sequence[Point]) -> Point:
+        goal = self.into(place, taken, None)
+        if self.allows(goal):
+            return goal
+        way = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
+        return self.best(-way, self.free(taken)) or goal
+
+
+class Stride(TapeMover):
+    """One unit's move of at most `limit`.
+
+    `why` ends the sentence "It can move 10 cm ...". `straight` allows no bends. `cap` is a lower
+    limit for a move that ends in certain kinds of terrain.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        unit: Unit,
+        going: Going,
+        base: float,
+        limit: float,
+        why: str = "",
+        straight: bool = False,
+        cap: tuple[tuple[str, ...], float] = ((), math.inf),
+    ) -> None:
+        super().__init__(board, unit, going, base)
+        self.limit, self.why, self.straight, self.cap = limit, why, straight, cap
+
+    def route(self, to: Point) -> Route:
+        start = self.unit.spot
+        if self.straight:
+            route = Route((start, to), self.ground.straight(start, to))
+        else:
+            route = self.ground.route(start, to)
+        if route.cost > self.limit + HAIR and self.board.ruling("anyway", self.unit):
+            return Route((start, to), self.limit)
+        return route
+
+    def effort(self) -> Row:
+        search = self.ground.straight_costs if self.straight else self.ground.costs
+        return search(self.unit.spot)
+
+    def within(self) -> Mask:
+        costs = self.effort()
+        mask = costs <= self.limit + HAIR
+        if self.cap[0]:
+            mask &= ~inside(self.table, self.cap[0]) | (costs <= self.cap[1] + HAIR)
+        # After one "can't" it tries somewhere else; after two it stays put.
+        refused = self.board.ruled("barred", self.unit)
+        for spot in refused:
+            mask &= distances(self.table, spot) > (self.base * 2 if len(refused) < 2 else np.inf)
+        return mask
+
+    def check(self, to: Point) -> None:
+        table, unit = self.table, self.unit
+        if not table.contains(to):
+            raise Illegal(f"That takes {unit} off the table. Move it less far, or 'withdraw' it.")
+        if self.board.ruling("anyway", unit):
+            return
+        anyway = Overrule("anyway", (unit.id,), True)
+        route = self.route(to)
+        if route.cost == math.inf:
+            piece = next(iter(table.features_at(to)), None)
+            if piece and not self.ground.passable(to):
+                raise Illegal(f"{unit} cannot enter {piece.name}. Choose other ground.", anyway)
+            way = "straight line" if self.straight else "way"
+            raise Illegal(f"{unit} has no clear {way} there. Try 'toward' instead of 'to'.", anyway)
+        limit, why = self.limit, self.why
+        if self.cap[1] < limit and (piece := table.feature_at(to, self.cap[0])):
+            limit, why = self.cap[1], f"into {piece.name}"
+        if route.cost > limit + HAIR:
+            cost = f"{route.cost:.1f}" if route.cost < limit + 1 else f"{route.cost:.0f}"
+            slowed = " over that ground" if route.cost > math.dist(unit.spot, to) + 0.5 else ""
+            raise Illegal(
+                f"{unit} can move {table.length(limit)}{' ' if why else ''}{why}; that is "
+                f"{cost}{slowed}. Say 'toward' to go as far as it can.",
+                anyway,
+                close=route.cost <= limit + table.slack,
+            )
+
+    def candidates(self) -> list[Point]:
+        """A few moves for a menu: as far as it can go in each of four directions."""
+        x, y = self.table.lattice.x, self.table.lattice.y
+        dx, dy = x - self.unit.spot[0], y - self.unit.spot[1]
+        pulls = (dy - abs(dx) / 2, dx - abs(dy) / 2, -dy - abs(dx) / 2, -dx - abs(dy) / 2)
+        found = (self.best(pull, pull > 0) for pull in pulls)
+        return list(dict.fromkeys(spot for spot in found if spot))
+
+    def way_out(self) -> Point | None:
+        """A spot on its own edge that it can reach, and so leave the table by."""
+        edge = self.board.scenario.sides[self.unit.side].edge
+        if self.table.from_edge(self.unit.spot, edge) > self.limit + HAIR:
+            return None
+        gaps = from_edge(self.table, edge)
+        nearest = int(np.where(gaps <= gaps.min(), self.effort(), np.inf).argmin())
+        starts = (self.unit.spot, self.table.lattice.points[nearest])
+        exits = (self.table.on_edge(start, edge) for start in starts)
+        return next((spot for spot in exits if self.allows(spot)), None)
+
+
+class Placer(TapeMover):
+    """Standing a unit anywhere in a zone measured from its edge, or anywhere at all."""
+
+    def __init__(
+        self, board: Board, unit: Unit, going: Going, base: float, zone: tuple[float, float] | None
+    ) -> None:
+        # The player's word on where a unit stands is final, so only a zone brings terrain in.
+        super().__init__(board, unit, going if zone else Going(), base)
+        self.edge = unit.edge or board.scenario.sides[unit.side].edge
+        self.zone = zone or (0.0, math.inf)
+
+    def within(self) -> Mask:
+        depth = from_edge(self.table, self.edge)
+        return (depth >= self.zone[0]) & (depth <= self.zone[1])
+
+    def effort(self) -> Row:
+        middle = self.table.on_edge((self.table.width / 2, self.table.depth / 2), self.edge)
+        return distances(self.table, self.unit.at or middle)
+
+    def check(self, to: Point) -> None:
+        table, (near, far) = self.table, self.zone
+        if not table.contains(to):
+            raise Illegal(f"That puts {self.unit} off the table. Choose a spot on it.")
+        depth = table.from_edge(to, self.edge)
+        if not near - HAIR <= depth <= far + HAIR:
+            zone = f"{table.length(near)} to {table.length(far)}"
+            raise Illegal(
+                f"{self.unit} must deploy {zone} from the {self.edge} edge; that is "
+                f"{table.length(depth)}. Choose a spot in that zone."
+            )
+        if not self.ground.passable(to):
+            piece = table.features_at(to)[0].name
+            raise Illegal(f"{self.unit} cannot stand in {piece}. Choose other ground.")

@@ -1,0 +1,51 @@
+"""Steps that every turn sequence uses."""
+
+from campaigns.engine.deployment import entry_spot, setting_out
+from campaigns.engine.dice import Dice
+from campaigns.engine.position import Agenda, Step
+from campaigns.engine.victory import Judge, claim_objectives
+from campaigns.engine.world import Draft
+from campaigns.table import EDGES
+
+
+def begin_turn(world: Draft) -> None:
+    """Count the next turn, and bring on the reserves that are due."""
+    world.set(turn=world.turn + 1)
+    for side in (0, 1):
+        arrived = []
+        for unit in world.army(side, "reserve"):
+            if 0 < unit.arrives <= world.turn:
+                facing = (EDGES[unit.edge or world.scenario.sides[side].edge] + 180) % 360
+                # From the side's view, or the spot chosen would point to a hidden enemy.
+                spot = entry_spot(world.view(side), unit)
+                arrived.append(world.put(unit.but(status="table", at=spot, facing=facing)))
+        if arrived:
+            text = f"{world.name(side)} reserves arrive:\n{setting_out(world, arrived)}"
+            world.tell("deploy", text, side, units=tuple(u.id for u in arrived), wait=True)
+            world.rules.settle(world)
+
+
+class Markers(Step):
+    """Tells the player which markers have changed since they were last told."""
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        changes: dict[int | None, list[str]] = {}
+        for unit in world.on_table():
+            if (markers := world.rules.markers(unit)) == unit.marked:
+                continue
+            parts = [f"remove {marker}" for marker in unit.marked if marker not in markers]
+            parts += [f"add {marker}" for marker in markers if marker not in unit.marked]
+            changes.setdefault(unit.seen_by, []).append(f"  {unit}: {', '.join(parts)}")
+            world.put(unit.but(marked=markers))
+        for side in (0, 1):
+            if lines := changes.get(None, []) + changes.get(side, []):
+                world.tell("markers", "\n".join(["Markers:", *lines]), seen_by=side)
+        return ()
+
+
+class EndTurn(Step):
+    """Objectives change hands, and the battle may end."""
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        claim_objectives(world)
+        return (Markers(), Judge(at_limit=world.turn >= world.scenario.turns))

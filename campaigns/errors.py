@@ -1,0 +1,53 @@
+"""Refusals: each is one message that gives the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+
+class Refusal(Exception):
+    """Input that changes nothing."""
+
+
+class Unreadable(Refusal):
+    """Not an order, a die or a name that the program knows."""
+
+
+class Ambiguous(Refusal):
+    """Could mean more than one thing."""
+
+
+class Illegal(Refusal):
+    """Understood, but against the rules.
+
+    `fix` is the correction that "anyway" stands for when the player's tape disagrees.
+    `close` says that the measurement was within a tape's error of its limit.
+    """
+
+    def __init__(self, message: str, fix: Any = None, close: bool = False) -> None:
+        super().__init__(message)
+        self.fix = fix
+        self.close = close
+
+
+class BadFile(Refusal):
+    """A file that cannot be used, with every fault found in it."""
+
+    def __init__(self, name: str, faults: Iterable[str]) -> None:
+        self.faults = tuple(faults)
+        if len(self.faults) == 1:
+            super().__init__(f"{name}: {self.faults[0]}")
+        else:
+            listed = "".join(f"\n  {fault}" for fault in self.faults)
+            super().__init__(f"{name} has {len(self.faults)} faults:{listed}")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The remedy for a mistyped name: the nearest one, or failing that the list."""
+    names = {name.casefold(): name for name in known}
+    if near := get_close_matches(word.casefold(), names, n=1):
+        return f"Did you mean '{names[near[0]]}'?"
+    if not names:
+        return "There is none to choose from; leave it out."
+    shown = list(names.values())
+    return f"Choose from: {', '.join(shown[:20])}{', ...' if len(shown) > 20 else '.'}"

@@ -1,0 +1,110 @@
+"""Reading a TOML file against a pydantic model."""
+
+import codecs
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from campaigns.errors import BadFile, suggest
+
+MAX_BYTES = 1_000_000
+M = TypeVar("M", bound="Section")
+
+
+def _printable(text: str) -> str:
+    # Control and private-use characters could drive a terminal, or pass for a unit's mention.
+    if any(not (c.isprintable() or c.isspace()) or c in "\x1c\x1d\x1e\x1f\x85" for c in text):
+        raise ValueError("has a control character; use plain text")
+    return text
+
+
+def _folded(value: Any) -> Any:
+    return value.strip().casefold() if isinstance(value, str) else value
+
+
+Text = Annotated[str, Field(max_length=5000), AfterValidator(_printable)]
+Name = Annotated[
+    str,
+    Field(min_length=1, max_length=80),
+    AfterValidator(_printable),
+    AfterValidator(lambda text: " ".join(text.split())),
+]
+Word = Annotated[Name, BeforeValidator(_folded)]
+Number = Annotated[float, Field(ge=-10_000, le=10_000)]
+
+
+class Section(BaseModel):
+    """A table of a file. A key that it does not know is a fault, never ignored."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+
+def read_text(path: Path) -> str:
+    """A file's text, however an editor saved it."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise BadFile(str(path), [f"cannot be read ({error.strerror}). Check the path."]) from None
+    if len(raw) > MAX_BYTES:
+        raise BadFile(str(path), [f"is over {MAX_BYTES:,} bytes. Check that it is the right file."])
+    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = raw.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        why = "it is nested too deeply" if isinstance(error, RecursionError) else error
+        raise BadFile(str(path), [f"is not TOML: {why}. Correct it there."]) from None
+
+
+def validated(model: type[M], data: Any, name: str) -> M:
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise BadFile(name, [_fault(model, found) for found in error.errors()]) from None
+
+
+def key_path(*location: int | str) -> str:
+    """A key as "sides[2].units[1].type", counting from 1 as people do."""
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in location)
+    return "".join(parts).lstrip(".")
+
+
+def _fault(model: type[BaseModel], error: Any) -> str:
+    key = key_path(*error["loc"])
+    if error["type"] == "extra_forbidden":
+        *parents, word = error["loc"]
+        return f"{key}: unknown key. {suggest(str(word), _keys(model, parents))}"
+    if error["type"] == "missing":
+        return f"{key}: missing. Add it."
+    message = str(error["msg"]).removeprefix("Value error, ").replace("Input should", "should")
+    return f"{key}: {message}."
+
+
+def _keys(model: type[BaseModel], location: list[int | str]) -> list[str]:
+    """The keys that the table at a location may have."""
+    for part in location:
+        if isinstance(part, str) and part in model.model_fields:
+            pending = [model.model_fields[part].annotation]
+            for kind in pending:
+                if isinstance(kind, type) and issubclass(kind, BaseModel):
+                    model = kind
+                    break
+                pending += get_args(kind)
+    return [field.alias or name for name, field in model.model_fields.items()]

@@ -1,0 +1,175 @@
+"""Scenario files, and battles made from a seed."""
+
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from campaigns import library, rules
+from campaigns.engine import Army, Objective, RuleSet, Scenario, Unit
+from campaigns.errors import BadFile, Refusal, suggest
+from campaigns.files.forces import UnitEntry, check_options, enlist
+from campaigns.files.reading import Name, Number, Section, Text, Word, read_toml, validated
+from campaigns.files.tables import TableEntry, build_table
+from campaigns.records import decode
+from campaigns.table import EDGES, Table
+from campaigns.table.generator import countries
+
+Turns = Annotated[int, Field(ge=1, le=100)]
+
+
+class ObjectiveEntry(Section):
+    """Without `at`, it lies in the middle of the terrain piece of that name."""
+
+    name: Name
+    at: tuple[Number, Number] | None = None
+    held_by: Word | None = None
+
+
+class SideEntry(Section):
+    id: Word
+    name: Name
+    edge: Word
+    deploy: tuple[Number, Number] | None = None
+    briefing: Text = ""
+    exit_turn: Turns | None = None
+    options: dict[Word, bool | int | Name] = {}
+    units: Annotated[list[UnitEntry], Field(min_length=1, max_length=200)]
+
+
+class ScenarioFile(Section):
+    name: Name
+    rules: Word
+    mission: Word = "meeting"
+    briefing: Text = ""
+    turns: Turns | None = None
+    first: Word | None = None
+    table: TableEntry
+    objectives: Annotated[list[ObjectiveEntry], Field(max_length=20)] = []
+    sides: tuple[SideEntry, SideEntry]
+
+
+def load_scenario(name: str) -> Scenario:
+    """A shipped scenario by id, or a file by its path."""
+    path = library.find("scenarios", name)
+    return build_scenario(read_toml(path), path)
+
+
+def build_scenario(data: dict[str, Any], path: Path) -> Scenario:
+    file = validated(ScenarioFile, data, str(path))
+    try:
+        book = rules.get(file.rules)
+    except Refusal as refusal:
+        raise BadFile(str(path), [f"rules: {refusal}"]) from None
+    faults: list[str] = []
+    table = build_table(book, file.table, "table", faults)
+    ids = [side.id for side in file.sides]
+
+    def side_of(word: str | None, key: str) -> int | None:
+        if word is not None and word not in ids:
+            faults.append(f"{key}: there is no side '{word}'. {suggest(word, ids)}")
+        return ids.index(word) if word in ids else None
+
+    if ids[0] == ids[1] or file.sides[0].edge == file.sides[1].edge:
+        faults.append("sides: the two need different ids and different edges. Change one.")
+    sides = [_side(book, table, entry, index, faults) for index, entry in enumerate(file.sides)]
+    objectives = []
+    pieces = {feature.name.casefold(): feature for feature in table.features}
+    for number, entry in enumerate(file.objectives, 1):
+        piece, key = pieces.get(entry.name.casefold()), f"objectives[{number}]"
+        at = entry.at or (table.centre(piece) if piece else None)
+        holder = side_of(entry.held_by, f"{key}.held_by")
+        if at is None:
+            names = (feature.name for feature in table.features)
+            faults.append(f"{key}: give 'at', or name a piece. {suggest(entry.name, names)}")
+        elif not table.contains(at):
+            faults.append(f"{key}.at: {list(at)} is off the table. Move it onto the table.")
+        else:
+            objectives.append(book.objective(table, entry.name, at, holder))
+    first = side_of(file.first, "first") or 0
+    if faults:
+        raise BadFile(str(path), faults)
+    return Scenario(
+        path.stem,
+        file.name,
+        book,
+        table,
+        (sides[0][0], sides[1][0]),
+        (*sides[0][1], *sides[1][1]),
+        tuple(objectives),
+        file.turns or book.tables["battle"]["turns"],
+        first,
+        file.mission,
+        file.briefing,
+    )
+
+
+def _side(
+    book: RuleSet, table: Table, entry: SideEntry, side: int, faults: list[str]
+) -> tuple[Army, list[Unit]]:
+    key = f"sides[{side + 1}]"
+    if entry.edge not in EDGES:
+        faults.append(f"{key}.edge: no edge '{entry.edge}'. {suggest(entry.edge, EDGES)}")
+    zone = entry.deploy or (0.0, float(book.tables["battle"]["zone"]))
+    across = table.width if entry.edge in ("west", "east") else table.depth
+    if not 0 <= zone[0] <= zone[1] <= across or zone[1] - zone[0] < table.spacing:
+        faults.append(f"{key}.deploy: give [near, far] from its own edge, with room between them.")
+    check_options(book, entry.options, f"{key}.options", faults)
+    units = enlist(book, side, entry.id, entry.units, f"{key}.units", faults)
+    if units and all(unit.status == "support" for unit in units):
+        faults.append(f"{key}.units: nobody is on the table. Add a unit that is.")
+    if len(units) > 200:
+        faults.append(f"{key}.units: {len(units)} units is over the limit of 200. Field fewer.")
+    for unit in units:
+        if unit.at and not table.contains(unit.at):
+            faults.append(f"{key}.units: {unit.name} is off the table. Move it onto the table.")
+    forward = (EDGES.get(entry.edge, 0) + 180) % 360
+    units = [unit.but(facing=forward) if unit.facing is None else unit for unit in units]
+    options = decode(dict(entry.options))
+    army = Army(
+        entry.id, entry.name, entry.edge, zone, entry.briefing, entry.exit_turn or 0, options
+    )
+    return army, units
+
+
+def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[Objective, ...]:
+    """Three pieces, left, centre and right, near a line that share of the way north."""
+    worthy = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
+    chosen: dict[str, Objective] = {}
+    for share, name in ((0.5, "Centre"), (0.2, "West"), (0.8, "East")):
+        wanted = table.nearest_spot((table.width * share, table.depth * line))
+        near = [
+            (table.distance(at, wanted) + 2 * abs(at[1] - wanted[1]), piece.name, at)
+            for piece in table.features
+            if piece.kind in worthy and piece.name not in chosen
+            for at in [table.centre(piece)]
+        ]
+        gap, piece_name, at = min(near, default=(table.width, "", wanted))
+        if gap > table.depth * 0.3:
+            piece_name, at = f"{name} Ground", wanted
+        chosen[piece_name] = book.objective(table, piece_name, at, None)
+    return tuple(chosen.values())
+
+
+def random_scenario(book: RuleSet, seed: int) -> Scenario:
+    """A meeting of two equal forces on a generated table."""
+    rng = Random(f"scenario/{book.id}/{seed}")
+    table = book.lay_table(rng, rng.choice(sorted(countries())))
+    force = [UnitEntry.model_validate(entry) for entry in book.muster(rng)]
+    zone = (0.0, float(book.tables["battle"]["zone"]))
+    sides = (Army("blue", "Blue", "south", zone), Army("red", "Red", "north", zone))
+    units = [u for i, army in enumerate(sides) for u in enlist(book, i, army.id, force, "", [])]
+    objectives = middle_objectives(book, table)
+    return Scenario(
+        f"random-{seed}",
+        f"Meeting at {objectives[0].name}",
+        book,
+        table,
+        sides,
+        tuple(units),
+        objectives,
+        book.tables["battle"]["turns"],
+        first=rng.randrange(2),
+        briefing="Two equal forces run into each other.",
+    )

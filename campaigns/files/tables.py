@@ -1,0 +1,89 @@
+"""The [table] of a scenario or of a campaign's place."""
+
+from random import Random
+from typing import Annotated
+
+import shapely
+from pydantic import Field
+
+from campaigns.engine import RuleSet
+from campaigns.errors import suggest
+from campaigns.files.reading import Name, Number, Section, Word, key_path
+from campaigns.table import Feature, Point, Table
+from campaigns.table.generator import countries
+
+Size = Annotated[float, Field(gt=0, le=1000)]
+Side = Annotated[float, Field(ge=5, le=1000)]
+Points = Annotated[list[tuple[Number, Number]], Field(min_length=1, max_length=200)]
+_SHAPES = ("rect", "oval", "line", "polygon", "hexes")
+
+
+class PieceEntry(Section):
+    """`rect` and `oval` are [centre x, centre y, across, deep]."""
+
+    kind: Word
+    name: Name
+    rect: tuple[Number, Number, Size, Size] | None = None
+    oval: tuple[Number, Number, Size, Size] | None = None
+    line: Points | None = None
+    polygon: Points | None = None
+    hexes: Points | None = None
+    width: Size | None = None
+    facing: Annotated[float, Field(ge=0, le=360)] | None = None
+
+
+class TableEntry(Section):
+    """Either `terrain`, or a `country` for the generator to lay from `seed`."""
+
+    size: tuple[Side, Side] | None = None
+    terrain: Annotated[list[PieceEntry], Field(max_length=200)] = []
+    country: Word | None = None
+    seed: int = 0
+
+
+def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) -> Table:
+    bare = rules.table(entry.size)
+    if entry.country:
+        if entry.country not in countries():
+            faults.append(f"{key}.country: unknown. {suggest(entry.country, countries())}")
+        elif entry.terrain or entry.size:
+            faults.append(
+                f"{key}: a generated table has no size or terrain. Keep one or the other."
+            )
+        else:
+            return rules.lay_table(Random(entry.seed), entry.country)
+    features: dict[str, Feature] = {}
+    for index, piece in enumerate(entry.terrain):
+        try:
+            if piece.name.casefold() in features:
+                raise ValueError(f"two pieces are called {piece.name}. Rename one.")
+            features[piece.name.casefold()] = _feature(rules, bare, piece)
+        except ValueError as fault:
+            faults.append(f"{key}.terrain{key_path(index)}: {fault}")
+    return rules.table(entry.size, tuple(features.values()))
+
+
+def _feature(rules: RuleSet, bare: Table, piece: PieceEntry) -> Feature:
+    if piece.kind not in rules.terrain:
+        raise ValueError(
+            f"{rules.name} has no '{piece.kind}'. {suggest(piece.kind, rules.terrain)}"
+        )
+    allowed = _SHAPES[-1:] if bare.hexes else _SHAPES[:-1]
+    given = [shape for shape in _SHAPES if getattr(piece, shape)]
+    if len(given) != 1 or given[0] not in allowed:
+        raise ValueError(f"give {piece.name} exactly one of: {', '.join(allowed)}.")
+    shape, value = given[0], getattr(piece, given[0])
+    points: tuple[Point, ...] = tuple(value)
+    anchors = points
+    if shape in ("rect", "oval"):
+        x, y, across, deep = value
+        points = ((x - across / 2, y - deep / 2), (x + across / 2, y + deep / 2))
+        anchors = ((x, y),)
+    elif shape == "line" and len(set(points)) < 2:
+        raise ValueError("a line needs two different points. Add one.")
+    elif shape == "polygon" and (len(points) < 3 or not shapely.Polygon(points).is_valid):
+        raise ValueError("a polygon needs three corners and may not cross itself. Check them.")
+    if outside := [point for point in anchors if not bare.contains(point)]:
+        raise ValueError(f"{list(outside[0])} is off the table. Move it onto the table.")
+    width = (piece.width or bare.lattice.pitch * 4 / 3) if shape == "line" else 0.0
+    return Feature(piece.kind, piece.name, shape, points, width, piece.facing)

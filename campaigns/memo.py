@@ -1,0 +1,22 @@
+"""A bounded cache that lives and dies with its owner, such as one table."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Memo:
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._kept: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        found: T
+        try:
+            found = self._kept[key]
+        except KeyError:
+            if len(self._kept) >= self._size:
+                self._kept = dict(list(self._kept.items())[self._size // 2 :])
+            found = self._kept[key] = make()
+        return found

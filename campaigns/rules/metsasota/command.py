@@ -1,0 +1,183 @@
+"""The leader's decision: what to spend points on, until the side fires."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
+from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
+from campaigns.engine.names import find_spot, find_unit, find_units, on_table, split_at
+from campaigns.errors import Illegal, Unreadable
+from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves, tape
+from campaigns.rules.metsasota.movement import Flee
+from campaigns.rules.metsasota.orders import (
+    Advance,
+    BaseOrder,
+    Burst,
+    Call,
+    Hold,
+    Move,
+    Rally,
+    Retire,
+    Spend,
+    Target,
+    Unpin,
+    Urge,
+    Withdraw,
+    callers,
+    can_move,
+)
+from campaigns.rules.metsasota.volley import Volley, targets
+from campaigns.table import EDGES
+
+_UNPINS: dict[str, type[Unpin]] = {"retire": Retire, "advance": Advance, "urge": Urge}
+_SIMPLE: dict[str, type[BaseOrder]] = {"hold": Hold, "burst": Burst, "rally": Rally}
+
+
+class OpenFire(Order):
+    """Ends the spending. Panicking bases run, missions land, and every base that can fires."""
+
+    side: int
+
+    def say(self, view: View) -> str:
+        return "done"
+
+    def label(self, view: View) -> str:
+        return f"Fire, and keep {counted(points(view, self.side), 'point')}"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        missions = world.secrets[self.side].get("missions", ())
+        world.keep_secret(self.side, missions=())
+        running = [Flee(unit.id) for unit in world.army(self.side) if PANICKING in unit.marks]
+        return (*running, *missions, Volley(self.side))
+
+
+class Command(Decision):
+    verbs: ClassVar[dict[str, str]] = {
+        "move": f"{MOVE_HELP}: 1 point for two bases",
+        "fire": "fire r1 at xr2: 1 point unless it is the nearest; 2 more if r1 is pinned",
+        "hold": "hold r1: it does not fire, and so stays hidden; 1 point",
+        "burst": "burst h1: two dice now and none next turn; free",
+        "retire": "retire r1 | retire r1 to mill wood: a pinned base falls back; 1 point",
+        "advance": "advance r1 n 10: a pinned base gets up and moves; 2 points",
+        "urge": "urge r1 n 10: as advance, with a commissar near; free, but a 6 wipes it out",
+        "rally": "rally r1: panic becomes a pin; 2 points",
+        "shell": "shell xr2 (scatters) | shell 42,30 (your estimate) | ... with m1: 3 points",
+        "air": "air xr2 | air 42,30 heading ne: a Soviet air strike; 4 points",
+        "withdraw": "withdraw r1 r2: leave by your own edge; 1 point for two bases",
+        "done": "done: every base fires at its nearest target, and spare points are saved",
+    }
+
+    def text(self, view: View) -> str:
+        spare = f" and {counted(spare_moves(view), 'paid move')}" if spare_moves(view) else ""
+        return f"You have {counted(points(view, self.side), 'leader point')}{spare}. Your orders?"
+
+    def default(self, view: View) -> Order | None:
+        return OpenFire(self.side)
+
+    def check(self, view: View, order: Order) -> None:
+        if order == OpenFire(self.side):
+            return
+        units = [view.units.get(unit) for unit in order.actors()]
+        if not isinstance(order, Spend) or any(u is None or u.side != self.side for u in units):
+            raise Illegal(f"That is not an order for one of your bases. {self.remedy(view)}")
+        order.check(view)
+        if (cost := order.cost(view)) > (left := points(view, self.side)):
+            raise Illegal(
+                f"That costs {counted(cost, 'leader point')}, and you have {left}. "
+                "Order less, or type 'done' to fire and save what is left."
+            )
+
+    def allows(self, view: View, order: Order) -> bool:
+        try:
+            self.check(view, order)
+        except Illegal:
+            return False
+        return True
+
+    def options(self, view: View) -> Sequence[Order]:
+        return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]
+
+    def forced(self, view: View) -> Order | None:
+        choice = any(self.allows(view, order) for order in self._ideas(view))
+        return None if choice else OpenFire(self.side)
+
+    def _ideas(self, view: View) -> Iterator[Order]:
+        left = points(view, self.side)
+        for unit in view.friends:
+            yield from (Burst(unit.id), Hold(unit.id), Rally(unit.id))
+            if left and not unit.note("aimed"):
+                yield from (Target(unit.id, enemy.id) for enemy in targets(view, unit))
+            if stride := _stride(view, unit):
+                for to in stride.candidates():
+                    if is_pinned(unit):
+                        yield from (kind(unit.id, to) for kind in _UNPINS.values())
+                    else:
+                        yield Move((Leg(unit.id, to),))
+                yield Withdraw((unit.id,))
+        for weapon, run_in in (("gun", None), ("aircraft", self._forward(view))):
+            for firer in callers(view, weapon)[:1]:
+                yield from (Call(firer.id, enemy.spot, False, run_in) for enemy in view.enemies)
+
+    def _forward(self, view: View) -> float:
+        return (EDGES[view.scenario.sides[self.side].edge] + 180) % 360
+
+    def reach(self, view: View) -> dict[str, Any]:
+        if not points(view, self.side) and not spare_moves(view):
+            return {}
+        strides = {unit.id: _stride(view, unit) for unit in view.friends if not is_pinned(unit)}
+        return {unit: stride for unit, stride in strides.items() if stride}
+
+    def read(self, view: View, verb: str, rest: str) -> Order | None:
+        def stride(unit: Unit) -> Stride:
+            can_move(unit, pinned=verb != "move")
+            return tape(view).stride(view, unit)
+
+        if verb == "done" or (verb == "fire" and not rest):
+            return OpenFire(self.side)
+        if verb == "move":
+            return Move(
+                tuple(leg.but(facings=()) for leg in parse_legs(view, rest, stride, self.side))
+            )
+        if verb == "withdraw":
+            return Withdraw(tuple(unit.id for unit in find_units(view, rest, self.side)))
+        if verb in _UNPINS:
+            if verb == "retire" and " " not in rest:
+                rest = f"{rest} {view.scenario.sides[self.side].edge}"
+            first, *others = parse_legs(view, rest, stride, self.side)
+            if others:
+                raise Unreadable(f"One base at a time: '{verb} r1 ...; {verb} r2 ...'.")
+            return _UNPINS[verb](first.unit, first.to)
+        if verb in _SIMPLE:
+            return _SIMPLE[verb](find_unit(view, rest, self.side).id)
+        if verb == "fire":
+            who, whom = split_at(rest, ["at", "on"])
+            firer = on_table(find_unit(view, who, self.side))
+            if not whom and not targets(view, firer):
+                raise Illegal(f"{firer} has no enemy in sight and range. Move it first.")
+            target = find_unit(view, whom, 1 - self.side) if whom else targets(view, firer)[0]
+            return Target(firer.id, target.id)
+        return self._read_call(view, verb, rest)
+
+    def _read_call(self, view: View, verb: str, rest: str) -> Call:
+        rest, _, named = rest.partition(" with ")
+        rest, _, way = rest.partition(" heading ")
+        able = callers(view, "gun" if verb == "shell" else "aircraft")
+        if not named and not able:
+            what = "battery, mortar, gun or tank" if verb == "shell" else "aircraft"
+            raise Illegal(f"You have no {what} free to fire. Spend the points on something else.")
+        firer = find_unit(view, named, self.side) if named else able[0]
+        run_in = parse_facings(way)[0] if way else self._forward(view)
+        rest = re.sub(r"^(at|on) ", "", rest)
+        at = find_spot(view, rest.removeprefix("near "))
+        return Call(
+            firer.id, at, rest[:1].isdigit() and "," in rest, run_in if verb == "air" else None
+        )
+
+
+def _stride(view: View, unit: Unit) -> Stride | None:
+    try:
+        can_move(unit, is_pinned(unit))
+    except Illegal:
+        return None
+    return tape(view).stride(view, unit)

@@ -1,0 +1,108 @@
+"""Artillery and air strikes: a spot is named, and every base near it is diced for."""
+
+import math
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit
+from campaigns.rules.metsasota.bases import PANICKING, leader, stats, tape
+from campaigns.rules.metsasota.fire import attack
+from campaigns.rules.metsasota.volley import shot_at
+from campaigns.table import Point, heading, step
+from campaigns.table.sight import gap_to_line
+
+
+def spotters(board: Board, side: int) -> list[Unit]:
+    """The bases near enough to the leader to call fire, himself included."""
+    chief, near = leader(board, side), board.rules.tables["missions"]["spotter"]
+    army = [unit for unit in board.army(side) if PANICKING not in unit.marks]
+    return [unit for unit in army if chief and board.distance(unit, chief) <= near]
+
+
+def is_spotted(board: Board, side: int, at: Point) -> bool:
+    rules = tape(board)
+    standing = next((unit for unit in board.army(1 - side) if unit.at == at), None)
+    return any(
+        rules.sees(board, unit, standing) if standing else rules.clear(board, unit.spot, at)
+        for unit in spotters(board, side)
+    )
+
+
+def scattered(at: Point, way: int, reach: int) -> Point:
+    """Where a shot falls: one die is the bearing (1 north, then clockwise), one is D6+1 cm."""
+    return step(at, (way - 1) * 60, reach + 1)
+
+
+def is_caught(board: Board, spot: Point, at: Point, run: float | None) -> bool:
+    """Whether a spot is in the blast, or under an aircraft flying on the bearing `run`."""
+    missions = board.rules.tables["missions"]
+    if run is None:
+        return bool(math.dist(spot, at) <= missions["blast"] + 0.02)
+    length, width = missions["strip"]
+    start, end = step(at, run, -length / 2), step(at, run, length / 2)
+    across = gap_to_line(spot, start, end)
+    along = math.sqrt(max(math.dist(spot, at) ** 2 - across**2, 0))
+    return bool(across <= width / 2 + 0.02 and along <= length / 2 + 0.02)
+
+
+class Mission(Step):
+    """Called with leader points, and landing when the side fires."""
+
+    firer: str
+    at: Point
+    by_eye: bool
+    run_in: float | None = None
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        firer, table = world.units[self.firer], world.table
+        if firer.status == "lost" or not is_spotted(world, firer.side, self.at):
+            text = f"Nobody near the leader can see {table.where(self.at)} now. No shell falls."
+            world.tell("note", text, firer.side)
+            return ()
+        if firer.hidden:
+            world.reveal(firer, "opens fire")
+            return (self,)
+        verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
+        text, at = f"{firer} {verb} {table.where(self.at)}.", self.at
+        faces: tuple[int, ...] = ()
+        if not self.by_eye:
+            ask = f"{text} Scatter: one die for the direction, then one for the distance."
+            key = f"{world.turn}/{firer.id}/scatter"
+            faces = dice.take(Throw(key, ask, firer.side, count=2, ordered=True))
+            at = scattered(at, *faces)
+            drift = f"{faces[1] + 1} cm {heading((faces[0] - 1) * 60, 16)}"
+            text += f"\nScatter {faces[0]}, {faces[1]}: it falls {drift} of that."
+        caught = [unit for unit in world.on_table() if is_caught(world, unit.spot, at, self.run_in)]
+        if all(unit.hidden for unit in caught):
+            text += " No base in sight is under it."
+        paths = ((self.at, at),)
+        world.tell("shot", text, firer.side, units=(firer.id,), paths=paths, faces=faces, wait=True)
+        return tuple(Blast(firer.id, unit.id) for unit in caught)
+
+
+class Blast(Step):
+    """One base under a mission, friend or foe."""
+
+    firer: str
+    unit: str
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        firer, target = world.units[self.firer], world.units[self.unit]
+        if target.status != "table":
+            return ()
+        what = "strafed" if stats(world.rules, firer)["weapon"] == "aircraft" else "in the blast"
+        text = f"{target} is {what}."
+        throw = Throw(
+            f"{world.turn}/{firer.id}/blast/{target.id}",
+            text,
+            firer.side,
+            seen_by=target.seen_by,
+            volley=f"{world.turn}/{firer.side}",
+        )
+        shot = shot_at(world, firer, target, math.inf, burst=False)
+        result, faces = attack(world, dice, shot, target, throw, target.side != firer.side)
+        after = world.units[target.id]
+        secret = after.seen_by if PANICKING not in after.marks else None
+        if target.hidden and secret is None and after.status == "table":
+            world.reveal(after, "breaks cover")
+        details = {"units": (firer.id,), "target": target.id, "faces": faces}
+        world.tell("shot", f"{text}\n{result}", firer.side, seen_by=secret, **details)
+        return ()

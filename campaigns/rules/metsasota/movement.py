@@ -1,0 +1,116 @@
+"""Moving, hiding and running away."""
+
+import math
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, no_way
+from campaigns.engine.moves import move_words, route_words
+from campaigns.engine.strides import from_edge
+from campaigns.rules.metsasota.bases import PANICKING, PINNED, tape
+from campaigns.table import Point
+from campaigns.table.routes import Route
+
+_PACE = 1.0
+
+
+def watched(board: Board, spot: Point, enemies: list[Unit]) -> bool:
+    return any(tape(board).clear(board, enemy.spot, spot) for enemy in enemies)
+
+
+def spot_bases(world: Draft) -> None:
+    """A base stays hidden until an enemy comes close, or sees it in the open."""
+    rules, near = tape(world), world.rules.tables["fire"]["spotting"]
+    for unit in world.on_table():
+        if not unit.hidden:
+            continue
+        enemies = world.army(1 - unit.side)
+        if any(world.distance(unit, enemy) <= near for enemy in enemies):
+            world.reveal(unit, "is found at close range")
+        elif not rules.cover(world, unit) and any(rules.sees(world, e, unit) for e in enemies):
+            world.reveal(unit, "is seen in the open")
+
+
+def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:
+    """As much of a route as is made before an ambush, and whether a hidden base is seen on it."""
+    rules, near = tape(world), world.rules.tables["fire"]["spotting"]
+    enemies = world.army(1 - unit.side)
+    lurking = [
+        enemy.spot
+        for enemy in enemies
+        if enemy.hidden and world.distance(unit, enemy) <= near + route.length
+    ]
+    seen = False
+    for paces, part in enumerate(route.walk(_PACE) if lurking or unit.hidden else ()):
+        here = part.points[-1]
+        if unit.hidden and not seen and paces % 4 == 3:
+            in_open = not world.table.feature_at(here, rules.shelter(unit))
+            seen = in_open and watched(world, here, enemies)
+        if any(math.dist(here, spot) <= near for spot in lurking):
+            return part, seen
+    return route, seen
+
+
+def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str = "") -> None:
+    """Move bases along their routes, and say so to whoever can see them."""
+    moves, glimpsed, stopped = [], [], []
+    for unit, route in routes:
+        made, seen = _travel(world, unit, route)
+        cut = made.points[-1] != route.points[-1]
+        used = route.cost * made.length / route.length if cut else route.cost
+        world.put(unit.but(at=made.points[-1]).noted(moved=round(used, 2), has_moved=True))
+        moves.append((unit, made.points, route.points[-1]))
+        glimpsed += [unit.id] if seen else []
+        stopped += [unit.id] if cut else []
+    for hidden in (False, True):
+        if lot := [move for move in moves if move[0].hidden == hidden]:
+            first = lot[0][0]
+            text = lead + move_words(world.table, [(unit, path) for unit, path, _ in lot])
+            for unit in (unit for unit, _, _ in lot if unit.id in stopped):
+                text += f"\n{unit} stops short there: it has run into the enemy."
+            world.tell(
+                "move",
+                text,
+                first.side,
+                seen_by=first.seen_by,
+                units=tuple(unit.id for unit, _, _ in lot),
+                paths=tuple(path for _, path, _ in lot),
+                cost=cost,
+                wait=True,
+                vetoes=tuple(no_way(unit, to) for unit, _, to in lot),
+            )
+            cost = ""
+    for found in glimpsed:
+        world.reveal(world.units[found], "is seen crossing open ground")
+    spot_bases(world)
+
+
+class Flee(Step):
+    """A panicking base runs a full move for its own edge, unless it has found somewhere quiet."""
+
+    unit: str
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        rules, unit = tape(world), world.units[self.unit]
+        if unit.status != "table" or PANICKING not in unit.marks:
+            return ()
+        view = world.view(unit.side)
+        told = {"units": (unit.id,), "seen_by": unit.seen_by}
+        if rules.cover(world, unit) and not any(rules.sees(view, e, unit) for e in view.enemies):
+            world.put(unit.unmark(PANICKING).mark(PINNED))
+            world.tell("note", f"{unit} stops running, and is pinned.", unit.side, **told)
+            return ()
+        stride = Stride(view, unit, rules.going(unit), rules.base, rules.tables["move"]["free"])
+        if way_out := stride.way_out():
+            path = stride.route(way_out).points
+            world.lose(unit)
+            text = f"{unit} panics, runs off the table and is lost. Take it off."
+            world.tell("loss", text, unit.side, units=(unit.id,), paths=(path,), wait=True)
+            return ()
+        gaps = from_edge(world.table, world.scenario.sides[unit.side].edge)
+        here = gaps[world.table.lattice.nearest(unit.spot)]
+        if to := stride.best(-gaps - stride.effort().clip(0, 99) / 100, gaps < here):
+            march(world, [(unit, stride.route(to))], "", f"{unit} panics and runs. ")
+        return ()
+
+
+def route_label(board: Board, unit: Unit, to: Point) -> str:
+    return f"{unit} {route_words(board.table, (unit.spot, to))}"

@@ -1,0 +1,176 @@
+"""Metsäsota '44 as the engine sees it."""
+
+import math
+from collections.abc import Hashable, Mapping, Sequence
+from typing import ClassVar
+
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Draft,
+    Odds,
+    Scenario,
+    Stride,
+    TapeRules,
+    Unit,
+    View,
+    deployments,
+)
+from campaigns.engine.strides import distances
+from campaigns.errors import Illegal
+from campaigns.rules.metsasota.bases import (
+    IMMOBILISED,
+    PANICKING,
+    PINNED,
+    RELOADING,
+    SHAKEN,
+    UNDER_FIRE,
+    is_pinned,
+    leader,
+    points,
+    stats,
+    vehicle,
+)
+from campaigns.rules.metsasota.fire import aim, reach
+from campaigns.rules.metsasota.movement import spot_bases
+from campaigns.rules.metsasota.sequence import Turn
+from campaigns.table import Point
+from campaigns.table.lattice import Mask
+from campaigns.table.routes import Going
+from campaigns.table.sight import gap_to_line
+
+_TELLING = frozenset({PINNED, SHAKEN, PANICKING, IMMOBILISED})
+
+
+class Metsasota(TapeRules):
+    id: ClassVar[str] = "metsasota"
+    name: ClassVar[str] = "Metsäsota '44"
+    credit: ClassVar[str] = "Metsäsota '44, published on its author's blog"
+    unit: ClassVar[str] = "cm"
+    states: ClassVar[tuple[str, ...]] = (
+        PINNED,
+        PANICKING,
+        SHAKEN,
+        IMMOBILISED,
+        RELOADING,
+        UNDER_FIRE,
+    )
+    lasting: ClassVar[tuple[str, ...]] = (IMMOBILISED,)
+    traits: ClassVar[tuple[str, ...]] = ("mounted", "veteran")
+    terrain: ClassVar[tuple[str, ...]] = (
+        *("wood", "building", "hill", "rocks", "swamp", "lake", "field"),
+        *("river", "road", "bridge", "trench"),
+    )
+    odds_tags: ClassVar[tuple[str, ...]] = ("cover", "prepared", "pinned", "panicking", "burst")
+    reference: ClassVar[str] = """\
+Each turn: roll leader points, spend them, then every base fires at its nearest visible enemy.
+Move 20 cm; 10 cm under fire or to fire as well. Half in woods, buildings and rocks; a quarter in
+  swamp and rivers. Vehicles need a road for woods, swamp and rivers.
+Range: rifle and LMG 40, SMG 20, HMG 50, mortar, gun and tank 80. Small arms harm armour within 10.
+Against men: 3-4 pinned, 5 panic, 6 wiped out. Within 5 cm: 3 pinned, 4-6 wiped out.
+Small arms against vehicles: 5 pinned, 6 immobilised.
+Guns against vehicles: 3 shaken, 4 pinned, 5 immobilised, 6 blown up.
+Cover -2, prepared -3, pinned -2, panicking +1, unarmoured +2.
+Infantry wipes out the pinned within 5 cm and the panicking within 10: pin them, then close in.
+A pin lifts after an enemy turn in which nobody shoots at the base.
+A base that starts in cover is hidden until it fires, is seen in the open, or has an enemy
+  within 10 cm."""
+
+    def opening(self, scenario: Scenario) -> Agenda:
+        return (*deployments(scenario), Turn())
+
+    def going(self, unit: Unit) -> Going:
+        move = self.tables["move"]
+        barred = move["barred"] + (move["vehicles_barred"] if vehicle(self, unit) else ())
+        slow = tuple((kind, rate) for kind, rate in move["slow"].items() if kind not in barred)
+        return Going(slow, barred, paved=("road", "bridge"))
+
+    def stride(self, board: Board, unit: Unit) -> Stride:
+        move, going = self.tables["move"], self.going(unit)
+        if UNDER_FIRE in unit.marks or is_pinned(unit):
+            return Stride(board, unit, going, self.base, move["under_fire"], "under fire")
+        return Stride(board, unit, going, self.base, move["free"])
+
+    def pace(self, unit: Unit) -> float:
+        return 0.0 if IMMOBILISED in unit.marks else float(self.tables["move"]["free"])
+
+    def shelter(self, unit: Unit) -> Mapping[str, str]:
+        kinds: Mapping[str, str] = self.tables["fire"]["shelter"]
+        return kinds
+
+    def clear(self, board: Board, a: Point, b: Point) -> bool:
+        if not super().clear(board, a, b):
+            return False
+        half = self.tables["fire"]["vehicle_width"] / 2
+        return not any(
+            gap_to_line(unit.spot, a, b) < half < min(math.dist(unit.spot, end) for end in (a, b))
+            for unit in board.units.values()
+            if unit.at and vehicle(self, unit) and not unit.hidden
+        )
+
+    def bands(self, firer: Unit, target: Unit) -> tuple[float, ...]:
+        fire, limit = self.tables["fire"], reach(self, firer, target)
+        close = (fire["close_assault"], fire["finish_pinned"], fire["finish_panicking"])
+        return (*sorted({band for band in close if band < limit}), limit) if limit else ()
+
+    def shot_odds(
+        self, firer: Unit, target: Unit, distance: float, cover: str, burst: bool = False
+    ) -> Odds:
+        limit = reach(self, firer, target, burst)
+        if not limit or distance > limit:
+            return {}
+        return aim(self, firer, target, distance, cover, burst).odds(self)
+
+    def attack_odds(self, firer: Unit, target: Unit, distance: float, tags: set[str]) -> Odds:
+        row, burst = stats(self, firer), "burst" in tags
+        if "weapon" not in row:
+            raise Illegal(f"A {firer.name} does not fire. Choose another firer.")
+        if self.types[target.type].support:
+            raise Illegal(f"A {target.name} is off the table. Choose a target that is on it.")
+        if burst and ("burst" not in row or row["weapon"] != "small-arms"):
+            raise Illegal("Only an LMG or an HMG fires a burst here. Leave out 'burst'.")
+        if "panicking" in tags and (vehicle(self, target) or "pinned" in tags):
+            raise Illegal("A vehicle or a pinned base is not panicking. Leave out 'panicking'.")
+        # Beyond direct range, guns fire indirectly.
+        if row["weapon"] == "small-arms" and distance > (limit := reach(self, firer, target)):
+            raise Illegal(
+                f"A {firer.name} reaches {limit:g} cm against a {target.name}; that is "
+                f"{distance:g}. Give a shorter range."
+            )
+        cover = next((tag for tag in ("prepared", "cover") if tag in tags), "")
+        target = target.mark(*(tags & {PINNED, PANICKING}))
+        return aim(self, firer, target, distance, cover, burst).odds(self)
+
+    def hides(self, board: Board, unit: Unit) -> bool:
+        return bool(self.cover(board, unit))
+
+    def hiding_places(self, view: View, unit: Unit) -> Mask:
+        places = super().hiding_places(view, unit)
+        for friend in view.friends:
+            places = places & (distances(view.table, friend.spot) > self.tables["fire"]["spotting"])
+        return places
+
+    def settle(self, world: Draft) -> None:
+        spot_bases(world)
+
+    def stuck(self, unit: Unit) -> bool:
+        return is_pinned(unit) or IMMOBILISED in unit.marks
+
+    def claims(self, unit: Unit) -> bool:
+        return PANICKING not in unit.marks and stats(self, unit).get("vehicle") != "unarmoured"
+
+    def markers(self, unit: Unit) -> tuple[str, ...]:
+        return tuple(marker for marker in super().markers(unit) if marker != UNDER_FIRE)
+
+    def state(self, unit: Unit) -> list[str]:
+        under_fire = unit.status == "table" and UNDER_FIRE in unit.marks
+        return super().state(unit) + [UNDER_FIRE] * under_fire
+
+    def profile(self, unit: Unit) -> Hashable:
+        return (unit.type, unit.marks & _TELLING, unit.traits)
+
+    def status(self, view: View) -> Sequence[str]:
+        chief = leader(view, view.side)
+        mine, theirs = points(view, view.side), points(view, 1 - view.side)
+        led = f" {chief} commands." if chief and chief.type != "leader" else ""
+        return [f"Leader points: you have {mine}, the enemy {theirs}.{led}"]

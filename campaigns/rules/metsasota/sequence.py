@@ -1,0 +1,100 @@
+"""The turn: each side in its turn rolls its points, spends them, and fires."""
+
+from collections.abc import Iterator
+
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    EndTurn,
+    Judge,
+    Markers,
+    Step,
+    Throw,
+    begin_turn,
+    counted,
+)
+from campaigns.rules.metsasota.bases import (
+    IN_COMMAND,
+    PANICKING,
+    PINNED,
+    RELOADING,
+    SHAKEN,
+    UNDER_FIRE,
+    is_pinned,
+    leader,
+    points,
+)
+from campaigns.rules.metsasota.command import Command
+
+
+class Turn(Step):
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        begin_turn(world)
+        first, second = world.scenario.first, 1 - world.scenario.first
+        return (
+            *(RollPoints(first), Command(first), Recover(first), Markers(), Judge()),
+            *(RollPoints(second), Command(second), Recover(second), EndTurn()),
+            Turn(),
+        )
+
+
+def _penalties(board: Board, side: int) -> Iterator[tuple[str, int]]:
+    command, chief = board.rules.tables["command"], leader(board, side)
+    if change := board.scenario.option(side, "command"):
+        yield "command", change
+    if chief is None or chief.type != "leader":
+        yield "no leader", command["lost_leader"]
+    if chief and (is_pinned(chief) or PANICKING in chief.marks):
+        yield "leader pinned", command["pinned"]
+    elif chief and UNDER_FIRE in chief.marks:
+        yield "leader under fire", command["under_fire"]
+
+
+class RollPoints(Step):
+    side: int
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        side, saved = self.side, points(world, self.side)
+        title = f"{world.name(side)} turn {world.turn} of {world.scenario.turns}."
+        world.notes["spare"] = 0
+        was_led = world.notes.get(f"led{side}", False)
+        fallen = leader(world, side) is None and was_led
+        if leader(world, side) is None and (army := world.army(side)):
+            heir = world.put(army[0].mark(IN_COMMAND))
+            title += f" {heir} takes command."
+        world.notes[f"led{side}"] = True
+        if fallen:
+            text = f"{title} The leader is gone: no new points, {saved} saved."
+            world.tell("turn", text, side)
+            return ()
+        sides = world.scenario.option(side, "leader_die")
+        ask = f"{world.name(side)} leader points: one D{sides}."
+        faces = dice.take(Throw(f"{world.turn}/{side}/points", ask, side, sides=sides))
+        penalties = list(_penalties(world, side))
+        total = saved + max(faces[0] + sum(value for _, value in penalties), 0)
+        world.notes[f"points{side}"] = total
+        parts = [f"rolled {faces[0]}", *(f"{value:+d} {why}" for why, value in penalties)]
+        parts += [f"{saved} saved"] if saved else []
+        text = f"{title} Leader points: {', '.join(parts)}, {total} to spend."
+        world.tell("turn", text, side, faces=faces)
+        return ()
+
+
+class Recover(Step):
+    """The side's orders lapse, and enemy pins that it did not keep up lift."""
+
+    side: int
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        for unit in world.army(self.side) + world.army(self.side, "support"):
+            lapsed = [UNDER_FIRE] if unit.note("burst_fired") else [UNDER_FIRE, RELOADING]
+            world.put(unit.unmark(*lapsed).but(notes=None))
+        for unit in world.army(1 - self.side):
+            if is_pinned(unit) and UNDER_FIRE not in unit.marks:
+                world.put(unit.unmark(PINNED, SHAKEN))
+        world.notes["spare"] = 0
+        if left := points(world, self.side):
+            world.tell("note", f"Keeps {counted(left, 'point')}.", self.side)
+        return ()

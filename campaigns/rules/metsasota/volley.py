@@ -1,0 +1,121 @@
+"""Direct fire: each base shoots at the nearest enemy unless a leader point says otherwise."""
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight
+from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING, stats, tape
+from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
+
+
+def cannot_fire(board: Board, unit: Unit, pinned_too: bool = True) -> str:
+    """Why a base may not fire this turn, or ""."""
+    limit = board.rules.tables["move"]["and_fire"]
+    if "range" not in stats(board.rules, unit):
+        return "does not fire"
+    if PANICKING in unit.marks:
+        return "is panicking"
+    if RELOADING in unit.marks:
+        return "fired a burst last turn"
+    if unit.note("busy"):
+        return str(unit.note("busy"))
+    if unit.note("moved", 0) > limit + 0.02:
+        return f"has moved more than {limit} cm"
+    if pinned_too and PINNED in unit.marks and not unit.note("rises"):
+        return "is pinned"
+    return ""
+
+
+def targets(board: Board, firer: Unit, burst: bool = False, slack: float = 0.0) -> list[Unit]:
+    """The enemies that a base can see and reach, nearest first."""
+    rules = tape(board)
+    found = []
+    for enemy in board.army(1 - firer.side):
+        limit = reach(rules, firer, enemy, burst)
+        distance = rules.range(board, firer, enemy, limit)
+        if limit and distance <= limit + slack and not enemy.hidden:
+            found.append((distance, enemy))
+    found.sort(key=lambda pair: pair[0])
+    return [enemy for _, enemy in found if rules.sees(board, firer, enemy)]
+
+
+def shot_at(board: Board, firer: Unit, target: Unit, distance: float, burst: bool) -> Shot:
+    rules = tape(board)
+    piece = board.table.feature_at(target.spot, rules.shelter(target))
+    where = f"{'on' if piece.kind == 'hill' else 'in'} {piece.name}" if piece else ""
+    return aim(rules, firer, target, distance, rules.cover(board, target), burst, where)
+
+
+class Volley(Step):
+    """The farthest fire first, so that those who have closed in find the enemy pinned."""
+
+    side: int
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        firers = []
+        for unit in world.army(self.side):
+            if not cannot_fire(world, unit) and not unit.note("holds"):
+                seen = targets(world, unit, slack=world.table.slack)
+                firers += [(world.distance(unit, seen[0]), unit.id)] if seen else []
+        return tuple(Fire(unit) for _, unit in sorted(firers, key=lambda pair: -pair[0]))
+
+
+class Fire(Step):
+    unit: str
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        rules, firer = tape(world), world.units[self.unit]
+        if firer.status != "table" or cannot_fire(world, firer):
+            return ()
+        burst = bool(firer.note("burst"))
+        target = self._target(world, dice, firer, burst)
+        if target is None and burst:
+            burst, target = False, self._target(world, dice, firer, False)
+        if target is None:
+            return ()
+        if firer.hidden:
+            world.reveal(firer, "opens fire")
+            return (self,)
+        distance = self._range(world, dice, firer, target, burst)
+        shot = shot_at(world, firer, target, distance, burst)
+        # A burst that can do nothing is not worth a turn's silence.
+        burst = burst and not shot.certain
+        away = world.table.length(distance)
+        text = f"{firer} fires {'a burst ' if burst else ''}at {target}, {away} away."
+        key = f"{world.turn}/{firer.id}/fire"
+        throw = Throw(key, text, firer.side, volley=f"{world.turn}/{firer.side}")
+        result, faces = attack(world, dice, shot, target, throw)
+        if burst:
+            world.put(firer.mark(RELOADING).noted(burst_fired=True))
+        world.tell(
+            "shot",
+            f"{text}\n{result}",
+            firer.side,
+            units=(firer.id,),
+            target=target.id,
+            paths=((firer.spot, target.spot),),
+            faces=faces,
+            wait=shot.certain != "none",
+            vetoes=(no_sight(firer, target),),
+        )
+        if world.units[target.id].status == "lost":
+            rules.settle(world)
+        return ()
+
+    def _target(self, world: Draft, dice: Dice, firer: Unit, burst: bool) -> Unit | None:
+        seen = targets(world, firer, burst, world.table.slack)
+        seen.sort(key=lambda enemy: enemy.id != firer.note("target"))
+        for enemy in seen:
+            limit = reach(world.rules, firer, enemy, burst)
+            if tape(world).measure(world, dice, firer, enemy, limit):
+                return enemy
+        return None
+
+    def _range(self, world: Draft, dice: Dice, firer: Unit, target: Unit, burst: bool) -> float:
+        """The distance, once the tape has settled any close call that would change the shot."""
+        rules = tape(world)
+        distance = rules.range(world, firer, target, reach(rules, firer, target, burst))
+        for limit in rules.bands(firer, target)[:-1]:
+            near, far = (shot_at(world, firer, target, d, burst) for d in (limit, limit + 0.1))
+            if near.effects != far.effects:
+                if rules.measure(world, dice, firer, target, limit):
+                    return min(distance, limit)
+                distance = max(distance, limit + 0.1)
+        return distance

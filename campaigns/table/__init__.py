@@ -1,0 +1,17 @@
+"""The table: terrain, sight, routes and the generator."""
+
+from campaigns.table.compass import EDGES, Point, bearing, heading, off_arc, opposite, step
+from campaigns.table.terrain import KINDS, Feature, Table
+
+__all__ = [
+    "EDGES",
+    "KINDS",
+    "Feature",
+    "Point",
+    "Table",
+    "bearing",
+    "heading",
+    "off_arc",
+    "opposite",
+    "step",
+]

@@ -1,0 +1,133 @@
+"""Lays out a believable table from a seed: roads first, then houses by them, then the country."""
+
+import math
+import tomllib
+from collections.abc import Callable, Collection
+from functools import cache
+from importlib.resources import files
+from random import Random
+from typing import Any
+
+import shapely
+
+from campaigns.table.compass import Point
+from campaigns.table.terrain import Feature, Table
+
+_THIN = ("hedge", "wall", "fence")
+_SQUARE = ("building", "field", "orchard")
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("countries.toml").read_text("utf-8"))
+
+
+def countries() -> dict[str, Any]:
+    return dict(_data()["countries"])
+
+
+def namer(rng: Random) -> Callable[[str], str]:
+    """Names pieces by kind. No two share a first word, so that word alone is enough to type."""
+    names = _data()["names"]
+    firsts = rng.sample(names["first"], len(names["first"]))
+    return lambda kind: f"{firsts.pop()} {rng.choice(names[kind])}"
+
+
+def lay_table(
+    rng: Random, bare: Table, country: str, kinds: Collection[str], density: float = 1.0
+) -> Table:
+    """Terrain of the given kinds on a bare table, for a battle fought from south to north.
+
+    `density` above 1 lays more and smaller pieces.
+    """
+    mix = countries()[country]
+    layout = _Layout(rng, bare, 1 / math.sqrt(density))
+    road = layout.road()
+    if "river" in kinds and rng.random() < mix["river"]:
+        layout.river(road, ford="ford" in kinds)
+    elif rng.random() < 0.5:
+        layout.side_road(road)
+    for _ in range(round(mix["buildings"] * density)):
+        layout.roadside(road)
+    for kind, pairs in mix["pieces"].items():
+        for _ in range(round(pairs * density) if kind in kinds else 0):
+            layout.pair(kind)
+    return bare.but(features=tuple(layout.laid))
+
+
+class _Layout:
+    def __init__(self, rng: Random, bare: Table, shrink: float) -> None:
+        self.rng, self.width, self.depth = rng, bare.width, bare.depth
+        self.scale = math.sqrt(bare.width * bare.depth) / 100 * shrink
+        self.pitch = bare.lattice.pitch
+        self.name = namer(rng)
+        self.laid: list[Feature] = []
+
+    def _line(self, kind: str, points: list[Point], pitches: float) -> Feature:
+        whole = tuple((float(round(x)), float(round(y))) for x, y in points)
+        width = math.ceil(self.pitch * pitches)
+        self.laid.append(Feature(kind, self.name(kind), "line", whole, float(width)))
+        return self.laid[-1]
+
+    def road(self) -> Feature:
+        x = self.width * self.rng.uniform(0.3, 0.7)
+        bends = [x + self.width * self.rng.uniform(-0.1, 0.1) for _ in range(3)]
+        return self._line("road", [(x, self.depth * i / 2) for i, x in enumerate(bends)], 1.3)
+
+    def side_road(self, road: Feature) -> None:
+        end = (self.rng.choice((0, self.width)), self.depth * self.rng.uniform(0.35, 0.65))
+        self._line("road", [road.points[1], end], 1.3)
+
+    def river(self, road: Feature, ford: bool) -> None:
+        y = self.depth * self.rng.choice((0.38, 0.62))
+        bends = [y + self.depth * self.rng.uniform(-0.05, 0.05) for _ in range(4)]
+        river = self._line("river", [(self.width * i / 3, y) for i, y in enumerate(bends)], 1.2)
+        course = shapely.LineString(river.points)
+        bridge = course.intersection(shapely.LineString(road.points)).centroid
+        crossings = [("bridge", bridge)]
+        if ford:
+            far_side = 0.8 if bridge.x < self.width / 2 else 0.2
+            crossings.append(("ford", course.interpolate(far_side, normalized=True)))
+        for kind, spot in crossings:
+            size = (self.pitch * 2.4, river.width + self.pitch * 1.6)
+            self.laid.append(self._piece(kind, (spot.x, spot.y), size).but(name=self.name(kind)))
+
+    def roadside(self, road: Feature) -> None:
+        course = shapely.LineString(road.points)
+
+        def beside() -> Point:
+            spot = course.interpolate(self.rng.triangular(0.1, 0.9), normalized=True)
+            setback = road.width / 2 + self.scale * self.rng.uniform(6, 12)
+            return (spot.x + self.rng.choice((-1, 1)) * setback, spot.y)
+
+        self._fit("building", beside)
+
+    def pair(self, kind: str) -> None:
+        """One piece anywhere and one roughly opposite, so that neither side has all the cover."""
+        rng = self.rng
+        first = self._fit(kind, lambda: (rng.uniform(0, self.width), rng.uniform(0, self.depth)))
+        if first:
+            y = self.depth - first.centre[1]
+            self._fit(kind, lambda: (rng.uniform(0, self.width), rng.gauss(y, self.depth / 15)))
+
+    def _fit(self, kind: str, choose: Callable[[], Point]) -> Feature | None:
+        low, high = _data()["sizes"][kind]
+        table = shapely.box(0, 0, self.width, self.depth)
+        for _ in range(40):
+            across, deep = (self.rng.uniform(low, high) * self.scale for _ in range(2))
+            piece = self._piece(kind, choose(), (across, deep))
+            room = [self.pitch * (0.1 if f.kind == "road" else 1.1) for f in self.laid]
+            gaps = shapely.distance([f.area for f in self.laid], piece.area)
+            if table.covers(piece.area) and (gaps > room).all():
+                self.laid.append(piece.but(name=self.name(kind)))
+                return self.laid[-1]
+        return None
+
+    def _piece(self, kind: str, centre: Point, size: Point) -> Feature:
+        # Whole numbers for the centre and the sides: they are laid with a tape.
+        x, y = (float(round(value)) for value in centre)
+        rx, ry = (max(1, round(side)) / 2 for side in size)
+        if kind in _THIN:
+            return Feature(kind, "", "line", ((x - rx, y), (x + rx, y)), self.pitch)
+        shape = "rect" if kind in (*_SQUARE, "bridge", "ford") else "oval"
+        return Feature(kind, "", shape, ((x - rx, y - ry), (x + rx, y + ry)))

@@ -1,0 +1,229 @@
+"""Named terrain pieces on a table with a lettered grid."""
+
+import math
+import re
+from collections.abc import Container
+from functools import cached_property
+from typing import ClassVar
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from campaigns.memo import Memo
+from campaigns.records import Record
+from campaigns.table.compass import Point, bearing, heading
+from campaigns.table.lattice import Lattice
+
+# In the order that they are laid: a later kind lies on top of an earlier one.
+KINDS = (
+    "hill",
+    "field",
+    "orchard",
+    "swamp",
+    "rocks",
+    "rough",
+    "lake",
+    "wood",
+    "river",
+    "road",
+    "ford",
+    "bridge",
+    "building",
+    "hedge",
+    "wall",
+    "fence",
+    "trench",
+    "bunker",
+)
+
+
+class Feature(Record):
+    """One terrain piece.
+
+    `points` are opposite corners for a "rect" or an "oval", the centre line for a "line" (which
+    has a `width`), the corners of a "polygon", or the cells of "hexes".
+    """
+
+    kind: str
+    name: str
+    shape: str
+    points: tuple[Point, ...]
+    width: float = 0.0
+    facing: float | None = None
+
+    @cached_property
+    def area(self) -> BaseGeometry:
+        area: BaseGeometry
+        if self.shape == "line":
+            area = shapely.LineString(self.points).buffer(self.width / 2, quad_segs=1)
+        elif self.shape == "polygon":
+            area = shapely.Polygon(self.points)
+        elif self.shape == "rect":
+            area = shapely.box(*self.points[0], *self.points[1])
+        else:
+            (west, south), (east, north) = self.points
+            rx, ry = (east - west) / 2, (north - south) / 2
+            angles = (index * math.tau / 12 for index in range(12))
+            area = shapely.Polygon(
+                [(west + rx + rx * math.cos(a), south + ry + ry * math.sin(a)) for a in angles]
+            )
+        shapely.prepare(area)
+        return area
+
+    @cached_property
+    def centre(self) -> Point:
+        middle = self.area.centroid
+        if not self.area.contains(middle):
+            middle = self.area.representative_point()
+        return (round(middle.x, 1), round(middle.y, 1))
+
+
+class Table(Record):
+    """A table measured with a tape, in "cm" or "in", between base centres."""
+
+    width: float
+    depth: float
+    unit: str
+    features: tuple[Feature, ...] = ()
+
+    hexes: ClassVar[bool] = False
+
+    @cached_property
+    def memo(self) -> Memo:
+        """Small answers about this table."""
+        return Memo(30_000)
+
+    @cached_property
+    def rows(self) -> Memo:
+        """Arrays with one value for each waypoint."""
+        return Memo(4_000)
+
+    @cached_property
+    def kept(self) -> Memo:
+        """The few things that are slow to build, such as a route graph."""
+        return Memo(200)
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        return Lattice(self.width, self.depth)
+
+    @property
+    def slack(self) -> float:
+        """How far off a tape may be: a range this near its limit is the player's to call."""
+        return 2.0 if self.unit == "cm" else 1.0
+
+    @property
+    def grid(self) -> float:
+        """The side of a lettered square."""
+        side = 15.0 if self.unit == "cm" else 6.0
+        return side * math.ceil(self.width / side / 26)
+
+    @property
+    def spacing(self) -> float:
+        """The least depth that is sure to have a place to stand in it."""
+        return self.lattice.pitch
+
+    def centre(self, feature: Feature) -> Point:
+        return feature.centre
+
+    def nearest_spot(self, point: Point) -> Point:
+        """The nearest place to a point where something could stand."""
+        lattice = self.lattice
+        water = [f.area for f in self.features if f.kind in ("lake", "river", "swamp", "rough")]
+        wet = lattice.inside(shapely.union_all(water))
+        return lattice.points[int((lattice.distances(point) + wet * 1e6).argmin())]
+
+    def distance(self, a: Point, b: Point) -> float:
+        return math.dist(a, b)
+
+    def length(self, distance: float) -> str:
+        """A distance as a tape shows it: whole centimetres, or half inches."""
+        return f"{round(distance)} cm" if self.unit == "cm" else f'{round(distance * 2) / 2:g}"'
+
+    def contains(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.width and 0 <= point[1] <= self.depth
+
+    def from_edge(self, point: Point, edge: str) -> float:
+        x, y = point
+        return {"west": x, "east": self.width - x, "south": y, "north": self.depth - y}[edge]
+
+    def on_edge(self, point: Point, edge: str) -> Point:
+        """The spot on an edge that is nearest to a point."""
+        x, y = point
+        ends = {"west": (0.0, y), "east": (self.width, y), "south": (x, 0.0)}
+        return ends.get(edge, (x, self.depth))
+
+    def features_at(self, point: Point) -> tuple[Feature, ...]:
+        """What lies under a point, topmost first."""
+
+        def find() -> tuple[Feature, ...]:
+            hits = shapely.intersects_xy(self._areas, *point) if self.features else ()
+            under = [f for f, hit in zip(self.features, hits, strict=True) if hit]
+            return tuple(sorted(under, key=lambda f: -KINDS.index(f.kind)))
+
+        return self.memo.get(point, find)
+
+    def feature_at(self, point: Point, kinds: Container[str]) -> Feature | None:
+        return next((f for f in self.features_at(point) if f.kind in kinds), None)
+
+    @cached_property
+    def _areas(self) -> list[BaseGeometry]:
+        return [feature.area for feature in self.features]
+
+    def square(self, point: Point) -> str:
+        """The grid square of a point: letters run from the west, numbers from the south."""
+        column = int(min(max(point[0], 0), self.width - 0.01) // self.grid)
+        row = int(min(max(point[1], 0), self.depth - 0.01) // self.grid)
+        return f"{chr(ord('A') + column)}{row + 1}"
+
+    def parse_square(self, text: str) -> Feature | None:
+        if not (match := re.fullmatch(r"([a-z])(\d{1,2})", text.casefold())):
+            return None
+        x, y = (ord(match[1]) - ord("a")) * self.grid, (int(match[2]) - 1) * self.grid
+        if not (x < self.width and 0 <= y < self.depth):
+            return None
+        corner = (min(x + self.grid, self.width), min(y + self.grid, self.depth))
+        return Feature("square", text.upper(), "rect", ((x, y), corner))
+
+    def where(self, point: Point) -> str:
+        """A spot by its landmark, to follow "to" or "at": "the south edge of Mill Wood (D4)"."""
+        return f"{self._landmark(point)} ({self.square(point)})"
+
+    def _landmark(self, point: Point) -> str:
+        spot = shapely.Point(point)
+        under = self.features_at(point)
+        if piece := next((f for f in under if f.shape != "line"), None):
+            side = heading(bearing(piece.centre, point))
+            if math.dist(point, piece.centre) <= self.slack * 1.5:
+                return f"the middle of {piece.name}"
+            rim = piece.area.boundary.distance(spot) <= self.slack * 1.5
+            return f"the {side} {'edge' if rim else 'part'} of {piece.name}"
+        ground = under[0].name if under else "open ground"
+        pieces = [f for f in self.features if f.shape != "line"]
+        if not pieces:
+            return ground
+        gaps = shapely.distance([f.area for f in pieces], spot)
+        near = pieces[int(gaps.argmin())]
+        rim_x, rim_y = shapely.shortest_line(near.area, spot).coords[0]
+        gap = "just" if gaps.min() < self.slack else self.length(float(gaps.min()))
+        return f"{ground} {gap} {heading(bearing((rim_x, rim_y), point))} of {near.name}"
+
+    def from_edges(self, point: Point) -> str:
+        """A spot by its two nearest edges, for setting up with a tape."""
+        across = "west" if point[0] <= self.width / 2 else "east"
+        along = "south" if point[1] <= self.depth / 2 else "north"
+        return ", ".join(
+            f"{self.length(self.from_edge(point, edge))} from {edge}" for edge in (across, along)
+        )
+
+    def placing(self, feature: Feature) -> str:
+        """How to lay one piece."""
+        if feature.shape in ("line", "polygon"):
+            stops = "; ".join(self.from_edges(point) for point in feature.points)
+            if feature.shape == "polygon":
+                return f"corners at {stops}"
+            return f"{self.length(feature.width)} wide, through {stops}"
+        (west, south), (east, north) = feature.points
+        size = f"{self.length(east - west)} across by {self.length(north - south)} deep"
+        shape = "oval" if feature.shape == "oval" else "rectangle"
+        return f"{shape} {size}, centre {self.from_edges(feature.centre)}"

@@ -1,0 +1,154 @@
+"""What every rule set must do. A new folder under campaigns/rules/ is picked up by itself."""
+
+import json
+from functools import cache
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+from ai.battles import positions
+from ai.players import choose
+from campaigns import library, rules
+from campaigns.engine import Deal, Decision, worded
+from campaigns.errors import Refusal
+from campaigns.files.scenarios import load_scenario, random_scenario
+from campaigns.records import decode, encode
+
+SCENARIOS = library.catalogue("scenarios")
+every_rule_set = pytest.mark.parametrize("name", rules.ids())
+
+
+@cache
+def game(name, levels=("random", "regular"), seed=1):
+    scenario = random_scenario(rules.get(name), seed)
+    return list(islice(positions(scenario, levels, seed), 20_000))
+
+
+@cache
+def attack(name):
+    """A shipped attack, where the defender has the most to hide."""
+    scenarios = (load_scenario(s["id"]) for s in SCENARIOS if s["rules"] == name)
+    scenario = next(s for s in scenarios if s.mission == "attack")
+    return list(positions(scenario, ("regular", "regular"), 1))
+
+
+def decisions(played, most):
+    asked = [position for position in played if isinstance(position.prompt, Decision)]
+    return asked[:4] + asked[4 :: max(1, len(asked) // most)]
+
+
+@every_rule_set
+@pytest.mark.parametrize("levels", [("random", "random"), ("rush", "hold")])
+def test_seeded_games_end(name, levels):
+    last = game(name, levels, 2)[-1]
+    assert last.prompt is None
+    assert last.world.result.reason
+    assert last.world.turn <= last.world.scenario.turns
+
+
+@pytest.mark.parametrize("shipped", [s["id"] for s in SCENARIOS])
+def test_every_shipped_scenario_starts(shipped):
+    played = positions(load_scenario(shipped), ("regular", "regular"), 1)
+    assert any(position.world.turn == 2 for position in played)
+
+
+@every_rule_set
+def test_a_seed_repeats(name):
+    again = positions(random_scenario(rules.get(name), 1), ("random", "regular"), 1)
+    assert list(islice(again, 80)) == game(name)[:80]
+
+
+@every_rule_set
+def test_every_position_survives_saving(name):
+    played = game(name)
+    scenario = played[-1].world.scenario
+    assert decode(json.loads(json.dumps(encode(scenario)))) == scenario
+    parts = {}
+
+    def share(record):
+        parts[str(id(record))] = record
+        return str(id(record))
+
+    for position in played:
+        saved = json.dumps(encode(position, share), allow_nan=False)
+        assert decode(json.loads(saved), parts.get) == position
+
+
+@every_rule_set
+def test_the_outcomes_of_a_throw_sum_to_one(name):
+    thrown = [
+        p for p in game(name) if p.chance and (p.chance.count <= 3 or isinstance(p.chance, Deal))
+    ]
+    assert thrown
+    for position in thrown[:: max(1, len(thrown) // 15)]:
+        assert sum(odds for odds, _ in position.outcomes()) == 1
+
+
+@every_rule_set
+def test_the_odds_of_every_attack_sum_to_one(name):
+    book, allowed = rules.get(name), 0
+    for firer, target, distance in product(book.types, book.types, (1, 4, 12)):
+        try:
+            odds = book.odds(firer, target, distance)
+        except Refusal:
+            continue
+        allowed += 1
+        assert sum(odds.values()) == 1
+        assert all(odds.values())
+    assert allowed
+
+
+@every_rule_set
+def test_options_are_legal_and_read_back_as_typed(name):
+    for position in decisions(game(name), 15):
+        decision = position.prompt
+        view = position.world.view(decision.side)
+        options = decision.options(view)
+        assert options
+        assert decision.text(view)
+        for option in options[:: max(1, len(options) // 12)]:
+            decision.check(view, option)
+            assert option.label(view)
+            assert decision.parse(view, option.say(view).upper()) == option
+
+
+@every_rule_set
+def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
+    book = rules.get(name)
+    for position in decisions(attack(name), 12):
+        decision, world = position.prompt, position.world
+        view = book.view(world, decision.side)
+        other = book.guess(view, Random(5))
+        if any(unit.hidden for unit in world.army(1 - decision.side)):
+            assert other != world
+        other_view = book.view(other, decision.side)
+        assert other_view == view
+        assert decision.options(other_view) == decision.options(view)
+        assert book.status(other_view) == book.status(view)
+        choices = [choose("regular", v, decision, Random(1)) for v in (view, other_view)]
+        assert choices[0] == choices[1]
+
+
+@every_rule_set
+def test_nothing_shown_names_a_unit_that_is_still_hidden(name):
+    played = attack(name)
+    for before, after in zip(played, played[1:], strict=False):
+        hidden = [u for u in after.world.on_table() if u.hidden and before.world.units[u.id].hidden]
+        for unit, event in product(hidden, after.events):
+            if event.known_to(1 - unit.side) and event.kind != "turn":
+                assert str(unit) not in event.text
+                assert unit.id not in (*event.units, event.target)
+
+
+@every_rule_set
+def test_the_opponent_gives_a_reason_that_keeps_its_secrets(name):
+    for position in decisions(attack(name), 20)[4:]:
+        view = position.world.view(position.prompt.side)
+        choice = choose("regular", view, position.prompt, Random(1))
+        hidden = [unit for unit in view.friends if unit.hidden]
+        assert "\n" not in choice.reason
+        if not any(unit.id in choice.order.actors() for unit in hidden):
+            shown = choice.reason + "".join(s.label for s in choice.weighed if not s.secret)
+            assert not [unit for unit in hidden if str(unit) in shown]
+            assert "\ue000" not in worded(shown, 1 - view.side)

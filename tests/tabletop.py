@@ -1,0 +1,93 @@
+"""Builds small battles for tests, and plays them as a player would type them."""
+
+from pathlib import Path
+from random import Random
+
+from ai.players import choose
+from campaigns.engine import Decision, Deployment, Position, worded
+from campaigns.engine.dice import seeded
+from campaigns.files.scenarios import build_scenario
+
+
+def unit(kind, x=None, y=None, **more):
+    return {"type": kind, **({} if x is None else {"at": [x, y]}), **more}
+
+
+def piece(kind, name, **shape):
+    return {"kind": kind, "name": name, **shape}
+
+
+def scenario(rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), **more):
+    """Side "s" on the south edge moves first; side "n" is on the north."""
+    armies = [
+        {"id": edge[0], "name": edge.title(), "edge": edge, "units": units, "options": own} | extra
+        for edge, units, own, extra in zip(
+            ("south", "north"), (south, north), options, sides, strict=True
+        )
+    ]
+    data = {"name": "Test", "rules": rules, "table": {"terrain": list(terrain)}, "sides": armies}
+    return build_scenario(data | more, Path("test.toml"))
+
+
+class Battle:
+    """A position past deployment. Units are "s-r1", "n-h1" and so on."""
+
+    def __init__(self, *args, **more):
+        built = scenario(*args, **more)
+        self.position = built.rules.setup(built)
+        self.events = []
+        while isinstance(self.prompt, Deployment):
+            self.play(self.prompt.options(self.view)[0])
+
+    @property
+    def world(self):
+        return self.position.world
+
+    @property
+    def prompt(self):
+        return self.position.prompt
+
+    @property
+    def view(self):
+        return self.world.view(self.prompt.side)
+
+    def __getitem__(self, unit_id):
+        return self.world.units[unit_id]
+
+    def play(self, answer):
+        self.position = self.position.play(answer)
+        self.events += self.position.events
+        return self
+
+    def say(self, *lines):
+        """Answer each prompt in turn with a typed line: an order, dice or cards."""
+        for line in lines:
+            prompt, text = self.prompt, str(line)
+            decides = isinstance(prompt, Decision)
+            self.play(prompt.parse(self.view, text) if decides else prompt.parse(text))
+        return self
+
+    def edit(self, unit_id, *marks, **fields):
+        """Put a unit in a state without playing it there."""
+        draft = self.world.draft()
+        draft.put(self[unit_id].mark(*marks).but(**fields))
+        self.position = Position.begin(draft.finish()[0], self.position.agenda)
+        return self
+
+    def choice(self, level="regular", seed=0):
+        return choose(level, self.view, self.prompt, Random(seed))
+
+    def ai_orders(self, level="regular", seed=0):
+        """Let the AI answer, with program dice, until the other side must decide."""
+        side, orders = self.prompt.side, []
+        while self.prompt and not (isinstance(self.prompt, Decision) and self.prompt.side != side):
+            if isinstance(self.prompt, Decision):
+                orders.append(self.choice(level, seed).order)
+                self.play(orders[-1])
+            else:
+                self.play(seeded(self.prompt, seed))
+        return orders
+
+    def told(self, side):
+        """Everything that one side has read so far."""
+        return "\n".join(worded(e.text, side) for e in self.events if e.known_to(side))
