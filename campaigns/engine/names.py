@@ -109,7 +109,7 @@ def find_place(view: View, text: str) -> Feature | Point:
 
 def find_spot(view: View, text: str) -> Point:
     place = find_place(view, text)
-    return place.centre if isinstance(place, Feature) else place
+    return view.table.centre(place) if isinstance(place, Feature) else place
 
 
 def spelt(point: Point) -> str:
