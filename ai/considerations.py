@@ -55,7 +55,7 @@ class Appraisal(Field):
         weight = self.doctrine
         terms: Terms = {
             "objective": self.objective(unit, cells),
-            "cover": weight["cover"] * self.worth(unit) * self.sheltered(unit)[cells],
+            "cover": np.where(self.sheltered(unit)[cells], weight["cover"] * self.worth(unit), 0.0),
             "support": weight["support"] * self.support(unit, cells),
         }
         if self.view.enemies:

@@ -22,7 +22,7 @@ class Chance(Record):
 
     `key` names the turn, unit and purpose, and seeds the program's dice. `side` is whose hand
     throws. With `seen_by`, only that side may know of it. Prompts that share a `volley` may be
-    answered on one line.
+    answered on one line. `about` is the firer and the target, if the throw is a shot.
     """
 
     key: str = ""
@@ -31,6 +31,7 @@ class Chance(Record):
     count: int = 1
     seen_by: int | None = None
     volley: str = ""
+    about: tuple[str, ...] = ()
 
     def sample(self, rng: Random) -> Faces:
         raise NotImplementedError

@@ -14,7 +14,8 @@ class Event(Record):
     hears of it. `paths` holds a route or a line of fire for each of `units`.
 
     An enemy event with `wait` needs the player's hands, so play pauses for "done". `vetoes` are
-    the corrections that "can't" stands for, one for each of `units`.
+    the corrections that "can't" stands for, one for each of `units`. The game loop gives the
+    enemy's orders their `number` in the turn and, where the rules gave none, their `why`.
     """
 
     kind: str
@@ -29,6 +30,8 @@ class Event(Record):
     wait: bool = False
     vetoes: tuple[Any, ...] = ()
     turn: int = 0
+    number: int = 0
+    why: str = ""
 
     def known_to(self, side: int | None) -> bool:
         return self.seen_by in (None, side)

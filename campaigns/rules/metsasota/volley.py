@@ -80,7 +80,9 @@ class Fire(Step):
         away = world.table.length(distance)
         text = f"{firer} fires {'a burst ' if burst else ''}at {target}, {away} away."
         key = f"{world.turn}/{firer.id}/fire"
-        throw = Throw(key, text, firer.side, volley=f"{world.turn}/{firer.side}")
+        volley = f"{world.turn}/{firer.side}"
+        throw = Throw(key, text, firer.side, volley=volley, about=(firer.id, target.id))
+        named = target.id == firer.note("target")
         result, faces = attack(world, dice, shot, target, throw)
         if burst:
             world.put(firer.mark(RELOADING).noted(burst_fired=True))
@@ -94,6 +96,7 @@ class Fire(Step):
             faces=faces,
             wait=shot.certain != "none",
             vetoes=(no_sight(firer, target),),
+            why="the leader named this target" if named else "the nearest enemy that it can see",
         )
         if world.units[target.id].status == "lost":
             rules.settle(world)
