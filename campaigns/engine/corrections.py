@@ -62,10 +62,8 @@ class Place(Step):
         placed = []
         for leg in self.legs:
             unit = world.units[leg.unit]
-            facing = leg.facings[0] if leg.facings else unit.facing
-            strength = max(1, unit.strength)
-            unit = unit.but(status="table", at=leg.to, facing=facing, strength=strength)
-            placed.append(world.put(unit))
+            unit = unit.but(status="table", at=leg.to, strength=max(1, unit.strength))
+            placed.append(world.put(world.rules.faced(unit, leg.facings) if leg.facings else unit))
         words = listed(f"{unit} is at {world.table.where(unit.spot)}" for unit in placed)
         return _report(world, words, placed)
 

@@ -79,7 +79,7 @@ class Deploy(Order):
         placed = []
         for leg in self.legs:
             unit = world.units[leg.unit].unmark(HIDDEN).but(status="table", at=leg.to)
-            unit = unit.but(facing=leg.facings[0] if leg.facings else facing)
+            unit = world.rules.faced(unit, leg.facings or (facing,))
             placed.append(world.put(unit.mark(HIDDEN) if world.rules.hides(world, unit) else unit))
         text = f"Set out your units:\n{setting_out(world, placed)}"
         world.tell("deploy", text, self.side, seen_by=self.side, units=self.actors())

@@ -156,6 +156,10 @@ class RuleSet(Record):
         """The ways that a unit faces, where these rules care."""
         return ()
 
+    def faced(self, unit: Unit, facings: Sequence[float]) -> Unit:
+        """A unit turned as an order says: one facing, or one for each of its bases."""
+        return unit.but(facing=facings[0])
+
     def litter(self, view: Board) -> Sequence[Feature]:
         """What the battle has left on the table, to draw: smoke, wrecks, known mines."""
         return ()
