@@ -1,0 +1,96 @@
+"""What a shot is worth under the card rules, and who is shooting at whom."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ai.considerations import Appraisal
+from campaigns.engine import Unit
+from campaigns.engine.victory import fielded, points
+from campaigns.rules.cards.bases import stats
+from campaigns.rules.cards.hits import Shot, aim
+from campaigns.rules.cards.observation import blind, sight_range, spotters
+from campaigns.rules.cards.shooting import Attack, attacks
+
+
+class Firefight(Appraisal):
+    def severity(self, outcome: str, target: Unit) -> float:
+        """A unit shoots at full effect until its last hit, so the last hits are worth the most."""
+        full, weight = self.rules.types[target.type].strength, self.doctrine
+
+        def standing(left: int) -> float:
+            return float((max(left, 0) / full) ** weight["finishing"])
+
+        return standing(target.strength) - standing(target.strength - int(outcome))
+
+    def worth(self, unit: Unit) -> float:
+        """More, the nearer its loss would bring its side to breaking."""
+        left = self._margins[unit.side]
+        share = min(self.rules.price(unit.type) / max(left, 0.5), 1.0)
+        return super().worth(unit) * (1 + self.doctrine["breaking"] * share**2)
+
+    @cached_property
+    def _margins(self) -> list[float]:
+        view = self.view
+        return [fielded(view, s) / 2 - points(view, view.army(s, "lost")) for s in (0, 1)]
+
+    def taken(self, shot: Shot, target: Unit) -> float:
+        """The worth that a shot is expected to take."""
+        key = (self.doctrine, shot.least, *(c for c, _ in shot.changes), "on", target.strength)
+        share = self.rules.memo.get(key, lambda: self.harm(shot.odds(self.rules), target))
+        return share * self.worth(target)
+
+    def blow(self, firer: Unit, target: Unit, covered: bool = False, flak: bool = False) -> float:
+        """The same, for any two units wherever they stand."""
+        profile = self.rules.profile
+
+        def share() -> float:
+            shot = aim(self.rules, firer, target, "cover" * covered, flak)
+            return self.harm(shot.odds(self.rules), target)
+
+        key = (self.doctrine, firer.type, firer.traits, profile(target), covered, flak)
+        return self.rules.memo.get(key, share) * self.worth(target)
+
+    def attack_value(self, attack: Attack) -> float:
+        return self.taken(attack.shot(self.view), attack.target)
+
+    def kills(self, shot: Shot, target: Unit) -> float:
+        odds = shot.odds(self.rules)
+        return sum(float(p) for hits, p in odds.items() if int(hits) >= target.strength)
+
+    def active(self, side: int) -> list[Unit]:
+        return self.view.army(side) + self.view.army(side, "support")
+
+    @cached_property
+    def lines(self) -> dict[str, dict[str, float]]:
+        """For each unit of either side, what a shot at each of its present targets is worth."""
+        return {
+            unit.id: {a.target.id: self.attack_value(a) for a in attacks(self.view, unit)}
+            for side in (0, 1)
+            for unit in self.active(side)
+        }
+
+    def best_line(self, unit: Unit, but: str = "") -> float:
+        return max((v for target, v in self.lines[unit.id].items() if target != but), default=0.0)
+
+    def observed(self, firer: Unit, but: str) -> list[Unit]:
+        """The enemies that a firer's observers see, one of those observers aside."""
+        eyes = [unit for unit in spotters(self.view, firer) if unit.id not in (but, firer.id)]
+        enemies = self.view.army(1 - firer.side)
+        return [e for e in enemies if any(not blind(self.view, unit, e) for unit in eyes)]
+
+    def shellers(self, side: int) -> list[Unit]:
+        return [unit for unit in self.active(side) if "indirect" in stats(self.rules, unit)]
+
+    def rate(self, unit: Unit) -> float:
+        """The share of its cards on which it may fire: only the red ones, off the table."""
+        return 1.0 if unit.at else 0.5
+
+    @cached_property
+    def range(self) -> float:
+        return sight_range(self.view)
+
+    @cached_property
+    def horizon(self) -> float:
+        """How many turns after this one a position is expected to last."""
+        return float(np.minimum(self.doctrine["horizon"], self.turns_left - 1))

@@ -1,0 +1,217 @@
+"""One unit's prospects from each spot that it could end its card on."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from ai.considerations import Cells, Terms
+from ai.planners.activation.firefight import Firefight
+from campaigns.engine import Unit
+from campaigns.engine.strides import inside
+from campaigns.rules.cards.bases import EVADING, is_observer, stats
+from campaigns.rules.cards.deck import cards
+from campaigns.rules.cards.observation import (
+    faces,
+    has_flak,
+    is_behind,
+    protection,
+    screens,
+    spotters,
+)
+from campaigns.table.lattice import Mask, Row
+
+
+class Outlook:
+    """Each row has a value for each of `cells`, and last for where the unit stands now.
+
+    A unit moves or shoots, so whoever walks into range is shot first: a spot is judged by the
+    cards that each side will get to fire from now to the horizon.
+    """
+
+    def __init__(self, field: Firefight, unit: Unit, cells: Cells, evading: bool = False) -> None:
+        self.field, self.unit, self.view = field, unit, field.view
+        self.cells = np.append(cells, field.here(unit))
+        self.x = np.append(field.lattice.x[cells], unit.spot[0])
+        self.y = np.append(field.lattice.y[cells], unit.spot[1])
+        self.evading = evading or EVADING in unit.marks
+        self.enemies = field.view.enemies
+        self.far = {e.id: np.hypot(self.x - e.spot[0], self.y - e.spot[1]) for e in self.enemies}
+        self.seen = {enemy.id: self._seen(enemy) for enemy in self.enemies}
+
+    def _seen(self, enemy: Unit) -> Mask:
+        field = self.field
+        if self.far[enemy.id].min() > field.range * 2:
+            return np.ones(len(self.cells), dtype=bool)
+        seen: Mask = field.sight.row(enemy.spot)[self.cells]
+        seen[-1] = field.rules.sees(self.view, self.unit, enemy)
+        return seen
+
+    def _within(self, enemy: Unit, margin: float) -> Mask:
+        """In sight and range. Only where it stands is the range known to the last half inch."""
+        field = self.field
+        near = self.far[enemy.id] <= field.range + margin
+        near[-1] = field.rules.range(self.view, self.unit, enemy, field.range) <= field.range
+        mask: Mask = near & self.seen[enemy.id]
+        return mask
+
+    def _in_arc(self, enemy: Unit) -> Mask:
+        ways = np.degrees(np.arctan2(self.x - enemy.spot[0], self.y - enemy.spot[1]))
+        half = self.field.rules.tables["bases"]["arc"] / 2 + self.field.doctrine["arc_margin"]
+        mask = np.zeros(len(ways), dtype=bool)
+        for facing in self.field.rules.facings(enemy):
+            mask |= abs((ways - facing + 180) % 360 - 180) <= half
+        mask[-1] = faces(self.view, enemy, self.unit)
+        return mask
+
+    def _moves_to_engage(self, mover: Unit, enemy: Unit) -> Row:
+        """The cards that a unit needs before it and an enemy are in range and sight."""
+        gap = np.maximum(self.far[enemy.id] - self.field.range, 0.0)
+        moves: Row = np.maximum(np.ceil(gap / self.field.rules.pace(mover)), 1)
+        return moves + self.field.doctrine["round_corner"] * ~self.seen[enemy.id]
+
+    @cached_property
+    def sheltered(self) -> Mask:
+        mask: Mask = self.field.sheltered(self.unit)[self.cells]
+        mask[-1] = bool(self.field.rules.cover(self.view, self.unit))
+        return mask
+
+    def _screened(self, enemy: Unit) -> Mask:
+        mask = self.sheltered
+        for spot, _ in self._own_screens:
+            mask = mask | is_behind(self.field.rules, spot, (self.x, self.y), enemy.spot)
+        return mask
+
+    @cached_property
+    def _own_screens(self) -> list[tuple[tuple[float, float], str]]:
+        return screens(self.view, self.unit)
+
+    def _shot_at(self, enemy: Unit) -> Row:
+        """What one direct shot at an enemy would be worth, were it in range."""
+        field = self.field
+        covered = np.full(len(self.cells), protection(self.view, enemy, None) not in ("", EVADING))
+        for spot, _ in screens(self.view, enemy):
+            if math.dist(spot, enemy.spot) < field.range / 2:
+                covered |= is_behind(field.rules, spot, enemy.spot, (self.x, self.y))
+        return np.where(covered, *(field.blow(self.unit, enemy, c) for c in (True, False)))
+
+    @cached_property
+    def engaged(self) -> dict[str, Mask]:
+        return {e.id: self._within(e, -self.field.table.slack / 2) for e in self.enemies}
+
+    @cached_property
+    def prospects(self) -> dict[str, Row]:
+        """For each enemy, the harm that the unit could do it in the turns to come."""
+        field, weight, found = self.field, self.field.doctrine, {}
+        for enemy in self.enemies:
+            waits = np.where(self.engaged[enemy.id], 0, self._moves_to_engage(self.unit, enemy))
+            shots = np.maximum(field.horizon - waits, 0) * np.where(waits, weight["closing"], 1)
+            found[enemy.id] = self._shot_at(enemy) * shots
+        if "indirect" in stats(field.rules, self.unit):
+            for enemy in field.observed(self.unit, ""):
+                covered = bool(field.rules.cover(self.view, enemy))
+                shelling = field.blow(self.unit, enemy, covered) * field.horizon
+                found[enemy.id] = np.maximum(found[enemy.id], shelling)
+        return found
+
+    def _exchange(self, firer: Unit, covered: Mask, now: Row, later: Row) -> Row:
+        """The harm from one enemy that gets `now` shots this turn and `later` shots after it."""
+        field, weight = self.field, self.field.doctrine
+        flak = "flies" in stats(field.rules, firer) and has_flak(self.view, self.unit)
+        halved, full = (field.blow(firer, self.unit, cover, flak) for cover in (True, False))
+        each = np.where(covered, halved, full)
+        # It shoots one target. Counting all of its fire against everyone would freeze us.
+        rivals = sum(v for target, v in field.lines[firer.id].items() if target != self.unit.id)
+        share = each / (each + weight["fire_shared"] * rivals + 1e-9)
+        harm: Row = share * ((halved if self.evading else each) * now + each * later)
+        return harm
+
+    @cached_property
+    def threats(self) -> dict[str, Row]:
+        """For each enemy, the harm that it is expected to do the unit."""
+        field, weight, found = self.field, self.field.doctrine, {}
+        held, watched = cards(self.view), {}
+        for enemy in self.enemies:
+            inside_it = self._within(enemy, field.table.slack / 4)
+            watched[enemy.id] = bears = inside_it & self._in_arc(enemy)
+            waits = np.where(inside_it, 1.0 * ~bears, self._moves_to_engage(enemy, enemy))
+            card = float(enemy.id in held)
+            later = np.clip(field.horizon + card - waits, 0, field.horizon)
+            later = later * np.where(inside_it, 1, weight["enemy_closes"])
+            found[enemy.id] = self._exchange(
+                enemy, self._screened(enemy), np.where(bears, card, 0.0), later
+            )
+        for firer in field.active(1 - self.unit.side):
+            row = stats(field.rules, firer)
+            if "flies" in row:
+                open_to_it = ~inside(field.table, field.rules.tables["fire"]["no_air"])[self.cells]
+            elif "indirect" in row:
+                eyes = [watched[u.id] for u in spotters(self.view, firer) if u.id != firer.id]
+                open_to_it = np.any([np.zeros(len(self.cells), dtype=bool), *eyes], axis=0)
+            else:
+                continue
+            now = open_to_it * float(firer.id in held)
+            later = open_to_it * field.horizon * field.rate(firer)
+            harm = self._exchange(firer, self.sheltered, now, later)
+            found[firer.id] = np.maximum(found.get(firer.id, 0.0), harm)
+        return found
+
+    def _observing(self) -> Row:
+        """What friendly mortars and guns gain from targets that only this unit would see."""
+        field, gain = self.field, np.zeros(len(self.cells))
+        for firer in field.shellers(self.unit.side):
+            values = {
+                e.id: field.blow(firer, e, bool(field.rules.cover(self.view, e)))
+                for e in self.enemies
+            }
+            has = max((values[e.id] for e in field.observed(firer, self.unit.id)), default=0.0)
+            best = np.max([self.engaged[e.id] * values[e.id] for e in self.enemies], axis=0)
+            turns = field.horizon * field.rate(firer) + (firer.id in cards(self.view))
+            gain += np.maximum(best - has, 0) * turns
+        return gain
+
+    @cached_property
+    def terms(self) -> Terms:
+        field, unit, weight = self.field, self.unit, self.field.doctrine
+        terms: Terms = {
+            "objective": field.objective(unit, self.cells),
+            "cover": weight["cover"] * field.worth(unit) * self.sheltered * bool(field.horizon),
+            "support": weight["support"] * field.support(unit, self.cells),
+        }
+        if self.enemies:
+            left = field.worth(unit) * field.severity(str(unit.strength), unit)
+            # It can be lost only once, however many fire at it.
+            doom = 1 - np.exp(-np.sum(list(self.threats.values()), axis=0) / left)
+            lasts = 1 - weight["cut_short"] * doom
+            best = np.max(list(self.prospects.values()), axis=0)
+            terms["field of fire"] = weight["field_of_fire"] * best * lasts
+            terms["harm risked"] = -weight["harm_risked"] * left * doom
+            if is_observer(field.rules, unit):
+                terms["observing"] = weight["observing"] * self._observing() * lasts
+        return terms
+
+    def gains(self, index: int) -> dict[str, float]:
+        """What one cell has over staying put."""
+        return {name: float(row[index] - row[-1]) for name, row in self.terms.items()}
+
+    def reason(self, index: int, gains: dict[str, float]) -> str:
+        """The two biggest gains of a move, in words."""
+        top = sorted(gains, key=lambda name: -gains[name])[:2]
+        telling = [name for name in top if gains[name] > max(gains[top[0]] / 4, 0)]
+        return ", and ".join(self._phrase(n, index) for n in telling) or "finds better ground"
+
+    def _phrase(self, term: str, index: int) -> str:
+        units = self.view.units
+        if term == "field of fire":
+            prey = units[max(self.prospects, key=lambda e: self.prospects[e][index])]
+            if not self.engaged[prey.id][index]:
+                return f"works towards a shot at {prey}"
+            return f"{'bears on' if self._in_arc(prey)[index] else 'flanks'} {prey}"
+        if term == "harm risked":
+            foe = max(self.threats, key=lambda e: self.threats[e][-1] - self.threats[e][index])
+            return f"is safer from {units[foe]}"
+        if term == "observing":
+            return "finds a target for the guns behind it"
+        if term == "support":
+            return "keeps in touch with its neighbours"
+        return next(self.field.phrases(term, self.unit, int(self.cells[index])), "takes cover")

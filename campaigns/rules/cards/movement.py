@@ -1,0 +1,99 @@
+"""Moving in straight lines, and marches that last several cards."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from campaigns.engine import Board, Draft, Leg, Overrule, RuleSet, Stride, Unit, View, no_way
+from campaigns.engine.moves import route_words
+from campaigns.engine.strides import distances
+from campaigns.errors import Illegal
+from campaigns.rules.cards.bases import faced, front, pose, tape
+from campaigns.table import Feature, Point, step
+
+
+def cover_kinds(rules: RuleSet) -> tuple[str, ...]:
+    """The terrain that shelters infantry, and shortens any unit's move into it."""
+    move = rules.tables["move"]
+    return (*rules.tables["fire"]["prepared"], *move["cover"], *move["like_fields"])
+
+
+class Straight(Stride):
+    """One card's move."""
+
+    def __init__(self, board: Board, unit: Unit) -> None:
+        rules = tape(board)
+        cap = (cover_kinds(rules), float(rules.tables["move"]["into_cover"]))
+        super().__init__(
+            board, unit, rules.going(unit), rules.base, rules.pace(unit), "", True, cap
+        )
+
+    def check(self, to: Point) -> None:
+        super().check(to)
+        gap = self.board.rules.tables["move"]["keep_off"]
+        for enemy in self.board.army(1 - self.unit.side):
+            if math.dist(enemy.spot, to) < gap and not self.board.ruling("anyway", self.unit):
+                raise Illegal(
+                    f"{enemy} stands there. Stop {self.table.length(gap)} short of it.",
+                    Overrule("anyway", (self.unit.id,), True),
+                )
+
+    def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
+        if distance is not None:
+            return super().by(degrees, distance, taken)
+        halves = range(int(self.limit * 2), 0, -1)
+        spots = [step(self.unit.spot, degrees, half / 2) for half in halves]
+        return next((spot for spot in spots if self.allows(spot)), spots[-1])
+
+    def nearer(self, goal: Point) -> Point | None:
+        """The move that gets nearest to a goal, round whatever is in the way; None if none does."""
+        if self.allows(goal) and self.free()[self.table.lattice.nearest(goal)]:
+            return None if goal == self.unit.at else goal
+        way = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
+        return self.best(-way, way < way[self.table.lattice.nearest(self.unit.spot)])
+
+
+class Marching(Straight):
+    """Reads "toward" as the end of the whole march, and not of this card's move."""
+
+    marches = False
+
+    def toward(self, place: Feature | Point, taken: Sequence[Point]) -> Point:
+        self.marches = True
+        if isinstance(place, tuple) and self.free(taken)[self.table.lattice.nearest(place)]:
+            return place
+        if isinstance(place, Feature) and not self.allows(near := self.into(place, taken, None)):
+            return self.into(place.centre, taken, None) if place.shape != "line" else near
+        return self.into(place, taken, None)
+
+
+def marches(view: View) -> dict[str, tuple[Leg, int]]:
+    """Where each of a side's units is bound, and the turn on which it was told."""
+    bound: dict[str, tuple[Leg, int]] = view.secret.get("marches", {})
+    return bound
+
+
+def halt(world: Draft, unit: Unit) -> None:
+    if unit.id in (bound := world.secrets[unit.side].get("marches", {})):
+        world.keep_secret(unit.side, marches={key: bound[key] for key in bound if key != unit.id})
+
+
+def arrived(board: Board, unit: Unit, leg: Leg) -> Unit:
+    ways = leg.facings or (front(board, unit, leg.to),)
+    return faced(board.rules, unit.but(at=leg.to), ways)
+
+
+def travel(world: Draft, unit: Unit, leg: Leg, lead: str) -> None:
+    """Move a unit, and tell the player how. `lead` is followed by the distance and the place."""
+    after, path = world.put(arrived(world, unit, leg)), (unit.spot, leg.to)
+    way = f" {route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
+    world.tell(
+        "move",
+        f"{lead}{way}{pose(world.rules, after)}.",
+        unit.side,
+        units=(unit.id,),
+        paths=(path,),
+        wait=True,
+        vetoes=(no_way(unit, leg.to),),
+    )

@@ -1,0 +1,285 @@
+"""What a unit may do with its card."""
+
+import math
+from typing import ClassVar
+
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Judge,
+    Leg,
+    Odds,
+    Order,
+    Overrule,
+    Throw,
+    Unit,
+    View,
+    listed,
+)
+from campaigns.engine.moves import route_words, say_legs
+from campaigns.engine.names import on_table, spelt
+from campaigns.errors import Illegal
+from campaigns.rules.cards.bases import arcs, pose, stats, tape
+from campaigns.rules.cards.deck import cards, shown, spend_card
+from campaigns.rules.cards.evasion import Response, may_evade
+from campaigns.rules.cards.hits import mean, reach
+from campaigns.rules.cards.movement import Straight, arrived, halt, marches, travel
+from campaigns.rules.cards.observation import Screen, sight_range, smoke, spotter_of_spot
+from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
+from campaigns.table import Point, heading, step
+
+
+class Act(Order):
+    """An order for the unit whose card is up."""
+
+    unit: str
+
+    verb: ClassVar[str]
+
+    def actors(self) -> tuple[str, ...]:
+        return (self.unit,)
+
+    def say(self, view: View) -> str:
+        return f"{self.verb} {view.units[self.unit].label}"
+
+    def check(self, view: View) -> None:
+        """Raise Illegal unless the unit may do this."""
+
+    def play_card(self, world: Draft) -> tuple[Unit, str]:
+        """Spend the card. Returns the unit, and the card as it is shown."""
+        unit, card = world.units[self.unit], shown(cards(world)[self.unit])
+        spend_card(world, unit)
+        return unit, card
+
+
+def check_leg(view: View, leg: Leg) -> None:
+    unit = on_table(view.units[leg.unit])
+    if len(leg.facings) > arcs(view.rules, unit):
+        most = "one arc" if arcs(view.rules, unit) == 1 else "two bases"
+        raise Illegal(f"{unit} has {most}. Give no more facings than that.")
+
+
+class Pass(Act):
+    verb: ClassVar[str] = "pass"
+
+    def say(self, view: View) -> str:
+        return "done"
+
+    def label(self, view: View) -> str:
+        unit = view.units[self.unit]
+        return f"{unit} {'stays put' if unit.at else 'holds its fire'}"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        unit, card = self.play_card(world)
+        halt(world, unit)
+        text = f"{card} {unit} {'stays put' if unit.at else 'does not fire'}."
+        world.tell("order", text, unit.side, units=(unit.id,))
+        return ()
+
+
+class Move(Act):
+    """A straight move, turning as it likes. To turn on the spot is a move too."""
+
+    to: Point
+    facings: tuple[float, ...] = ()
+
+    @property
+    def leg(self) -> Leg:
+        return Leg(self.unit, self.to, self.facings)
+
+    def say(self, view: View) -> str:
+        return f"move {say_legs(view, [self.leg])}"
+
+    def label(self, view: View) -> str:
+        unit = view.units[self.unit]
+        if self.to == unit.at:
+            return f"Turn {unit}{pose(view.rules, arrived(view, unit, self.leg))}"
+        return f"Move {unit} {route_words(view.table, (unit.spot, self.to))}"
+
+    def check(self, view: View) -> None:
+        check_leg(view, self.leg)
+        if self.to != (unit := view.units[self.unit]).at:
+            Straight(view, unit).check(self.to)
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        unit, card = self.play_card(world)
+        bound = marches(world.view(unit.side)).get(unit.id)
+        if bound and (self.to == bound[0].to or self != march_on(world.view(unit.side), unit)):
+            halt(world, unit)
+        travel(world, unit, self.leg, f"{card} {'Turn' if self.to == unit.at else 'Move'} {unit}")
+        return ()
+
+
+def march_on(view: View, unit: Unit) -> Move | None:
+    """The next move of a unit's march, if it has one and can get any nearer."""
+    if unit.id not in marches(view) or unit.at is None:
+        return None
+    leg, _ = marches(view)[unit.id]
+    to = Straight(view, unit).nearer(leg.to)
+    return Move(unit.id, to, leg.facings[: arcs(view.rules, unit)]) if to else None
+
+
+class March(Act):
+    """Says where units are bound. Each goes a move nearer when its card is answered with Enter,
+    and the one whose card is up goes at once."""
+
+    legs: tuple[Leg, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(leg.unit for leg in self.legs)
+
+    def say(self, view: View) -> str:
+        return f"move {say_legs(view, self.legs).replace(' to ', ' toward ')}"
+
+    def check(self, view: View) -> None:
+        for leg in self.legs:
+            check_leg(view, leg)
+            unit = view.units[leg.unit]
+            if unit.side != view.side or not view.table.contains(leg.to):
+                raise Illegal(f"{unit} cannot be sent there. Name a place on the table.")
+            if unit.id == self.unit and not Straight(view, unit).nearer(leg.to):
+                raise Illegal(f"{unit} can get no nearer to that. Name somewhere else, or 'pass'.")
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        unit = world.units[self.unit]
+        # One that has had its card will carry this out next turn.
+        bound = {leg.unit: (leg, world.turn + (leg.unit not in cards(world))) for leg in self.legs}
+        world.keep_secret(unit.side, marches=marches(world.view(unit.side)) | bound)
+        if later := [leg for leg in self.legs if leg.unit != unit.id]:
+            ways = listed(
+                f"{world.units[leg.unit]} for {world.table.where(leg.to)}" for leg in later
+            )
+            world.tell("note", f"Waiting for a card: {ways}.", unit.side, seen_by=unit.side)
+        move = march_on(world.view(unit.side), unit) if unit.id in bound else None
+        return (move,) if move else ()
+
+
+class Withdraw(Act):
+    verb: ClassVar[str] = "withdraw"
+
+    def label(self, view: View) -> str:
+        return f"Withdraw {view.units[self.unit]}"
+
+    def check(self, view: View) -> None:
+        unit = on_table(view.units[self.unit])
+        if not (Straight(view, unit).way_out() or view.ruling("anyway", unit)):
+            edge = view.scenario.sides[unit.side].edge
+            raise Illegal(
+                f"{unit} cannot reach the {edge} edge in one straight move. Move it {edge} first.",
+                Overrule("anyway", (unit.id,), True),
+            )
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        unit, card = self.play_card(world)
+        text = f"{card} Withdraw {unit} off the {world.scenario.sides[unit.side].edge} edge."
+        world.withdraw(unit)
+        world.tell("move", text, unit.side, units=(unit.id,), wait=True)
+        return (Judge(),)
+
+
+class Fire(Act):
+    target: str
+
+    verb: ClassVar[str] = "fire"
+
+    def aim(self) -> str:
+        return self.target
+
+    def say(self, view: View) -> str:
+        return f"{super().say(view)} at {view.units[self.target].tag(view.side)}"
+
+    def label(self, view: View) -> str:
+        target = view.units[self.target]
+        hits = f"{mean(self.odds(view)):.1f} hits expected, {target.strength} left"
+        return f"{view.units[self.unit]} fires at {target}: {hits}"
+
+    def odds(self, view: View) -> Odds:
+        return view.rules.odds_now(view, view.units[self.unit], view.units[self.target])
+
+    def check(self, view: View) -> None:
+        firer, target = view.units[self.unit], view.units.get(self.target)
+        if target is None or on_table(target).side == firer.side:
+            raise Illegal("That is not an enemy on the table. Name one, such as xi1.")
+        if attack_on(view, firer, target) is None:
+            raise refusal(view, firer, target)
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        firer, target = world.units[self.unit], world.units[self.target]
+        attack = attack_on(world, firer, target)
+        if attack and attack.spotter:
+            limit = min(sight_range(world), reach(world.rules, attack.spotter))
+            if not tape(world).measure(world, dice, attack.spotter, target, limit):
+                return (self,)
+        if attack is None or not may_evade(world, attack):
+            return (Shoot(firer.id, target.id),)
+        text = f"{shown(cards(world)[firer.id])} {firer} takes aim at {target}."
+        world.tell("order", text, firer.side, units=(firer.id,), target=target.id)
+        return (Response(target.side, firer.id, target.id), Shoot(firer.id, target.id))
+
+
+class Smoke(Act):
+    """A screen centred on `at`, lying on the bearing `along`."""
+
+    at: Point
+    along: float
+
+    verb: ClassVar[str] = "smoke"
+
+    def aim(self) -> Point:
+        return self.at
+
+    def say(self, view: View) -> str:
+        return f"smoke {spelt(self.at)} along {self.along:g}"
+
+    def label(self, view: View) -> str:
+        return f"{view.units[self.unit]} lays smoke at {view.table.where(self.at)}"
+
+    def screen(self, board: Board) -> Screen:
+        half = board.rules.tables["smoke"]["length"] / 2
+        return (step(self.at, self.along, -half), step(self.at, self.along, half))
+
+    def check(self, view: View) -> None:
+        firer = view.units[self.unit]
+        if "indirect" not in stats(view.rules, firer):
+            raise Illegal(f"{firer} has no smoke. Only mortars, artillery and batteries lay it.")
+        if firer.at and math.dist(firer.at, self.at) > (limit := reach(view.rules, firer)):
+            raise Illegal(f'{firer} reaches {limit:g}". Choose a nearer spot.')
+        if view.ruling("anyway", firer):
+            return
+        seen = view.table.contains(self.at) and spotter_of_spot(view, firer, self.at)
+        if not seen or self.at in view.ruled("barred", firer):
+            raise Illegal(
+                f"Neither {firer} nor an observer has that spot in view. Choose one within "
+                f'{sight_range(view):g}" of infantry or an armoured car, and in its arc.',
+                Overrule("anyway", (firer.id,), True, f"{firer} may lay smoke there"),
+            )
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        firer, table, rule = world.units[self.unit], world.table, world.rules.tables["smoke"]
+        if firer.status not in ("table", "support"):
+            return ()
+        text = f"{shown(cards(world)[firer.id])} {firer} fires smoke at {table.where(self.at)}."
+        needs = f"One die: {rule['needs']} or more lays it."
+        (face,) = dice.take(Throw(f"{world.turn}/{firer.id}/fire", f"{text} {needs}", firer.side))
+        spend_card(world, firer)
+        result = "it fails to build up."
+        if laid := face >= rule["needs"]:
+            world.notes["smoke"] = (*smoke(world), self.screen(world))
+            result = (
+                f"lay {table.length(rule['length'])} of smoke from {heading(self.along + 180)} to "
+                f"{heading(self.along)}, its centre {table.from_edges(self.at)}."
+            )
+        veto = Overrule("barred", (firer.id,), self.at, f"{firer} cannot lay smoke there")
+        world.tell(
+            "shot",
+            f"{text}\n{needs} Rolled {face}: {result}",
+            firer.side,
+            units=(firer.id,),
+            paths=(self.screen(world),),
+            faces=(face,),
+            wait=laid,
+            vetoes=(veto,),
+        )
+        return ()
