@@ -1,0 +1,13 @@
+"""The opponent on the campaign map."""
+
+from random import Random
+
+from ai.choice import Choice
+from ai.strategy.yardsticks import hold, rush
+from campaigns.theatre import WarView
+
+
+def choose_on_map(level: str, view: WarView, rng: Random) -> Choice:
+    if level == "hold":
+        return Choice(hold(view), "holds its ground")
+    return Choice(rush(view), "presses straight on")

@@ -1,0 +1,141 @@
+"""What a war starts from, and what never changes in it."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, ClassVar
+
+from campaigns.engine import RuleSet, Unit
+from campaigns.engine.ruleset import merged
+from campaigns.memo import Memo
+from campaigns.records import Record, decode
+from campaigns.table import Point, Table
+
+
+def _read(package: str, *path: str) -> dict[str, Any]:
+    file = files(package).joinpath(*path)
+    return dict(decode(tomllib.loads(file.read_text("utf-8")))) if file.is_file() else {}
+
+
+def default_tables() -> dict[str, Any]:
+    return _read(__package__, "tables.toml")
+
+
+def arms_of(rules: RuleSet) -> dict[str, Any]:
+    """What the map needs to know of a rule set: arms.toml, and its own campaign.toml over that."""
+    return merged(_read(__package__, "arms.toml"), _read("campaigns.rules", rules.id, "campaign.toml"))
+
+
+class Place(Record):
+    """`source` is the side that draws supply here. Without a `table`, one is laid from `seed`."""
+
+    id: str
+    name: str
+    at: Point
+    value: int = 1
+    holder: int | None = None
+    source: int | None = None
+    country: str = "forest"
+    seed: int = 0
+    table: Table | None = None
+
+
+class Road(Record):
+    a: str
+    b: str
+    kind: str = "road"
+
+
+class Leader(Record):
+    name: str
+    trait: str = ""
+
+
+class Formation(Record):
+    """A force as it starts the war."""
+
+    name: str
+    place: str
+    units: tuple[str, ...]
+    leader: Leader | None = None
+    dug: bool = False
+
+
+class Faction(Record):
+    """One side. It wins by holding all its `goals`; `pool` has its replacements, by unit id."""
+
+    id: str
+    name: str
+    briefing: str
+    goals: tuple[str, ...]
+    formations: tuple[Formation, ...]
+    pool: tuple[str, ...]
+    options: dict[str, Any]
+    road_kinds: dict[str, Any]
+
+
+class Card(Record):
+    """One card of the event deck."""
+
+    name: str
+    text: str = ""
+    side: str = ""
+    slows: tuple[str, ...] = ()
+    blinds: bool = False
+    grounds_aircraft: bool = False
+    delays: bool = False
+    replacements: int = 0
+    reveals: bool = False
+
+
+class Campaign(Record):
+    """`units` has every unit that may ever serve. `turns` is None for a war without a limit."""
+
+    id: str
+    name: str
+    briefing: str
+    rules: RuleSet
+    sides: tuple[Faction, Faction]
+    places: dict[str, Place]
+    roads: tuple[Road, ...]
+    units: dict[str, Unit]
+    turns: int | None
+    deck: tuple[Card, ...]
+    tables: dict[str, Any]
+    arms: dict[str, Any]
+
+    bulky: ClassVar[bool] = True
+
+    def plays(self, layer: str) -> bool:
+        return bool(self.tables["layers"][layer])
+
+    def number(self, name: str) -> int:
+        return int(self.tables["numbers"][name])
+
+    def going(self, side: int, kind: str) -> dict[str, Any]:
+        """What a kind of road means to one side."""
+        row: dict[str, Any] = self.sides[side].road_kinds[kind if self.plays("road_kinds") else "road"]
+        return row
+
+    def is_heavy(self, unit: str) -> bool:
+        return self.units[unit].type in self.arms["vehicles"] + self.arms["guns"]
+
+    def is_support(self, unit: str) -> bool:
+        return self.rules.types[self.units[unit].type].support
+
+    def named(self, units: Iterable[str]) -> list[str]:
+        return [self.units[unit].name for unit in units]
+
+    @cached_property
+    def links(self) -> dict[str, dict[str, str]]:
+        """For each place, the kind of road to each of its neighbours."""
+        links: dict[str, dict[str, str]] = {place: {} for place in self.places}
+        for road in self.roads:
+            links[road.a][road.b] = links[road.b][road.a] = road.kind
+        return links
+
+    @cached_property
+    def memo(self) -> Memo:
+        """Graphs, distances and tables, which depend only on the campaign."""
+        return Memo(4_000)

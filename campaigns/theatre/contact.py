@@ -1,0 +1,69 @@
+"""Where forces share a place, the war waits for a battle."""
+
+from collections.abc import Sequence
+
+from campaigns.engine import Agenda, Dice, Engagement, Order, Report, Step
+from campaigns.errors import Illegal
+from campaigns.table import opposite
+from campaigns.theatre.aftermath import Settle
+from campaigns.theatre.estimate import Forecast, forecast_scenario
+from campaigns.theatre.staging import clash_at, dug_site, stage
+from campaigns.theatre.war import Front, WarDraft, WarView
+
+
+class Battle(Engagement):
+    """`place` is the place's name and `site` its id. `dug` says that the defender has trenches.
+
+    A `walkover` is too one-sided to be worth setting up a table for.
+    """
+
+    site: str = ""
+    attacker: int = 0
+    dug: bool = False
+    walkover: bool = False
+
+    def settle(self, report: Report) -> Order:
+        return Settle(self.site, tuple(unit.id for unit in self.scenario.units), report)
+
+    def forecast(self, front: Front) -> Forecast:
+        return forecast_scenario(front.campaign, self.scenario, self.attacker, self.dug)
+
+    def text(self, view: WarView) -> str:
+        return f"Battle {self.number}: {self.scenario.name}."
+
+    def options(self, view: WarView) -> Sequence[Order]:
+        """Results in which nobody is hurt. Any other report of the same units will do as well."""
+        units = self.scenario.units
+        return [self.settle(Report(side, "by agreement", 0, units)) for side in (0, 1, None)]
+
+    def forced(self, view: WarView) -> Order | None:
+        return None
+
+    def check(self, view: WarView, order: Order) -> None:
+        if not isinstance(order, Settle) or order.site != self.site:
+            raise Illegal(f"The battle at {self.place} comes first. Fight it, or give its result.")
+        reported = {unit.id for unit in order.report.units}
+        if order.report.winner not in (0, 1, None) or any(
+            unit.id not in reported for unit in self.scenario.units
+        ):
+            raise Illegal("That result is of another battle. Give one with this battle's units.")
+
+
+class Contact(Step):
+    """Finds the next battle of the turn. Each is staged only once the last has been settled."""
+
+    def run(self, world: WarDraft, dice: Dice) -> Agenda:
+        contested = (f.place for f in world.army(0) if world.at(f.place, 1))
+        if (place := next(contested, None)) is None:
+            return ()
+        clash = clash_at(world, place)
+        scenario, attacker = stage(world, clash), clash.attacker
+        dug = opposite(clash.edge) in dug_site(world, clash).trenches
+        chance = round(forecast_scenario(world.campaign, scenario, attacker, dug).chance, 2)
+        chance = min(max(chance, 0.01), 0.99)
+        chances = (round(1 - chance, 2), chance) if attacker else (chance, round(1 - chance, 2))
+        walkover = 100 * max(chances) >= world.campaign.number("walkover_percent")
+        number, name = len(world.battles) + 1, world.place_name(place)
+        world.tell("note", f"Battle {number}: {scenario.name}. {scenario.briefing}")
+        battle = Battle(attacker, scenario, number, name, chances, place, attacker, dug, walkover)
+        return (battle, self)

@@ -1,0 +1,90 @@
+"""A place's table, with its objectives and what the war has left on it."""
+
+from random import Random
+
+from campaigns.engine import Objective
+from campaigns.table import EDGES, Feature, Point, Table, bearing, heading, opposite, step
+from campaigns.theatre.campaign import Campaign
+from campaigns.theatre.war import Site
+
+_WORTHY = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
+
+
+def bare_table(campaign: Campaign, place: str) -> Table:
+    """The table as it was before the war."""
+    at = campaign.places[place]
+    return at.table or campaign.memo.get(
+        ("table", place), lambda: campaign.rules.lay_table(Random(at.seed), at.country)
+    )
+
+
+def edge_towards(campaign: Campaign, place: str, other: str) -> str:
+    """The edge of a place's table that faces another place. A hex board has only two."""
+    here, there = campaign.places[place].at, campaign.places[other].at
+    if bare_table(campaign, place).hexes:
+        return "north" if there[::-1] > here[::-1] else "south"
+    return heading(bearing(here, there), 4)
+
+
+def across(table: Table, edge: str) -> float:
+    return table.width if edge in ("west", "east") else table.depth
+
+
+def _point(table: Table, edge: str, inward: float, along: float) -> Point:
+    share = inward if edge in ("west", "south") else 1 - inward
+    x, y = (share, along) if edge in ("west", "east") else (along, share)
+    return table.nearest_spot((table.width * x, table.depth * y))
+
+
+def objectives(
+    campaign: Campaign, place: str, edge: str, mission: str, holder: int | None
+) -> tuple[Objective, ...]:
+    """Pieces near the mission's line, which is measured from the defender's edge."""
+    table, row = bare_table(campaign, place), campaign.tables["missions"][mission]
+    flanks = ("South", "North") if edge in ("west", "east") else ("West", "East")
+    posts = ((0.5, "Centre"), (0.25, flanks[0]), (0.75, flanks[1]))[: row["objectives"]]
+    chosen: dict[str, Point] = {}
+    for along, flank in posts:
+        wanted = _point(table, edge, row["line"], along)
+        depth = table.from_edge(wanted, edge)
+        near = [
+            (table.distance(at, wanted) + 2 * abs(table.from_edge(at, edge) - depth), f.name, at)
+            for f in table.features
+            if f.kind in _WORTHY and f.name not in chosen
+            for at in [table.centre(f)]
+        ]
+        gap, name, at = min(near, default=(table.width, "", wanted))
+        if gap > table.depth * 0.3:
+            name, at = f"{flank} Ground", wanted
+        chosen[name] = at
+    return tuple(campaign.rules.objective(table, n, at, holder) for n, at in chosen.items())
+
+
+def scarred_table(campaign: Campaign, place: str, site: Site) -> Table:
+    """The table with its trenches and wrecks."""
+    table, kind = bare_table(campaign, place), campaign.arms["wreck"]
+    scars = [piece for edge in site.trenches for piece in _trenches(campaign, place, edge)]
+    if kind in campaign.rules.terrain:
+        scars += [_piece(table, kind, name, at, (1.4, 1.4)) for name, at in site.wrecks]
+    return table.but(features=(*table.features, *scars)) if scars else table
+
+
+def _trenches(campaign: Campaign, place: str, edge: str) -> list[Feature]:
+    """One trench on the enemy's side of each objective that a defender of this edge holds."""
+    table, front = bare_table(campaign, place), EDGES[opposite(edge)]
+    size = (2.0, 4.5) if edge in ("west", "east") else (4.5, 2.0)
+    pieces = []
+    for number, post in enumerate(objectives(campaign, place, edge, "attack", None), 1):
+        at = table.nearest_spot(step(post.at, front, 0 if table.hexes else post.radius / 2))
+        piece = _piece(table, "trench", f"{edge.title()} Trench {number}", at, size)
+        pieces.append(piece.but(facing=front))
+    return pieces
+
+
+def _piece(table: Table, kind: str, name: str, at: Point, size: Point) -> Feature:
+    """A small piece; `size` is in waypoints, so that someone can always stand in it."""
+    if table.hexes:
+        return Feature(kind, name, "hexes", (at,))
+    x, y = (float(round(value)) for value in at)
+    rx, ry = (max(round(side * table.spacing), 1) / 2 for side in size)
+    return Feature(kind, name, "rect", ((x - rx, y - ry), (x + rx, y + ry)))
