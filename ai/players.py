@@ -22,7 +22,10 @@ def choose(level: str, view: Any, decision: Decision, rng: Random) -> Choice:
     """A player keeps nothing between calls, so a resumed game goes on as an unbroken one would."""
     if level == "random":
         return Choice(rng.choice(decision.options(view)), "picks at random")
-    assert isinstance(view, View)
+    if not isinstance(view, View):
+        from ai.strategy import choose_on_map
+
+        return choose_on_map(level, view, rng)
     if isinstance(decision, Deployment) and not isinstance(decision, LineUp):
         return Choice(Ready(decision.side))
     doctrine = doctrine_for(view.rules.id)

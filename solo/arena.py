@@ -13,9 +13,13 @@ from multiprocessing import Pool
 from typing import Any, NamedTuple
 
 from ai.battles import fight
+from ai.strategy.wars import wage
 from campaigns import rules
 from campaigns.engine import Scenario
 from campaigns.files.scenarios import load_scenario, random_scenario
+from campaigns.theatre import Campaign, load_campaign
+
+ESTIMATE = "estimate"
 
 
 class Bout(NamedTuple):
@@ -26,26 +30,39 @@ class Bout(NamedTuple):
 
 
 class Match(NamedTuple):
-    """`kind` is "scenario" or "random", and `name` the scenario or the rule set."""
+    """`kind` is "scenario", "random" or "campaign", and `name` that file or the rule set.
+
+    In a campaign, `tactics` is one player to fight every battle for both sides, so that only the
+    play on the map differs. ESTIMATE there draws each result from the fast estimate instead.
+    """
 
     kind: str
     name: str
     players: tuple[str, str]
     games: int = 20
     seed: int = 0
+    tactics: str = ""
 
-    def scenario(self, pair: int) -> Scenario:
+    def setting(self, pair: int) -> Scenario | Campaign:
+        if self.kind == "campaign":
+            return load_campaign(self.name)
         if self.kind == "scenario":
             return load_scenario(self.name)
         return random_scenario(rules.get(self.name), self.seed * 100_000 + pair)
 
 
 def play_pair(match: Match, pair: int) -> list[Bout]:
-    scenario, bouts = match.scenario(pair), []
+    setting, bouts = match.setting(pair), []
     for a_side in range(min(2, match.games - pair * 2)):
         levels = match.players[::-1] if a_side else match.players
         clocks: list[defaultdict[int, float]] = [defaultdict(float), defaultdict(float)]
-        result = fight(scenario, levels, f"{match.seed}/{pair}/{a_side}", clocks).result
+        seed = f"{match.seed}/{pair}/{a_side}"
+        if isinstance(setting, Campaign):
+            tactics = (match.tactics,) * 2 if match.tactics else levels
+            fought = None if match.tactics == ESTIMATE else tactics
+            result = wage(setting, levels, seed, fought, clocks).result
+        else:
+            result = fight(setting, levels, seed, clocks).result
         assert result is not None
         score = 0.5 if result.winner is None else float(result.winner == a_side)
         a, b = (list(clocks[side].values()) for side in (a_side, 1 - a_side))
@@ -67,7 +84,7 @@ def run(
     match: Match, jobs: int | None = None, progress: Callable[[int], None] = lambda games: None
 ) -> dict[str, Any]:
     """The figures of `solo arena --json`. Interrupted, it gives those of the games so far."""
-    match.scenario(0)  # A bad name or file is refused once, here, and not in each worker.
+    match.setting(0)  # A bad name or file is refused once, here, and not in each worker.
     started, bouts = time.perf_counter(), []
     with suppress(KeyboardInterrupt):
         for pair in _pairs(match, jobs or os.cpu_count() or 1):

@@ -61,7 +61,9 @@ class Settle(Order):
                 fates[unit.id] = "lost in the retreat"
             strengths = (before[unit.id], member.strength)
             services.append(Service(unit.id, unit.side, unit.name, *strengths, fates[unit.id]))
-        record = BattleRecord(number, name, report.winner, report.reason, report.turns, tuple(services))
+        record = BattleRecord(
+            number, name, report.winner, report.reason, report.turns, tuple(services)
+        )
         world.set(battles=(*world.battles, record))
         if report.winner is not None:
             self._consequences(world, report.winner)

@@ -126,7 +126,9 @@ class _Reader:
             self._known(entry.country, countries(), f"{key}.country", "country")
             source = self._side_of(entry.supplies, f"{key}.supplies")
             holder = self._side_of(entry.held_by, f"{key}.held_by") if entry.held_by else source
-            table = entry.table and build_table(self.book, entry.table, f"{key}.table", self.faults)
+            table = None
+            if entry.table:
+                table = build_table(self.book, entry.table, f"{key}.table", self.faults)
             seed = crc32(f"{self.file.name}/{name}".encode())
             self.places[name] = Place(
                 name, entry.name, entry.at, entry.value, holder, source, entry.country, seed, table
@@ -136,7 +138,9 @@ class _Reader:
         roads: dict[frozenset[str], Road] = {}
         for number, entry in enumerate(self.file.roads, 1):
             key = f"roads[{number}]"
-            known = self._known(entry.kind, self.tables["road_kinds"], f"{key}.kind", "kind of road")
+            known = self._known(
+                entry.kind, self.tables["road_kinds"], f"{key}.kind", "kind of road"
+            )
             for a, b in pairwise(self._place(name, f"{key}.through") for name in entry.through):
                 if not (a and b):
                     continue
@@ -155,13 +159,17 @@ class _Reader:
             here, leader = f"{key}.forces[{number}]", None
             units = self._enlist(side, force.units, f"{here}.units")
             if units and all(self.units[unit].status == "support" for unit in units):
-                self.faults.append(f"{here}.units: nobody can stand on a table. Add a unit that can.")
+                self.faults.append(
+                    f"{here}.units: nobody can stand on a table. Add a unit that can."
+                )
             if any(plain(other.name) == plain(force.name) for other in formations):
                 self.faults.append(f"{here}.name: two forces are called {force.name}. Rename one.")
             if force.leader:
                 leader = Leader(force.leader.name, force.leader.trait or "")
                 if leader.trait:
-                    self._known(leader.trait, self.tables["traits"], f"{here}.leader.trait", "trait")
+                    self._known(
+                        leader.trait, self.tables["traits"], f"{here}.leader.trait", "trait"
+                    )
             place = self._place(force.at, f"{here}.at")
             formations.append(Formation(force.name, place, units, leader, force.dug_in))
         goals = [self._place(name, f"{key}.goals") for name in entry.goals]
@@ -178,7 +186,9 @@ class _Reader:
         ids = []
         for number, entry in enumerate(entries, 1):
             if entry.names and (entry.name or entry.count > 1):
-                self.faults.append(f"{key}[{number}]: give 'names', or 'name' and 'count'. Not both.")
+                self.faults.append(
+                    f"{key}[{number}]: give 'names', or 'name' and 'count'. Not both."
+                )
             size, faults = len(entry.names) or entry.count, list[str]()
             plan = UnitEntry(type=entry.type, count=size, traits=entry.traits, group=entry.group)
             units = enlist(self.book, side, self.ids[side], [plan], "", faults)
@@ -234,14 +244,18 @@ class _Reader:
 
     def _check_ending(self, campaign: Campaign) -> None:
         if not campaign.turns and not any(side.goals for side in self.file.sides):
-            self.faults.append("turns: the war has no way to end. Set 'turns', or a side's 'goals'.")
+            self.faults.append(
+                "turns: the war has no way to end. Set 'turns', or a side's 'goals'."
+            )
         holders = {place.id: place.holder for place in self.places.values()}
         for side, faction in enumerate(campaign.sides):
             holders |= {start.place: side for start in faction.formations}
         for side, faction in enumerate(campaign.sides):
             key, fed = f"sides[{side + 1}].goals", supplied(campaign, dict.fromkeys(holders), side)
             if faction.goals and all(holders[goal] == side for goal in faction.goals):
-                self.faults.append(f"{key}: it holds them all from the start. Name a place to take.")
+                self.faults.append(
+                    f"{key}: it holds them all from the start. Name a place to take."
+                )
             for goal in faction.goals:
                 if fed and goal not in fed:
                     self.faults.append(

@@ -24,7 +24,9 @@ def default_tables() -> dict[str, Any]:
 
 def arms_of(rules: RuleSet) -> dict[str, Any]:
     """What the map needs to know of a rule set: arms.toml, and its own campaign.toml over that."""
-    return merged(_read(__package__, "arms.toml"), _read("campaigns.rules", rules.id, "campaign.toml"))
+    return merged(
+        _read(__package__, "arms.toml"), _read("campaigns.rules", rules.id, "campaign.toml")
+    )
 
 
 class Place(Record):
@@ -115,7 +117,9 @@ class Campaign(Record):
 
     def going(self, side: int, kind: str) -> dict[str, Any]:
         """What a kind of road means to one side."""
-        row: dict[str, Any] = self.sides[side].road_kinds[kind if self.plays("road_kinds") else "road"]
+        row: dict[str, Any] = self.sides[side].road_kinds[
+            kind if self.plays("road_kinds") else "road"
+        ]
         return row
 
     def is_heavy(self, unit: str) -> bool:

@@ -65,7 +65,9 @@ def chart(front: Front) -> Chart:
         for seen in front.sightings:
             age, name = max(front.turn - 1 - seen.turn, 0), seen.name or "Enemy force"
             enemy, text = 1 - front.side, size_of(seen)
-            forces.append(ChartForce(seen.label, seen.label, name, enemy, seen.place, text, "", age))
+            forces.append(
+                ChartForce(seen.label, seen.label, name, enemy, seen.place, text, "", age)
+            )
     return Chart(places, front.campaign.roads, tuple(forces))
 
 

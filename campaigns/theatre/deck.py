@@ -27,7 +27,9 @@ def draw_event(war: WarDraft) -> None:
         if card.delays:
             force = war.change(rng.choice(war.army(side)), delayed=True)
             war.confide("note", f"{force.name} ({force.label}) cannot march this turn.", side)
-        if card.replacements and not draw_replacements(war, side, war.army(side), card.replacements):
+        if card.replacements and not draw_replacements(
+            war, side, war.army(side), card.replacements
+        ):
             war.confide("note", "No replacement can be sent.", side)
         if card.reveals:
             search(war, side, war.campaign.places)

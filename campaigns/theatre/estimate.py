@@ -9,7 +9,7 @@ from campaigns.theatre.campaign import Campaign
 
 
 class Forecast(NamedTuple):
-    """The attacker's `chance` (a draw counting half), and the `ratio` of its power to the enemy's."""
+    """The attacker's `chance` (a draw counts half), and its power as a `ratio` of the enemy's."""
 
     chance: float
     ratio: float
@@ -23,7 +23,7 @@ class Forecast(NamedTuple):
 
 
 def power(campaign: Campaign, units: Iterable[Unit]) -> float:
-    """What some units are worth in a fight. Those who come late or stay off the table count less."""
+    """What some units are worth in a fight. Latecomers and off-table support count less."""
     terms, total = campaign.arms["estimate"], 0.0
     for unit in units:
         share = terms["types"].get(unit.type, 1.0)

@@ -87,7 +87,9 @@ class _Maker:
         for cell in self.cells:
             if cell in made:
                 continue
-            dx, dy = (0.0, 0.0) if cell == self.twin(cell) else (rng.uniform(-2.5, 2.5) for _ in "xy")
+            dx, dy = (
+                (0.0, 0.0) if cell == self.twin(cell) else (rng.uniform(-2.5, 2.5) for _ in "xy")
+            )
             value = 3 if cell in (self.base, self.prize) else rng.choice((1, 1, 2))
             country = rng.choice(sorted(countries()))
             for side, own, sign in ((0, cell, 1), (1, self.twin(cell), -1)):
@@ -100,8 +102,9 @@ class _Maker:
         return [made[cell] for cell in self.cells]
 
     def roads(self) -> list[dict[str, Any]]:
-        """A spanning tree that anyone can use and supply can follow, then short cuts of any kind."""
-        rng, graph = self.rng, nx.Graph[Cell]()
+        """A spanning tree that vehicles and supply can follow, then short cuts of any kind."""
+        rng = self.rng
+        graph: nx.Graph[Cell] = nx.Graph()
         links = [((x, y), (x + dx, y + dy)) for x, y in self.cells for dx, dy in ((1, 0), (0, 1))]
         links += [((x, y), (x + 1, y + 1)) for x, y in self.cells if rng.random() < 0.2]
         for a, b in links:
@@ -114,12 +117,16 @@ class _Maker:
             kind = rng.choice(choices if tree.has_edge(a, b) else spare)
             if kind and (a, b) not in kinds:
                 kinds[a, b] = kinds[self.twin(b), self.twin(a)] = kind
-        return [{"through": [self.names[a], self.names[b]], "kind": k} for (a, b), k in kinds.items()]
+        return [
+            {"through": [self.names[a], self.names[b]], "kind": k} for (a, b), k in kinds.items()
+        ]
 
     def army(self) -> list[dict[str, Any]]:
         """About half of a full table's worth, so that two forces together fill one."""
         units = [
-            entry | {"count": 1} for entry in self.rules.muster(self.rng) for _ in range(entry.get("count", 1))
+            entry | {"count": 1}
+            for entry in self.rules.muster(self.rng)
+            for _ in range(entry.get("count", 1))
         ]
         keys = ("type", "traits", "group")
         units = [{key: unit[key] for key in keys if unit.get(key)} for unit in units]
@@ -151,13 +158,19 @@ class _Maker:
         # Both sides draw the same posts and traits.
         rng = Random(str(self.names))
         front = max((self.shape.columns - 3) // 2, 0)
-        posts = [(x, y) for x in range(front, -1, -1) for y in rng.sample(range(self.shape.rows), self.shape.rows)]
+        posts = [
+            (x, y)
+            for x in range(front, -1, -1)
+            for y in rng.sample(range(self.shape.rows), self.shape.rows)
+        ]
         forces = []
         for number, units in enumerate(armies):
             surname, trait = next(self.surnames), rng.choice(list(default_tables()["traits"]))
             leader = {"name": f"{rng.choice(self.words['ranks'])} {surname}", "trait": trait}
             force = {"name": f"Group {surname}", "at": name(posts[number % len(posts)])}
-            forces.append(force | {"leader": leader, "units": [self._named(u, number) for u in units]})
+            forces.append(
+                force | {"leader": leader, "units": [self._named(u, number) for u in units]}
+            )
         line = [u["type"] for units in armies for u in units if not self._leads(u)]
         pool = [kind for kind in line if not self.rules.types[kind].support][::3]
         goals = [name(self.twin(cell)) for cell in (self.prize, self.base)]

@@ -16,7 +16,9 @@ class March(Step):
             force = world.forces[key]
             tiring = force.order == "attack" and world.campaign.plays("fatigue")
             fatigue = force.fatigue + (tiring and not world.has_trait(force, "tireless"))
-            world.change(force, place=stop, came=force.place, progress=0, dug=False, fatigue=fatigue)
+            world.change(
+                force, place=stop, came=force.place, progress=0, dug=False, fatigue=fatigue
+            )
             way = f"from {world.place_name(force.place)} to {world.place_name(stop)}"
             world.confide("move", f"{force.name} marches {way}.", force.side)
         for force in world.forces.values():

@@ -23,7 +23,9 @@ def _again(side: int) -> tuple[Decision]:
 
 def _needs(view: WarView, layer: str, verb: str) -> None:
     if not view.campaign.plays(layer):
-        raise Illegal(f"This campaign is played without {layer}, so '{verb}' is no order in it. Give another.")
+        raise Illegal(
+            f"This campaign is played without {layer}, so '{verb}' is no order in it. Give another."
+        )
 
 
 def _own(view: WarView, ids: tuple[str, ...]) -> list[Force]:
@@ -109,7 +111,9 @@ class Directive(MapOrder):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
         world.confide("order", f"{self.label(world)}.", self.side)
         for force in map(world.forces.__getitem__, self.forces):
-            stops = [place and next_stop(world, force, place) for place in (force.target, self.place)]
+            stops = [
+                place and next_stop(world, force, place) for place in (force.target, self.place)
+            ]
             progress = force.progress if stops[0] == stops[1] else 0
             world.change(force, order=self.verb, target=self.place, progress=progress, ordered=True)
         return _again(self.side)
@@ -137,7 +141,9 @@ class Split(MapOrder):
         (force,) = _own(view, (self.force,))
         if len(view.forces) >= (most := view.campaign.number("most_forces")):
             raise Illegal(f"A side may have {counted(most, 'force')}. Merge two of yours first.")
-        if len(set(self.units)) < len(self.units) or not set(self.units) <= set(view.serving(force)):
+        if len(set(self.units)) < len(self.units) or not set(self.units) <= set(
+            view.serving(force)
+        ):
             raise Illegal(f"Only the units of {force.name} can leave it. Name each of them once.")
         leaving = [unit in self.units for unit in view.fighters(force)]
         if all(leaving) or not any(leaving):

@@ -108,4 +108,6 @@ def disband_empty(war: WarDraft) -> None:
         del war.forces[force.id]
         led = f", and {force.leader.name}'s command with it" if force.leader else ""
         war.tell("aftermath", f"{force.name} is no more{led}.", force.side)
-        war.set(sightings=tuple(tuple(s for s in seen if s.force != force.id) for seen in war.sightings))
+        war.set(
+            sightings=tuple(tuple(s for s in seen if s.force != force.id) for seen in war.sightings)
+        )

@@ -69,7 +69,7 @@ def crossing(front: Front, side: int, heavy: bool, a: str, b: str) -> int:
 
 
 def next_stop(front: Front, force: Force, target: str) -> str | None:
-    """The first place on the quickest way, which keeps to friendly ground where that is as quick."""
+    """The first place on the quickest way, by friendly ground where that is as quick."""
     campaign, heavy = front.campaign, front.is_heavy(force)
     away = turns_to(campaign, force.side, heavy, target)
     if force.place == target or force.place not in away:

@@ -14,7 +14,7 @@ from campaigns.theatre.war import LOST, Force, Member, War, WarDraft
 
 
 def begin(campaign: Campaign, seed: object) -> Position[War]:
-    forces, members = {}, {}
+    forces, members = dict[str, Force](), dict[str, Member]()
     for side, faction in enumerate(campaign.sides):
         for number, start in enumerate(faction.formations, 1):
             key = f"{faction.id}:f{number}"
@@ -25,7 +25,9 @@ def begin(campaign: Campaign, seed: object) -> Position[War]:
     holders = {place.id: place.holder for place in campaign.places.values()}
     holders |= {force.place: force.side for force in forces.values()}
     raised = (len(campaign.sides[0].formations), len(campaign.sides[1].formations))
-    war = War(campaign, 0, forces, members, holders, {}, None, (), None, str(seed), ((), ()), raised)
+    war = War(
+        campaign, 0, forces, members, holders, {}, None, (), None, str(seed), ((), ()), raised
+    )
     return Position.begin(war, (MapTurn(),))
 
 

@@ -40,7 +40,9 @@ def clash_at(war: War, place: str) -> Clash:
     # Nobody has time to answer a surprise, and nobody comes to a place that is being given up.
     deaf = (war.campaign.tables["missions"][mission].get("surprised"), mission == "rearguard")
     clash = Clash(place, mission, attacker, edge, forces, ())
-    helpers = ([] if clash.role(s) == deaf[0] or deaf[1] else _helpers(war, place, s) for s in (0, 1))
+    helpers = (
+        [] if clash.role(s) == deaf[0] or deaf[1] else _helpers(war, place, s) for s in (0, 1)
+    )
     return clash._replace(helpers=tuple(helpers))
 
 

@@ -32,7 +32,7 @@ def _waste(war: WarDraft, force: Force) -> None:
     """The wounded go first, then what needs fuel and shells."""
     campaign = war.campaign
     units = sorted(
-        reversed(war.serving(force)),
+        war.serving(force),
         key=lambda u: (war.members[u].state == PRESENT, not campaign.is_heavy(u)),
     )
     if gone := units[: math.ceil(len(units) * campaign.number("waste_percent") / 100)]:
