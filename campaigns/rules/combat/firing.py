@@ -1,0 +1,290 @@
+"""A side's decision in the fire phase: name any targets, then fire everything."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import ClassVar
+
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Decision,
+    Dice,
+    Draft,
+    Odds,
+    Order,
+    Overrule,
+    Unit,
+    View,
+    World,
+    counted,
+    listed,
+)
+from campaigns.engine.names import find_units, on_table, plain
+from campaigns.errors import Illegal, Unreadable
+from campaigns.rules.combat.models import ABOARD, DISARMED, SPENT, is_vehicle, tape
+from campaigns.rules.combat.targets import (
+    Fireplan,
+    Pair,
+    Weapon,
+    in_order,
+    reach,
+    slot,
+    targets,
+    weapons,
+)
+from campaigns.rules.combat.volley import EndVolley, Fire
+
+_SHOWN = 8
+
+
+def unordered(board: Board, side: int) -> list[Weapon]:
+    """The weapons that have been told neither a target nor to hold."""
+    aimed = {slot(board, pair) for pair in board.notes.get("aims", ())}
+    free = (unit for unit in board.army(side) if unit.id not in board.notes.get("held", ()))
+    return [w for w in weapons(board, free) if (w.firer.id, w.armour) not in aimed]
+
+
+def planned(board: Board, side: int) -> tuple[Pair, ...]:
+    """The shots that "done" fires: those named, and the best of what is left for the rest."""
+    plan = Fireplan(board)
+    lapsed = []
+    for pair in board.notes.get("aims", ()):
+        firer, target = (board.units[unit] for unit in pair)
+        weapon = Weapon(firer, is_vehicle(board.rules, target))
+        if firer.status != "table":
+            continue
+        if target in (seen := targets(board, weapon)):
+            plan.add(weapon, target, seen)
+        else:
+            lapsed.append(weapon)
+    return in_order(board, plan.share(lapsed + unordered(board, side)))
+
+
+def _say(view: View, pairs: Sequence[Pair]) -> str:
+    units = view.units
+    return " and ".join(f"{units[a].label} at {units[b].tag(view.side)}" for a, b in pairs)
+
+
+def _fire(world: Draft, side: int, pairs: Sequence[Pair]) -> Agenda:
+    world.notes.update(aims=(), held=())
+    return (*(Fire(*pair) for pair in pairs), EndVolley(side))
+
+
+class OpenFire(Order):
+    side: int
+
+    def say(self, view: View) -> str:
+        return "done"
+
+    def label(self, view: View) -> str:
+        return "Fire: whoever has no order takes his best target"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        return _fire(world, self.side, planned(world, self.side))
+
+
+class Aim(Order):
+    """Names targets. Nothing is thrown until the side is done."""
+
+    side: int
+    pairs: tuple[Pair, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(firer for firer, _ in self.pairs))
+
+    def aim(self) -> str | None:
+        return self.pairs[0][1] if self.pairs else None
+
+    def say(self, view: View) -> str:
+        return f"fire {_say(view, self.pairs)}"
+
+    def label(self, view: View) -> str:
+        return "; ".join(f"{view.units[a]} fires at {view.units[b]}" for a, b in self.pairs)
+
+    def odds(self, view: View) -> Odds:
+        if len(self.pairs) != 1:
+            return {}
+        return view.rules.odds_now(view, *(view.units[unit] for unit in self.pairs[0]))
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        aims = {slot(world, pair): pair for pair in (*world.notes.get("aims", ()), *self.pairs)}
+        held = tuple(unit for unit in world.notes.get("held", ()) if unit not in self.actors())
+        world.notes.update(aims=tuple(aims.values()), held=held)
+        return (Firing(self.side),)
+
+
+class Volley(Aim):
+    """These shots and no others, at once."""
+
+    def say(self, view: View) -> str:
+        return f"volley {_say(view, self.pairs)}".strip()
+
+    def label(self, view: View) -> str:
+        return f"Fire {counted(len(self.pairs), 'weapon')}" if self.pairs else "Hold all fire"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        return _fire(world, self.side, self.pairs)
+
+
+class HoldFire(Order):
+    side: int
+    units: tuple[str, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def say(self, view: View) -> str:
+        return f"hold {' '.join(view.units[unit].label for unit in self.units)}"
+
+    def label(self, view: View) -> str:
+        return f"No fire from {listed(view.units[unit] for unit in self.units)}"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        aims = tuple(pair for pair in world.notes.get("aims", ()) if pair[0] not in self.units)
+        world.notes.update(aims=aims, held=(*world.notes.get("held", ()), *self.units))
+        return (Firing(self.side),)
+
+
+def no_weapon(firer: Unit, name: str, armour: bool) -> str:
+    """Why a model has nothing to fire at a kind of target."""
+    if DISARMED in firer.marks:
+        return f"{name} is disarmed. Choose another firer."
+    if armour and SPENT in firer.marks:
+        return f"{name} has fired his one round. He has a rifle: choose a man."
+    if armour:
+        return f"{name} has only small arms, which do not harm armour. Choose a man as the target."
+    return f"{name} fires only at vehicles. Choose a vehicle as the target."
+
+
+def check_shot(view: View, firer: Unit, target: Unit) -> None:
+    rules = tape(view)
+    if ABOARD in (firer.status, target.status):
+        raise Illegal("A passenger neither fires nor is fired at. Name his half-track instead.")
+    weapon = Weapon(on_table(firer), is_vehicle(rules, on_table(target)))
+    if not (limit := reach(view, weapon)):
+        raise Illegal(no_weapon(firer, str(firer), weapon.armour))
+    pair = (firer.id, target.id)
+    if (distance := rules.range(view, firer, target, limit)) > limit:
+        raise Illegal(
+            f'{firer} reaches {limit:g}"; {target} is {math.ceil(distance * 10) / 10:g}" away. '
+            "Choose a nearer target.",
+            Overrule("range", pair, (True, limit)),
+            close=distance <= limit + view.table.slack,
+        )
+    if not rules.sees(view, firer, target):
+        raise Illegal(
+            f"{firer} cannot see {target}. Choose another target.", Overrule("sight", pair, True)
+        )
+
+
+class Firing(Decision):
+    verbs: ClassVar[dict[str, str]] = {
+        "fire": "fire r1 at xr2 | fire able at xm1 xr1-xr4: name targets; the rest pick their own",
+        "hold": "hold p1 | hold able: they do not fire this turn",
+        "volley": "volley r1 at xr2 and t1 at xt1: fire these shots now, and no others",
+        "done": "done: fire; whoever has no order takes his best target",
+    }
+
+    def text(self, view: View) -> str:
+        if not (pairs := planned(view, self.side)):
+            return "Nobody is set to fire. Name a shot, or press Enter."
+        firers: dict[str, list[str]] = {}
+        for firer, target in pairs:
+            firers.setdefault(view.units[target].tag(view.side), []).append(view.units[firer].label)
+        shots = [f"{' '.join(labels)} at {target}" for target, labels in firers.items()]
+        if len(shots) > _SHOWN:
+            shots[_SHOWN - 1 :] = [f"and at {len(shots) - _SHOWN + 1} more"]
+        return f"Your fire: {'; '.join(shots)}. Enter fires, or name other targets first."
+
+    def default(self, view: View) -> Order | None:
+        return OpenFire(self.side)
+
+    def stands(self, world: World) -> bool:
+        return bool(world.army(self.side) or world.notes.get("aims") or world.notes.get("held"))
+
+    def forced(self, view: View) -> Order | None:
+        """Skipped only when nothing is in range: the player may see what the program does not."""
+        in_range = any(
+            is_vehicle(view.rules, enemy) == weapon.armour
+            and view.distance(weapon.firer, enemy) <= reach(view, weapon) + view.table.slack
+            for weapon in weapons(view, view.friends)
+            for enemy in view.enemies
+        )
+        return None if in_range else OpenFire(self.side)
+
+    def options(self, view: View) -> Sequence[Order]:
+        pairs = [(w.firer.id, t.id) for w in unordered(view, self.side) for t in targets(view, w)]
+        return [
+            OpenFire(self.side),
+            *(Aim(self.side, (pair,)) for pair in pairs),
+            *(HoldFire(self.side, (unit,)) for unit in dict.fromkeys(a for a, _ in pairs)),
+        ]
+
+    def check(self, view: View, order: Order) -> None:
+        if not isinstance(order, OpenFire | Aim | HoldFire) or order.side != self.side:
+            raise Illegal(f"That is not an order to fire. {self.remedy(view)}")
+        pairs = order.pairs if isinstance(order, Aim) else ()
+        sides = [(unit, self.side) for unit in order.actors()]
+        for unit, side in sides + [(target, 1 - self.side) for _, target in pairs]:
+            if unit not in view.units or view.units[unit].side != side:
+                raise Illegal("Name one of your models, then an enemy: 'fire r1 at xr2'.")
+        used = set()
+        for pair in pairs:
+            firer, target = (view.units[unit] for unit in pair)
+            check_shot(view, firer, target)
+            if slot(view, pair) in used:
+                raise Illegal(f"{firer} has two targets for one weapon. Leave one out.")
+            used.add(slot(view, pair))
+
+    def read(self, view: View, verb: str, rest: str) -> Order | None:
+        if verb == "done" or (verb == "fire" and not rest):
+            return OpenFire(self.side)
+        if verb == "hold":
+            held = _models(view, rest.removeprefix("fire").strip() or "all", self.side)
+            return HoldFire(self.side, tuple(on_table(unit).id for unit in held))
+        pairs = [pair for who, whom in _clauses(rest) for pair in self._pairs(view, who, whom)]
+        if verb == "fire" and not pairs:
+            raise Unreadable("Say who fires at whom, such as 'fire r1 at xr2'.")
+        return (Aim if verb == "fire" else Volley)(self.side, tuple(pairs))
+
+    def _pairs(self, view: View, who: str, whom: str) -> list[Pair]:
+        """Several firers share out the targets named, and those with no shot are left out."""
+        firers = _models(view, who or "all", self.side)
+        among = _models(view, whom, 1 - self.side) if whom else []
+        standing = (unit for unit in firers if unit.status == "table")
+        if pairs := Fireplan(view).share(weapons(view, standing), among):
+            return list(in_order(view, pairs))
+        if not firers or not among:
+            raise Illegal(f"'{who or 'all'}' has nothing to fire at. Name another firer.")
+        # Nobody can: the likeliest shot is refused with its own cause.
+        armour = is_vehicle(view.rules, among[0])
+        firer = max(firers, key=lambda unit: reach(view, Weapon(unit, armour)))
+        return [(firer.id, among[0].id)]
+
+
+def _models(view: View, text: str, side: int) -> list[Unit]:
+    """Models of either side by label or name, a squad, or "all"."""
+    army = view.army(side)
+    if text == "all":
+        return army
+    squad = [unit for unit in army if unit.group and plain(unit.group) == plain(text)]
+    return squad or find_units(view, text, side)
+
+
+def _clauses(text: str) -> list[tuple[str, str]]:
+    """Firers and targets from "r1 and r2 at xr1, xr2 and t1 at xt1"."""
+    clauses: list[tuple[str, str]] = []
+    waiting: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r",|\band\b", text))):
+        if not re.match(r"x[a-z]+\d", part) and (
+            split := re.search(r"(?:^| )(?:at|on)(?: |$)| (?=x[a-z]+\d)", part)
+        ):
+            who, whom = part[: split.start()], part[split.end() :]
+            clauses.append((", ".join(filter(None, [*waiting, who])), whom))
+            waiting = []
+        elif clauses and not waiting and re.match(r"x[a-z]+\d", part):
+            clauses[-1] = (clauses[-1][0], f"{clauses[-1][1]}, {part}")
+        else:
+            waiting.append(part)
+    return clauses + [(", ".join(waiting), "")] * bool(waiting)
