@@ -1,7 +1,7 @@
 """Moves as players type them, and as they read them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from campaigns.engine.names import find_place, find_units, on_table, spelt
@@ -67,23 +67,29 @@ def parse_legs(
     view: View, text: str, mover: Callable[[Unit], Mover], side: int | None
 ) -> tuple[Leg, ...]:
     """Read "r1 r2 to mill wood, h1 ne 15 facing east" for units of one side, or of either."""
-    text = re.sub(r"(\b(?:to|towards?|at) -?[\d.]+) ?, ?(?=-?\d)", r"\1@", text)
     legs: dict[str, Leg] = {}
-    waiting = ""
+    for who, where, facings in clauses(text):
+        units = find_units(view, who, side)
+        for unit in units:
+            taken = [leg.to for leg in legs.values()]
+            to = destination(view, mover(unit), where, taken, alone=len(units) == 1)
+            legs[unit.id] = Leg(unit.id, to, facings)
+    return tuple(legs.values())
+
+
+def clauses(text: str) -> Iterator[tuple[str, str, tuple[float, ...]]]:
+    """Each part of a move as who goes, where to, and facing which ways."""
+    text = re.sub(r"(\b(?:to|towards?|at) -?[\d.]+) ?, ?(?=-?\d)", r"\1@", text)
+    waiting, found = "", False
     for part in re.split(r",|\band\b", text):
         clause, facings = _facings(f"{waiting} , {part}".strip(" ,"))
         if (split := _split(clause)) is None:
             waiting = clause
             continue
-        waiting = ""
-        units = find_units(view, split[0], side)
-        for unit in units:
-            taken = [leg.to for leg in legs.values()]
-            to = _destination(view, mover(unit), split[1], taken, alone=len(units) == 1)
-            legs[unit.id] = Leg(unit.id, to, facings)
-    if waiting or not legs:
+        waiting, found = "", True
+        yield (*split, facings)
+    if waiting or not found:
         raise Unreadable(f"Say which unit goes where, such as: {MOVE_HELP}")
-    return tuple(legs.values())
 
 
 def parse_facings(text: str) -> tuple[float, ...]:
@@ -111,7 +117,8 @@ def _split(clause: str) -> tuple[str, str] | None:
     return (clause[: match.start()], match[1]) if match else None
 
 
-def _destination(view: View, mover: Mover, text: str, taken: list[Point], alone: bool) -> Point:
+def destination(view: View, mover: Mover, text: str, taken: list[Point], alone: bool) -> Point:
+    """The spot that a clause sends a unit to. Only a unit moved `alone` takes exact coordinates."""
     word, _, rest = text.partition(" ")
     if word in ("toward", "towards"):
         on_table(mover.unit)

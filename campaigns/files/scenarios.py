@@ -153,12 +153,16 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
 
 
 def random_scenario(book: RuleSet, seed: int) -> Scenario:
-    """A meeting of two equal forces on a generated table."""
+    """A meeting of two equal forces on a generated table. Both take any `army.options`."""
     rng = Random(f"scenario/{book.id}/{seed}")
     table = book.lay_table(rng, rng.choice(sorted(countries())))
     force = [UnitEntry.model_validate(entry) for entry in book.muster(rng)]
     zone = (0.0, float(book.tables["battle"]["zone"]))
-    sides = (Army("blue", "Blue", "south", zone), Army("red", "Red", "north", zone))
+    options = book.tables.get("army", {}).get("options", {})
+    sides = (
+        Army("blue", "Blue", "south", zone, options=options),
+        Army("red", "Red", "north", zone, options=options),
+    )
     units = [u for i, army in enumerate(sides) for u in enlist(book, i, army.id, force, "", [])]
     objectives = middle_objectives(book, table)
     return Scenario(
