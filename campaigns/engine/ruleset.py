@@ -136,6 +136,10 @@ class RuleSet(Record):
 
         return judge(world, at_limit)
 
+    def fights_on(self, board: Board, side: int) -> bool:
+        """Whether a side that has lost half its points stays in the battle all the same."""
+        return False
+
     def stuck(self, unit: Unit) -> bool:
         """Pinned or immobile, and so left behind when its side concedes."""
         return False

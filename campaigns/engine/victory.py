@@ -56,6 +56,7 @@ def claim_objectives(world: Draft) -> None:
 
 def judge(world: Draft, at_limit: bool) -> Result | None:
     broken = [s for s in (0, 1) if 2 * points(world, world.army(s, "lost")) >= fielded(world, s)]
+    broken = [side for side in broken if not world.rules.fights_on(world, side)]
     if len(broken) == 1:
         return Result(1 - broken[0], f"the {world.name(broken[0])} side has lost half its points")
     if broken:
