@@ -46,28 +46,32 @@ class Record:
 
 
 def encode(value: Any, share: Callable[[Record], str] | None = None) -> Any:
-    """Plain JSON data for a value. `share` files each bulky record inside it and names it."""
-
-    def inner(item: Any) -> Any:
-        if item is None or type(item) in (str, int, float, bool):
-            return item
-        if share and isinstance(item, Record) and item.bulky:
-            return {"$": "part", "key": share(item)}
-        return encode(item, share)
-
+    """Plain JSON data for a value. `share` files each bulky record in it, and returns its key."""
+    if value is None or isinstance(value, str | int | float):
+        return value
     match value:
         case Record():
-            return {"$": value._tag} | {f: inner(value.__dict__[f]) for f in value._fields}
+            if share and value.bulky:
+                return {"$": "part", "key": share(value)}
+            return encode_fields(value, share)
         case tuple():
-            return [inner(item) for item in value]
+            return [encode(item, share) for item in value]
         case frozenset():
             return {"$": "set", "items": sorted(value)}
         case dict() if all(isinstance(key, str) for key in value):
-            items = {key: inner(item) for key, item in value.items()}
+            items = {key: encode(item, share) for key, item in value.items()}
             return {"$": "dict", "items": items} if "$" in items else items
-        case None | str() | int() | float():
-            return value
     raise TypeError(f"cannot save {value!r}")
+
+
+def fields_of(record: Record) -> dict[str, Any]:
+    return {name: record.__dict__[name] for name in record._fields}
+
+
+def encode_fields(record: Record, share: Callable[[Record], str] | None) -> dict[str, Any]:
+    """A record written out, even if it is bulky itself."""
+    fields = fields_of(record)
+    return {"$": record._tag} | {name: encode(item, share) for name, item in fields.items()}
 
 
 def decode(data: Any, fetch: Callable[[str], Any] | None = None) -> Any:

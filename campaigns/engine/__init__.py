@@ -7,6 +7,7 @@ from campaigns.engine.corrections import Overrule, no_sight, no_way
 from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
 from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
 from campaigns.engine.events import Event
+from campaigns.engine.form import ResultForm, result_form
 from campaigns.engine.moves import Leg, Mover
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
@@ -50,6 +51,7 @@ __all__ = [
     "Ready",
     "Report",
     "Result",
+    "ResultForm",
     "RuleSet",
     "Scenario",
     "Service",
@@ -69,5 +71,6 @@ __all__ = [
     "no_sight",
     "no_way",
     "read_tables",
+    "result_form",
     "worded",
 ]

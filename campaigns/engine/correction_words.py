@@ -47,7 +47,8 @@ def parse_correction(view: View, line: str, about: tuple[str, ...] = ()) -> Step
     if verb == "remove":
         return SetState(on_table(find_unit(view, rest)).id, frozenset(), 0)
     if verb == "set":
-        return _set(view, *split_at(rest, ["is", "to"]))
+        name, state = split_at(rest, ["is", "to"])
+        return parse_state(view, on_table(find_unit(view, name)), state, view.rules.states)
     for phrase, (kind, value) in _PHRASES.items():
         if line == phrase or line.startswith(f"{phrase} "):
             units = _units(view, line.removeprefix(phrase), about, phrase, kind)
@@ -81,8 +82,8 @@ def _place(view: View, text: str) -> Place:
     return Place(legs)
 
 
-def _set(view: View, name: str, state: str) -> SetState:
-    unit = on_table(find_unit(view, name))
+def parse_state(view: View, unit: Unit, state: str, allowed: tuple[str, ...]) -> SetState:
+    """Read "hits 5", "strength 2", "ok", "lost", or one of the `allowed` marks, or "not" one."""
     full = view.rules.types[unit.type].strength
     if match := re.fullmatch(r"(strength|hits|figures) (\d{1,4})", state):
         if int(match[2]) > full:
@@ -90,12 +91,12 @@ def _set(view: View, name: str, state: str) -> SetState:
         strength = full - int(match[2]) if match[1] == "hits" else int(match[2])
         return SetState(unit.id, unit.marks, strength)
     word = state.removeprefix("not ")
-    states = {"ok": "ok", "lost": "lost", "seen": "seen"} | {s: s for s in view.rules.states}
+    states = {"ok": "ok", "lost": "lost", "seen": "seen"} | {s: s for s in allowed}
     word = pick(word, states, "state")
     if word == "lost":
         return SetState(unit.id, frozenset(), 0)
     if word == "ok":
-        marks = unit.marks.difference(view.rules.states)
+        marks = unit.marks.difference(allowed)
     elif word == "seen":
         marks = unit.marks - {HIDDEN}
     else:

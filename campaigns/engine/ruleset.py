@@ -140,6 +140,14 @@ class RuleSet(Record):
         """Whether a side that has lost half its points stays in the battle all the same."""
         return False
 
+    def victory(self, board: Board) -> str:
+        """What `judge` decides by, for the briefing."""
+        return "A side that loses half its points is beaten. Otherwise objectives decide."
+
+    def sees(self, board: Board, a: Unit, b: Unit) -> bool:
+        """Whether there is a sight line between two units."""
+        return True
+
     def stuck(self, unit: Unit) -> bool:
         """Pinned or immobile, and so left behind when its side concedes."""
         return False

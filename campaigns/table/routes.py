@@ -154,11 +154,27 @@ class Ground:
         def search() -> tuple[Row, NDArray[np.int32]]:
             from scipy.sparse.csgraph import dijkstra  # slow to import, and often not needed
 
-            node = self._entry(origin)
-            costs, previous = dijkstra(self._graph, indices=node, return_predecessors=True)
-            return costs + math.dist(origin, self._lattice.points[node]), previous
+            graph, node, count = self._graph, self._entry(origin), len(self._lattice)
+            if self._lattice.points[node] != origin:
+                graph, node = self._graph_from(origin, node), count
+            costs, previous = dijkstra(graph, indices=node, return_predecessors=True)
+            return costs[:count], np.where(previous == count, -1, previous)
 
         return self._table.rows.get((self, origin), search)
+
+    def _graph_from(self, origin: Point, entry: int) -> Any:
+        """The graph with one more node, for a start that lies between waypoints."""
+        from scipy.sparse import csr_matrix
+
+        graph, lattice = self._graph, self._lattice
+        near = np.flatnonzero(self.open & (lattice.distances(origin) < lattice.pitch * 1.6))
+        hops = {int(node): self.straight(origin, lattice.points[node]) for node in near}
+        hops = {node: cost for node, cost in hops.items() if cost < math.inf}
+        hops = hops or {entry: math.dist(origin, lattice.points[entry])}
+        data = np.append(graph.data, list(hops.values()))
+        ends = np.append(graph.indices, np.array(list(hops), dtype=graph.indices.dtype))
+        starts = np.append(graph.indptr, np.array([len(data)], dtype=graph.indptr.dtype))
+        return csr_matrix((data, ends, starts), shape=(len(lattice) + 1,) * 2)
 
     @cached_property
     def _graph(self) -> Any:

@@ -11,8 +11,8 @@ import numpy as np
 from ai.planners.leader_points.appraisal import Bid, Forest
 from campaigns.engine import Unit, listed
 from campaigns.rules.metsasota.bases import PINNED, cost_of, stats
+from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered
-from campaigns.rules.metsasota.orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets
 from campaigns.table import Point
 

@@ -11,7 +11,7 @@ from campaigns.engine import Leg, Stride, Unit
 from campaigns.engine.strides import from_edge
 from campaigns.errors import Illegal
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, SHAKEN, cost_of, is_pinned
-from campaigns.rules.metsasota.orders import (
+from campaigns.rules.metsasota.move_orders import (
     Advance,
     Move,
     Rally,

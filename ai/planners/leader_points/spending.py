@@ -13,7 +13,8 @@ from ai.planners.leader_points.moves import Prospects, move_bid, movement_bids, 
 from campaigns.engine import Decision, LineUp, View
 from campaigns.rules.metsasota.bases import points, spare_moves
 from campaigns.rules.metsasota.command import OpenFire
-from campaigns.rules.metsasota.orders import Call, Hold, Move, Target, commissar_near
+from campaigns.rules.metsasota.fire_orders import Call, Hold, Target
+from campaigns.rules.metsasota.move_orders import Move, commissar_near
 
 _LAST = (Target, Hold, Call)
 

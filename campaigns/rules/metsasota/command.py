@@ -9,24 +9,19 @@ from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, find_units, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves, tape
-from campaigns.rules.metsasota.movement import Flee
-from campaigns.rules.metsasota.orders import (
+from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
+from campaigns.rules.metsasota.move_orders import (
     Advance,
-    BaseOrder,
-    Burst,
-    Call,
-    Hold,
     Move,
     Rally,
     Retire,
-    Spend,
-    Target,
     Unpin,
     Urge,
     Withdraw,
-    callers,
     can_move,
 )
+from campaigns.rules.metsasota.movement import Flee
+from campaigns.rules.metsasota.orders import BaseOrder, Spend
 from campaigns.rules.metsasota.volley import Volley, targets
 from campaigns.table import EDGES
 

@@ -1,0 +1,222 @@
+"""Leader points spent on moving, and on bases that are pinned or panicking."""
+
+import math
+from typing import ClassVar
+
+from campaigns.engine import (
+    Board,
+    Dice,
+    Draft,
+    Leg,
+    Overrule,
+    Throw,
+    Unit,
+    View,
+    listed,
+)
+from campaigns.engine.moves import say_legs
+from campaigns.engine.names import on_table, spelt
+from campaigns.errors import Illegal
+from campaigns.rules.metsasota.bases import (
+    IMMOBILISED,
+    PANICKING,
+    PINNED,
+    SHAKEN,
+    is_pinned,
+    spare_moves,
+    tape,
+)
+from campaigns.rules.metsasota.movement import march, route_label
+from campaigns.rules.metsasota.orders import BaseOrder, Spend, priced
+from campaigns.table import Point
+
+
+def can_move(unit: Unit, pinned: bool = False) -> None:
+    """Refuse a base that may not move. `pinned` says which kind of move is meant."""
+    on_table(unit)
+    if unit.note("has_moved"):
+        raise Illegal(f"{unit} has moved this turn. Move another base, or 'undo'.")
+    if IMMOBILISED in unit.marks:
+        raise Illegal(f"{unit} is immobilised. It can only fire.")
+    if PANICKING in unit.marks:
+        raise Illegal(f"{unit} is panicking. 'rally {unit.label}' turns that into a pin.")
+    if unit.note("busy") or unit.note("rises"):
+        raise Illegal(f"{unit} has its orders for this turn. Move another base, or 'undo'.")
+    if is_pinned(unit) and not pinned:
+        raise Illegal(f"{unit} is pinned. It can 'retire' for 1 point or 'advance' for 2.")
+    if pinned and not is_pinned(unit):
+        raise Illegal(f"{unit} is not pinned. Just 'move' it.")
+
+
+def _move_cost(board: Board, bases: int) -> int:
+    each = board.rules.tables["command"]["bases_a_point"]
+    return math.ceil(max(bases - spare_moves(board), 0) / int(each))
+
+
+def _use_moves(world: Draft, bases: int) -> None:
+    bought = _move_cost(world, bases) * world.rules.tables["command"]["bases_a_point"]
+    world.notes["spare"] = spare_moves(world) + bought - bases
+
+
+class Move(Spend):
+    """One point moves two bases, together or one after the other."""
+
+    legs: tuple[Leg, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(leg.unit for leg in self.legs)
+
+    def say(self, view: View) -> str:
+        return f"move {say_legs(view, self.legs)}"
+
+    def label(self, view: View) -> str:
+        ways = (route_label(view, view.units[leg.unit], leg.to) for leg in self.legs)
+        return priced(self, view, f"Move {'; '.join(ways)}")
+
+    def cost(self, board: Board) -> int:
+        return _move_cost(board, len(self.legs))
+
+    def check(self, view: View) -> None:
+        for leg in self.legs:
+            unit = view.units[leg.unit]
+            can_move(unit)
+            if leg.to == unit.at:
+                raise Illegal(f"{unit} is there already. Name somewhere else.")
+            tape(view).stride(view, unit).check(leg.to)
+
+    def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
+        units = [world.units[leg.unit] for leg in self.legs]
+        routes = [
+            (unit, tape(world).stride(world, unit).route(leg.to))
+            for unit, leg in zip(units, self.legs, strict=True)
+        ]
+        _use_moves(world, len(units))
+        march(world, routes, cost or "on the last point")
+
+
+class Withdraw(Spend):
+    """Leaving by one's own edge is a move like any other."""
+
+    units: tuple[str, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def say(self, view: View) -> str:
+        return f"withdraw {' '.join(view.units[unit].label for unit in self.units)}"
+
+    def label(self, view: View) -> str:
+        return priced(self, view, f"Withdraw {listed(view.units[u] for u in self.units)}")
+
+    def cost(self, board: Board) -> int:
+        return _move_cost(board, len(self.units))
+
+    def check(self, view: View) -> None:
+        for unit in (view.units[unit] for unit in self.units):
+            can_move(unit)
+            if not (tape(view).stride(view, unit).way_out() or view.ruling("anyway", unit)):
+                edge = view.scenario.sides[unit.side].edge
+                raise Illegal(
+                    f"{unit} cannot reach the {edge} edge this turn. Move it {edge} first.",
+                    Overrule("anyway", (unit.id,), True),
+                )
+
+    def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
+        _use_moves(world, len(self.units))
+        units = [world.units[unit] for unit in self.units]
+        edge = world.scenario.sides[units[0].side].edge
+        text = f"Withdraw {listed(units)} off the {edge} edge."
+        world.tell("move", text, units[0].side, units=self.units, cost=cost, wait=True)
+        for unit in units:
+            world.withdraw(unit)
+
+
+class Unpin(BaseOrder):
+    """A pinned base gets up and moves, and does not fire this turn."""
+
+    to: Point
+
+    def say(self, view: View) -> str:
+        return f"{super().say(view)} to {spelt(self.to)}"
+
+    def label(self, view: View) -> str:
+        way = route_label(view, view.units[self.unit], self.to)
+        return priced(self, view, f"{self.verb.capitalize()} {way}")
+
+    def check(self, view: View) -> None:
+        unit = view.units[self.unit]
+        can_move(unit, pinned=True)
+        tape(view).stride(view, unit).check(self.to)
+
+    def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:
+        unit = world.units[self.unit]
+        route = tape(world).stride(world, unit).route(self.to)
+        unit = world.put(unit.unmark(PINNED, SHAKEN).noted(busy="has only just got up"))
+        march(world, [(unit, route)], cost, lead or f"{self.wording.format(unit)}. ")
+
+
+class Retire(Unpin):
+    verb: ClassVar[str] = "retire"
+    wording: ClassVar[str] = "{} retires, and is no longer pinned"
+
+    def check(self, view: View) -> None:
+        super().check(view)
+        unit, edge = view.units[self.unit], view.scenario.sides[view.side].edge
+        if view.table.from_edge(self.to, edge) >= view.table.from_edge(unit.spot, edge):
+            raise Illegal(f"{unit} must retire towards the {edge} edge. Otherwise 'advance' it.")
+
+
+class Advance(Unpin):
+    verb: ClassVar[str] = "advance"
+    wording: ClassVar[str] = "{} gets up, and is no longer pinned"
+
+
+def commissar_near(board: Board, unit: Unit) -> bool:
+    near = board.rules.tables["command"]["commissar"]
+    return bool(board.scenario.option(unit.side, "soviet")) and any(
+        other.type == "commissar"
+        and other.id != unit.id
+        and PANICKING not in other.marks
+        and board.distance(unit, other) <= near
+        for other in board.army(unit.side)
+    )
+
+
+class Urge(Unpin):
+    """A commissar gets a pinned base up for no points, at a risk."""
+
+    verb: ClassVar[str] = "urge"
+
+    def cost(self, board: Board) -> int:
+        return 0
+
+    def check(self, view: View) -> None:
+        if not commissar_near(view, on_table(unit := view.units[self.unit])):
+            near = view.rules.tables["command"]["commissar"]
+            raise Illegal(f"{unit} has no Soviet commissar within {near} cm. 'advance' it instead.")
+        super().check(view)
+
+    def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:
+        unit, fails = world.units[self.unit], world.rules.tables["command"]["commissar_fails_on"]
+        text = f"The commissar urges {unit} on: a {fails} wipes it out."
+        key = f"{world.turn}/{unit.id}/commissar"
+        (face,) = dice.take(Throw(key, text, unit.side, seen_by=unit.seen_by))
+        if face < fails:
+            super().carry_out(world, dice, cost, f"{text} Rolled {face}. ")
+            return
+        world.lose(unit)
+        text = f"{text} Rolled {face}: wiped out. Take it off."
+        world.tell("loss", text, unit.side, units=(unit.id,), faces=(face,), wait=True)
+
+
+class Rally(BaseOrder):
+    verb: ClassVar[str] = "rally"
+    wording: ClassVar[str] = "Rally {}"
+
+    def check(self, view: View) -> None:
+        if PANICKING not in on_table(unit := view.units[self.unit]).marks:
+            raise Illegal(f"{unit} is not panicking, so there is nothing to rally.")
+
+    def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
+        unit = world.put(world.units[self.unit].unmark(PANICKING).mark(PINNED))
+        self.announce(world, f"{unit} rallies: it is pinned instead of panicking.", cost)

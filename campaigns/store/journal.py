@@ -1,0 +1,228 @@
+"""The journal: a tree of answers, with a head that undo moves."""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy.dialects.sqlite import insert
+from sqlmodel import Session, col, delete, func, select, update
+
+from campaigns.engine import Event
+from campaigns.errors import Refusal
+from campaigns.records import decode, encode
+from campaigns.store import database
+from campaigns.store.changes import changed, changes
+from campaigns.store.parts import Parts, pack, unpack
+from campaigns.store.schema import BattleRow, GameRow, JournalRow, LossRow, PartRow, RosterRow
+
+SNAPSHOT_EVERY = 100
+
+
+class Stale(Refusal):
+    """The game has moved on since this answer's prompt was shown."""
+
+
+@dataclass
+class Entry:
+    """One answer and what came of it. `begins_line` marks where an undo goes back to.
+
+    An entry that is being written has its `state`; for one that was read, ask the journal.
+    """
+
+    kind: str
+    by: str
+    answer: Any
+    events: tuple[Event, ...]
+    battle: int = 0
+    turn: int = 0
+    begins_line: bool = False
+    reasons: Any = None
+    state: Any = None
+    id: int = 0
+    parent: int | None = None
+
+
+class Ledger(NamedTuple):
+    """What the plain tables should hold."""
+
+    roster: Sequence[RosterRow]
+    battles: Sequence[BattleRow]
+    losses: Sequence[LossRow]
+
+
+class Journal:
+    def __init__(self, path: Path) -> None:
+        self.path, self._engine = path, database.connect(path)
+        self._parts = Parts(self._part)
+        self.head = self.step = 0
+        self.name = self.rules = ""
+
+    @classmethod
+    def create(
+        cls, path: Path, name: str, rules: str, entries: Sequence[Entry], ledger: Ledger
+    ) -> "Journal":
+        """Written aside and then moved in, so that there is a whole game or none."""
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
+                draft = cls(Path(folder, path.name))
+                draft.path.touch()
+                with draft._transaction() as db:
+                    database.lay_out(db)
+                    db.add(GameRow(name=name, rules=rules, head=0, step=0))
+                draft.commit(None, None, entries, ledger)
+                path.touch(exist_ok=False)
+                os.replace(draft.path, path)
+        except OSError as error:
+            if isinstance(error, FileExistsError) and path.exists():
+                raise Refusal(f"{path} exists already. Choose another name, or play it.") from None
+            raise Refusal(
+                f"{path} cannot be made ({error.strerror}). Choose another place."
+            ) from None
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: Path) -> "Journal":
+        if not path.is_file():
+            raise Refusal(f"There is no game at {path}. 'solo list games' shows what there is.")
+        journal = cls(path)
+        journal.refresh()
+        return journal
+
+    def _transaction(self) -> AbstractContextManager[Session]:
+        return database.transaction(self._engine, self.path)
+
+    def refresh(self) -> bool:
+        """Catch up with the file. True if another program had moved the game on."""
+        with self._transaction() as db, database.decoding(self.path):
+            database.check_format(db, self.path)
+            (game,) = db.exec(select(GameRow)).all()
+        moved = game.step != self.step
+        self.head, self.step, self.name, self.rules = game.head, game.step, game.name, game.rules
+        return moved
+
+    def commit(
+        self, after: int | None, state: Any, entries: Sequence[Entry], ledger: Ledger | None
+    ) -> None:
+        """Add entries below the entry `after`, whose state is `state`, and move the head there.
+
+        All of it is saved or none. With no entries this is an undo.
+        """
+        step = self.step + max(len(entries), 1)
+        with self._transaction() as db:
+            # The first write takes the lock, and fails if another program answered first.
+            claim = update(GameRow).where(col(GameRow.step) == self.step).values(step=step)
+            if not db.connection().execute(claim).rowcount:
+                raise Stale("Another window has moved this game on. Look again, then answer.")
+            rows = self._rows(db, after, state, entries)
+            if rows:
+                db.connection().execute(insert(JournalRow), rows)
+            head = rows[-1]["id"] if rows else after
+            db.connection().execute(update(GameRow).values(head=head))
+            for key, body in self._parts.unsaved.items():
+                keep = insert(PartRow).values(key=key, body=body).on_conflict_do_nothing()
+                db.connection().execute(keep)
+            if ledger:
+                _write_ledger(db, ledger)
+        assert head is not None
+        self.head, self.step = head, step
+        self._parts.unsaved.clear()
+        if ledger:
+            self._parts.forget()
+
+    def _rows(
+        self, db: Session, parent: int | None, state: Any, entries: Sequence[Entry]
+    ) -> list[dict[str, Any]]:
+        last = db.exec(select(func.max(JournalRow.id))).one() or 0
+        above = db.get(JournalRow, parent) if parent else None
+        share, rows = self._parts.share, []
+        for count, entry in enumerate(entries):
+            depth = count + (above.depth + 1 if above else 0)
+            body = {
+                "answer": encode(entry.answer, share),
+                "events": encode(entry.events, share),
+                "reasons": encode(entry.reasons, share),
+                "changes": changes(state, entry.state, share) if depth else [],
+            }
+            entry.id, entry.parent = last + count + 1, parent
+            columns = ("id", "parent", "kind", "by", "begins_line", "battle", "turn")
+            row = {name: getattr(entry, name) for name in columns}
+            snapshot = None if depth % SNAPSHOT_EVERY else pack(encode(entry.state, share))
+            rows.append(row | {"depth": depth, "body": pack(body), "snapshot": snapshot})
+            parent, state = entry.id, entry.state
+        return rows
+
+    def _part(self, key: str) -> bytes:
+        with self._transaction() as db:
+            (body,) = db.exec(select(PartRow.body).where(PartRow.key == key)).all()
+        return body
+
+    def _line(self, start: int | None) -> Iterator[JournalRow]:
+        """A row and those above it. A parent always has a lower id, so pages read downwards."""
+        while start is not None:
+            page = select(JournalRow).where(JournalRow.id <= start)
+            with self._transaction() as db:
+                rows = db.exec(page.order_by(col(JournalRow.id).desc()).limit(120)).all()
+            with database.decoding(self.path):
+                if rows[0].id != start or (rows[0].parent or 0) >= start:
+                    raise LookupError(start)
+            for row in rows:
+                if row.id == start:
+                    yield row
+                    start = row.parent
+
+    def _entry(self, row: JournalRow, body: dict[str, Any]) -> Entry:
+        answer, events, reasons = (
+            decode(body[key], self._parts.fetch) for key in ("answer", "events", "reasons")
+        )
+        entry = Entry(row.kind, row.by, answer, events, row.battle, row.turn, row.begins_line)
+        entry.reasons, entry.id, entry.parent = reasons, row.id, row.parent
+        return entry
+
+    def back(self, start: int | None = None) -> Iterator[Entry]:
+        """The entries of the game as it stands, latest first, without their states."""
+        for row in self._line(start or self.head):
+            with database.decoding(self.path):
+                entry = self._entry(row, unpack(row.body))
+            yield entry
+
+    def state(self, entry: int) -> Any:
+        """The state after an entry: the snapshot above it, with the changes since."""
+        rows = []
+        for row in self._line(entry):
+            if row.snapshot:
+                break
+            rows.append(row)
+        with database.decoding(self.path):
+            state = decode(unpack(row.snapshot or b""), self._parts.fetch)
+            for row in reversed(rows):
+                state = changed(state, unpack(row.body)["changes"], self._parts.fetch)
+        return state
+
+    def forward(self) -> Iterator[Entry]:
+        """The whole game from its start, each entry with its state. No rule is run."""
+        state = None
+        for row in reversed(list(self._line(self.head))):
+            with database.decoding(self.path):
+                body = unpack(row.body)
+                entry = self._entry(row, body)
+                if row.parent is None:
+                    state = decode(unpack(row.snapshot or b""), self._parts.fetch)
+                entry.state = state = changed(state, body["changes"], self._parts.fetch)
+            yield entry
+
+
+def _write_ledger(db: Session, ledger: Ledger) -> None:
+    """Battles are only ever added, or taken off the end by an undo."""
+    connection, fought = db.connection(), len(ledger.battles)
+    connection.execute(delete(RosterRow))
+    connection.execute(delete(LossRow).where(col(LossRow.battle) > fought))
+    connection.execute(delete(BattleRow).where(col(BattleRow.number) > fought))
+    saved = db.exec(select(func.count()).select_from(BattleRow)).one()
+    db.add_all([*ledger.roster, *ledger.battles[saved:]])
+    db.flush()
+    db.add_all([loss for loss in ledger.losses if loss.battle > saved])

@@ -1,0 +1,47 @@
+"""The `solo` command. Each command imports what it uses when it runs, so that all start fast."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from campaigns.errors import Refusal
+from solo.cli import games, tools
+
+
+class Solo(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Refusal as refusal:
+            click.echo(str(refusal), err=True)
+            ctx.exit(1)
+
+
+@click.group(cls=Solo, invoke_without_command=True, context_settings={"max_content_width": 100})
+@click.version_option(package_name="solo-wargame")
+@click.pass_context
+def solo(ctx: click.Context) -> None:
+    """An AI opponent and campaign manager for solo WWII miniatures wargames.
+
+    With no command: continue the last game, or offer the shipped campaigns and start one.
+    """
+    if ctx.invoked_subcommand is None:
+        from solo.cli.welcome import welcome
+
+        welcome()
+
+
+for command in (*games.COMMANDS, *tools.COMMANDS):
+    solo.add_command(command)
+
+
+def main() -> None:
+    # The arrays are small, so threads only get in each other's way.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    solo(prog_name="solo")

@@ -1,0 +1,218 @@
+"""The commands that start, play and read a game."""
+
+import secrets
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from solo.cli.output import json_flag, one_of, print_json, progress
+
+if TYPE_CHECKING:
+    from campaigns.engine import Event
+    from solo.game.session import Session
+
+optional_game = click.argument("game", required=False)
+
+
+def open_game(name: str | None, playing: bool = False) -> "Session":
+    from solo import saves
+
+    path = saves.existing(name)
+    from solo.game.session import Session
+
+    session = Session.open(path)
+    if playing:
+        saves.remember(path)
+    return session
+
+
+def _report(session: "Session", events: "list[Event]", as_json: bool = False) -> None:
+    from solo.game.reports import situation
+    from solo.terminal.screen import Screen, texts
+
+    if as_json:
+        print_json(situation(session) | {"events": texts(session.game, events)})
+        return
+    screen = Screen()
+    screen.tell(session.game, events)
+    if prompt := session.prompt():
+        screen.ask(prompt)
+
+
+@click.command()
+@click.argument("game")
+@click.option("--campaign", metavar="CAMPAIGN", help="A shipped campaign's id, or a file.")
+@click.option("--scenario", metavar="SCENARIO", help="A shipped scenario's id, or a file.")
+@click.option("--random", metavar="RULES", help="One battle on a generated table.")
+@click.option("--random-campaign", metavar="RULES", help="A campaign on a generated map.")
+@click.option(
+    "--length",
+    type=click.Choice(["short", "medium", "long"], case_sensitive=False),
+    default="medium",
+    help="The size of a generated campaign.",
+)
+@click.option("--side", metavar="S", help="The side that you play. Default: the first.")
+@click.option("--level", metavar="L", default="regular", help="The opponent. Default: regular.")
+@click.option(
+    "--dice",
+    type=click.Choice(["program", "mine", "all"], case_sensitive=False),
+    default="program",
+    help="Whose dice you throw yourself: none, your own side's, or all.",
+)
+@click.option("--seed", type=int, metavar="N", help="The same seed and answers give the same game.")
+def new(
+    game: str,
+    length: str,
+    side: str | None,
+    level: str,
+    dice: str,
+    seed: int | None,
+    **what: str | None,
+) -> None:
+    """Start a game without a question. It never overwrites one."""
+    from ai.players import check_level
+    from campaigns import rules, theatre
+    from campaigns.engine import Scenario
+    from campaigns.engine.names import pick
+    from campaigns.files.scenarios import load_scenario, random_scenario
+    from solo import saves
+    from solo.game.session import Session
+    from solo.game.state import Settings
+
+    (kind, name), path = one_of(**what), saves.path_of(game)
+    seed = secrets.randbelow(10**6) if seed is None else seed
+    start: Scenario | theatre.Campaign
+    if kind == "campaign":
+        start = theatre.load_campaign(name)
+    elif kind == "scenario":
+        start = load_scenario(name)
+    elif kind == "random":
+        start = random_scenario(rules.get(name), seed)
+    else:
+        start = theatre.random_campaign(rules.get(name), seed, length)
+    names = [(army.id, army.name) for army in (start.sides[0], start.sides[1])]
+    sides = {word: index for index, words in enumerate(names) for word in words}
+    settings = Settings(pick(side, sides, "side") if side else 0, check_level(level), seed, dice)
+    Session.create(path, start, settings)
+    saves.remember(path)
+    click.echo(f"Started {start.name} in {path}, with you as {names[settings.side][1]}.")
+    click.echo("'solo play' takes it up.")
+
+
+@click.command()
+@optional_game
+def play(game: str | None) -> None:
+    """Play in the terminal. The end of input saves and exits."""
+    session = open_game(game, playing=True)
+    from solo.terminal import play as terminal
+
+    terminal.play(session)
+
+
+@click.command()
+@optional_game
+@json_flag
+def show(game: str | None, as_json: bool) -> None:
+    """The situation, as the player may know it."""
+    session = open_game(game)
+    from solo.game.reports import situation
+
+    if as_json:
+        print_json(situation(session))
+        return
+    seen = session.answer("map") + session.answer("units")
+    _report(session, seen + session.recent() * (session.game.paused or bool(session.game.result)))
+
+
+@click.command(context_settings={"ignore_unknown_options": True})
+@click.argument("game")
+@click.argument("text")
+@json_flag
+def do(game: str, text: str, as_json: bool) -> None:
+    """Give one answer, as typed in play, and run on to the next prompt."""
+    session = open_game(game, playing=True)
+    _report(session, session.answer(text, patient=False), as_json)
+
+
+@click.command()
+@optional_game
+def undo(game: str | None) -> None:
+    """Go back to the player's previous prompt."""
+    session = open_game(game, playing=True)
+    _report(session, session.undo())
+
+
+def _fight(session: "Session", battles: int | None) -> None:
+    """Let the AI take both sides, and show each battle as it ends."""
+    from solo.game.state import Game
+    from solo.terminal.screen import Screen
+
+    screen = Screen()
+    with progress() as say:
+
+        def how_far(game: Game) -> None:
+            stage = f"Battle {game.number}" if game.battle else "The campaign"
+            say(f"{stage}, turn {game.position.world.turn}")
+
+        for events in session.auto(battles, how_far):
+            screen.tell(session.game, events)
+
+
+@click.command()
+@click.argument("game")
+@click.option("--battles", type=click.IntRange(min=1), metavar="N", help="Default: to the end.")
+def auto(game: str, battles: int | None) -> None:
+    """Let the AI take both sides, for N battles or to the end."""
+    _fight(open_game(game, playing=True), battles)
+
+
+def _tell_story(session: "Session", battle: int | None = None) -> None:
+    from solo.game.story import battle_story, war_story
+    from solo.terminal.screen import Screen
+
+    story = war_story(session) if battle is None else battle_story(session, battle)
+    Screen().tell(session.game, list(story))
+
+
+@click.command()
+@optional_game
+@click.option("--battle", type=int, metavar="N", help="Every order and throw of one battle.")
+@json_flag
+def replay(game: str | None, battle: int | None, as_json: bool) -> None:
+    """Read the history of a game."""
+    session = open_game(game)
+    from solo.game.reports import history
+
+    if as_json:
+        print_json(history(session.game))
+    else:
+        _tell_story(session, battle)
+
+
+@click.command()
+@click.option("--campaign", metavar="CAMPAIGN", default="ilomantsi", help="Default: ilomantsi.")
+@click.option("--seed", type=int, metavar="N", default=1944, help="Another seed, another war.")
+def demo(campaign: str, seed: int) -> None:
+    """Watch the AI fight a whole campaign against itself, then read its history."""
+    from campaigns import theatre
+    from solo.game.session import Session
+    from solo.game.state import Settings
+    from solo.game.story import battle_summary
+    from solo.terminal.screen import Screen
+
+    screen, war = Screen(), theatre.load_campaign(campaign)
+    with tempfile.TemporaryDirectory() as folder:
+        session = Session.create(Path(folder, "demo.solo"), war, Settings(seed=seed))
+        screen.tell(session.game, session.recent())
+        screen.draw(session.game)
+        _fight(session, None)
+        screen.draw(session.game)
+        screen.say("\nThe history of the war", "bold")
+        game = session.game
+        screen.tell(game, [battle_summary(game, battle) for battle in game.battles])
+        screen.tell(game, [event for event in session.recent() if event.kind == "result"][-1:])
+
+
+COMMANDS = (new, play, show, do, undo, auto, replay, demo)

@@ -1,0 +1,147 @@
+"""The commands that need no game."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+import click
+
+from campaigns.errors import Refusal
+from solo.cli.output import json_flag, one_of, print_json, progress
+
+_LISTS = ("rules", "scenarios", "campaigns", "games", "units")
+
+
+def _catalogue(what: str, only: str | None) -> list[dict[str, Any]]:
+    from campaigns import library, rules
+
+    if what in ("scenarios", "campaigns"):
+        return library.catalogue(what)
+    if what == "games":
+        return _games()
+    books = [rules.get(name) for name in ([only] if only else rules.ids())]
+    if what == "rules":
+        return [{"id": book.id, "name": book.name, "rules": book.id} for book in books]
+    return [
+        {"id": kind.id, "name": kind.name, "rules": book.id, "points": kind.points}
+        for book in books
+        for kind in book.types.values()
+    ]
+
+
+def _games() -> list[dict[str, Any]]:
+    from solo import saves
+
+    rows = []
+    for path in saves.games():
+        from campaigns.store import Journal
+
+        try:
+            journal = Journal.open(path)
+        except Refusal as refusal:
+            click.echo(str(refusal), err=True)
+        else:
+            rows.append({"id": path.stem, "name": journal.name, "rules": journal.rules})
+    return rows
+
+
+@click.command("list")
+@click.argument("what", type=click.Choice(_LISTS, case_sensitive=False))
+@click.option("--rules", "only", metavar="RULES", help="Only those of one rule set.")
+@json_flag
+def list_(what: str, only: str | None, as_json: bool) -> None:
+    """What there is: rules, scenarios, campaigns, games or units."""
+    from campaigns import rules
+
+    only = rules.get(only).id if only else None
+    rows = [row for row in _catalogue(what, only) if only in (None, row["rules"])]
+    if as_json:
+        print_json(rows)
+        return
+    if not rows:
+        click.echo(f"There are no {what} yet.")
+        return
+    lines = [list(rows[0]), *([str(value) for value in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+
+
+@click.command()
+@click.argument("name", metavar="RULES")
+@click.argument("firer")
+@click.argument("target")
+@click.option(
+    "--range", "distance", type=float, required=True, metavar="N", help="In cm, inches or hexes."
+)
+@click.option("--when", "tags", multiple=True, metavar="TAG", help="A condition, such as cover.")
+@json_flag
+def odds(
+    name: str, firer: str, target: str, distance: float, tags: tuple[str, ...], as_json: bool
+) -> None:
+    """The exact odds of one attack."""
+    from campaigns import rules
+
+    if not 0 <= distance < math.inf:
+        raise Refusal(f"A range cannot be {distance:g}. Give a distance of 0 or more.")
+    outcomes = rules.get(name).odds(firer, target, distance, [tag.casefold() for tag in tags])
+    if as_json:
+        print_json({"outcomes": {outcome: str(chance) for outcome, chance in outcomes.items()}})
+        return
+    for outcome, chance in outcomes.items():
+        click.echo(f"{outcome:<12} {chance!s:>7}  {float(chance):6.1%}")
+
+
+@click.command()
+@click.argument("a")
+@click.argument("b")
+@click.option("--scenario", metavar="SCENARIO", help="Play this battle.")
+@click.option("--random", metavar="RULES", help="Play a new generated battle for each pair.")
+@click.option("--campaign", metavar="CAMPAIGN", help="Play this whole campaign.")
+@click.option("--games", type=click.IntRange(min=1), default=20, metavar="N", help="Default: 20.")
+@click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Default: every core.")
+@json_flag
+def arena(
+    a: str, b: str, games: int, seed: int, jobs: int | None, as_json: bool, **what: str | None
+) -> None:
+    """Match two players, in pairs of games with the sides swapped.
+
+    A player is regular, random, rush or hold. Interrupted, it reports the games so far.
+    """
+    from ai.players import check_level
+    from solo.arena import Match, run
+
+    match = Match(*one_of(**what), (check_level(a), check_level(b)), games, seed)
+    with progress() as say:
+        figures = run(match, jobs, lambda done: say(f"{done} of {games} games"))
+    if as_json:
+        print_json(figures)
+        return
+    (won, lost), (low, high) = figures["wins"], figures["interval"]
+    click.echo(
+        f"{a} scores {figures['score']:.2f} against {b} (95%: {low:.2f} to {high:.2f}): won {won}, "
+        f"lost {lost}, drew {figures['draws']} of {figures['games']} in {figures['seconds']:.0f} s."
+    )
+    for name, turn in zip((a, b), figures["turn_seconds"], strict=True):
+        click.echo(f"{name} thinks {turn['median']:.3f} s a turn (p95 {turn['p95']:.3f} s).")
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def check(file: Path) -> None:
+    """List every fault in a scenario or campaign file."""
+    from campaigns import theatre
+    from campaigns.files.reading import read_toml
+    from campaigns.files.scenarios import build_scenario
+
+    data = read_toml(file)
+    if "places" in data or "roads" in data:
+        click.echo(
+            f"{file} is a sound campaign: {theatre.load_campaign(str(file.resolve())).name}."
+        )
+    else:
+        click.echo(f"{file} is a sound scenario: {build_scenario(data, file).name}.")
+
+
+COMMANDS = (list_, odds, arena, check)

@@ -1,0 +1,52 @@
+"""A bare `solo`: take up the last game, or start a campaign with as few keys as can be."""
+
+import secrets
+import sys
+from collections.abc import Sequence
+
+import click
+
+from campaigns import library, theatre
+from campaigns.engine.names import pick
+from campaigns.errors import Refusal
+from solo import saves
+from solo.game.session import Session
+from solo.game.state import Settings
+from solo.terminal.play import play
+
+DEFAULT_CAMPAIGN = "ilomantsi"
+
+
+def welcome() -> None:
+    at_terminal = sys.stdin is not None and sys.stdin.isatty()
+    last = saves.last_played()
+    session = Session.open(last) if last else None
+    if session is None or session.game.result:
+        session = _start(at_terminal)
+    saves.remember(session.journal.path)
+    play(session, listen=at_terminal)
+
+
+def _start(at_terminal: bool) -> Session:
+    shipped = sorted(library.catalogue("campaigns"), key=lambda c: c["id"] != DEFAULT_CAMPAIGN)
+    names = [f"{campaign['name']} ({campaign['rules']})" for campaign in shipped]
+    campaign = theatre.load_campaign(shipped[_ask("campaign", names, at_terminal)]["id"])
+    side = _ask("side", [side.name for side in campaign.sides], at_terminal)
+    settings = Settings(side, seed=secrets.randbelow(10**6))
+    return Session.create(saves.unused(campaign.id), campaign, settings)
+
+
+def _ask(what: str, names: Sequence[str], at_terminal: bool) -> int:
+    """The index of the one chosen. Enter, or having no terminal, takes the first."""
+    if not at_terminal:
+        return 0
+    for number, name in enumerate(names, 1):
+        click.echo(f"  {number}. {name}")
+    choices = {word: i for i, name in enumerate(names) for word in (str(i + 1), name)}
+    while True:
+        try:
+            return pick(
+                click.prompt(f"Which {what}?", default="1", prompt_suffix=" "), choices, what
+            )
+        except Refusal as refusal:
+            click.echo(str(refusal), err=True)

@@ -1,0 +1,1 @@
+"""The game loop, which the terminal and the page share."""

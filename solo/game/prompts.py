@@ -1,0 +1,83 @@
+"""What the player is being asked, as plain data for the terminal, the page and scripts."""
+
+from typing import NamedTuple
+
+from campaigns.engine import Chance, Deal, Measure, Odds, ResultForm, Throw, counted, worded
+from campaigns.table import Point
+from solo.game.answers import HowToFight, decision_for_player
+from solo.game.state import Game
+
+
+class Option(NamedTuple):
+    say: str
+    label: str
+    actors: tuple[str, ...] = ()
+    aim: str | Point | None = None
+    odds: Odds | None = None
+
+
+class Prompt(NamedTuple):
+    """`kind` is "pause", "dice", "cards", "measure", "fight", "form", "map" or "battle".
+
+    `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`.
+    """
+
+    kind: str
+    text: str
+    options: tuple[Option, ...]
+    default: str | None = None
+    verbs: dict[str, str] | None = None
+    faces: tuple[str, ...] = ()
+    wanted: int = 0
+
+
+_PAUSE = Prompt(
+    "pause",
+    "Carry that out on the table.",
+    (Option("done", "Done"), Option("all", "Show the rest of the enemy's turn at once")),
+    "done",
+    {
+        "done": "done: it is carried out",
+        "can't": "can't | can't xr2: the real table does not allow it; the enemy thinks again",
+        "all": "all: show the rest of the enemy's turn at once",
+    },
+)
+
+
+def prompt_for(game: Game, can_refuse: bool = False) -> Prompt | None:
+    """`can_refuse` says whether there is an enemy order that "can't" would refer to."""
+    prompt, side = game.position.prompt, game.side
+    if game.paused:
+        cant = (Option("can't", "Can't: the table does not allow it"),) * can_refuse
+        return _PAUSE._replace(options=(_PAUSE.options[0], *cant, *_PAUSE.options[1:]))
+    if prompt is None:
+        return None
+    if isinstance(prompt, Chance):
+        return _chance(prompt, side)
+    decision, view = decision_for_player(game, prompt), game.view
+    options = tuple(
+        Option(o.say(view), worded(o.label(view), side), o.actors(), o.aim(), o.odds(view))
+        for o in decision.options(view)
+    )
+    kinds = {HowToFight: "fight", ResultForm: "form"}
+    kind = kinds.get(type(decision), "battle" if game.battle else "map")
+    default = decision.default(view)
+    text = worded(decision.text(view), side)
+    return Prompt(kind, text, options, default.say(view) if default else None, decision.verbs)
+
+
+def _chance(chance: Chance, side: int) -> Prompt:
+    text, faces = worded(chance.text, side), tuple(chance.choices())
+    if isinstance(chance, Measure):
+        options = tuple(Option(face, face.capitalize()) for face in faces)
+        return Prompt("measure", text, options, chance.expected)
+    if isinstance(chance, Deal):
+        kind, ask, let = "cards", f"Type {counted(chance.count, 'card')}.", "deal"
+    else:
+        assert isinstance(chance, Throw)
+        kind, ask, let = "dice", f"Type {counted(chance.count, 'die', 'dice')}.", "throw"
+        ask += " More on the line go to the next throws of this volley." if chance.volley else ""
+    singles = [Option(face, face) for face in faces] if chance.count == 1 else []
+    options = (Option("roll", f"Let the program {let}"), *singles)
+    verbs = {"roll": f"roll: let the program {let} this time"}
+    return Prompt(kind, f"{text} {ask}".strip(), options, "roll", verbs, faces, chance.count)

@@ -1,0 +1,187 @@
+"""What the player may ask at any prompt. None of it changes the game."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from campaigns.engine import Decision, Engagement, Event, Odds, ResultForm, View
+from campaigns.engine.correction_words import CORRECTIONS
+from campaigns.engine.names import find_unit, on_table, split_at
+from campaigns.errors import Illegal, Unreadable
+from campaigns.store import Entry, Journal
+from solo.game.briefing import aims, forces_briefing, setup_sheet
+from solo.game.prompts import prompt_for
+from solo.game.run import Reasons, ai_choice
+from solo.game.state import Game
+
+ANYTIME = {
+    "map": "map: the table, or the campaign map",
+    "units": "units: every unit that you know of, or your roster",
+    "options": "options: some orders that you could give now",
+    "odds": "odds | odds r1 | odds r1 xr2: the exact odds of shots",
+    "hint": "hint: what the AI would do in your place",
+    "why": "why | why 3: what the enemy weighed for its last order, or in turn 3",
+    "undo": "undo: back to your last prompt; the same shot throws the same dice",
+    "dice": "dice program | dice mine | dice all: whose dice you throw yourself",
+    "finish": "finish: let the program fight the rest of this battle",
+    "setup": "setup: how to lay out the table as it stands",
+    "rules": "rules: a quick reference, and what wins",
+    "log": "log: what has happened lately",
+    "help": "help: this list",
+    "quit": "quit: the game is saved after every answer",
+}
+
+
+def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
+    """The reply to a question; None if the line is not one."""
+    verb, _, rest = line.partition(" ")
+    if line == "map":
+        return [Event("map", "")]
+    if line == "log":
+        lately = reversed(list(islice(journal.back(), 80)))
+        return [event for entry in lately for event in entry.events if event.known_to(game.side)]
+    asked: dict[str, Callable[[], Iterator[str]]] = {
+        "help": lambda: _help(game),
+        "?": lambda: _help(game),
+        "units": lambda: _units(game),
+        "roster": lambda: _roster(game),
+        "options": lambda: _options(game),
+        "hint": lambda: _hint(game),
+        "setup": lambda: iter([setup_sheet(_table(game))]),
+        "rules": lambda: _rules(game),
+        "odds": lambda: _odds(_table(game), rest),
+        "why": lambda: _why(game, journal, rest),
+    }
+    if verb not in asked or (rest and verb not in ("odds", "why", "help")):
+        return None
+    return [Event("reply", "\n".join(asked[verb]()))]
+
+
+def _table(game: Game) -> View:
+    if game.table_view is None:
+        raise Illegal("No battle is on the table. 'map' shows the campaign.")
+    return game.table_view
+
+
+def _help(game: Game) -> Iterator[str]:
+    prompt = prompt_for(game)
+    sections = {"Now:": prompt.verbs if prompt else None, "At any time:": ANYTIME}
+    if game.battle and not (prompt and prompt.kind == "form"):
+        more = {"anyway": "anyway: give the order that was just refused; your tape is right"}
+        sections["When the real table disagrees:"] = CORRECTIONS | more
+    for title, verbs in sections.items():
+        if verbs:
+            yield title
+            yield from (f"  {text}" for text in verbs.values())
+    yield "Put several orders on one line with ';'. Enemy labels start with x. Tab completes."
+
+
+def _rules(game: Game) -> Iterator[str]:
+    yield f"{game.rules.credit}."
+    yield game.rules.reference
+    yield from aims(game.view) if game.battle else game.view.summary()
+
+
+def _units(game: Game) -> Iterator[str]:
+    if (view := game.table_view) is None:
+        yield from _roster(game)
+    elif isinstance(game.position.prompt, ResultForm):
+        yield forces_briefing(view).text
+    else:
+        for unit in sorted(view.units.values(), key=lambda unit: unit.side != view.side):
+            place = [view.table.where(unit.at) + view.rules.pose(unit)] if unit.at else []
+            words = [view.rules.types[unit.type].name, *place, *view.rules.state(unit)]
+            yield f"  {unit}: {'; '.join(words)}"
+        yield from view.rules.status(view)
+
+
+def _roster(game: Game) -> Iterator[str]:
+    if game.war is None:
+        raise Illegal("A lone battle has no roster. 'units' lists who is in it.")
+    rows = game.war.world.view(game.side).roster()
+    for force in dict.fromkeys(row.force for row in rows):
+        yield f"{force or 'Out of the line'}:"
+        for row in (row for row in rows if row.force == force):
+            kind = game.rules.types[row.type]
+            strength = [f"{row.strength} of {kind.strength}"] * (kind.strength > 1)
+            yield f"  {row.name}: {', '.join([kind.name, *strength, *row.state])}"
+            yield from (f"      {line}" for line in row.record[-2:])
+
+
+def _options(game: Game) -> Iterator[str]:
+    prompt = prompt_for(game)
+    for option in prompt.options if prompt else ():
+        odds = f" [{odds_words(option.odds)}]" if option.odds else ""
+        yield f"  {option.say}: {option.label}{odds}"
+    if prompt is None:
+        yield "The game is over."
+
+
+def _hint(game: Game) -> Iterator[str]:
+    decision = game.position.prompt
+    if (
+        game.paused
+        or not isinstance(decision, Decision)
+        or isinstance(decision, Engagement | ResultForm)
+    ):
+        raise Illegal("A hint is for your own orders. Answer this prompt first.")
+    choice, view = ai_choice(game, decision), game.view
+    yield f"Hint: {choice.order.label(view)}."
+    if choice.reason:
+        yield f"  Why: {choice.reason}."
+    yield f"  Type: {choice.order.say(view)}"
+
+
+def odds_words(odds: Odds) -> str:
+    return ", ".join(f"{outcome} {float(chance):.0%}" for outcome, chance in odds.items())
+
+
+def _odds(view: View, text: str) -> Iterator[str]:
+    first, second = split_at(text, ["at", "on", "v"])
+    firers = [on_table(find_unit(view, first))] if first else view.friends
+    found = False
+    for firer in firers:
+        named = [on_table(find_unit(view, second, 1 - firer.side))] if second else []
+        for target in named or view.army(1 - firer.side):
+            blind = not view.rules.sees(view, firer, target)
+            if (odds := view.rules.odds_now(view, firer, target)) and (named or not blind):
+                away = view.table.length(view.distance(firer, target))
+                found = True
+                yield f"  {firer} at {target}, {away}{', no sight' * blind}: {odds_words(odds)}"
+    if not found:
+        yield "No shot is in range and in sight."
+
+
+def _why(game: Game, journal: Journal, text: str) -> Iterator[str]:
+    turn = text.removeprefix("turn ")
+    if turn and not (turn.isdecimal() and len(turn) < 5):
+        raise Unreadable("Type 'why' for the enemy's last order, or 'why 3' for all of turn 3.")
+    fighting = game.battle is not None and not game.battle.world.over
+    battle, found = game.number if game.battle else len(game.battles), []
+    for entry in journal.back():
+        reasons = entry.reasons
+        if 0 < entry.battle < battle:
+            break
+        if entry.battle != battle or not battle or not reasons or reasons.side == game.side:
+            continue
+        if reasons.weighed and not (reasons.secret and fighting) and turn in ("", str(entry.turn)):
+            found.append(entry)
+            if not turn and any(event.known_to(game.side) for event in entry.events):
+                found = [entry]
+                break
+    for entry in reversed(found if turn else found[:1]):
+        yield from _explained(entry, secrets=not fighting)
+    if not found:
+        yield "The enemy has given no order that it can explain yet."
+    elif fighting:
+        yield "Scores are in points of worth. Anything secret is withheld until the battle is over."
+
+
+def _explained(entry: Entry, secrets: bool) -> Iterator[str]:
+    reasons: Reasons = entry.reasons
+    yield f"Turn {entry.turn}: {reasons.label}. Why: {reasons.reason}."
+    for option in reasons.weighed:
+        if secrets or not option.secret:
+            terms = ", ".join(f"{name} {value:+.2f}" for name, value in option.terms)
+            yield f"  {option.score:+.2f}  {option.label}" + (
+                f"\n         {terms}" if terms else ""
+            )

@@ -1,0 +1,159 @@
+"""Runs a game on from an answer to the player's next prompt, in memory, until it is committed."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from ai.choice import Choice, Scored
+from ai.players import choose
+from campaigns.engine import Chance, Decision, Deployment, Engagement, Event, Faces, Order
+from campaigns.engine.dice import seeded
+from campaigns.records import Record
+from campaigns.store import Entry
+from solo.game.answers import (
+    CarriedOut,
+    Conclude,
+    Correct,
+    Fight,
+    UseDice,
+    advance,
+    announce,
+)
+from solo.game.state import Game
+
+_KINDS = {CarriedOut: "done", Correct: "correction", UseDice: "setting", Conclude: "result"}
+
+
+class Reasons(Record):
+    """Why the AI gave an order. A `secret` order is not explained until its battle is over."""
+
+    side: int
+    label: str
+    reason: str
+    weighed: tuple[Scored, ...]
+    secret: bool
+
+
+def ai_choice(game: Game, decision: Decision) -> Choice:
+    """The enemy plays at the game's level; the player's own staff is always `regular`."""
+    level = "regular" if decision.side == game.side else game.settings.level
+    rng = Random(f"{game.settings.seed}/{game.answers}")
+    return choose(level, game.position.world.view(decision.side), decision, rng)
+
+
+def program_dice(game: Game, chance: Chance) -> Faces:
+    return seeded(chance, game.settings.seed, game.number if game.battle else 0)
+
+
+class Run:
+    """`base` is the journal entry that it starts from, and `start` the game there."""
+
+    def __init__(self, base: int | None, start: Game, patient: bool = True) -> None:
+        self.base, self.start, self.game = base, start, start
+        # Without patience, the enemy's orders do not wait for "done".
+        self.patient = patient
+        self.entries: list[Entry] = []
+        self.told: list[Event] = []
+        # While the AI has both sides nobody is at the table, so only results are told.
+        self.unattended = False
+        self._begun = False
+
+    def note(self, text: str) -> None:
+        """Something for the player to read now, which is no part of the history."""
+        self.told.append(Event("note", text))
+
+    def begin(self, game: Game, events: tuple[Event, ...]) -> None:
+        self._record(Entry("start", "program", None, events), game)
+
+    def apply(self, answer: Any, by: str, reasons: Reasons | None = None) -> None:
+        before = self.game
+        game, events = advance(before, answer)
+        kind = _KINDS.get(type(answer), "order" if isinstance(answer, Order) else "dice")
+        if kind == "order":
+            public = reasons and reasons.side != game.side and reasons.reason and not reasons.secret
+            game = game.but(
+                reason=(reasons.reason, answer.actors()) if reasons and public else None
+            )
+        entry = Entry(kind, by, answer, events, reasons=reasons)
+        entry.battle = before.number if game.battle or kind == "result" else 0
+        entry.turn = before.position.world.turn if bool(before.battle) == bool(game.battle) else 0
+        entry.begins_line = (
+            (by == "player" or self.unattended) and not self._begun and kind != "done"
+        )
+        self._begun |= entry.begins_line
+        self._record(entry, game)
+
+    def _record(self, entry: Entry, game: Game) -> None:
+        game, entry.events = announce(game, entry.events)
+        seen = [event for event in entry.events if event.known_to(game.side)]
+        if self.unattended and (game.battle or entry.kind != "result"):
+            seen = [event for event in seen if event.kind == "result" or not game.battle]
+        elif self.patient and game.battle and any(e.wait and e.side != game.side for e in seen):
+            chance = game.battle.chance
+            # A throw for the player to make is pause enough.
+            game = game.but(paused=not (chance and game.throws(chance)))
+        self.game = entry.state = game
+        self.entries.append(entry)
+        self.told += seen
+
+    def think(self, decision: Decision) -> None:
+        view = self.game.position.world.view(decision.side)
+        choice = ai_choice(self.game, decision)
+        secret = not self.game.battle or isinstance(decision, Deployment)
+        secret = secret or any(
+            view.units[unit].hidden for unit in choice.order.actors() if unit in view.units
+        )
+        label = choice.order.label(view) if choice.weighed else ""
+        reasons = Reasons(decision.side, label, choice.reason, choice.weighed, secret)
+        self.apply(choice.order, "ai", reasons)
+
+    def step(self, hurried: bool = False) -> bool:
+        """Give one answer that is not the player's to give. False if there is none.
+
+        `hurried` is for the middle of a typed line, where only dice may come between its orders.
+        """
+        game = self.game
+        prompt = game.position.prompt
+        if game.paused:
+            if self.patient and not self.unattended:
+                return False
+            self.apply(CarriedOut(), "program")
+        elif isinstance(prompt, Chance):
+            if game.throws(prompt) and not self.unattended:
+                return False
+            self.apply(program_dice(game, prompt), "program")
+        elif hurried or (prompt is None and not (game.war and game.battle)):
+            return False
+        elif prompt is None:
+            self.apply(Conclude(), "program")
+        elif isinstance(prompt, Engagement):
+            if not self.unattended:
+                return False
+            self.apply(Fight("auto"), "program")
+        elif self.unattended or prompt.side != game.side or prompt.by_staff():
+            self.think(prompt)
+        elif (order := prompt.forced(game.view)) is not None and not self._nothing_asked():
+            self.apply(order, "program")
+        else:
+            return False
+        return True
+
+    def _nothing_asked(self) -> bool:
+        """A correction may be the first of several, so the turn does not run on without leave."""
+        return bool(self.entries) and (self.entries[-1].kind, self.entries[-1].by) == (
+            "correction",
+            "player",
+        )
+
+    def onward(self, hurried: bool = False) -> None:
+        while self.step(hurried):
+            pass
+
+    def resolve(self, battles: int, progress: Callable[[Game], None] = lambda game: None) -> None:
+        """The AI takes both sides until that many more battles are over and settled."""
+        goal = len(self.game.battles) + battles
+        self.unattended = True
+        while (len(self.game.battles) < goal or self.game.position.chance) and self.step():
+            progress(self.game)
+        self.unattended = False
+        self.onward()

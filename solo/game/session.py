@@ -1,0 +1,269 @@
+"""One open game. Each line is carried out whole or not at all, and saved before it is shown."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from campaigns import theatre
+from campaigns.engine import Chance, Event, Scenario, Step, worded
+from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.form import ResultForm
+from campaigns.engine.names import pick
+from campaigns.errors import Illegal, Refusal, Unreadable
+from campaigns.store import Journal, Stale
+from solo.game import disputes, ledger, lines
+from solo.game.answers import CarriedOut, Correct, UseDice, open_battle
+from solo.game.briefing import campaign_briefing, put_back
+from solo.game.prompts import Prompt, prompt_for
+from solo.game.queries import query
+from solo.game.run import Run
+from solo.game.state import DICE, Game, Settings
+
+_WHOSE_DICE = {
+    "program": "The program throws all the dice.",
+    "mine": "You throw for your own side.",
+    "all": "You throw for both sides.",
+}
+
+
+class Session:
+    def __init__(self, journal: Journal) -> None:
+        self.journal = journal
+        self.game: Game = journal.state(journal.head)
+        # The last order that the player's tape could overrule, for a following "anyway".
+        self.refused: tuple[str, Illegal] | None = None
+
+    @classmethod
+    def create(cls, path: Path, what: Scenario | theatre.Campaign, settings: Settings) -> "Session":
+        game = Game(settings)
+        if isinstance(what, Scenario):
+            game, events = open_battle(game, what)
+        else:
+            war = theatre.begin(what, settings.seed)
+            game = game.but(war=war.but(events=()))
+            events = (campaign_briefing(what, settings.side), *war.events)
+        run = Run(None, game)
+        run.begin(game, events)
+        run.onward()
+        rows = ledger.ledger(run.game)
+        return cls(Journal.create(path, game.name, game.rules.id, run.entries, rows))
+
+    @classmethod
+    def open(cls, path: Path) -> "Session":
+        return cls(Journal.open(path))
+
+    @property
+    def step(self) -> int:
+        return self.journal.step
+
+    def refresh(self) -> bool:
+        """Catch up with whatever another window has answered. True if it had."""
+        if moved := self.journal.refresh():
+            self.game = self.journal.state(self.journal.head)
+        return moved
+
+    def prompt(self) -> Prompt | None:
+        try:
+            can_refuse = self.game.paused and bool(
+                disputes.refuse(self.game, self.journal.back(), "")
+            )
+        except Illegal:
+            can_refuse = False
+        return prompt_for(self.game, can_refuse)
+
+    def recent(self) -> list[Event]:
+        """What the player was last shown, to show again when a game is taken up."""
+        events: list[Event] = []
+        for entry in self.journal.back():
+            events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
+            if entry.by == "player" or (entry.kind == "result" and self.game.war):
+                break
+        return events[-40:]
+
+    def answer(self, text: str, step: int | None = None, patient: bool = True) -> list[Event]:
+        """Carry out a typed line, and return what the player is to read.
+
+        An answer to an earlier `step` is refused. Unless `patient`, enemy orders do not pause.
+        """
+        try:
+            if self.refresh() and step is None or step not in (None, self.step):
+                raise Stale("The game has moved on since that prompt. Look again, then answer.")
+            return self._answer(lines.tidy(text), patient)
+        except Refusal as refusal:
+            refusal.args = (self._worded(refusal),)
+            raise
+
+    def _worded(self, refusal: Refusal) -> str:
+        message = worded(str(refusal), self.game.side)
+        if isinstance(refusal, Illegal) and refusal.fix:
+            close = refusal.close and self.game.settings.dice != "program"
+            ask = (
+                "That is close: does your tape allow it? If so"
+                if close
+                else "If your tape disagrees"
+            )
+            return f"{message} {ask}, add 'anyway'."
+        return message
+
+    def _answer(self, line: str, patient: bool) -> list[Event]:
+        if (reply := query(self.game, self.journal, line)) is not None:
+            return reply
+        if line == "undo":
+            return self.undo()
+        if self.game.result:
+            raise Illegal("This game is over. Read it with 'solo replay', or 'undo' to go back.")
+        if line in ("anyway", "in range", "i can see it") and self.refused:
+            line = f"{self.refused[0]} anyway"
+        self.refused = None
+        run = self._disputed(line, patient)
+        if run is None:
+            run = Run(self.journal.head, self.game, patient)
+            try:
+                self._give(run, line)
+            except Illegal as illegal:
+                self.refused = (line, illegal) if illegal.fix else None
+                raise
+        run.onward()
+        self._commit(run)
+        return run.told
+
+    def _disputed(self, line: str, patient: bool) -> Run | None:
+        """The run for "can't", or for a ruling on the enemy's shot: these may go back first."""
+        game, back = self.game, self.journal.back
+        verb, _, rest = line.partition(" ")
+        if verb == "can't":
+            dispute = disputes.refuse(game, back(), rest)
+        elif game.paused and ";" not in line and (correction := self._correction(game, line)):
+            dispute = disputes.overrule(game, back(), correction)
+        else:
+            return None
+        if dispute.before is None:
+            run = Run(self.journal.head, game, patient)
+        else:
+            run = Run(dispute.before, self.journal.state(dispute.before), patient)
+            run.told += self._put_back(run.game, unless_pending=True)
+        for correction in dispute.corrections:
+            run.apply(Correct(correction), "player")
+        return run
+
+    def _correction(self, game: Game, part: str) -> Step | None:
+        view = game.table_view
+        if view is None or isinstance(game.position.prompt, ResultForm):
+            return None
+        bare = not any(character.isdigit() for character in part)
+        return parse_correction(
+            view, part, disputes.last_shot(game, self.journal.back()) if bare else ()
+        )
+
+    def _give(self, run: Run, line: str) -> None:
+        prompt = run.game.position.prompt
+        verbs = getattr(prompt, "verbs", ())
+        anyway = line.endswith(" anyway")
+        line = line.removesuffix(" anyway")
+        first, *rest = (
+            lines.split_line(line, verbs) if not isinstance(prompt, Chance) else []
+        ) or [line]
+        self._give_part(run, first, anyway)
+        for index, part in enumerate(rest):
+            run.onward(hurried=True)
+            following = run.game.position.prompt
+            surprised = any(event.kind == "reveal" for event in run.told)
+            if (
+                surprised
+                or run.game.paused
+                or getattr(following, "side", None) != run.game.side
+                or isinstance(following, Chance)
+            ):
+                run.note(f"Things have changed, so this was not ordered: {'; '.join(rest[index:])}")
+                return
+            self._give_part(run, part, anyway)
+
+    def _give_part(self, run: Run, part: str, anyway: bool) -> None:
+        # Each refusal that the tape may overrule is corrected in turn; there are only so many.
+        for _ in range(50 if anyway else 0):
+            try:
+                self._give_one(run, part)
+                return
+            except Illegal as illegal:
+                if not illegal.fix or any(e.answer == Correct(illegal.fix) for e in run.entries):
+                    illegal.fix = None
+                    raise
+                run.apply(Correct(illegal.fix), "player")
+        self._give_one(run, part)
+
+    def _give_one(self, run: Run, part: str) -> None:
+        game = run.game
+        verb, _, rest = part.partition(" ")
+        if verb == "dice":
+            dice = pick(rest, {word: word for word in DICE}, "way to throw")
+            run.apply(UseDice(dice), "player")
+            run.note(_WHOSE_DICE[dice])
+        elif part == "anyway":
+            raise Unreadable("There is no refused order to insist on. Type it, then 'anyway'.")
+        elif part == "finish" and (game.battle or game.engagement):
+            if isinstance(game.position.prompt, ResultForm):
+                raise Illegal("This battle is on the result form. 'undo' back to choose 'auto'.")
+            run.resolve(1)
+        elif correction := self._correction(game, part):
+            run.apply(Correct(correction), "player")
+        elif game.paused:
+            self._carry_on(run, part)
+        elif isinstance(prompt := game.position.prompt, Chance):
+            lines.give_faces(run, prompt, part)
+        elif prompt is not None:
+            lines.give_order(run, prompt, part)
+
+    def _carry_on(self, run: Run, part: str) -> None:
+        if part not in ("", "done", "d", "ok", "all") and run.patient:
+            raise Unreadable(
+                "The enemy's order is waiting. Press Enter once it is done, or type \"can't\"."
+            )
+        run.apply(CarriedOut(), "player")
+        run.patient &= part != "all"
+        if part not in ("", "done", "d", "ok", "all"):
+            run.onward()
+            self._give(run, part)
+
+    def _commit(self, run: Run) -> None:
+        rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
+        self.journal.commit(run.base, run.start, run.entries, rows)
+        self.game = run.game
+
+    def undo(self) -> list[Event]:
+        """Back to the player's previous prompt, across dice, the enemy's turn and whole battles."""
+        entry = next((entry for entry in self.journal.back() if entry.begins_line), None)
+        if entry is None or entry.parent is None:
+            raise Illegal("There is nothing to undo: you have not answered yet.")
+        run = Run(entry.parent, self.journal.state(entry.parent))
+        # An order that was refused with "can't" was taken back; the enemy gives it again.
+        if entry.kind == "correction":
+            run.onward()
+        told = [Event("note", "Undone."), *self._put_back(run.game), *run.told]
+        self._commit(run)
+        self.refused = None
+        return told
+
+    def _put_back(self, earlier: Game, unless_pending: bool = False) -> list[Event]:
+        now, then = self.game.table_view, earlier.table_view
+        if then is None or isinstance(earlier.position.prompt, ResultForm):
+            return []
+        if now is None or self.game.number != earlier.number:
+            return [Event("note", f"You are back in {then.scenario.name}. 'setup' lays it out.")]
+        changes = put_back(now, then)
+        lead = "If you have changed the table:" if unless_pending else "On the table:"
+        return [Event("put back", "\n  ".join([lead, *changes]))] if changes else []
+
+    def auto(
+        self, battles: int | None = None, progress: Callable[[Game], None] = lambda game: None
+    ) -> Iterator[list[Event]]:
+        """The AI takes both sides. Each battle is saved, and then told, as it ends."""
+        self.refresh()
+        if self.game.result:
+            raise Illegal("This game is over. Read it with 'solo replay'.")
+        if isinstance(self.game.position.prompt, ResultForm):
+            raise Illegal("A result form is open. Finish it, or 'solo undo' back out of it.")
+        goal = None if battles is None else len(self.game.battles) + battles
+        while not self.game.result and (goal is None or len(self.game.battles) < goal):
+            run = Run(self.journal.head, self.game, patient=False)
+            run.resolve(1, progress)
+            self._commit(run)
+            yield run.told

@@ -1,0 +1,126 @@
+"""A whole game at one moment: a campaign, a battle, or a campaign waiting on a battle."""
+
+from typing import Any
+
+from campaigns.engine import (
+    BattleRecord,
+    Chance,
+    Decision,
+    Engagement,
+    Measure,
+    Position,
+    Result,
+    RuleSet,
+    Service,
+    View,
+    World,
+)
+from campaigns.records import Record
+from campaigns.theatre import War
+
+DICE = ("program", "mine", "all")
+
+
+class Settings(Record):
+    """`side` is the player's. `dice` says whose throws the player makes: see DICE."""
+
+    side: int = 0
+    level: str = "regular"
+    seed: int = 0
+    dice: str = "program"
+
+
+class Game(Record):
+    """`paused` while the player carries out an enemy order. `answers` seeds the AI's choices.
+
+    `orders` counts the enemy's orders this turn. `reason` is the AI's reason for an order, with
+    the units that it concerns, kept until that order has something to show.
+    """
+
+    settings: Settings
+    war: Position[War] | None = None
+    battle: Position[World] | None = None
+    paused: bool = False
+    answers: int = 0
+    orders: int = 0
+    reason: tuple[str, tuple[str, ...]] | None = None
+
+    @property
+    def position(self) -> Position[Any]:
+        """The one that takes the next answer."""
+        position = self.battle or self.war
+        assert position is not None
+        return position
+
+    @property
+    def side(self) -> int:
+        return self.settings.side
+
+    @property
+    def view(self) -> Any:
+        """What the player knows of the battle, or between battles of the campaign."""
+        return self.position.world.view(self.side)
+
+    @property
+    def table_view(self) -> View | None:
+        return self.battle.world.view(self.side) if self.battle else None
+
+    @property
+    def engagement(self) -> Engagement | None:
+        prompt = self.war.prompt if self.war else None
+        return prompt if isinstance(prompt, Engagement) else None
+
+    @property
+    def number(self) -> int:
+        """Which battle is being fought or is about to be; 0 on the map."""
+        return self.engagement.number if self.engagement else int(self.war is None)
+
+    @property
+    def result(self) -> Result | None:
+        result: Result | None = (self.war or self.position).world.result
+        return None if self.paused else result
+
+    @property
+    def _setting(self) -> Any:
+        return self.war.world.campaign if self.war else self.position.world.scenario
+
+    @property
+    def name(self) -> str:
+        return str(self._setting.name)
+
+    @property
+    def rules(self) -> RuleSet:
+        rules: RuleSet = self._setting.rules
+        return rules
+
+    def side_id(self, side: int | None) -> str | None:
+        return None if side is None else str(self._setting.sides[side].id)
+
+    def side_name(self, side: int) -> str:
+        return str(self._setting.sides[side].name)
+
+    @property
+    def battles(self) -> tuple[BattleRecord, ...]:
+        """Those that are over. A lone battle has no aftermath, so its casualties are all lost."""
+        if self.war:
+            return self.war.world.battles
+        world = self.position.world
+        if world.result is None:
+            return ()
+        services = []
+        for start in world.scenario.units:
+            lost = (end := world.units[start.id]).status == "lost"
+            after, fate = (0, "lost") if lost else (end.strength, "")
+            services.append(Service(start.id, start.side, start.name, start.strength, after, fate))
+        winner, reason = world.result.winner, world.result.reason
+        return (BattleRecord(1, self.name, winner, reason, world.turn, tuple(services)),)
+
+    def throws(self, chance: Chance) -> bool:
+        """Whether the player answers this prompt, rather than the program."""
+        dice = self.settings.dice
+        if dice == "program" or chance.seen_by not in (None, self.side):
+            return False
+        return dice == "all" or isinstance(chance, Measure) or chance.side in (None, self.side)
+
+    def asks_player(self, decision: Decision) -> bool:
+        return decision.side == self.side or isinstance(decision, Engagement)

@@ -1,0 +1,64 @@
+"""Where games are kept, and which was played last."""
+
+import os
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from campaigns.errors import Refusal, suggest
+
+SUFFIX = ".solo"
+
+
+def home() -> Path:
+    return Path(os.environ.get("SOLO_HOME") or user_data_path("solo", appauthor=False)).expanduser()
+
+
+def games() -> list[Path]:
+    return sorted(path for path in home().glob(f"*{SUFFIX}") if path.is_file())
+
+
+def path_of(name: str) -> Path:
+    """A path that ends in .solo is taken as it is; a bare name lives in the games folder."""
+    plain = name.isprintable() and 0 < len(Path(name).name.encode()) <= 200
+    if plain and name.casefold().endswith(SUFFIX):
+        return Path(name).expanduser()
+    if not plain or not name.strip(". ") or any(character in name for character in '/\\:*?"<>|'):
+        raise Refusal(
+            f"{name[:80]!r} cannot name a game. Use a plain name, or a path ending in {SUFFIX}."
+        )
+    return home() / f"{name}{SUFFIX}"
+
+
+def unused(name: str) -> Path:
+    names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+    return next(path for path in map(path_of, names) if not path.exists())
+
+
+def last_played() -> Path | None:
+    with suppress(OSError, ValueError):
+        path = Path((home() / "last").read_text("utf-8"))
+        if path.is_file():
+            return path
+    return max(games(), key=lambda path: path.stat().st_mtime, default=None)
+
+
+def remember(path: Path) -> None:
+    # Only a convenience: a game kept elsewhere must play even if this folder cannot be written.
+    with suppress(OSError):
+        home().mkdir(parents=True, exist_ok=True)
+        (home() / "last").write_text(str(path.resolve()), "utf-8")
+
+
+def existing(name: str | None) -> Path:
+    """The game of that name, or the one played last."""
+    path = last_played() if name is None else path_of(name)
+    if path is None:
+        raise Refusal("There is no game yet. Start one with 'solo', or with 'solo new'.")
+    if not path.is_file():
+        known = [game.stem for game in games()]
+        remedy = suggest(path.stem, known) if known else "Start one with 'solo new'."
+        raise Refusal(f"There is no game '{name}'. {remedy}")
+    return path

@@ -1,0 +1,80 @@
+"""The terminal's loop: show what happened, ask, answer."""
+
+import sys
+from collections.abc import Callable, Sequence
+
+from campaigns.engine import Event
+from campaigns.errors import Refusal
+from solo.game.prompts import Prompt
+from solo.game.session import Session
+from solo.game.state import Game
+from solo.terminal.screen import Screen
+
+_OVER = Prompt("over", "The game is over. 'solo replay' tells its story.", (), "quit")
+Reader = Callable[[Game, Prompt], str]
+
+
+def cue(prompt: Prompt) -> str:
+    if prompt.kind == "pause":
+        return f"[Enter: done | {' | '.join(option.say for option in prompt.options[1:])}] "
+    return f"[Enter: {prompt.default}] > " if prompt.default else "> "
+
+
+def _piped(game: Game, prompt: Prompt) -> str:
+    line = sys.stdin.buffer.readline(100_000).decode("utf-8-sig", errors="replace")
+    if not line:
+        raise EOFError
+    print(cue(prompt) + "".join(filter(str.isprintable, line)))
+    return line
+
+
+def _keyboard() -> Reader:
+    from prompt_toolkit import PromptSession
+
+    from solo.terminal.completion import Orders
+
+    typing: PromptSession[str] = PromptSession(
+        complete_while_typing=False, reserve_space_for_menu=3
+    )
+    return lambda game, prompt: typing.prompt(cue(prompt), completer=Orders(game, prompt))
+
+
+def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bool) -> Prompt:
+    """Show events and the prompt that follows. The map comes unasked where it is sure to help."""
+    game, prompt = session.game, session.prompt() or _OVER
+    screen.tell(game, events)
+    kinds = {event.kind for event in events}
+    if not fresh and kinds <= {"reply", "map"} and events:
+        return prompt
+    deploying = prompt.kind == "battle" and not game.position.world.turn and "deploy" in kinds
+    if (
+        deploying
+        or (fresh and prompt.kind in ("map", "battle"))
+        or (prompt.kind == "map" and "turn" in kinds)
+    ):
+        screen.draw(game)
+    if prompt.kind == "battle" and fresh:
+        screen.status(game)
+    screen.ask(prompt)
+    return prompt
+
+
+def play(session: Session, listen: bool = True) -> None:
+    """Play until the player quits or the input ends. Every answer is saved already."""
+    screen = Screen()
+    prompt = present(screen, session, session.recent(), fresh=True)
+    read = _keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else _piped
+    while listen:
+        try:
+            line = read(session.game, prompt)
+            if (line.strip().casefold() or prompt.default) in ("quit", "exit", "q"):
+                break
+            step = session.step
+            prompt = present(screen, session, session.answer(line, step), fresh=False)
+        except (EOFError, KeyboardInterrupt):
+            break
+        except Refusal as refusal:
+            screen.refuse(str(refusal))
+            if session.step != step:
+                prompt = present(screen, session, session.recent(), fresh=True)
+    screen.say(f"Saved in {session.journal.path}. 'solo' takes it up again.", "dim")

@@ -1,0 +1,96 @@
+"""Prints events, maps and prompts. Everything goes out as plain text, never as markup."""
+
+import textwrap
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.text import Text
+
+from campaigns.engine import Event, worded
+from solo.game.prompts import Prompt
+from solo.game.reports import event_text
+from solo.game.state import Game
+from solo.terminal.campaign_map import campaign_map
+from solo.terminal.table_map import table_map
+
+_STYLES = {
+    "turn": "bold",
+    "result": "bold magenta",
+    "reveal": "bold yellow",
+    "markers": "cyan",
+    "objective": "magenta",
+    "correction": "green",
+}
+_SPACED = ("turn", "briefing", "result", "battle", "table")
+# Longer menus than this are left to the 'options' command.
+_MENU = 6
+
+
+def map_of(game: Game, columns: int) -> Text:
+    view = game.table_view
+    return table_map(view, columns) if view else campaign_map(game, columns)
+
+
+def texts(game: Game, events: Iterable[Event]) -> list[str]:
+    return [
+        map_of(game, 80).plain if event.kind == "map" else event_text(event, game.side)
+        for event in events
+    ]
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = Console(markup=False, highlight=False, emoji=False)
+
+    def say(self, text: str, style: str = "") -> None:
+        """Wrapped so that a long line keeps its indent."""
+        for line in text.split("\n"):
+            indent = " " * (
+                len(line) - len(line.lstrip(" 0123456789.")) if line[:1] in " 123456789" else 0
+            )
+            width = max(min(self.console.width, 100), 30)
+            rows = textwrap.wrap(
+                line,
+                width,
+                subsequent_indent=indent[:12] + "  " * line.startswith(" "),
+                break_on_hyphens=False,
+            )
+            quiet = line.lstrip().startswith("Why: ")
+            self.console.print(Text("\n".join(rows), "dim" if quiet else style), soft_wrap=True)
+
+    def draw(self, game: Game) -> None:
+        self.console.print(map_of(game, self.console.width), soft_wrap=True)
+
+    def tell(self, game: Game, events: Iterable[Event]) -> None:
+        for event in events:
+            if event.kind in _SPACED:
+                self.console.print()
+            if event.kind == "map":
+                self.draw(game)
+                continue
+            text = event_text(event, game.side)
+            if event.kind in ("briefing", "battle"):
+                title, _, text = text.partition("\n")
+                self.say(title, "bold")
+            if text:
+                self.say(text, _STYLES.get(event.kind, ""))
+
+    def status(self, game: Game) -> None:
+        view = game.table_view
+        for line in view.rules.status(view) if view and view.turn else ():
+            self.say(worded(line, game.side), "dim")
+
+    def ask(self, prompt: Prompt) -> None:
+        if prompt.kind == "pause":
+            return
+        self.say(prompt.text, "bold green")
+        if prompt.kind in ("dice", "cards"):
+            return
+        if len(prompt.options) <= _MENU:
+            for option in prompt.options:
+                self.say(f"  {option.say}: {option.label}")
+        elif prompt.verbs:
+            self.say(f"  {', '.join(prompt.verbs)}; or help, map, options, hint", "dim")
+
+    def refuse(self, message: str) -> None:
+        Console(stderr=True).print(Text(message, "yellow"), soft_wrap=True)

@@ -1,0 +1,329 @@
+from fractions import Fraction as F
+
+import pytest
+
+from campaigns import rules
+from campaigns.engine import Measure, Throw
+from campaigns.errors import Refusal
+from tests.tabletop import Battle, piece, unit
+
+RULES = rules.get("metsasota")
+WOOD = piece("wood", "Mill Wood", rect=[60, 60, 20, 20])
+
+
+def odds(firer, target, distance, *tags):
+    return {name: str(p) for name, p in RULES.odds(firer, target, distance, tags).items()}
+
+
+def duel(south, north, terrain=(), points=1, **more):
+    """Both leaders stand far off in the corners, and the south has rolled its points."""
+    south = [*south, unit("leader", 1, 1)] if "leader" not in str(south) else south
+    north = [*north, unit("leader", 119, 89), unit("truck", 119, 85), unit("truck", 116, 89)]
+    return Battle("metsasota", south, north, terrain, **more).say(points)
+
+
+@pytest.mark.parametrize(
+    "attack, expected",
+    [
+        (
+            ("rifle", "rifle", 30),
+            {"none": "1/3", "pinned": "1/3", "panic": "1/6", "wiped-out": "1/6"},
+        ),
+        (("rifle", "rifle", 30, "cover"), {"none": "2/3", "pinned": "1/3"}),
+        (
+            ("hmg", "rifle", 45, "burst"),
+            {"none": "1/9", "pinned": "1/3", "panic": "1/4", "wiped-out": "11/36"},
+        ),
+        (("rifle", "rifle", 4, "pinned", "prepared"), {"wiped-out": "1"}),
+        (
+            ("gun", "tank", 60),
+            {
+                "none": "1/3",
+                "shaken": "1/6",
+                "pinned": "1/6",
+                "immobilised": "1/6",
+                "blown-up": "1/6",
+            },
+        ),
+    ],
+)
+def test_the_worked_odds(attack, expected):
+    assert odds(*attack) == expected
+
+
+@pytest.mark.parametrize("firer, reach", [("rifle", 40), ("lmg", 40), ("hmg", 50), ("smg", 20)])
+def test_small_arms_ranges(firer, reach):
+    assert odds(firer, "rifle", reach)
+    with pytest.raises(Refusal, match=f"reaches {reach} cm"):
+        odds(firer, "rifle", reach + 1)
+
+
+@pytest.mark.parametrize("gun", ["mortar", "gun", "tank"])
+def test_big_guns_fire_directly_to_80_and_indirectly_at_any_range(gun):
+    assert isinstance(duel([unit(gun, 60, 2)], [unit("rifle", 60, 79)]).say("done").prompt, Throw)
+    assert "fires" not in duel([unit(gun, 20, 2)], [unit("rifle", 20, 86)]).say("done").told(0)
+    assert odds(gun, "rifle", 500) == odds(gun, "rifle", 50)
+
+
+def test_infantry_harms_armour_only_within_10():
+    assert odds("rifle", "tank", 10) == {"none": "2/3", "pinned": "1/6", "immobilised": "1/6"}
+    with pytest.raises(Refusal, match="reaches 10 cm"):
+        odds("hmg", "tank", 11)
+
+
+def test_an_unarmoured_vehicle_is_at_plus_two():
+    assert odds("rifle", "truck", 30) == {"none": "1/3", "pinned": "1/6", "immobilised": "1/2"}
+
+
+def test_cover_and_prepared_defences_do_not_add_up():
+    assert odds("rifle", "rifle", 30, "cover", "prepared") == {"none": "5/6", "pinned": "1/6"}
+
+
+def test_pinned_is_at_minus_two_and_panicking_at_plus_one():
+    assert odds("rifle", "rifle", 30, "pinned") == {"none": "2/3", "pinned": "1/3"}
+    assert odds("rifle", "rifle", 30, "pinned", "cover") == {"none": "1"}
+    assert odds("rifle", "rifle", 11, "panicking")["wiped-out"] == "1/3"
+
+
+def test_infantry_finishes_the_pinned_within_5_and_the_panicking_within_10():
+    assert (
+        odds("rifle", "rifle", 5, "pinned")
+        == odds("smg", "gun", 10, "panicking")
+        == {"wiped-out": "1"}
+    )
+    assert "wiped-out" not in odds("rifle", "rifle", 5.1, "pinned")
+
+
+def test_close_assault_kills_on_4_and_still_pins_on_3():
+    assert odds("rifle", "rifle", 5) == {"none": "1/3", "pinned": "1/6", "wiped-out": "1/2"}
+    assert odds("rifle", "rifle", 5, "cover") == {
+        "none": "2/3",
+        "pinned": "1/6",
+        "wiped-out": "1/6",
+    }
+
+
+def test_big_guns_neither_assault_nor_finish_off():
+    assert odds("tank", "rifle", 3) == odds("rifle", "rifle", 30)
+    assert odds("tank", "rifle", 3, "pinned") == {"none": "2/3", "pinned": "1/3"}
+
+
+def test_vehicles_are_not_assaulted_and_pins_do_not_protect_them():
+    assert odds("rifle", "tank", 3, "pinned") == odds("rifle", "tank", 10)
+
+
+def test_aircraft_read_their_own_row_on_any_target():
+    expected = {"none": "1/2", "pinned": "1/3", "wiped-out": "1/6"}
+    assert odds("aircraft", "tank", 999) == odds("aircraft", "rifle", 999) == expected
+
+
+def test_smgs_throw_two_dice():
+    assert RULES.odds("smg", "rifle", 15)["wiped-out"] == F(11, 36)
+
+
+@pytest.mark.parametrize(
+    "attack",
+    [
+        ("leader", "rifle", 5),
+        ("rifle", "battery", 5),
+        ("rifle", "rifle", 5, "burst"),
+        ("gun", "tank", 5, "panicking"),
+        ("rifle", "rifle", 5, "uphill"),
+    ],
+)
+def test_an_attack_or_a_tag_that_cannot_apply_is_refused(attack):
+    with pytest.raises(Refusal):
+        odds(*attack)
+
+
+def test_a_base_fires_at_the_nearest_enemy_for_free():
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45), unit("rifle", 70, 30)])
+    battle.say("done", 6)
+    assert (battle["n-r1"].status, battle["n-r2"].status) == ("table", "lost")
+    assert battle.world.notes["points0"] == 1
+
+
+def test_a_point_names_another_target():
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45), unit("rifle", 70, 30)])
+    battle.say("fire r1 at xr1", "done", 5)
+    assert "panicking" in battle["n-r1"].marks
+    assert battle.world.notes["points0"] == 0
+
+
+def test_a_point_stops_a_base_firing_and_so_keeps_it_hidden():
+    ambush = ([unit("rifle", 60, 52)], [unit("rifle", 60, 25)], [WOOD])
+    assert duel(*ambush).say("hold r1", "done")["s-r1"].hidden
+    assert not duel(*ambush).say("done")["s-r1"].hidden
+
+
+@pytest.mark.parametrize("kind", ["lmg", "hmg", "tank"])
+def test_a_burst_is_two_dice_and_then_a_silent_turn(kind):
+    battle = duel([unit(kind, 60, 10)], [unit("commissar", 60, 45)])
+    battle.say(f"burst {kind[0]}1", "done")
+    assert battle.prompt.count == 2
+    battle.say("1 3")
+    assert "pinned" in battle["n-c1"].marks
+    battle.say(1, "done", 1, "done")
+    assert "points" in battle.prompt.key
+    battle.say(1, "done", 1, "done")
+    assert battle.prompt.key.endswith("fire")
+    assert battle.prompt.count == 1
+
+
+def test_a_pinned_base_fires_only_for_two_points():
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45)], points=2).edit("s-r1", "pinned")
+    before = battle.position
+    assert "points" in battle.say("done").prompt.key
+    battle.position = before
+    assert battle.say("fire r1 at xr1", "done").prompt.key.endswith("fire")
+    assert battle.world.notes["points0"] == 0
+
+
+def test_a_base_that_moves_over_10_does_not_fire():
+    forces = ([unit("rifle", 60, 10)], [unit("rifle", 60, 45)])
+    assert duel(*forces).say("move r1 n 10", "done").prompt.key.endswith("fire")
+    assert "points" in duel(*forces).say("move r1 n 11", "done").prompt.key
+
+
+def test_a_pin_lifts_after_an_enemy_turn_without_a_shot_at_it():
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45)]).say("done", 3)
+    battle.say(1, "done", 1)
+    assert "pinned" in battle["n-r1"].marks
+    assert "pinned" not in battle.say("hold r1", "done")["n-r1"].marks
+
+
+def test_a_shot_that_can_do_nothing_asks_no_dice_and_keeps_the_pin_on():
+    battle = duel([unit("rifle", 60, 25)], [unit("rifle", 60, 52)], [WOOD])
+    battle.edit("n-r1", marks=frozenset({"pinned"})).say("done")
+    assert "can have no effect" in battle.told(0)
+    assert "points" in battle.prompt.key
+    assert "pinned" in battle["n-r1"].marks
+
+
+def test_a_shaken_tank_halves_its_roll_rounding_down():
+    battle = (
+        duel([unit("tank", 60, 10)], [unit("rifle", 60, 45)]).edit("s-t1", "shaken").say("done")
+    )
+    results = [
+        next_.world.units["n-r1"].marks - {"under fire"} for _, next_ in battle.position.outcomes()
+    ]
+    assert results == [set()] * 5 + [{"pinned"}]
+
+
+def test_an_immobilised_vehicle_fires_and_is_abandoned_if_immobilised_again():
+    battle = duel([unit("tank", 60, 10)], [unit("tank", 60, 45), unit("gun", 119, 80)])
+    battle.say("done", 5, 1)
+    with pytest.raises(Refusal, match="immobilised"):
+        battle.say("move t1 n 5")
+    battle.say("done", 1, 1, "done", 5)
+    assert "Tank 1 (xt1) fires" in battle.told(0)
+    assert battle["n-t1"].status == "lost"
+
+
+def test_veterans_are_pinned_where_others_panic():
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45, traits=["veteran"])])
+    assert "pinned" in battle.say("done", 5)["n-r1"].marks
+
+
+@pytest.mark.parametrize("kind", ["wood", "building", "hill"])
+def test_woods_buildings_and_hills_block_sight_and_give_cover(kind):
+    between = piece(kind, "Screen", rect=[60, 30, 10, 4])
+    battle = duel(
+        [unit("rifle", 60, 10), unit("rifle", 60, 30)], [unit("rifle", 60, 45)], [between]
+    )
+    assert not RULES.sees(battle.world, battle["s-r1"], battle["n-r1"])
+    assert RULES.cover(battle.world, battle["s-r2"]) == "cover"
+
+
+def test_a_trench_is_prepared_defences():
+    battle = duel([unit("rifle", 60, 10)], [], [piece("trench", "Pits", rect=[60, 10, 9, 6])])
+    assert RULES.cover(battle.world, battle["s-r1"]) == "prepared"
+
+
+def test_a_vehicle_blocks_sight():
+    battle = duel(
+        [unit("rifle", 60, 10), unit("truck", 61, 25)],
+        [unit("rifle", 60, 45), unit("rifle", 45, 45)],
+    )
+    assert [RULES.sees(battle.world, battle["s-r1"], battle[e]) for e in ("n-r1", "n-r2")] == [
+        False,
+        True,
+    ]
+
+
+@pytest.mark.parametrize("y, seen", [(55, True), (56, False)])
+def test_sight_reaches_5_into_a_wood(y, seen):
+    battle = duel([unit("rifle", 60, 25)], [unit("rifle", 60, y)], [WOOD])
+    assert RULES.sees(battle.world, battle["s-r1"], battle["n-r1"]) == seen
+
+
+@pytest.mark.parametrize("answer, fires", [("yes", True), ("no", False)])
+def test_a_range_near_its_limit_is_put_to_the_tape(answer, fires):
+    battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 51)]).say("done")
+    assert isinstance(battle.prompt, Measure)
+    assert battle.prompt.expected == "no"
+    assert battle.say(answer).prompt.key.endswith("fire") == fires
+
+
+def shelling(points=3, support="battery", **more):
+    south = [unit("leader", 60, 5), unit("commissar", 64, 70), unit(support)]
+    north = [unit("rifle", 60, 70), unit("rifle", 60, 75), unit("rifle", 60, 77)]
+    return duel(south, north, points=points, **more)
+
+
+def test_artillery_costs_3_and_dices_for_every_base_within_5_friends_too():
+    battle = shelling().say("shell 60,70", "done", 3, 6, 5)
+    assert "pinned" in battle["s-c1"].marks
+    assert battle["n-r1"].status == "lost"
+    assert "panicking" in battle["n-r2"].marks
+    assert not battle["n-r3"].marks
+    assert battle.world.notes["points0"] == 0
+
+
+def test_a_spot_that_is_pointed_at_scatters():
+    battle = shelling().say("shell xr1", "done", "1 6", 1, 6)
+    assert "falls 7 cm north" in battle.told(0)
+    assert (battle["n-r1"].marks, battle["n-r3"].status) == (frozenset(), "lost")
+
+
+def test_indirect_fire_needs_a_base_near_the_leader_that_sees_the_spot():
+    screen = [piece("wood", "Screen", rect=[60, 20, 10, 6])]
+    north = [unit("rifle", 60, 70)]
+    blind = duel([unit("leader", 60, 5), unit("rifle", 81, 5), unit("battery")], north, screen, 3)
+    with pytest.raises(Refusal, match="within 20 cm of your leader"):
+        blind.say("shell xr1")
+    seen = duel([unit("leader", 60, 5), unit("rifle", 80, 5), unit("battery")], north, screen, 3)
+    assert "shells" in seen.say("shell 60,70", "done").told(0)
+
+
+def test_an_on_table_mortar_fires_indirectly_for_3_instead_of_directly():
+    battle = duel([unit("leader", 60, 5), unit("mortar", 50, 5)], [unit("rifle", 60, 70)], points=3)
+    battle.say("shell 60,70 with m1", "done", 1)
+    assert "Mortar 1 (m1) shells" in battle.told(0)
+    assert "points" in battle.prompt.key
+
+
+def test_an_air_strike_costs_4_and_covers_a_strip_20_by_5():
+    battle = shelling(4, "aircraft", options=({"soviet": True}, {}))
+    battle.say("air 60,66 heading n", "done", 4, 6)
+    assert [battle[u].marks - {"under fire"} for u in ("s-c1", "n-r1", "n-r3")] == [
+        set(),
+        {"pinned"},
+        set(),
+    ]
+    assert battle["n-r2"].status == "lost"
+    assert battle.world.notes["points0"] == 0
+
+
+def test_only_the_soviets_call_air_strikes():
+    with pytest.raises(Refusal, match="Only a Soviet side"):
+        shelling(4, "aircraft").say("air xr1")
+
+
+def test_a_shell_on_a_hidden_base_tells_the_caller_nothing():
+    south = [unit("leader", 60, 5), unit("battery")]
+    battle = duel(south, [unit("rifle", 60, 54)], [WOOD], 3).say("shell 60,52", "done")
+    assert battle.prompt.seen_by == 1
+    battle.say(6)
+    assert "pinned" in battle["n-r1"].marks
+    assert "xr1" not in battle.told(0)
