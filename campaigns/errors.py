@@ -45,8 +45,10 @@ class BadFile(Refusal):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for a mistyped name: the nearest one, or failing that the list."""
     names = {name.casefold(): name for name in known}
-    if near := get_close_matches(word.casefold(), names, n=1):
-        return f"Did you mean '{names[near[0]]}'?"
+    # Players type one word of a name, so a typo may be near only that word.
+    words = {part: name for key, name in reversed(names.items()) for part in key.split()} | names
+    if near := get_close_matches(word.casefold(), words, n=1):
+        return f"Did you mean '{words[near[0]]}'?"
     if not names:
         return "There is none to choose from; leave it out."
     shown = list(names.values())

@@ -21,12 +21,14 @@ def deployments(scenario: Scenario) -> Agenda:
 def setting_out(board: Board, units: Sequence[Unit]) -> str:
     """A set-up list: each unit by its distance from two edges."""
     table, rules = board.table, board.rules
-    return "\n".join(
-        f"  {unit}, {rules.types[unit.type].name}: {table.from_edges(unit.spot)}"
-        f"{rules.pose(unit)}; {table.where(unit.spot)}"
-        + "".join(f"; {word}" for word in rules.state(unit))
-        for unit in units
-    )
+    lines = []
+    for unit in units:
+        kind = rules.types[unit.type].name
+        who = f"{unit}" if kind.casefold() in unit.name.casefold() else f"{unit}, {kind}"
+        facts = [table.from_edges(unit.spot) + rules.pose(unit)]
+        facts += [piece.name for piece in table.features_at(unit.spot)[:1]] + rules.state(unit)
+        lines.append(f"  {who}: {'; '.join(facts)}")
+    return "\n".join(lines)
 
 
 def zone_placer(board: Board, unit: Unit) -> Mover:

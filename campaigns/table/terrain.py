@@ -212,18 +212,17 @@ class Table(Record):
         """A spot by its two nearest edges, for setting up with a tape."""
         across = "west" if point[0] <= self.width / 2 else "east"
         along = "south" if point[1] <= self.depth / 2 else "north"
-        return ", ".join(
-            f"{self.length(self.from_edge(point, edge))} from {edge}" for edge in (across, along)
-        )
+        first, second = (self.length(self.from_edge(point, edge)) for edge in (across, along))
+        return f"{first} from {across}, {second.removesuffix(' cm')} from {along}"
 
     def placing(self, feature: Feature) -> str:
-        """How to lay one piece."""
+        """How to lay one piece. A size is west to east, then south to north."""
         if feature.shape in ("line", "polygon"):
             stops = "; ".join(self.from_edges(point) for point in feature.points)
             if feature.shape == "polygon":
                 return f"corners at {stops}"
             return f"{self.length(feature.width)} wide, through {stops}"
         (west, south), (east, north) = feature.points
-        size = f"{self.length(east - west)} across by {self.length(north - south)} deep"
+        size = f"{self.length(east - west).removesuffix(' cm')} x {self.length(north - south)}"
         shape = "oval" if feature.shape == "oval" else "rectangle"
-        return f"{shape} {size}, centre {self.from_edges(feature.centre)}"
+        return f"{size} {shape}, centre {self.from_edges(feature.centre)}"

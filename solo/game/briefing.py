@@ -71,9 +71,12 @@ def _figures(view: View, side: int) -> str:
 def terrain_list(view: View) -> str:
     table = view.table
     size = f"{table.length(table.width)} west to east by {table.length(table.depth)} south to north"
-    centres = "" if table.hexes else " Measure between base centres."
+    centres = "" if table.hexes else " Sizes are west-east x south-north. Measure between centres."
     pieces = sorted(table.features, key=lambda feature: KINDS.index(feature.kind))
-    lines = [f"  {piece.name} ({piece.kind}): {table.placing(piece)}" for piece in pieces]
+    lines = []
+    for piece in pieces:
+        kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
+        lines.append(f"  {piece.name}{kind}: {table.placing(piece)}")
     return "\n".join([f"Lay the table, {size}.{centres}", *lines])
 
 

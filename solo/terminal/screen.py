@@ -1,5 +1,6 @@
 """Prints events, maps and prompts. Everything goes out as plain text, never as markup."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 
@@ -43,20 +44,16 @@ class Screen:
         self.console = Console(markup=False, highlight=False, emoji=False)
 
     def say(self, text: str, style: str = "") -> None:
-        """Wrapped so that a long line keeps its indent."""
         for line in text.split("\n"):
-            indent = " " * (
-                len(line) - len(line.lstrip(" 0123456789.")) if line[:1] in " 123456789" else 0
-            )
-            width = max(min(self.console.width, 100), 30)
-            rows = textwrap.wrap(
-                line,
-                width,
-                subsequent_indent=indent[:12] + "  " * line.startswith(" "),
-                break_on_hyphens=False,
-            )
             quiet = line.lstrip().startswith("Why: ")
-            self.console.print(Text("\n".join(rows), "dim" if quiet else style), soft_wrap=True)
+            self.console.print(Text(self._wrapped(line), "dim" if quiet else style), soft_wrap=True)
+
+    def _wrapped(self, line: str) -> str:
+        """A long line keeps its indent, or hangs under its number."""
+        lead = re.match(r"\d+\. | +", line)
+        indent = " " * (lead.end() + 2) if lead else ""
+        width = max(min(self.console.width, 110), 30)
+        return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
     def draw(self, game: Game) -> None:
         self.console.print(map_of(game, self.console.width), soft_wrap=True)
@@ -93,4 +90,6 @@ class Screen:
             self.say(f"  {', '.join(prompt.verbs)}; or help, map, options, hint", "dim")
 
     def refuse(self, message: str) -> None:
-        Console(stderr=True).print(Text(message, "yellow"), soft_wrap=True)
+        errors = Console(stderr=True)
+        text = self._wrapped(message) if errors.is_terminal else message
+        errors.print(Text(text, "yellow"), soft_wrap=True)

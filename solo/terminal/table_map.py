@@ -68,7 +68,7 @@ class _TapeSheet:
         self.table = table = view.table
         # An even number of characters to a square, as they are twice as tall as wide.
         across, down = table.width / table.grid, table.depth / table.grid
-        self.each = max(2, int(min((columns - 5) / across, 52 / down, 12)) // 2 * 2)
+        self.each = max(2, int(min((columns - 5) / across, 60 / down, 12)) // 2 * 2)
         self.scale = self.each / table.grid
         self.canvas = Canvas(round(table.width * self.scale), round(table.depth * self.scale / 2))
         for line in range(self.canvas.lines - 1, -1, -self.each // 2):

@@ -52,6 +52,24 @@ class Forest(Appraisal):
     def chief(self) -> Unit | None:
         return leader(self.view, self.view.side)
 
+    @cached_property
+    def _coming(self) -> dict[str, Row]:
+        """For each friend that can move, the enemies whose fire it could walk into this turn."""
+        coming = {}
+        for unit in self.view.friends:
+            if not unit.hidden and not self.rules.stuck(unit):
+                gaps = np.array([self.view.distance(unit, e) for e in self.view.enemies])
+                reach = [max(self.rules.bands(e, unit), default=-np.inf) for e in self.view.enemies]
+                safe = self.all_threats(unit)[:, self.here(unit)] == 0
+                coming[unit.id] = 1.0 * (safe & (gaps <= np.array(reach) + self.rules.pace(unit)))
+        return coming
+
+    def attention(self, unit: Unit) -> Row:
+        """Nobody goes in alone: those who are about to advance will draw fire too."""
+        others = [row for friend, row in self._coming.items() if friend != unit.id]
+        thinned: Row = 1 + self.doctrine["fire_coming"] * np.sum(others, axis=0)
+        return super().attention(unit) / thinned
+
     def risk(self, unit: Unit, cells: Cells, struck: Row) -> Row:
         risk = super().risk(unit, cells, struck)
         # A hidden base that has nothing to shoot at stays hidden while it is in cover.

@@ -72,7 +72,7 @@ def test_route_costs_from_between_waypoints_are_close_to_the_tape():
 def test_a_spot_is_named_by_its_landmark_and_square():
     assert TABLE.where((50, 41)) == "the south edge of Mill Wood (D3)"
     assert TABLE.where((50, 70)) == "open ground 10 cm north of Mill Wood (D5)"
-    assert TABLE.from_edges((100, 10)) == "20 cm from east, 10 cm from south"
+    assert TABLE.from_edges((100, 10)) == "20 cm from east, 10 from south"
     assert TABLE.parse_square("d3").centre == (52.5, 37.5)
     assert TABLE.parse_square("z9") is None
 
