@@ -50,6 +50,8 @@ class Scenario(Record):
     first: int = 0
     mission: str = "meeting"
     briefing: str = ""
+    # Its units come from a campaign's roster, so the rules may not invent another.
+    rostered: bool = False
 
     bulky: ClassVar[bool] = True
 

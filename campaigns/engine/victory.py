@@ -61,6 +61,11 @@ def judge(world: Draft, at_limit: bool) -> Result | None:
         return Result(1 - broken[0], f"the {world.name(broken[0])} side has lost half its points")
     if broken:
         return by_losses(world, "both sides have lost half their points")
+    return by_ground(world, at_limit)
+
+
+def by_ground(world: Board, at_limit: bool) -> Result | None:
+    """The result that a rearguard, an empty table or the turn limit gives."""
     for side, army in enumerate(world.scenario.sides):
         if army.exit_turn and 2 * escaped(world, side) >= fielded(world, side):
             return Result(side, f"the {army.name} rearguard has got half its points away")

@@ -111,6 +111,8 @@ def _side(
     key = f"sides[{side + 1}]"
     if entry.edge not in EDGES:
         faults.append(f"{key}.edge: no edge '{entry.edge}'. {suggest(entry.edge, EDGES)}")
+    elif table.hexes and entry.edge in ("west", "east"):
+        faults.append(f"{key}.edge: on hexes the armies sit south and north. Use one of those.")
     zone = entry.deploy or (0.0, float(book.tables["battle"]["zone"]))
     across = table.width if entry.edge in ("west", "east") else table.depth
     if not 0 <= zone[0] <= zone[1] <= across or zone[1] - zone[0] < table.spacing:

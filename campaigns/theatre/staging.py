@@ -209,4 +209,5 @@ def stage(war: War, clash: Clash) -> Scenario:
         first=1 - attacker if clash.mission == "ambush" else attacker,
         mission=clash.mission,
         briefing=briefing,
+        rostered=True,
     )
