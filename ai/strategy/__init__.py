@@ -10,4 +10,8 @@ from campaigns.theatre import WarView
 def choose_on_map(level: str, view: WarView, rng: Random) -> Choice:
     if level == "hold":
         return Choice(hold(view), "holds its ground")
-    return Choice(rush(view), "presses straight on")
+    if level == "rush":
+        return Choice(rush(view), "presses straight on")
+    from ai.strategy.planner import map_doctrine, regular
+
+    return regular(view, map_doctrine(), rng)

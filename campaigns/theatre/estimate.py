@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from campaigns.engine import Scenario, Unit
 from campaigns.theatre.campaign import Campaign
 
@@ -18,8 +20,19 @@ class Forecast(NamedTuple):
     def loss(self, attacking: bool, won: bool) -> float:
         """The share of its worth that a side can expect to lose on the table."""
         odds = self.ratio if attacking else 1 / self.ratio
-        even = self.terms["winner_loses" if won else "loser_loses"]
-        return float(min(even * odds ** -self.terms["loss_slope"], 0.9))
+        return float(loss_share(self.terms, odds, won))
+
+
+def log_odds(terms: dict[str, Any], mission: str, ratio: Any, dug: Any, command: int) -> Any:
+    """The attacker's log-odds of winning. `ratio` and `dug` may be arrays, for many battles."""
+    odds = terms["ratio"] * np.log(ratio) + terms["missions"][mission]
+    return odds + terms["dug"] * dug + terms["command"] * command
+
+
+def loss_share(terms: dict[str, Any], ratio: Any, won: bool) -> Any:
+    """`ratio` is a side's power to its enemy's."""
+    even = terms["winner_loses" if won else "loser_loses"]
+    return np.minimum(even * ratio ** -terms["loss_slope"], 0.9)
 
 
 def power(campaign: Campaign, units: Iterable[Unit]) -> float:
@@ -41,8 +54,7 @@ def forecast(
     """`attack` and `defence` are the sides' power, and `command` the attacker's edge in it."""
     terms = campaign.arms["estimate"]
     ratio = max(attack, 0.01) / max(defence, 0.01)
-    odds = terms["ratio"] * math.log(ratio) + terms["missions"][mission]
-    odds += terms["dug"] * dug + terms["command"] * command
+    odds = log_odds(terms, mission, ratio, dug, command)
     return Forecast(1 / (1 + math.exp(-odds)), ratio, terms)
 
 

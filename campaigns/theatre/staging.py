@@ -24,6 +24,11 @@ class Clash(NamedTuple):
     def role(self, side: int) -> str:
         return "attacker" if side == self.attacker else "defender"
 
+    def is_hasty(self, side: int) -> bool:
+        """Whether a side marched into an enemy that it had not been ordered to attack."""
+        unprepared = all(force.order != "attack" for force in self.forces[side])
+        return self.mission == "attack" and side == self.attacker and unprepared
+
     def own_edge(self, side: int) -> str:
         return self.edge if side == self.attacker else opposite(self.edge)
 
@@ -121,10 +126,8 @@ def _rank(war: War, unit: Unit) -> tuple[bool, bool]:
 def _support(war: War, clash: Clash, side: int) -> list[Unit]:
     """Off-table guns and aircraft need a mission with time for them, and shells to fire."""
     campaign, forces = war.campaign, clash.forces[side]
-    hasty = clash.mission == "attack" and side == clash.attacker
-    hasty = hasty and all(force.order != "attack" for force in forces)
     allowed = clash.role(side) in campaign.tables["missions"][clash.mission]["support"]
-    if campaign.plays("missions") and (hasty or not allowed):
+    if campaign.plays("missions") and (clash.is_hasty(side) or not allowed):
         return []
     grounded = campaign.arms["aircraft"] if war.weather and war.weather.grounds_aircraft else ()
     return [
@@ -141,6 +144,7 @@ def _command(war: War, clash: Clash, side: int) -> dict[str, int]:
     trait = "bold" if role == "attacker" or clash.mission == "meeting" else "stubborn"
     causes = {
         "cut off": -(lead.cut > 0),
+        "a hasty attack": -(clash.is_hasty(side) and war.campaign.plays("missions")),
         "worn out": -war.is_worn(lead),
         "surprised": -(war.campaign.tables["missions"][clash.mission].get("surprised") == role),
         f"a {trait} leader": int(any(war.has_trait(f, trait) for f in clash.forces[side])),

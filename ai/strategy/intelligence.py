@@ -1,0 +1,114 @@
+"""Where the enemy may be, and where it may go, from one side's reports alone."""
+
+from collections import defaultdict
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ai.doctrine import Doctrine
+from campaigns.theatre import WarView
+from campaigns.theatre.routes import crossing, within
+
+GUESSES = 48
+# One number for each guess at the enemy's positions and orders.
+Guesses = NDArray[np.float64]
+# The chance that a force is still where it was a turn ago.
+_LINGERS = 0.6
+
+
+class Body(NamedTuple):
+    """An enemy force that may exist: its points, and its chance of being at each place."""
+
+    points: float
+    places: dict[str, float]
+    dug_at: str = ""
+
+
+def enemy_total(view: WarView) -> float:
+    """The points that the enemy began with, less those seen to fall, plus likely replacements."""
+    campaign, enemy = view.campaign, view.campaign.sides[1 - view.side]
+
+    def points(unit: str) -> float:
+        return campaign.rules.worth(campaign.units[unit])
+
+    start = sum(points(unit) for force in enemy.formations for unit in force.units)
+    latest = {s.unit: s for b in view.battles for s in b.units if s.side != view.side}
+    fallen = sum(points(u) * (1 - s.after / campaign.units[u].strength) for u, s in latest.items())
+    pool = sum(map(points, enemy.pool)) * campaign.plays("replacements")
+    return start - fallen + min(pool, fallen * 0.7)
+
+
+def bodies(view: WarView) -> list[Body]:
+    """The reports, spread by their age and discounted if they add up to more than can exist."""
+    campaign, enemy = view.campaign, 1 - view.side
+    theirs = [place for place, holder in view.holders.items() if holder == enemy]
+    total = enemy_total(view)
+    sure = sum(seen.points for seen in view.sightings if seen.sure)
+    rough = sum(seen.points for seen in view.sightings if not seen.sure)
+    credence = min(max((total * 1.15 - sure) / rough, 0.3), 1.0) if rough else 1.0
+    found = []
+    for seen in view.sightings:
+        age, real = max(view.turn - 1 - seen.turn, 0), 1.0 if seen.sure else credence
+        # The enemy holds every place where it stands.
+        reach = [p for p in within(campaign, seen.place, age) if view.holders[p] == enemy]
+        stays = (0.85 if seen.dug else _LINGERS) ** age * (seen.place in reach)
+        places = {p: real * ((1 - stays) / len(reach) + stays * (p == seen.place)) for p in reach}
+        if places:
+            found.append(Body(seen.points, places, seen.place if seen.dug else ""))
+    typical = total / len(campaign.sides[enemy].formations)
+    missing = total - sum(body.points * sum(body.places.values()) for body in found)
+    if theirs and (count := round(missing / typical)) > 0:
+        found += [Body(missing / count, dict.fromkeys(theirs, 1 / len(theirs)))] * count
+    return found
+
+
+class Enemy:
+    """Guesses at the enemy's turn. `staying` and `dug` are by place, `marching` by its two ends.
+
+    `now` is the expected points at each place before anyone moves.
+    """
+
+    def __init__(
+        self, view: WarView, lure: dict[str, float], weight: Doctrine, rng: Random
+    ) -> None:
+        self.bodies = bodies(view)
+        self.now: defaultdict[str, float] = defaultdict(float)
+        self.staying: defaultdict[str, Guesses] = defaultdict(lambda: np.zeros(GUESSES))
+        self.dug: defaultdict[str, Guesses] = defaultdict(lambda: np.zeros(GUESSES))
+        self.marching: dict[tuple[str, str], Guesses] = {}
+        for body in self.bodies:
+            odds: dict[tuple[str, str] | None, float] = {}
+            for place, chance in body.places.items():
+                self.now[place] += body.points * chance
+                urges = _urges(view, body, place, lure, weight)
+                total = sum(urges.values())
+                odds |= {(place, to): chance * urge / total for to, urge in urges.items()}
+            odds[None] = max(1 - sum(odds.values()), 0)
+            for guess, move in enumerate(_spread(odds, rng)):
+                if move and move[0] == move[1]:
+                    self.staying[move[0]][guess] += body.points
+                    self.dug[move[0]][guess] += move[0] == body.dug_at
+                elif move:
+                    self.marching.setdefault(move, np.zeros(GUESSES))[guess] += body.points
+
+
+def _urges(
+    view: WarView, body: Body, place: str, lure: dict[str, float], weight: Doctrine
+) -> dict[str, float]:
+    """How much a force would like to end its turn at each place."""
+    enemy, dug = 1 - view.side, place == body.dug_at
+    urges = {place: weight["stays_dug" if dug else "stays"]}
+    for near in view.campaign.links[place]:
+        quick = [crossing(view, enemy, heavy, place, near) == 1 for heavy in (False, True)]
+        urge = weight["shifts"] if view.holders[near] == enemy else weight["presses"] * lure[near]
+        urges[near] = urge * sum(quick) / 2
+    return urges
+
+
+def _spread(odds: dict[tuple[str, str] | None, float], rng: Random) -> list[tuple[str, str] | None]:
+    """Each move as nearly its share of the guesses as may be, in random order."""
+    moves, edges = list(odds), np.cumsum(list(odds.values()))
+    picks = np.searchsorted(edges, (np.arange(GUESSES) + rng.random()) / GUESSES * edges[-1])
+    return rng.sample([moves[pick] for pick in picks], GUESSES)

@@ -1,0 +1,162 @@
+"""`regular` on the map: the best set of orders for its forces, given out one at a time."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from itertools import combinations
+from random import Random
+
+from ai.choice import Choice, scored
+from ai.doctrine import Doctrine
+from ai.strategy.appraisal import Appraisal, Plan
+from ai.strategy.situation import Intent, Situation
+from campaigns.engine import Order
+from campaigns.errors import Illegal
+from campaigns.theatre import Directive, EndOrders, Merge, Split, WarView
+from campaigns.theatre.headquarters import half
+from campaigns.theatre.routes import crossing, next_stop, within
+from campaigns.theatre.upkeep import needs_rest
+from campaigns.theatre.war import Force
+
+# The enemy reads these, so they name no force, place or order.
+_REASONS = {
+    "ground": "the ground is worth it",
+    "the war": "the war may turn on it",
+    "harm dealt": "the odds favour it",
+    "harm risked": "it keeps its losses down",
+    "own supply": "supply decides it",
+    "enemy supply": "supply decides it",
+    "advance": "it opens up more for next turn",
+    "mass": "it opens up more for next turn",
+    "guard": "the war may turn on it",
+}
+_OTHERWISE = "it makes the best use of the turn"
+# Forces further apart than this many roads are planned separately.
+_TOGETHER = 3
+
+
+@cache
+def map_doctrine() -> Doctrine:
+    return Doctrine(
+        **tomllib.loads(files(__package__).joinpath("doctrine.toml").read_text("utf-8"))
+    )
+
+
+def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:
+    if order := _regroup(view):
+        return Choice(order, _OTHERWISE, (scored(order.label(view), {"cohesion": 1}, True),))
+    free = [force for force in view.forces.values() if not force.ordered]
+    if not free:
+        return Choice(EndOrders(view.side), "has given its orders")
+    near = within(view.campaign, free[0].place, _TOGETHER)
+    appraisal = Appraisal(Situation(view, doctrine, rng))
+    options = {force.id: _intents(view, force) for force in free if force.place in near}
+    plan = _best_plan(appraisal, options)
+    first = plan[free[0].id]
+    together = tuple(key for key in options if plan[key][1:3] == first[1:3] and first.target)
+    return _explained(appraisal, plan, options[first.force], together or (first.force,))
+
+
+def _regroup(view: WarView) -> Order | None:
+    """A remnant joins its neighbour, and a force too big for a table, or all alone, divides."""
+    side, most = view.side, view.campaign.rules.tables["battle"]["most_units"]
+    if any(force.ordered for force in view.forces.values()):
+        return None
+    sizes = {key: len(view.fighters(force)) for key, force in view.forces.items()}
+    small = min(len(force.units) for force in view.campaign.sides[side].formations) / 2
+    orders: list[Merge | Split] = [
+        Merge(side, (a, b) if sizes[a] >= sizes[b] else (b, a))
+        for a, b in combinations(sizes, 2)
+        if min(sizes[a], sizes[b]) < small and sizes[a] + sizes[b] <= most and len(sizes) > 2
+    ]
+    for key, force in view.forces.items():
+        parts = half(view, force)
+        if (sizes[key] > most or len(sizes) == 1) and small <= len(parts) <= sizes[key] - small:
+            orders.append(Split(side, key, parts))
+    for order in orders:
+        try:
+            order.vet(view)
+        except Illegal:
+            continue
+        return order
+    return None
+
+
+def _intent(view: WarView, force: Force, verb: str, target: str = "") -> Intent:
+    stop = next_stop(view, force, target) if target else None
+    if stop is None:
+        return Intent(force.id, "hold" if target else verb, "", force.place)
+    onward = force.target and next_stop(view, force, force.target) == stop
+    turns = crossing(view, force.side, view.is_heavy(force), force.place, stop)
+    arrives = (force.progress if onward else 0) + 1 >= turns and not force.delayed
+    return Intent(force.id, verb, stop, stop if arrives else force.place)
+
+
+def _intents(view: WarView, force: Force) -> list[Intent]:
+    campaign, heavy = view.campaign, view.is_heavy(force)
+    verbs = {
+        "hold": True,
+        "dig": campaign.plays("fieldworks") and not force.dug,
+        "rest": not force.cut and needs_rest(view, force),
+        "scout": campaign.plays("fog"),
+    }
+    intents = [_intent(view, force, verb) for verb, possible in verbs.items() if possible]
+    for place in campaign.links[force.place]:
+        if not force.delayed and crossing(view, force.side, heavy, force.place, place):
+            intents.append(_intent(view, force, "move", place))
+            if view.holders[place] == 1 - force.side:
+                intents.append(_intent(view, force, "attack", place))
+    return intents
+
+
+def _best_plan(appraisal: Appraisal, options: dict[str, list[Intent]]) -> Plan:
+    """Improves one force's order at a time, and then those of forces that could act together."""
+    view = appraisal.view
+    plan = {
+        key: options[key][0] if key in options else _intent(view, force, force.order, force.target)
+        for key, force in view.forces.items()
+    }
+    changes = [{key: intent} for key, intents in options.items() for intent in intents]
+    changes += _joint(options)
+    best = sum(appraisal.terms(plan).values())
+    index, unimproved = 0, 0
+    while unimproved < len(changes):
+        trial = plan | changes[index % len(changes)]
+        index, unimproved = index + 1, unimproved + 1
+        if trial != plan and (score := sum(appraisal.terms(trial).values())) > best + 1e-9:
+            plan, best, unimproved = trial, score, 0
+    return plan
+
+
+def _joint(options: dict[str, list[Intent]]) -> list[dict[str, Intent]]:
+    """Forces converging on one place, and one force stepping into the place that another leaves."""
+    converging: dict[tuple[str, str], list[Intent]] = {}
+    for intents in options.values():
+        for intent in intents:
+            if intent.target:
+                converging.setdefault((intent.verb, intent.target), []).append(intent)
+    groups = [pair for group in converging.values() for pair in combinations(group, 2)]
+    changes = [{i.force: i for i in group} for group in groups]
+    changes += [{i.force: i for i in group} for group in converging.values() if len(group) > 2]
+    for key, intents in options.items():
+        for relief in converging.get(("move", intents[0].end), ()):
+            changes += [{key: i, relief.force: relief} for i in intents if i.verb == "attack"]
+    return changes
+
+
+def _explained(
+    appraisal: Appraisal, plan: Plan, intents: list[Intent], forces: tuple[str, ...]
+) -> Choice:
+    """The order, with each alternative for its force scored against standing still."""
+    view, chosen = appraisal.view, plan[forces[0]]
+    idle = appraisal.terms({**plan, chosen.force: intents[0]})
+    weighed = {}
+    for intent in intents:
+        terms = appraisal.terms({**plan, intent.force: intent})
+        gains = {name: 10 * (terms.get(name, 0) - idle.get(name, 0)) for name in terms | idle}
+        label = Directive(view.side, intent.verb, (intent.force,), intent.target).label(view)
+        weighed[intent] = scored(label, gains, secret=True)
+    top = next((name for name, value in weighed[chosen].terms if value > 0), "")
+    ranked = sorted(weighed, key=lambda intent: (intent != chosen, -weighed[intent].score))
+    order = Directive(view.side, chosen.verb, forces, chosen.target)
+    return Choice(order, _REASONS.get(top, _OTHERWISE), tuple(weighed[i] for i in ranked[:6]))
