@@ -1,0 +1,123 @@
+"""The assault move, which must end in base contact."""
+
+import math
+from collections.abc import Sequence
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Overrule, Unit, View
+from campaigns.errors import Illegal
+from campaigns.rules.pips.combat import chances, fighting
+from campaigns.rules.pips.figures import (
+    allowance,
+    contact,
+    group_of,
+    labels,
+    named,
+    opponents,
+    tape,
+    vehicle,
+)
+from campaigns.rules.pips.marches import Path, can_move, march, move_charge
+from campaigns.rules.pips.movement import beside, good_ground, open_ground
+from campaigns.rules.pips.orders import Charge, Spend, sighted
+from campaigns.table import Point, bearing
+from campaigns.table.routes import Route
+
+# Five fit round one base without touching each other.
+_APART = 72.0
+
+
+class Assault(Spend):
+    units: tuple[str, ...]
+    target: str
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def aim(self) -> str:
+        return self.target
+
+    def say(self, view: View) -> str:
+        return f"assault {labels(view, self.units)} at {view.units[self.target].tag(view.side)}"
+
+    def words(self, view: View) -> str:
+        return (
+            f"Assault {view.units[self.target]} with {named([view.units[u] for u in self.units])}"
+        )
+
+    def odds(self, view: View) -> Odds:
+        """What the target suffers."""
+        unit, target = view.units[self.units[0]], view.units[self.target]
+        charging = unit.but(at=self.places(view)[unit.id]).noted(charging=True)
+        charging = charging.but(facing=bearing(charging.spot, target.spot))
+        attack = fighting(view, charging, target.spot)
+        defence = fighting(view, target, charging.spot, len(self.units) - 1)
+        return chances(view.rules, attack.total, defence.total, target)
+
+    def places(self, board: Board) -> dict[str, Point]:
+        """Where each figure meets the target, or another of its group."""
+        rules, target = tape(board), board.units[self.target]
+        foes = sorted(group_of(board, target), key=lambda foe: foe.id != target.id)
+        others = [u.spot for u in board.on_table() if u.id not in self.units]
+        origin, found = board.units[self.units[0]].spot, dict[str, Point]()
+        spots = [
+            spot
+            for foe in foes
+            for spot in beside(board, foe.spot, origin, _APART)
+            if all(math.dist(spot, other) >= rules.base * 0.95 for other in others)
+        ]
+        for unit in (board.units[unit] for unit in self.units):
+            limit, ground = allowance(rules, unit, "assault"), open_ground(board, unit)
+            anyway = board.ruling("anyway", unit)
+            for spot in spots:
+                clear = all(math.dist(spot, taken) > contact(rules) for taken in found.values())
+                reached = anyway or ground.straight(unit.spot, spot) <= limit + 0.02
+                if clear and reached and ground.passable(spot):
+                    found[unit.id] = spot
+                    break
+            else:
+                gap = board.distance(unit, target) - rules.base
+                cause = f'that is {gap:.1f}"' if gap > limit else "there is no way in or no room"
+                raise Illegal(
+                    f'{unit} can assault {limit}" in a straight line, to touch {target}; {cause}. '
+                    "Move closer, or send fewer figures.",
+                    None if anyway else Overrule("anyway", (unit.id,), True),
+                    close=limit < gap <= limit + board.table.slack,
+                )
+        return found
+
+    def charges(self, board: Board) -> list[Charge]:
+        places = self.places(board)
+
+        def bad(unit: Unit) -> bool:
+            good = good_ground(board, unit)
+            easy = good.passable(unit.spot) and good.straight(unit.spot, places[unit.id]) < math.inf
+            return not easy
+
+        return [move_charge(board, lot, any(map(bad, lot))) for lot in self.lots(board)]
+
+    def check(self, view: View) -> None:
+        rules, target = tape(view), sighted(view, self.target)
+        if vehicle(rules, target):
+            raise Illegal(f"{target} cannot be fought hand to hand. 'throw' a grenade at it.")
+        for unit in (can_move(view, view.units[unit]) for unit in self.units):
+            if not allowance(rules, unit, "assault"):
+                raise Illegal(f"{unit} cannot assault: only infantry and cavalry do. 'move' it.")
+            if opponents(view, unit):
+                raise Illegal(f"{unit} is in a melee already. It fights when you type 'done'.")
+            if not rules.sees(view, unit, target):
+                seen = Overrule("sight", (unit.id, target.id), True)
+                raise Illegal(f"{unit} cannot see {target}. Choose another enemy.", seen)
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        view = world.view(world.units[self.units[0]].side)
+        for unit, spot in self.places(view).items():
+            world.put(world.units[unit].noted(charging=spot))
+        return super().run(world, dice)
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        target, paths = world.units[self.target], []
+        for unit in lot:
+            spot = unit.note("charging")
+            route = Route((unit.spot, spot), math.dist(unit.spot, spot))
+            paths.append(Path(unit, route, round(bearing(spot, target.spot) / 45) % 8 * 45.0))
+        march(world, paths, cost, f"Assault! Into base contact with {target}:")

@@ -1,0 +1,138 @@
+"""A side's decision: what to spend its points on, until it fires."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any, ClassVar
+
+from campaigns.engine import Decision, Order, Unit, View, counted
+from campaigns.errors import Illegal
+from campaigns.rules.pips.assault import Assault
+from campaigns.rules.pips.figures import (
+    GRENADE,
+    SUPPRESSED,
+    allowance,
+    did,
+    groups,
+    has_grenade,
+    middle,
+    weapon_named,
+    weapons,
+)
+from campaigns.rules.pips.marches import Face, Withdraw, cannot_move, group_move, natural_facing
+from campaigns.rules.pips.movement import March, marching
+from campaigns.rules.pips.orders import Direct, OpenFire, Rally, Spend, Spot
+from campaigns.rules.pips.reading import lookout, read_order
+from campaigns.rules.pips.spotting import flashes
+from campaigns.rules.pips.squads import after_paying, points, purse, squad_name
+from campaigns.rules.pips.volley import Aim, cannot_fire, targets
+from campaigns.table import Point
+
+
+def points_left(view: View) -> str:
+    left = points(view, view.side)
+    if len(left) < 2:
+        return counted(sum(left.values()), "point")
+    return "points: " + ", ".join(f"{squad_name(view, view.side, s)} {n}" for s, n in left.items())
+
+
+def suspect_places(view: View) -> list[Point]:
+    """Where a search makes sense: the latest unspotted fire, then objectives not yet one's own."""
+    if not view.unseen:
+        return []
+    held = zip(view.scenario.objectives, view.holders, strict=True)
+    fired = [flash.at for flash in reversed(flashes(view, 1 - view.side))]
+    return fired[:3] + [objective.at for objective, holder in held if holder != view.side]
+
+
+class Command(Decision):
+    verbs: ClassVar[dict[str, str]] = {
+        "move": "move r1 r2 to mill wood | move r1+ ne 8 (r1 and all who touch him) | "
+        "move r2 to r1 (to touch him) | move r1 toward xr2 facing e: 1 point a group",
+        "spread": "spread r1+ | spread r1+ to mill wood: open a group out; 1 point a figure moved",
+        "turn": "turn r1 ne | turn r1 to xr2: face another way; costs as a move",
+        "assault": 'assault r1 r2 at xr3: up to 15" into base contact; costs as a move',
+        "spot": "spot mill wood | spot r1 at d4 | spot (where fire last came from): 1 point",
+        "rally": "rally r1: unsuppress him and those who touch him; 2 points",
+        "man": "man h1: a crew goes back to its weapon; costs as a move",
+        "fire": "fire r1 r2 at xr3 | fire all at xr3: name a target for the volley; free",
+        "throw": 'throw r1 at xr3: his one grenade, up to 10"; free',
+        "hold": "hold r1 | hold all: they do not fire this turn; free",
+        "withdraw": "withdraw r1+: leave by your own edge; costs as a move",
+        "volley": "volley r1 r2 at xr3 and l1 at xr4: name targets and end the turn at once",
+        "done": "done: everyone fires, at the nearest enemy unless told; spare points are lost",
+    }
+
+    def text(self, view: View) -> str:
+        return f"You have {points_left(view)}. Your orders?"
+
+    def default(self, view: View) -> Order | None:
+        return OpenFire(self.side)
+
+    def read(self, view: View, verb: str, rest: str) -> Order | None:
+        return read_order(view, verb, rest)
+
+    def check(self, view: View, order: Order) -> None:
+        ids = [aim.unit for aim in order.aims] if isinstance(order, Direct) else order.actors()
+        mine = all(unit in view.units and view.units[unit].side == self.side for unit in ids)
+        if mine and isinstance(order, Direct) and order.side == self.side:
+            order.check(view)
+        elif mine and ids and isinstance(order, Spend):
+            order.check(view)
+            after_paying(view, self.side, order.bill(view))
+        else:
+            raise Illegal(f"That is not an order for your figures. {self.remedy(view)}")
+
+    def allows(self, view: View, order: Order) -> bool:
+        try:
+            self.check(view, order)
+        except Illegal:
+            return False
+        return True
+
+    def options(self, view: View) -> Sequence[Order]:
+        return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]
+
+    def forced(self, view: View) -> Order | None:
+        choice = any(self.allows(view, order) for order in self._ideas(view))
+        return None if choice else OpenFire(self.side)
+
+    def reach(self, view: View) -> dict[str, Any]:
+        return {unit.id: March(view, unit) for unit in self._free(view)}
+
+    def _free(self, view: View) -> list[Unit]:
+        paid = [unit for unit in view.friends if purse(view, self.side, unit.group)]
+        return [unit for unit in paid if not cannot_move(view, unit)]
+
+    def _ideas(self, view: View) -> Iterator[Order]:
+        for lot in groups(view.rules, self._free(view)):
+            yield from self._moves(view, lot)
+        for lot in groups(view.rules, [u for u in view.friends if SUPPRESSED in u.marks]):
+            yield Rally(tuple(unit.id for unit in lot))
+        for at in dict.fromkeys(suspect_places(view)):
+            if lot := lookout(view, at, view.friends):
+                yield Spot(tuple(unit.id for unit in lot), at)
+        for unit in view.friends:
+            if not did(view, unit, "aimed") and not cannot_fire(view, unit):
+                yield from (Direct(self.side, (aim,)) for aim in self._aims(view, unit))
+
+    def _moves(self, view: View, lot: Sequence[Unit]) -> Iterator[Order]:
+        ids, guide = tuple(unit.id for unit in lot), middle(lot)
+        yield from (group_move(lot, to) for to in marching(view, lot).candidates())
+        if (facing := natural_facing(view, guide, guide.spot)) != guide.facing:
+            yield Face(ids, facing)
+        reach = allowance(view.rules, guide, "assault")
+        near = sorted(view.enemies, key=lambda enemy: view.distance(guide, enemy))[:2]
+        yield from (Assault(ids[:3], e.id) for e in near if view.distance(guide, e) <= reach + 1)
+        yield Withdraw(ids)
+
+    def _aims(self, view: View, unit: Unit) -> Iterator[Aim]:
+        rules = view.rules
+        seen = [
+            enemy.id for weapon in weapons(rules, unit) for enemy in targets(view, unit, weapon)
+        ]
+        yield from (Aim(unit.id, enemy) for enemy in dict.fromkeys(seen))
+        if has_grenade(rules, unit):
+            near = islice(targets(view, unit, weapon_named(rules, GRENADE)), 2)
+            yield from (Aim(unit.id, enemy.id, GRENADE) for enemy in near)
+        if seen and unit.hidden:
+            yield Aim(unit.id)

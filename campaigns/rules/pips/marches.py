@@ -1,0 +1,287 @@
+"""Orders that move figures: marching, turning, assaulting and leaving the table."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from campaigns.engine import HIDDEN, Board, Dice, Draft, Leg, Overrule, Unit, View, no_way
+from campaigns.engine.moves import route_words
+from campaigns.engine.names import on_table, spelt
+from campaigns.errors import Illegal
+from campaigns.rules.pips.figures import (
+    ABANDONED,
+    DAMAGED,
+    SUPPRESSED,
+    did,
+    groups,
+    labels,
+    middle,
+    named,
+    shifted,
+    tape,
+    troop,
+)
+from campaigns.rules.pips.movement import March
+from campaigns.rules.pips.orders import Charge, Spend
+from campaigns.rules.pips.spotting import show, watched
+from campaigns.rules.pips.squads import in_command, reorganising
+from campaigns.table import EDGES, Point, bearing, heading
+from campaigns.table.routes import Route
+
+
+def cannot_move(board: Board, unit: Unit) -> str:
+    """Why a figure may not move now, with the remedy; or ""."""
+    if did(board, unit, "ordered"):
+        return "has moved this turn. Move another figure, or 'undo'."
+    if DAMAGED in unit.marks:
+        return "is damaged and cannot move. Move another figure."
+    if SUPPRESSED in unit.marks:
+        return f"is suppressed. 'rally {unit.label}' lifts that for 2 points."
+    if reorganising(board, unit):
+        return "cannot move while its squad replaces a lost leader. It may still spot and fire."
+    return ""
+
+
+def can_move(board: Board, unit: Unit) -> Unit:
+    if why := cannot_move(board, on_table(unit)):
+        raise Illegal(f"{unit} {why}")
+    return unit
+
+
+def move_charge(board: Board, lot: Sequence[Unit], bad: bool = False) -> Charge:
+    """A point for the group, doubled once however many reasons there are."""
+    command = board.rules.tables["command"]
+    why = "bad going" if bad else ""
+    if any(troop(board.rules, unit) == "crew" for unit in lot):
+        why = "crewed weapon"
+    elif not bad and not any(in_command(board, unit) for unit in lot):
+        why = "out of command"
+    return Charge(lot, command["costs"]["move"] * (command["doubled"] if why else 1), why)
+
+
+def natural_facing(board: Board, unit: Unit, at: Point) -> float:
+    """Towards the nearest enemy in sight, else the nearest spotted, else the enemy's edge."""
+    enemies = [enemy.spot for enemy in board.army(1 - unit.side) if not enemy.hidden]
+    enemies.sort(key=lambda spot: math.dist(at, spot))
+    if not enemies:
+        return EDGES[board.scenario.sides[1 - unit.side].edge]
+    seen = next((spot for spot in enemies[:6] if tape(board).clear(board, at, spot)), enemies[0])
+    return round(bearing(at, seen) / 45) % 8 * 45.0
+
+
+class Path(NamedTuple):
+    unit: Unit
+    route: Route
+    facing: float
+
+
+def _ambushed(world: Draft, paths: Sequence[Path]) -> list[Path] | None:
+    """The paths cut short where the first of them runs into a hidden enemy."""
+    near = world.rules.tables["spotting"]["found"]
+    lurking = [enemy.spot for enemy in world.army(1 - paths[0].unit.side) if enemy.hidden]
+    reach = max(path.route.length for path in paths) + near + len(paths)
+    if not (lurking := [at for at in lurking if math.dist(at, paths[0].unit.spot) <= reach]):
+        return None
+    walks = [list(path.route.walk(0.5)) for path in paths]
+    for pace in range(max(map(len, walks))):
+        parts = [walk[min(pace, len(walk) - 1)] for walk in walks]
+        if any(math.dist(part.points[-1], at) <= near for part in parts for at in lurking):
+            return [path._replace(route=part) for path, part in zip(paths, parts, strict=True)]
+    return None
+
+
+def slips_away(board: Board, lot: Sequence[Unit], ends: Sequence[Point]) -> bool:
+    """Figures that start out of every enemy's sight, and end in cover still out of it, hide."""
+    shelter, side = tape(board).shelter(lot[0]), lot[0].side
+    return all(board.table.feature_at(end, shelter) for end in ends) and not any(
+        watched(board, spot, side) for spot in (*(unit.spot for unit in lot), *ends)
+    )
+
+
+def _breaks_cover(world: Draft, path: Path) -> bool:
+    shelter = tape(world).shelter(path.unit)
+    spots = [part.points[-1] for part in path.route.walk(2.0)]
+    exposed = [spot for spot in spots if not world.table.feature_at(spot, shelter)]
+    return any(watched(world, spot, path.unit.side) for spot in exposed)
+
+
+def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> None:
+    """Move one group, and say so in one order to whoever can see it."""
+    side, table, lot = paths[0].unit.side, world.table, [path.unit for path in paths]
+    vetoes = tuple(no_way(path.unit, path.route.points[-1]) for path in paths)
+    paths = (cut := _ambushed(world, paths)) or paths
+    ends, ids = [path.route.points[-1] for path in paths], tuple(unit.id for unit in lot)
+    hidden = all(unit.hidden for unit in lot)
+    seen = hidden and (bool(lead) or any(_breaks_cover(world, path) for path in paths))
+    if not hidden:
+        show(world, lot, "Seen moving")
+    if vanishes := not hidden and not lead and not cut and slips_away(world, lot, ends):
+        text = f"You lose sight of {named(lot)}. Take {'them' if lot[1:] else 'it'} off the table."
+        world.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
+    ways: dict[str, list[Unit]] = {}
+    notes = ["That is as far as the move goes: it runs into the enemy."] if cut else []
+    rigid = all(
+        math.dist(a, b) < 0.05
+        for a, b in zip(shifted(lot, ends[lot.index(middle(lot))]), ends, strict=True)
+    )
+    for path, end in zip(paths, ends, strict=True):
+        guide = paths[lot.index(middle(lot))] if rigid else path
+        way = f"{route_words(table, guide.route.points)}, facing {heading(path.facing)}"
+        ways.setdefault(way, []).append(path.unit)
+        unit = world.units[path.unit.id].but(at=end, facing=path.facing)
+        unit = unit.noted(ordered=world.turn, moved=world.turn)
+        if ABANDONED in unit.marks and math.dist(end, unit.note("weapon_at", end)) <= table.slack:
+            unit = unit.unmark(ABANDONED)
+            notes.append(f"{unit} mans its weapon again.")
+        world.put(unit.mark(HIDDEN) if vanishes else unit)
+    together = ", bases touching," if rigid and lot[1:] else ""
+    lines = [f"Move {named(units)}{together} {way}." for way, units in ways.items()]
+    notes += ["Out of the enemy's sight, and now hidden."] if vanishes else []
+    world.tell(
+        "move",
+        "\n".join([lead] * bool(lead) + lines + notes),
+        side,
+        seen_by=side if hidden or vanishes else None,
+        units=ids,
+        paths=tuple(path.route.points for path in paths),
+        cost=cost,
+        wait=True,
+        vetoes=vetoes,
+    )
+    if seen:
+        show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
+    world.rules.settle(world)
+
+
+class Move(Spend):
+    """Figures that touch both before and after the move share one point."""
+
+    legs: tuple[Leg, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(leg.unit for leg in self.legs)
+
+    def _leg(self, unit: Unit) -> Leg:
+        return next(leg for leg in self.legs if leg.unit == unit.id)
+
+    def lots(self, board: Board) -> list[list[Unit]]:
+        rules, found = board.rules, []
+        for before in groups(rules, [board.units[unit] for unit in self.actors()]):
+            for after in groups(rules, [unit.but(at=self._leg(unit).to) for unit in before]):
+                found += groups(rules, [board.units[unit.id] for unit in after])
+        return found
+
+    def say(self, view: View) -> str:
+        def clause(lot: Sequence[Unit], leg: Leg) -> str:
+            facing = f" facing {leg.facings[0]:g}" if leg.facings else ""
+            return f"{' '.join(unit.label for unit in lot)} to {spelt(leg.to)}{facing}"
+
+        units = [view.units[unit] for unit in self.actors()]
+        guide = self._leg(middle(units))
+        if len(self.lots(view)) == 1 and self == group_move(units, guide.to, guide.facings):
+            return f"move {clause(units, guide)}"
+        return f"move {' and '.join(clause([unit], self._leg(unit)) for unit in units)}"
+
+    def words(self, view: View) -> str:
+        ways = [
+            f"{named(lot)} {route_words(view.table, (guide.spot, self._leg(guide).to))}"
+            for lot in self.lots(view)
+            for guide in [middle(lot)]
+        ]
+        return f"Move {'; '.join(ways)}"
+
+    def charges(self, board: Board) -> list[Charge]:
+        return [
+            move_charge(board, lot, any(March(board, u).way(self._leg(u).to).bad for u in lot))
+            for lot in self.lots(board)
+        ]
+
+    def check(self, view: View) -> None:
+        for leg in self.legs:
+            unit = can_move(view, view.units[leg.unit])
+            if leg.to == unit.at:
+                raise Illegal(f"{unit} is there already. Name somewhere else, or 'turn' it.")
+            March(view, unit).check(leg.to)
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        guide = middle(lot)
+        natural = natural_facing(world, guide, self._leg(guide).to)
+        paths = [
+            Path(unit, March(world, unit).route(leg.to), leg.facings[0] if leg.facings else natural)
+            for unit in lot
+            for leg in [self._leg(unit)]
+        ]
+        march(world, paths, cost)
+
+
+def group_move(lot: Sequence[Unit], to: Point, facings: tuple[float, ...] = ()) -> Move:
+    spots = shifted(lot, to)
+    return Move(tuple(Leg(u.id, spot, facings) for u, spot in zip(lot, spots, strict=True)))
+
+
+class Face(Spend):
+    """Turning on the spot is the figure's move, but does not spoil its aim."""
+
+    units: tuple[str, ...]
+    facing: float
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def say(self, view: View) -> str:
+        return f"turn {labels(view, self.units)} {self.facing:g}"
+
+    def words(self, view: View) -> str:
+        return f"Turn {named([view.units[u] for u in self.units])} to face {heading(self.facing)}"
+
+    def charges(self, board: Board) -> list[Charge]:
+        return [move_charge(board, lot) for lot in self.lots(board)]
+
+    def check(self, view: View) -> None:
+        for unit in self.units:
+            can_move(view, view.units[unit])
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        for unit in lot:
+            world.put(unit.but(facing=self.facing).noted(ordered=world.turn))
+        self.announce(world, lot, f"Turn {named(lot)} to face {heading(self.facing)}.", cost)
+
+
+class Withdraw(Spend):
+    """Leaving by one's own edge is a move like any other."""
+
+    units: tuple[str, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def say(self, view: View) -> str:
+        return f"withdraw {labels(view, self.units)}"
+
+    def words(self, view: View) -> str:
+        return f"Withdraw {named([view.units[unit] for unit in self.units])}"
+
+    def _is_bad(self, board: Board, unit: Unit) -> bool:
+        edge, stride = board.scenario.sides[unit.side].edge, March(board, unit)
+        out = board.table.on_edge(unit.spot, edge) if board.ruling("anyway", unit) else None
+        if not (out := out or stride.way_out()):
+            raise Illegal(
+                f"{unit} cannot reach the {edge} edge this turn. Move it {edge} first.",
+                Overrule("anyway", (unit.id,), True),
+            )
+        return stride.way(out).bad
+
+    def charges(self, board: Board) -> list[Charge]:
+        ways = {unit: self._is_bad(board, board.units[unit]) for unit in self.units}
+        return [move_charge(board, lot, any(ways[u.id] for u in lot)) for lot in self.lots(board)]
+
+    def check(self, view: View) -> None:
+        for unit in self.units:
+            can_move(view, view.units[unit])
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        side, ids = lot[0].side, tuple(unit.id for unit in lot)
+        text = f"Withdraw {named(lot)} off the {world.scenario.sides[side].edge} edge."
+        world.tell("move", text, side, units=ids, cost=cost, wait=not lot[0].hidden)
+        for unit in lot:
+            world.withdraw(unit)

@@ -1,0 +1,252 @@
+"""What points buy, and the orders that move nobody: spotting, rallying and aiming."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Order, Unit, View, counted
+from campaigns.engine.names import on_table, spelt
+from campaigns.errors import Illegal
+from campaigns.rules.pips.combat import fire_odds
+from campaigns.rules.pips.figures import (
+    GRENADE,
+    SUPPRESSED,
+    Weapon,
+    did,
+    groups,
+    has_grenade,
+    labels,
+    named,
+    weapon_named,
+    weapons,
+)
+from campaigns.rules.pips.melee import Melee
+from campaigns.rules.pips.spotting import overlooked, search
+from campaigns.rules.pips.squads import Bill, after_paying, billed, spare
+from campaigns.rules.pips.volley import Aim, Volley, can_shoot, cannot_fire, check_shot
+from campaigns.table import Point
+
+
+class Charge(NamedTuple):
+    """What one group pays, and why if it is double."""
+
+    lot: Sequence[Unit]
+    cost: int
+    why: str = ""
+
+
+def sighted(view: View, enemy: str) -> Unit:
+    target = view.units.get(enemy)
+    if target is None or target.side == view.side:
+        raise Illegal("That is not an enemy that you have spotted. Name one, such as xr1.")
+    return on_table(target)
+
+
+class Spend(Order):
+    """An order paid for group by group. The side then gives its next one."""
+
+    def lots(self, board: Board) -> list[list[Unit]]:
+        return groups(board.rules, [board.units[unit] for unit in self.actors()])
+
+    def charges(self, board: Board) -> list[Charge]:
+        raise NotImplementedError
+
+    def check(self, view: View) -> None:
+        raise NotImplementedError
+
+    def words(self, view: View) -> str:
+        raise NotImplementedError
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        raise NotImplementedError
+
+    def bill(self, board: Board) -> Bill:
+        return billed([(charge.lot, charge.cost) for charge in self.charges(board)])
+
+    def label(self, view: View) -> str:
+        return f"{self.words(view)} ({counted(sum(self.bill(view).values()), 'point')})"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        from campaigns.rules.pips.command import Command
+
+        side = world.units[self.actors()[0]].side
+        if not all(world.units[unit].at for unit in self.actors()):
+            return (Command(side),)  # A correction took one off while the dice were awaited.
+        for lot, cost, why in self.charges(world.view(side)):
+            before = spare(world, side)
+            world.notes[f"points{side}"] = after_paying(world, side, {lot[0].group: cost})
+            paid = counted(cost, "point") + (f": {why}" if why else "")
+            if (lent := before - spare(world, side)) and lot[0].group != world.notes[f"hq{side}"]:
+                paid += f", {lent} from the platoon commander"
+            self.carry_out(world, dice, [world.units[unit.id] for unit in lot], paid)
+        return (Command(side),)
+
+    def announce(self, world: Draft, lot: Sequence[Unit], text: str, cost: str) -> None:
+        side, ids = lot[0].side, tuple(unit.id for unit in lot)
+        secret = side if any(unit.hidden for unit in lot) else None
+        world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True)
+
+
+class Rally(Spend):
+    """Two points unsuppress a figure, or a group that was suppressed as one."""
+
+    units: tuple[str, ...]
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def say(self, view: View) -> str:
+        return f"rally {labels(view, self.units)}"
+
+    def words(self, view: View) -> str:
+        return f"Unsuppress {named([view.units[unit] for unit in self.units])}"
+
+    def charges(self, board: Board) -> list[Charge]:
+        cost = board.rules.tables["command"]["costs"]["rally"]
+        return [Charge(lot, cost) for lot in self.lots(board)]
+
+    def check(self, view: View) -> None:
+        for unit in (on_table(view.units[unit]) for unit in self.units):
+            if SUPPRESSED not in unit.marks:
+                raise Illegal(f"{unit} is not suppressed. Leave it out.")
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        for unit in lot:
+            marked = tuple(marker for marker in unit.marked if marker != SUPPRESSED)
+            world.put(unit.unmark(SUPPRESSED).but(marked=marked).noted(lost_turn=False))
+        self.announce(world, lot, f"Take the suppressed marker off {named(lot)}.", cost)
+
+
+def can_spot(board: Board, unit: Unit) -> bool:
+    return SUPPRESSED not in unit.marks and not did(board, unit, "searched")
+
+
+class Spot(Spend):
+    """A figure or a group searches the area round a spot, once a turn."""
+
+    units: tuple[str, ...]
+    at: Point
+
+    def actors(self) -> tuple[str, ...]:
+        return self.units
+
+    def aim(self) -> Point:
+        return self.at
+
+    def say(self, view: View) -> str:
+        return f"spot {labels(view, self.units)} at {spelt(self.at)}"
+
+    def words(self, view: View) -> str:
+        return (
+            f"Search {view.table.where(self.at)} with {named([view.units[u] for u in self.units])}"
+        )
+
+    def charges(self, board: Board) -> list[Charge]:
+        cost = board.rules.tables["command"]["costs"]["spot"]
+        return [Charge(lot, cost) for lot in self.lots(board)]
+
+    def check(self, view: View) -> None:
+        for unit in (on_table(view.units[unit]) for unit in self.units):
+            if not can_spot(view, unit):
+                why = "is suppressed" if SUPPRESSED in unit.marks else "has searched this turn"
+                raise Illegal(f"{unit} {why}. Spot with another figure.")
+        for lot in self.lots(view):
+            if not any(overlooked(view, unit.spot, self.at).any() for unit in lot):
+                where = view.table.where(self.at)
+                raise Illegal(f"{lot[0]} cannot see {where}. Move it, or spot with another figure.")
+
+    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
+        search(world, dice, lot, self.at, cost)
+
+
+def _weapon(view: View, aim: Aim) -> Weapon:
+    """The weapon meant: the grenade, or the first that can make the shot."""
+    firer, target = view.units[aim.unit], view.units[aim.target]
+    if aim.weapon == GRENADE:
+        return weapon_named(view.rules, GRENADE)
+    arms = weapons(view.rules, firer)
+    return next((weapon for weapon in arms if can_shoot(view, firer, weapon, target)), arms[0])
+
+
+class Direct(Order):
+    """Names targets for the volley, at no cost."""
+
+    side: int
+    aims: tuple[Aim, ...] = ()
+
+    def actors(self) -> tuple[str, ...]:
+        return tuple(aim.unit for aim in self.aims)
+
+    def aim(self) -> str | None:
+        return next((aim.target for aim in self.aims if aim.target), None)
+
+    def _runs(self, view: View) -> list[tuple[list[Unit], Unit | None, str]]:
+        return [
+            ([view.units[aim.unit] for aim in run], view.units[target] if target else None, weapon)
+            for (target, weapon), run in groupby(self.aims, lambda aim: (aim.target, aim.weapon))
+        ]
+
+    def clauses(self, view: View) -> str:
+        return " and ".join(
+            f"{' '.join(unit.label for unit in lot)} at "
+            f"{target.tag(view.side) if target else 'nobody'}{' with grenade' if weapon else ''}"
+            for lot, target, weapon in self._runs(view)
+        )
+
+    def say(self, view: View) -> str:
+        return f"fire {self.clauses(view)}"
+
+    def label(self, view: View) -> str:
+        return "; ".join(
+            f"{named(lot)} will {'throw a grenade' if weapon else 'fire'} at {target or 'nobody'}"
+            for lot, target, weapon in self._runs(view)
+        )
+
+    def odds(self, view: View) -> Odds:
+        if len(self.aims) != 1 or not (aim := self.aims[0]).target:
+            return {}
+        return fire_odds(view, view.units[aim.unit], _weapon(view, aim), view.units[aim.target])
+
+    def check(self, view: View) -> None:
+        for aim in self.aims:
+            firer = on_table(view.units[aim.unit])
+            if not aim.target:
+                continue
+            if why := cannot_fire(view, firer):
+                raise Illegal(f"{firer} {why}, so it cannot fire. Choose another figure.")
+            if aim.weapon and not has_grenade(view.rules, firer):
+                raise Illegal(f"{firer} has no spare grenade. Only a rifleman carries one: 'fire'.")
+            target = sighted(view, aim.target)
+            check_shot(view, firer, _weapon(view, aim), target)
+
+    def take_aim(self, world: Draft) -> None:
+        for aim in self.aims:
+            world.put(world.units[aim.unit].noted(aim=aim, aimed=world.turn))
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        from campaigns.rules.pips.command import Command
+
+        self.take_aim(world)
+        text = f"{self.label(world.view(self.side))}."
+        world.tell("order", text, self.side, seen_by=self.side, units=self.actors())
+        return (Command(self.side),)
+
+
+class OpenFire(Direct):
+    """Ends the orders: everyone fires, and then the melees are fought."""
+
+    def actors(self) -> tuple[str, ...]:
+        return ()
+
+    def aim(self) -> None:
+        return None
+
+    def say(self, view: View) -> str:
+        return f"volley {self.clauses(view)}" if self.aims else "done"
+
+    def label(self, view: View) -> str:
+        return "Fire, fight any melee, and end the turn"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        self.take_aim(world)
+        return (Volley(self.side), Melee(self.side))
