@@ -1,0 +1,87 @@
+"""Moves and shots, drawn with the distance that the tape should show."""
+
+import math
+from collections.abc import Sequence
+
+from campaigns.engine import Event
+from campaigns.table import Point
+from solo.drawing import svg
+from solo.drawing.paper import Paper
+from solo.drawing.svg import COLOURS, INK, WHITE, Box, Room, shape, stroke, through
+from solo.drawing.terrain import BURST
+
+_FIRE = "#d9480f"
+
+
+def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> tuple[str, str]:
+    """The lines, to go under the counters, and their heads and distances, to go over them."""
+    table, room = paper.table, Room(paper.box, counters)
+    under, over, labels = [], [], []
+    paths = {(path, e.kind == "shot" or bool(e.target)): e.side for e in events for path in e.paths}
+    for (path, fire), side in paths.items():
+        if not path:
+            continue
+        points = [paper.spot(at) for at in path]
+        colour = _FIRE if fire else INK if side is None else COLOURS[side]
+        if fire:
+            over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 24)))
+        length = sum(table.distance(a, b) for a, b in zip(path, path[1:], strict=False))
+        if not length:
+            continue
+        data = through(points)
+        under.append(stroke(data, WHITE, 9 if fire else 11, opacity=0.75))
+        under.append(
+            stroke(data, colour, 4 if fire else 6, stroke_dasharray="11 9" if fire else None)
+        )
+        if not fire:
+            under.append(
+                svg.tag(
+                    "circle",
+                    cx=points[0][0],
+                    cy=points[0][1],
+                    r=8,
+                    fill=WHITE,
+                    stroke=colour,
+                    stroke_width=4,
+                )
+            )
+            over.append(_head(points, colour, counters))
+        words = table.length(length)
+        at = room.take(_label_spots(points), svg.text_width(words, 25) + 22, 34)
+        labels.append(svg.pill(words, at, 25, colour, WHITE))
+    return "".join(under), "".join(over + labels)
+
+
+def _back(points: Sequence[Point], distance: float) -> Point:
+    """The point that is some way back from the end of a route, or else its start."""
+    for end, start in zip(points[::-1], points[-2::-1], strict=False):
+        if (leg := math.dist(start, end)) > distance:
+            share = distance / leg
+            return (end[0] + (start[0] - end[0]) * share, end[1] + (start[1] - end[1]) * share)
+        distance -= leg
+    return points[0]
+
+
+def _length(points: Sequence[Point]) -> float:
+    return sum(math.dist(a, b) for a, b in zip(points, points[1:], strict=False))
+
+
+def _head(points: Sequence[Point], colour: str, counters: list[Box]) -> str:
+    """An arrowhead, which stops short of the counter that it points at."""
+    covered = any(svg.overlap(svg.around(points[-1], 2, 2), box) for box in counters)
+    short = 25 if covered else 0
+    if _length(points) < short + 12:
+        return ""
+    (x, y), (a, b) = _back(points, short), _back(points, short + 12)
+    turn = f"translate({x:.0f} {y:.0f}) rotate({math.degrees(math.atan2(y - b, x - a)):.0f})"
+    return shape("M2 0l-22-12 4 12-4 12z", colour, WHITE, transform=turn)
+
+
+def _label_spots(points: Sequence[Point]) -> list[Point]:
+    length = _length(points)
+    on_line = [_back(points, length * share) for share in (0.55, 0.7, 0.4, 0.85)]
+    (x, y), (a, b) = on_line[0], points[0]
+    beside = [(x + 58, y), (x - 58, y), (a, b + 32), (a, b - 32), (x, y + 52), (x, y - 52)]
+    further = [(x + 90, y), (x - 90, y), (a, b + 66), (a, b - 66)]
+    # On a short arrow the label would hide it.
+    return (on_line if length > 150 else []) + beside + further

@@ -1,0 +1,191 @@
+"""The campaign map: places, roads, the ground that each side holds, and forces."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+
+import shapely
+
+from campaigns.table import Point
+from campaigns.theatre.chart import Chart, ChartForce, ChartPlace
+from solo.drawing import svg
+from solo.drawing.counters import SIZE, face
+from solo.drawing.paper import WIDTH, traced
+from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, Room, stroke, tag
+from solo.drawing.terrain import GROUND, SHORE
+
+_MARGIN, _KEY = 85.0, 44.0
+_HELD = ("#cbd6cf", "#ecd5b7")
+_MARKERS = ("M-15-15h30v30h-30z", "M0-21l21 21-21 21-21-21z")
+_ROUND = "M0-16a16 16 0 1 0 .1 0z"
+
+
+def chart_svg(chart: Chart, side: int | None) -> str:
+    """The map as one side knows it, or as an onlooker does."""
+    spots, box = _plotted(chart)
+    left, top, right, bottom = box
+    room = Room(box, (svg.around(spot, 46, 46) for spot in spots.values()))
+    room.taken += [
+        svg.around(_between(spots[road.a], spots[road.b], share), 14, 14)
+        for road in chart.roads
+        for share in (0.2, 0.35, 0.5, 0.65, 0.8)
+    ]
+    places = [_place(room, place, spots[place.id]) for place in chart.places]
+    forces = [_force(room, force, spots[force.place], side) for force in chart.forces]
+    holders = tuple((spots[place.id], place.holder) for place in chart.places)
+    whole = (left - 4, top - 4, right + 4, bottom + _KEY)
+    parts = [
+        svg.rect(whole, PAPER),
+        svg.rect(box, GROUND),
+        _territory(holders, box),
+        *(_road(spots[road.a], spots[road.b], road.kind) for road in chart.roads),
+        *_marches(chart, spots),
+        svg.rect(box, "none", stroke=INK, stroke_width=2.5),
+        *places,
+        *forces,
+        *_key(chart, left, bottom + _KEY / 2),
+    ]
+    return svg.picture(whole, "The campaign map", "".join(parts))
+
+
+def _plotted(chart: Chart) -> tuple[dict[str, Point], Box]:
+    xs, ys = zip(*(place.at for place in chart.places), strict=True)
+    across, down = max(xs) - min(xs), max(ys) - min(ys)
+    scale = (WIDTH - 2 * _MARGIN) / (max(across, down * 0.8) or 1)
+    start = (WIDTH - across * scale) / 2
+    spots = {
+        p.id: (start + (p.at[0] - min(xs)) * scale, _MARGIN + (max(ys) - p.at[1]) * scale)
+        for p in chart.places
+    }
+    return spots, (0.0, 0.0, WIDTH, down * scale + 2 * _MARGIN)
+
+
+def _between(a: Point, b: Point, share: float) -> Point:
+    return (a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share)
+
+
+@lru_cache(maxsize=64)
+def _territory(holders: tuple[tuple[Point, int | None], ...], box: Box) -> str:
+    """The ground nearest to each side's places, whose edge is the front."""
+    sheet = shapely.box(*box)
+    sites = shapely.MultiPoint(list(dict.fromkeys(spot for spot, _ in holders)))
+    beyond = sheet.buffer(200, join_style="mitre")
+    cells = shapely.get_parts(shapely.voronoi_polygons(sites, extend_to=beyond))
+    washes, fronts = [], []
+    for side in (0, 1):
+        own = shapely.MultiPoint([spot for spot, holder in holders if holder == side])
+        land = shapely.union_all([cell.buffer(0.5) for cell in cells if cell.intersects(own)])
+        land = land.buffer(30).buffer(-64).buffer(30)
+        if not land.is_empty:
+            washes.append(svg.shape(traced(land & sheet), _HELD[side]))
+            dashes = (None, "14 9")[side]
+            line = traced(land.boundary & sheet)
+            fronts.append(stroke(line, COLOURS[side], 4, opacity=0.55, stroke_dasharray=dashes))
+    return tag("g", "".join(washes + fronts), class_="front")
+
+
+def _road(a: Point, b: Point, kind: str) -> str:
+    data = svg.through((a, b))
+    if kind == "track":
+        return stroke(data, "#7a6238", 4, stroke_dasharray="12 9")
+    if kind == "bog":
+        return stroke(data, "#3f7f86", 5, stroke_dasharray="0 11")
+    road = stroke(data, "#7a6238", 10) + stroke(data, "#f7edcf", 5.5)
+    if kind != "bridge":
+        return road
+    x, y = _between(a, b, 0.5)
+    turn = f"translate({x:.0f} {y:.0f}) rotate({_slope(a, b):.0f})"
+    stream = stroke("M0-22q-6 11 0 22t0 22", SHORE, 7, transform=turn)
+    rails = stroke("M-15-13l5 5h20l5-5M-15 13l5-5h20l5 5", INK, 2.5, transform=turn)
+    return stream + road + rails
+
+
+def _slope(a: Point, b: Point) -> float:
+    return math.degrees(math.atan2(b[1] - a[1], b[0] - a[0]))
+
+
+def _marches(chart: Chart, spots: dict[str, Point]) -> Iterator[str]:
+    """An arrow from each force to the place that its order names."""
+    for force in chart.forces:
+        named = [p for p in chart.places if force.order.endswith(f" {p.name}")]
+        if not named or (goal := max(named, key=lambda p: len(p.name))).id == force.place:
+            continue
+        a, b, colour = spots[force.place], spots[goal.id], COLOURS[force.side]
+        if (length := math.dist(a, b)) < 60:
+            continue
+        tip = length - 26
+        data = f"M20 0Q{tip / 2:.0f} -34 {tip - 14:.0f} -9"
+        head = svg.shape(f"M{tip:.0f}-4l-20-20-2 13-7 11z", colour, WHITE)
+        turn = f"translate({a[0]:.0f} {a[1]:.0f}) rotate({_slope(a, b):.0f})"
+        arrow = stroke(data, WHITE, 11, opacity=0.7) + stroke(data, colour, 6) + head
+        yield tag("g", arrow, transform=turn, class_="march", pointer_events="none")
+
+
+def _place(room: Room, place: ChartPlace, at: Point) -> str:
+    holder, (x, y) = place.holder, at
+    name = svg.shortened(place.name, 22)
+    width = svg.text_width(name, 25)
+    aside = width / 2 + 28
+    spots = [(x + dx, y + dy) for dx in (0, width / 3, -width / 3) for dy in (38, -38)]
+    label = room.take([*spots, (x + aside, y), (x - aside, y)], width, 28)
+    if holder is None:
+        marker, ink = svg.shape(_ROUND, WHITE, INK, 2.5), INK
+    else:
+        marker, ink = (
+            svg.shape(_MARKERS[holder], FACES[holder], PRINTS[holder], 2.5),
+            PRINTS[holder],
+        )
+    # A clear disc makes it wide enough for a finger.
+    parts = [tag("circle", r=56, fill=WHITE, fill_opacity=0)]
+    if any(note.endswith(" goal") for note in place.notes):
+        parts.append(tag("circle", r=26, fill=GOLD, stroke=INK, stroke_width=1.5))
+    parts += [marker, svg.text(str(place.value), (0, 0), 22, ink, font_weight="bold")]
+    if any(note.endswith(" supply source") for note in place.notes):
+        parts.append(svg.moved(_SUPPLY, (-24, -20)))
+    inside = (
+        svg.title(", ".join([place.name, f"worth {place.value}", *place.notes]))
+        + svg.moved("".join(parts), at)
+        + svg.haloed(name, label, 25, font_family=svg.SERIF)
+    )
+    return tag("g", inside, class_="place", data_place=place.id)
+
+
+_SUPPLY = tag("circle", r=10, fill=WHITE, stroke=INK, stroke_width=2) + svg.shape(
+    "M-10 1h20a10 9 0 0 1-20 0z", INK
+)
+
+
+def _force(room: Room, force: ChartForce, at: Point, viewer: int | None) -> str:
+    ring = [
+        (
+            at[0] + reach * math.sin(turn * math.tau / 12),
+            at[1] - reach * math.cos(turn * math.tau / 12),
+        )
+        for reach in (54, 70, 104)
+        for turn in (0, 1, 11, 2, 10, 3, 9, 4, 8, 5, 7, 6)
+    ]
+    spot = room.take(ring, SIZE + 4, SIZE + 4)
+    counter = face(force.side, "infantry", force.label, hidden=force.age > 0)
+    age = f"last seen {force.age} {'turn' if force.age == 1 else 'turns'} ago" if force.age else ""
+    if age:
+        counter += svg.pill("?", (22, -22), 18, GOLD, INK, INK)
+    words = "; ".join(filter(None, [f"{force.name} ({force.label})", force.text, force.order, age]))
+    start = _between(at, spot, 22 / math.dist(at, spot))
+    thread = stroke(svg.through((start, spot)), COLOURS[force.side], 3)
+    inside = svg.title(words) + thread + svg.moved(tag("g", counter, class_="counter"), spot)
+    kind = "force" if viewer in (None, force.side) else "force enemy"
+    return tag("g", inside, class_=kind, data_force=force.id, data_side=force.side)
+
+
+def _key(chart: Chart, x: float, y: float) -> Iterator[str]:
+    samples = {
+        kind: _road((0, 0), (50, 0), kind) for kind in dict.fromkeys(r.kind for r in chart.roads)
+    }
+    notes = [note for place in chart.places for note in place.notes]
+    if any(note.endswith(" goal") for note in notes):
+        samples["goal"] = tag("circle", cx=38, r=12, fill=GOLD, stroke=INK, stroke_width=1.5)
+    if any(note.endswith(" supply source") for note in notes):
+        samples["supply"] = svg.moved(_SUPPLY, (40, 0))
+    for name, sample in samples.items():
+        yield svg.moved(sample + svg.text(name, (62, 0), 22, text_anchor="start"), (x + 8, y))
+        x += 86 + svg.text_width(name, 22)

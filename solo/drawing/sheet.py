@@ -1,0 +1,72 @@
+"""A page to print, from which a position can be set up again."""
+
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from campaigns.engine import Unit, View, worded
+from campaigns.table import KINDS, Feature
+from solo.drawing import svg
+from solo.drawing.counters import face, symbol_of
+from solo.drawing.table import table_svg
+
+_PAGES = Environment(
+    loader=PackageLoader("solo.drawing"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def setup_sheet(view: View) -> str:
+    """The map, each piece and unit measured from the edges, and labels to stick on the bases."""
+    table, scenario = view.table, view.scenario
+    pieces = sorted(table.features, key=lambda feature: KINDS.index(feature.kind))
+    armies = [
+        (scenario.sides[side], [_unit(view, u) for u in view.units.values() if u.side == side])
+        for side in (view.side, 1 - view.side)
+    ]
+    size = f"{table.width:g} by {table.length(table.depth)}"
+    return _PAGES.get_template("sheet.html").render(
+        view=view,
+        scenario=scenario,
+        size=size,
+        picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
+        pieces=[_piece(view, feature) for feature in (*pieces, *view.rules.litter(view))],
+        objectives=zip(scenario.objectives, view.holders, strict=True),
+        armies=armies,
+        status=[worded(line, view.side) for line in view.rules.status(view)],
+        # The labels come from the order of battle, which says nothing of who is hidden where.
+        labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
+    )
+
+
+def _piece(view: View, feature: Feature) -> tuple[str, str, str, str]:
+    table = view.table
+    return (feature.name, feature.kind, table.square(table.centre(feature)), table.placing(feature))
+
+
+def _unit(view: View, unit: Unit) -> dict[str, Any]:
+    rules, table = view.rules, view.table
+    if unit.at is not None:
+        place = f"{table.from_edges(unit.at)}{rules.pose(unit)}; {table.where(unit.at)}"
+    elif unit.status == "reserve":
+        place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
+    else:
+        place = "to deploy" if unit.status == "waiting" else "off the table"
+    state = [word for word in rules.state(unit) if word not in ("waiting", "reserve")]
+    kind = rules.types[unit.type].name
+    return {
+        "tag": unit.tag(view.side),
+        "name": unit.name,
+        "kind": kind,
+        "place": place,
+        "state": state,
+    }
+
+
+def _label(view: View, unit: Unit) -> tuple[Unit, Markup]:
+    counter = face(unit.side, symbol_of(view, unit), unit.tag(view.side))
+    return unit, Markup(svg.picture((-27, -27, 29, 29), unit.tag(view.side), counter))

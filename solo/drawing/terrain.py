@@ -1,0 +1,331 @@
+"""Terrain pieces, painted as a wargames map shows them."""
+
+import math
+from collections.abc import Callable, Iterable
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from campaigns.table import KINDS, Feature, HexBoard, Point
+from solo.drawing.paper import Paper, rounded, traced
+from solo.drawing.svg import INK, WHITE, moved, shape, stroke, tag, through, title
+
+GROUND, WATER, SHORE = "#dfe0b4", "#9cc7dc", "#5f97b5"
+_RIBBONS = {"river": 0.42, "road": 0.17, "ford": 0.3, "bridge": 0.26}
+
+
+class Piece(NamedTuple):
+    """A feature in picture units. `line` is its middle if it is long, or else its outline."""
+
+    area: BaseGeometry
+    line: BaseGeometry
+    width: float
+    rng: Random
+
+
+def paint(paper: Paper, features: Iterable[Feature]) -> str:
+    """Pieces in the order that they are laid. A kind that is not known gets a plain outline."""
+    painted = []
+    for feature in sorted(features, key=lambda f: (*KINDS, f.kind).index(f.kind)):
+        piece = piece_of(paper, feature)
+        if not piece.area.is_empty:
+            painter = _PAINTERS.get(feature.kind, _plain)
+            painted.append(tag("g", title(feature.name) + painter(piece)))
+    return "".join(painted)
+
+
+def piece_of(paper: Paper, feature: Feature) -> Piece:
+    rng, area = Random(f"{feature.kind}{feature.points}"), paper.area(feature)
+    if isinstance(paper.table, HexBoard):
+        return Piece(*_on_hexes(paper, paper.table, feature, area), rng)
+    if feature.shape == "line":
+        line = shapely.LineString([paper.spot(at) for at in feature.points])
+        return Piece(area, line, feature.width * paper.scale, rng)
+    return Piece(area, area.boundary if area.area else area, 0.0, rng)
+
+
+def _on_hexes(
+    paper: Paper, board: HexBoard, feature: Feature, area: BaseGeometry
+) -> tuple[BaseGeometry, BaseGeometry, float]:
+    size, kind = paper.scale, feature.kind
+    if kind in _RIBBONS:
+        line = shapely.line_merge(shapely.MultiLineString(_links(paper, board, feature)))
+        width = size * _RIBBONS[kind]
+        return line.buffer(width / 2, quad_segs=3).intersection(paper.surface), line, width
+    if kind in ("hedge", "wall", "fence", "trench"):
+        rings = [paper.hexagon(at, 0.8) for at in feature.points]
+        line = shapely.MultiLineString([[*ring, ring[0]] for ring in rings])
+        return area, line, size * 0.1
+    if kind == "building":
+        plots = ((-0.2, -0.24, 0.13, 0.09), (0.17, -0.2, 0.1, 0.13), (-0.24, 0.12, 0.1, 0.13))
+        houses = [
+            shapely.box(
+                x + size * (dx - w), y + size * (dy - h), x + size * (dx + w), y + size * (dy + h)
+            )
+            for x, y in map(paper.spot, feature.points)
+            for dx, dy, w, h in (*plots, (0.15, 0.22, 0.16, 0.09))
+        ]
+        return shapely.MultiPolygon(houses), area.boundary, 0.0
+    area = area.buffer(-size * (0.14 if kind == "bunker" else 0.04))
+    return area, area.boundary, 0.0
+
+
+def _links(paper: Paper, board: HexBoard, feature: Feature) -> list[list[Point]]:
+    """From the middle of each hex, halfway to each neighbour that the river or road runs on to."""
+    wet = ("river", "ford", "bridge", "lake")
+    joins = wet if feature.kind == "river" else ("road", "ford", "bridge")
+
+    def beside(at: Point, kinds: tuple[str, ...]) -> list[Point]:
+        return [paper.spot(n) for n in board.neighbours(at) if board.feature_at(n, kinds)]
+
+    links = []
+    for at in filter(board.contains, feature.points):
+        x, y = here = paper.spot(at)
+        ends = [((x + a) / 2, (y + b) / 2) for a, b in beside(at, joins)]
+        if feature.kind in ("ford", "bridge") and len(ends) < 2:
+            # With no road to follow, it lies square to the stream.
+            (a, b), (c, d), *_ = [*beside(at, wet), here, (x + 1, y)]
+            reach = paper.scale * 0.42 / (math.dist((a, b), (c, d)) or 1)
+            ends = [(x + way * (b - d) * reach, y + way * (c - a) * reach) for way in (1, -1)]
+        elif not ends:
+            ends = [(x - paper.scale * 0.3, y), (x + paper.scale * 0.3, y)]
+        elif len(ends) == 1 and len(board.neighbours(at)) < 6:
+            off = shapely.shortest_line(shapely.Point(here), paper.surface.boundary).coords[1]
+            ends.append((off[0], off[1]))
+        links += [[here, (round(a, 3), round(b, 3))] for a, b in ends]
+    return links
+
+
+def scatter(piece: Piece, pitch: float, margin: float, jitter: float = 0.3) -> list[Point]:
+    """Evenly spread points inside a piece, from the top down; at least one."""
+    inner = piece.area.buffer(-margin, quad_segs=2)
+    left, top, right, bottom = piece.area.bounds
+    shift = pitch * jitter
+    spots = [
+        (
+            x + row % 2 * pitch / 2 + piece.rng.uniform(-shift, shift),
+            y + piece.rng.uniform(-shift, shift),
+        )
+        for row, y in enumerate(np.arange(top + margin, bottom, pitch * 0.87).tolist())
+        for x in np.arange(left + margin, right, pitch).tolist()
+    ]
+    inside = shapely.contains_xy(inner, np.reshape(spots, (-1, 2)))
+    middle = piece.area.representative_point()
+    return [spot for spot, hit in zip(spots, inside, strict=True) if hit] or [(middle.x, middle.y)]
+
+
+def along(line: BaseGeometry, pitch: float) -> list[Point]:
+    spots = []
+    for part in shapely.get_parts(line):
+        if isinstance(part, shapely.LineString) and part.length:
+            gaps = np.linspace(0, part.length, max(round(part.length / pitch), 1) + 1)
+            spots += shapely.get_coordinates(shapely.line_interpolate_point(part, gaps)).tolist()
+    return [(x, y) for x, y in spots]
+
+
+def stamps(spots: Iterable[Point], figure: str = "h0", dx: float = 0, dy: float = 0) -> str:
+    """Path data for one small figure at many spots. The default, stroked, is a dot."""
+    return "".join(f"M{x + dx:.0f} {y + dy:.0f}{figure}" for x, y in spots)
+
+
+def trees(spots: list[Point], size: float, leaf: str = "#6f9a55") -> str:
+    return (
+        stroke(stamps(spots, dx=1, dy=1), "#41663a", size + 2)
+        + stroke(stamps(spots), leaf, size - 1)
+        + stroke(stamps(spots, dx=-size / 7, dy=-size / 7), "#8fb56b", size * 0.42)
+    )
+
+
+def _hill(piece: Piece) -> str:
+    area, steps = rounded(piece.area, 14), []
+    rise = area.area / area.length * 0.5
+    for level, fill in enumerate(("#d9cc98", "#cfbb84", "#c4ab72")):
+        contour = traced(rounded(area.buffer(-rise * level, quad_segs=3), 8))
+        steps.append(shape(contour, fill, "#9c7f4c", 1.0 if level else 2.0))
+    return "".join(steps)
+
+
+def _field(piece: Piece) -> str:
+    left, top, right, bottom = piece.area.bounds
+    if piece.rng.random() < 0.5:
+        rows = [[(left, y), (right, y)] for y in np.arange(top + 4, bottom, 8)]
+    else:
+        rows = [[(x, top), (x, bottom)] for x in np.arange(left + 4, right, 8)]
+    furrows = shapely.MultiLineString(rows).intersection(piece.area.buffer(-3))
+    crop = piece.rng.choice(("#ecdc9c", "#e6d48c", "#e9e0a8"))
+    return shape(traced(piece.area), crop, "#b9a562") + stroke(traced(furrows), "#cdb972", 1.5)
+
+
+def _orchard(piece: Piece) -> str:
+    grass = shape(traced(piece.area), "#c9d79b", "#8ba565")
+    return grass + trees(scatter(piece, 24, 9, jitter=0), 12, "#7fa85a")
+
+
+def _swamp(piece: Piece) -> str:
+    spots = scatter(piece, 27, 9)
+    return (
+        shape(traced(rounded(piece.area, 12)), "#bfd5bf", "#7fa6a0", stroke_dasharray="5 5")
+        + stroke(stamps(spots, "m-8 3h16m-12 4h9"), SHORE, 1.5)
+        + stroke(stamps(spots, "v-8m-3 8l-3-6m9 6l3-6"), "#55793f", 1.5)
+    )
+
+
+def _rocks(piece: Piece) -> str:
+    ground = shape(traced(rounded(piece.area, 10)), "#d3cfb8", "#a29d87", stroke_dasharray="2 5")
+    boulders = stamps(scatter(piece, 23, 8), "m-7 4l2-8 6-3 6 5 1 6z")
+    return ground + shape(boulders, "#aeaba0", "#6d6a60", 1.2)
+
+
+def _rough(piece: Piece) -> str:
+    ground = shape(traced(rounded(piece.area, 10)), "#d0c9a0", "#a39a6c", stroke_dasharray="2 5")
+    return ground + stroke(stamps(scatter(piece, 21, 8), "m-6 2l3-5 3 5 3-4 2 4"), "#857a4c", 1.5)
+
+
+def _lake(piece: Piece) -> str:
+    area = rounded(piece.area, 14)
+    return (
+        shape(traced(area), "#b4d6e4", SHORE, 2.0)
+        + shape(traced(area.buffer(-7)), WATER)
+        + stroke(stamps(scatter(piece, 46, 18), "m-8 0q4-4 8 0t8 0"), "#d9ecf2", 1.5)
+    )
+
+
+def _wood(piece: Piece) -> str:
+    area = rounded(piece.area, 8)
+    spots = along(area.buffer(-8).boundary, 16) + scatter(piece, 23, 22)
+    return shape(traced(area), "#7da260", "#557a44") + trees(spots, 19)
+
+
+def _river(piece: Piece) -> str:
+    current = stroke(traced(piece.line), "#d9ecf2", 1.5, stroke_dasharray="14 22")
+    return shape(traced(piece.area), WATER, SHORE, 2.0) + current * bool(piece.width)
+
+
+def _road(piece: Piece) -> str:
+    ruts = stroke(traced(piece.line), "#cdb98c", 1.2, stroke_dasharray="9 9")
+    return shape(traced(piece.area), "#f1e6c6", "#a8905e") + ruts * bool(piece.width)
+
+
+def _ford(piece: Piece) -> str:
+    stones = stroke(stamps(scatter(piece, 10, 3)), "#8d8670", 4.5)
+    return shape(traced(piece.area), "#cfe0dc") + stones
+
+
+def _bridge(piece: Piece) -> str:
+    if not piece.width:
+        return shape(traced(piece.area), "#cdbf9f", "#54493a", 3.5)
+    data, square = traced(piece.line), {"stroke_linecap": "butt"}
+    return (
+        stroke(data, "#54493a", piece.width + 7, **square)
+        + stroke(data, "#d6c7a3", piece.width, **square)
+        + stroke(data, "#a8976f", piece.width, stroke_dasharray="1.2 5", **square)
+    )
+
+
+def _building(piece: Piece) -> str:
+    """Roofs, with the half that is away from the light in shade."""
+    shade = []
+    for house in shapely.get_parts(piece.area):
+        left, top, right, bottom = house.bounds
+        wide = right - left >= bottom - top
+        corner = (left, (top + bottom) / 2) if wide else ((left + right) / 2, top)
+        shade.append(traced(house.intersection(shapely.box(*corner, right, bottom))))
+    roofs = traced(piece.area)
+    return (
+        moved(shape(roofs, INK, opacity=0.3), (3, 3))
+        + shape(roofs, "#b99a80")
+        + shape("".join(shade), "#94745c")
+        + stroke(roofs, "#4d3b2e", 1.8)
+    )
+
+
+def _hedge(piece: Piece) -> str:
+    size, wobble = min(max(piece.width, 9), 15), piece.rng.uniform
+    bushes = [(x + wobble(-1, 1), y + wobble(-1, 1)) for x, y in along(piece.line, size * 0.8)]
+    return trees(bushes, size, "#5c8a48")
+
+
+def _wall(piece: Piece) -> str:
+    data = traced(piece.line)
+    stones = stroke(data, "#c5c1b4", 4.5, stroke_dasharray="8 2", stroke_linecap="butt")
+    return stroke(data, "#5d5a52", 7.5) + stones
+
+
+def _fence(piece: Piece) -> str:
+    posts = stroke(stamps(along(piece.line, 14), "m-3-3l6 6m0-6l-6 6"), "#5f4a30", 1.6)
+    return stroke(traced(piece.line), "#5f4a30", 1.4) + posts
+
+
+def _trench(piece: Piece) -> str:
+    bays = []
+    for part in shapely.get_parts(piece.line):
+        spots, zigzag = along(part, 11), []
+        for index, ((x, y), (a, b)) in enumerate(zip(spots, spots[1:], strict=False)):
+            dx, dy = ((b - y) * 0.3, (x - a) * 0.3) if index % 2 else ((y - b) * 0.3, (a - x) * 0.3)
+            zigzag += [(x + dx, y + dy), (a + dx, b + dy)]
+        bays.append(through(zigzag) if zigzag else "")
+    data = "".join(bays)
+    return stroke(data, "#bfa679", 12) + stroke(data, "#54402a", 4, stroke_linejoin="miter")
+
+
+def _bunker(piece: Piece) -> str:
+    roof = shape(traced(piece.area.buffer(-6)), "#bdbdb5", "#77776f", 1.2)
+    return shape(traced(piece.area), "#96968e", "#3f3f3a", 3.0) + roof
+
+
+def _smoke(piece: Piece) -> str:
+    puffs = stamps(along(piece.line, 13) if piece.width else scatter(piece, 15, 8))
+    return tag("g", stroke(puffs, "#8e8e8a", 26) + stroke(puffs, "#f1f1ee", 23), opacity=0.85)
+
+
+def _token(figure: str) -> Callable[[Piece], str]:
+    """A painter for something small, drawn at one size whatever ground it covers."""
+    return lambda piece: moved(figure, (piece.area.centroid.x, piece.area.centroid.y))
+
+
+def _mines(piece: Piece) -> str:
+    spots = scatter(piece, 24, 10, jitter=0.1)
+    fence = stroke(traced(piece.area), "#8c1a13", 2, stroke_dasharray="6 5")
+    return (
+        fence
+        + stroke(stamps(spots, "m-6-6l12 12m0-12l-12 12"), INK, 1.5)
+        + stroke(stamps(spots), INK, 10)
+    )
+
+
+def _plain(piece: Piece) -> str:
+    return shape(traced(piece.area), WHITE, INK, fill_opacity=0.4, stroke_dasharray="4 4")
+
+
+BURST = "M0-16l4 9 9-5-3 10 9 4-10 3 3 10-9-6-6 9-2-10-11 1 7-8-7-7 11 0z"
+_WRECK = shape("M-16 2h32l-4 9h-24zM-8 2l2-8 11 1 2 7zM4-3l14 4", "#45423c", INK, 2.0) + shape(
+    "M-5-5q-6-7 0-13q0 5 4 4q-1-6 4-9q-1 7 3 11q2 5-3 8z", "#e8862e", "#8c1a13", 1.0
+)
+_PAINTERS: dict[str, Callable[[Piece], str]] = {
+    "hill": _hill,
+    "field": _field,
+    "orchard": _orchard,
+    "swamp": _swamp,
+    "rocks": _rocks,
+    "rough": _rough,
+    "lake": _lake,
+    "wood": _wood,
+    "river": _river,
+    "road": _road,
+    "ford": _ford,
+    "bridge": _bridge,
+    "building": _building,
+    "hedge": _hedge,
+    "wall": _wall,
+    "fence": _fence,
+    "trench": _trench,
+    "bunker": _bunker,
+    "smoke": _smoke,
+    "mines": _mines,
+    "wreck": _token(_WRECK),
+    "flash": _token(shape(BURST, "#ffd84d", "#b3261e")),
+    "weapon": _token(stroke("M-12-3h24M-2-3l-7 11M-2-3l7 11", INK, 3)),
+}
