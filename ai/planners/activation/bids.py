@@ -14,6 +14,7 @@ from campaigns.engine import Order, Stride, Unit
 from campaigns.rules.cards.activation import Activation, smoke_between
 from campaigns.rules.cards.bases import faced, in_arc, is_observer, stats
 from campaigns.rules.cards.deck import cards
+from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import crosses
 from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
@@ -45,9 +46,8 @@ def _why_wait(field: Firefight, unit: Unit) -> str:
         return "pauses, to shell a new target next turn"
     if unit.at is None:
         return "has no target"
-    goal = field.goals[unit.id]
-    if goal.aim in ("keep", "take") and field.table.distance(unit.spot, goal.at) <= goal.radius:
-        return f"holds {goal.name}"
+    if field.is_posted(unit):
+        return f"holds {field.goals[unit.id].name}"
     if "indirect" in stats(field.rules, unit):
         return "waits for an observer to find it a target"
     return "would lose more than it gained by moving"
@@ -60,30 +60,27 @@ def fire_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
         kills = field.kills(shot, target)
         terms = {"harm dealt": weight["harm_dealt"] * field.taken(shot, target)}
         danger = field.best_line(target) * (field.horizon + (target.id in cards(view)))
-        terms["fire silenced"] = (
-            weight["silenced"] * danger * field.harm(shot.odds(view.rules), target)
-        )
+        life = min(mean(shot.odds(view.rules)) / target.strength, 1)
+        terms["fire silenced"] = weight["silenced"] * danger * life
+        terms["breaks the enemy"] = weight["decisive"] * kills * field.is_decisive(target)
         if any(
             field.table.distance(target.spot, o.at) <= o.radius for o in view.scenario.objectives
         ):
             terms["objective"] = weight["clearing"] * terms["harm dealt"]
         if attack.spotter and not attack.direct and field.horizon:
             # Shelling ties it to this target next turn, where a pause would free it.
-            rivals = (
-                field.blow(unit, e, bool(field.rules.cover(view, e)))
-                for e in field.observed(unit, "")
-            )
-            lost = max(rivals, default=0.0) - field.attack_value(attack) * (1 - kills)
-            terms["next target"] = -weight["pause"] * field.rate(unit) * max(lost, 0)
+            others = (e for e in field.observed(unit, "") if e.id != target.id)
+            rivals = (field.blow(unit, e, bool(field.rules.cover(view, e))) for e in others)
+            lost = max(max(rivals, default=0.0) - field.attack_value(attack), 0) * (1 - kills)
+            terms["next target"] = -weight["pause"] * field.horizon * field.rate(unit) * lost
         yield Bid(Fire(unit.id, target.id), terms, _why_fire(field, attack, kills))
 
 
 def _why_fire(field: Firefight, attack: Attack, kills: float) -> str:
     firer, target, _ = attack
     if kills:
-        return (
-            f"finishes it on {round(kills * 6)} in 6" if kills < 1 else "cannot fail to finish it"
-        )
+        sixths = round(kills * 6)
+        return f"finishes it on {sixths} in 6" if sixths < 6 else "cannot fail to finish it"
     if attack.direct and not in_arc(field.rules, target, firer.spot):
         return "has it in the flank, where it cannot evade"
     if len(field.lines[firer.id]) == 1:
@@ -139,7 +136,8 @@ def best_spots(outlook: Outlook, stride: Stride, most: int) -> Iterator[tuple[Po
     field = outlook.field
     scores = np.full(len(field.lattice), -np.inf)
     cells = outlook.cells[:-1]
-    scores[cells] = total(outlook.terms)[:-1] - np.minimum(stride.effort()[cells], 99) / 1000
+    scores[cells] = (total(outlook.terms) - outlook.effort())[:-1]
+    scores[cells] -= np.minimum(stride.effort()[cells], 99) / 1000
     for _ in range(most):
         if (spot := stride.best(scores)) is None:
             return
@@ -164,7 +162,8 @@ def move_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
         gains = outlook.gains(index)
         order = Move(unit.id, spot, best_facings(field, unit, spot))
         reason = outlook.reason(index, gains) if sum(gains.values()) > 0 else "faces the enemy"
-        yield Bid(order, gains | {"arc": max(turned, 0)} | effort, reason)
+        gains |= {"arc": max(turned, 0), "effort": -float(outlook.effort()[index])}
+        yield Bid(order, gains, reason)
 
 
 def _gain_by_turning(outlook: Outlook, turned: Unit) -> float:

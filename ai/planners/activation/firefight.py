@@ -29,6 +29,31 @@ class Firefight(Appraisal):
         share = min(self.rules.price(unit.type) / max(left, 0.5), 1.0)
         return super().worth(unit) * (1 + self.doctrine["breaking"] * share**2)
 
+    def is_decisive(self, unit: Unit) -> bool:
+        """Whether its loss would end the battle."""
+        return self.rules.price(unit.type) >= self._margins[unit.side]
+
+    @cached_property
+    def pressure(self) -> float:
+        """How hard to press: harder each turn, while the objectives are not in our favour."""
+        view = self.view
+        mine, theirs = (view.holders.count(side) for side in (view.side, 1 - view.side))
+        if mine > theirs or view.scenario.sides[view.side].exit_turn:
+            return 1.0
+        limit = view.scenario.sides[1 - view.side].exit_turn or view.scenario.turns
+        return 1 + self.doctrine["behind"] * (1 if mine < theirs else 0.5) * view.turn / limit
+
+    def backing(self, unit: Unit, enemy: Unit) -> float:
+        """An enemy's shots at the friends that are one move from joining a unit's fight with it."""
+        return sum(
+            self.blow(enemy, friend)
+            for friend in self.view.friends
+            if friend.id != unit.id
+            and friend.id not in self.lines[enemy.id]
+            and friend.type not in self.doctrine.standoff
+            and self.view.distance(friend, enemy) <= self.range + self.rules.pace(friend)
+        )
+
     @cached_property
     def _margins(self) -> list[float]:
         view = self.view
@@ -81,6 +106,20 @@ class Firefight(Appraisal):
 
     def shellers(self, side: int) -> list[Unit]:
         return [unit for unit in self.active(side) if "indirect" in stats(self.rules, unit)]
+
+    def is_posted(self, unit: Unit) -> bool:
+        """Whether it stands on the objective that it was given."""
+        goal = self.goals[unit.id]
+        return (
+            goal.aim in ("keep", "take") and self.table.distance(unit.spot, goal.at) <= goal.radius
+        )
+
+    def is_marching(self, unit: Unit) -> bool:
+        """Whether it is well short of its goal, with no enemy near."""
+        goal, near = self.goals[unit.id], self.range * 1.5
+        short = self.way(unit, goal.at, goal.radius)[self.here(unit)]
+        far = short > self.doctrine.standoff.get(unit.type, 0) * 1.25
+        return bool(far) and all(self.view.distance(unit, e) > near for e in self.view.enemies)
 
     def rate(self, unit: Unit) -> float:
         """The share of its cards on which it may fire: only the red ones, off the table."""

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ai.considerations import Cells, Terms
+from ai.goals import may_leave
 from ai.planners.activation.firefight import Firefight
 from campaigns.engine import Unit
 from campaigns.engine.strides import inside
@@ -103,9 +104,12 @@ class Outlook:
     def prospects(self) -> dict[str, Row]:
         """For each enemy, the harm that the unit could do it in the turns to come."""
         field, weight, found = self.field, self.field.doctrine, {}
+        # Guns and garrisons wait for the enemy to come to them.
+        posted = self.unit.type in weight.standoff or field.is_posted(self.unit)
+        closing = 0.0 if posted else weight["closing"]
         for enemy in self.enemies:
             waits = np.where(self.engaged[enemy.id], 0, self._moves_to_engage(self.unit, enemy))
-            shots = np.maximum(field.horizon - waits, 0) * np.where(waits, weight["closing"], 1)
+            shots = np.maximum(field.horizon - waits, 0) * np.where(waits, closing, 1)
             found[enemy.id] = self._shot_at(enemy) * shots
         if "indirect" in stats(field.rules, self.unit):
             for enemy in field.observed(self.unit, ""):
@@ -115,16 +119,24 @@ class Outlook:
         return found
 
     def _exchange(self, firer: Unit, covered: Mask, now: Row, later: Row) -> Row:
-        """The harm from one enemy that gets `now` shots this turn and `later` shots after it."""
+        """The harm from one enemy that gets `now` shots this turn and `later` shots after it.
+
+        Two rows: what comes before the unit's next card, and what it could still move away from.
+        """
         field, weight = self.field, self.field.doctrine
         flak = "flies" in stats(field.rules, firer) and has_flak(self.view, self.unit)
         halved, full = (field.blow(firer, self.unit, cover, flak) for cover in (True, False))
         each = np.where(covered, halved, full)
-        # It shoots one target. Counting all of its fire against everyone would freeze us.
-        rivals = sum(v for target, v in field.lines[firer.id].items() if target != self.unit.id)
-        share = each / (each + weight["fire_shared"] * rivals + 1e-9)
-        harm: Row = share * ((halved if self.evading else each) * now + each * later)
-        return harm
+        # It shoots one target, and would shoot a friend instead. Counting all of its fire against
+        # everyone would freeze us.
+        rivals = [v for target, v in field.lines[firer.id].items() if target != self.unit.id]
+        backing = weight["backing"] * field.backing(self.unit, firer) if firer.at else 0.0
+        share = each / (each + weight["fire_shared"] * sum(rivals) + backing + 1e-9)
+        share *= 1 - weight["displaced"] * np.minimum(max(rivals, default=0.0) / (each + 1e-9), 1)
+        first = np.clip(later - field.horizon * field.rate(firer) + field.rate(firer), 0, 1) / 2
+        first = np.minimum(first, later)
+        soon = (halved if self.evading else each) * now + each * first
+        return np.stack([share * soon, share * each * (later - first)])
 
     @cached_property
     def threats(self) -> dict[str, Row]:
@@ -170,20 +182,69 @@ class Outlook:
             gain += np.maximum(best - has, 0) * turns
         return gain
 
+    def _guarding(self) -> Row:
+        """Objectives that turn on this unit alone: one that an enemy could walk onto unless it is
+        there, and one that it could take by being there. They count most as time runs out."""
+        field, view, row = self.field, self.view, np.zeros(len(self.cells))
+        weight = field.doctrine
+        stake = weight["guard"] + weight["last_word"] / field.turns_left**2
+        if field.goals[self.unit.id].aim == "leave" and may_leave(view):
+            return row
+        for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
+            at, radius = objective.at, objective.radius
+            friends = (friend for friend in view.friends if friend.id != self.unit.id)
+            if any(math.dist(friend.spot, at) <= radius for friend in friends):
+                continue
+            gaps = {enemy.id: math.dist(enemy.spot, at) - radius for enemy in self.enemies}
+            if holder == self.unit.side:
+                matters = any(gaps[e.id] <= field.rules.pace(e) for e in self.enemies)
+            else:
+                matters = holder is None or all(gap > 0 for gap in gaps.values())
+            there = np.hypot(self.x - at[0], self.y - at[1]) <= radius - field.table.slack / 4
+            there[-1] = math.dist(self.unit.spot, at) <= radius
+            row += stake * matters * there
+        return row
+
+    @cached_property
+    def _advance(self) -> Row:
+        return self.field.objective(self.unit, self.cells)
+
+    def effort(self) -> Row:
+        """Every move costs the player's hands: more for a fidget, and more for going back."""
+        weight, unit = self.field.doctrine, self.unit
+        gone = np.hypot(self.x - unit.spot[0], self.y - unit.spot[1])
+        cost: Row = weight["effort"] + weight["fidget"] * (gone < self.field.rules.base * 1.5)
+        spot, turn = unit.note("came_from", (unit.spot, 0))
+        if turn >= self.view.turn - 2:
+            back = np.hypot(self.x - spot[0], self.y - spot[1]) < math.dist(spot, unit.spot) * 0.8
+            cost += weight["second_thoughts"] * back
+        # On the march, a short leg to line up with a bridge is as needful as a long one.
+        ahead = self._advance - self._advance[-1]
+        if self.field.is_marching(unit) and ahead.max() > 0:
+            cost = np.where(ahead >= ahead.max() * 0.8, np.minimum(cost, ahead.max() / 2), cost)
+        # Two bases do not fit on the very rim of the table.
+        table = self.field.table
+        room = np.min([self.x, self.y, table.width - self.x, table.depth - self.y], axis=0)
+        cost += weight["effort"] * (room < self.field.rules.base / 2)
+        cost[-1] = 0.0
+        return cost
+
     @cached_property
     def terms(self) -> Terms:
         field, unit, weight = self.field, self.unit, self.field.doctrine
         terms: Terms = {
-            "objective": field.objective(unit, self.cells),
+            "objective": self._advance * field.pressure + self._guarding(),
             "cover": weight["cover"] * field.worth(unit) * self.sheltered * bool(field.horizon),
             "support": weight["support"] * field.support(unit, self.cells),
         }
         if self.enemies:
             left = field.worth(unit) * field.severity(str(unit.strength), unit)
-            # It can be lost only once, however many fire at it.
-            doom = 1 - np.exp(-np.sum(list(self.threats.values()), axis=0) / left)
-            lasts = 1 - weight["cut_short"] * doom
+            soon, later = np.sum(list(self.threats.values()), axis=0)
             best = np.max(list(self.prospects.values()), axis=0)
+            # It need not stay in a fight that goes badly, and can be lost only once.
+            later = later - weight["breaks_off"] * np.maximum(later - best, 0)
+            doom = 1 - np.exp(-(soon + later) / left)
+            lasts = 1 - weight["cut_short"] * doom
             terms["field of fire"] = weight["field_of_fire"] * best * lasts
             terms["harm risked"] = -weight["harm_risked"] * left * doom
             if is_observer(field.rules, unit):
@@ -208,8 +269,8 @@ class Outlook:
                 return f"works towards a shot at {prey}"
             return f"{'bears on' if self._in_arc(prey)[index] else 'flanks'} {prey}"
         if term == "harm risked":
-            foe = max(self.threats, key=lambda e: self.threats[e][-1] - self.threats[e][index])
-            return f"is safer from {units[foe]}"
+            eased = {e: (row[:, -1] - row[:, index]).sum() for e, row in self.threats.items()}
+            return f"is safer from {units[max(eased, key=eased.__getitem__)]}"
         if term == "observing":
             return "finds a target for the guns behind it"
         if term == "support":

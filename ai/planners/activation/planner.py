@@ -3,10 +3,10 @@
 from random import Random
 
 from ai.choice import Choice, scored
-from ai.deploy import deploy
 from ai.doctrine import Doctrine
 from ai.planners.activation.bids import bids
 from ai.planners.activation.firefight import Firefight
+from ai.planners.activation.line_up import line_up
 from ai.planners.activation.response import responses
 from campaigns.engine import Decision, View
 from campaigns.rules.cards.activation import Activation
@@ -20,6 +20,6 @@ def regular(view: View, decision: Decision, doctrine: Doctrine, rng: Random) -> 
     elif isinstance(decision, Activation):
         ranked = bids(field, view.units[decision.unit])
     else:
-        return deploy(field, rng) or Choice(decision.options(view)[0])
+        return line_up(field, rng) or Choice(decision.options(view)[0])
     weighed = tuple(scored(bid.order.label(view), bid.terms) for bid in ranked[:5])
     return Choice(ranked[0].order, ranked[0].reason, weighed)

@@ -56,7 +56,7 @@ class Activation(Decision):
 
         def promise(order: Fire) -> float:
             target = view.units[order.target]
-            return mean(order.odds(view)) * view.rules.price(target.type) / target.strength
+            return mean(order.odds(view)) / target.strength
 
         found = [Fire(self.unit, a.target.id) for a in attacks(view, view.units[self.unit])]
         return sorted(found, key=promise, reverse=True)
@@ -154,6 +154,8 @@ class Activation(Decision):
         who, whom = split_at(text, ["at", "on"]) if re.search(r"\b(at|on) ", text) else ("", text)
         if re.fullmatch(r"[a-z]+\d+ x[a-z]+\d+", whom):
             who, whom = whom.split()
+        if not who and any(whom == friend.label for friend in view.friends):
+            who, whom = whom, ""
         if who and find_unit(view, who, self.side).id != unit.id:
             raise self._not_up(view)
         if whom:

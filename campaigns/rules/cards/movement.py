@@ -61,11 +61,23 @@ class Marching(Straight):
 
     def toward(self, place: Feature | Point, taken: Sequence[Point]) -> Point:
         self.marches = True
-        if isinstance(place, tuple) and self.free(taken)[self.table.lattice.nearest(place)]:
+        free = self.free(taken)
+        if isinstance(place, tuple) and free[self.table.lattice.nearest(place)]:
             return place
-        if isinstance(place, Feature) and not self.allows(near := self.into(place, taken, None)):
-            return self.into(place.centre, taken, None) if place.shape != "line" else near
-        return self.into(place, taken, None)
+        if self.allows(near := self.into(place, taken, None)):
+            return near
+        centre = place.centre if isinstance(place, Feature) else place
+        gaps = np.where(free, distances(self.table, centre), np.inf)
+        return self.table.lattice.points[int(gaps.argmin())]
+
+    def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        spot = super().into(place, taken, side)
+        if self.effort()[self.table.lattice.nearest(spot)] < math.inf or isinstance(place, tuple):
+            return spot
+        # With no straight line to any of it, a march still needs a spot to make for.
+        area = self.table.lattice.inside(place.area) & self.free(taken)
+        gaps = np.where(area, distances(self.table, place.centre), np.inf)
+        return self.table.lattice.points[int(gaps.argmin())] if area.any() else spot
 
 
 def marches(view: View) -> dict[str, tuple[Leg, int]]:
@@ -86,7 +98,8 @@ def arrived(board: Board, unit: Unit, leg: Leg) -> Unit:
 
 def travel(world: Draft, unit: Unit, leg: Leg, lead: str) -> None:
     """Move a unit, and tell the player how. `lead` is followed by the distance and the place."""
-    after, path = world.put(arrived(world, unit, leg)), (unit.spot, leg.to)
+    after = world.put(arrived(world, unit, leg).noted(came_from=(unit.spot, world.turn)))
+    path = (unit.spot, leg.to)
     way = f" {route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
     world.tell(
         "move",

@@ -12,4 +12,6 @@ _WHERE = re.compile(
 
 def with_unit(unit: Unit, text: str) -> str:
     """A move's words, with the unit put first if they start with where it goes."""
+    if re.match(r"[\d.]+ ?, ?\d", text):
+        return f"{unit.label} to {text}"
     return f"{unit.label} {text}" if _WHERE.match(text) else text
