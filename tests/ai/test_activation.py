@@ -133,7 +133,8 @@ def test_a_mortar_pauses_to_get_off_a_poor_target():
     north = [unit("tank", 14, 26, facing=0), unit("infantry", 22, 26, facing=0)]
     battle = CardBattle(south, north + [unit("tank", x, 35) for x in (2, 28, 31, 34)], hill)
     battle.deal().say("fire xt1", 1).next_turn()
-    assert battle.choice().order == Pass("s-m1")
+    assert battle.prompt.shots(battle.view) == [Fire("s-m1", "n-t1")]
+    assert not isinstance(battle.choice().order, Fire)
     assert battle.next_turn().choice().order == Fire("s-m1", "n-i1")
 
 

@@ -81,7 +81,8 @@ def _why_fire(field: Firefight, attack: Attack, kills: float) -> str:
     if kills:
         sixths = round(kills * 6)
         return f"finishes it on {sixths} in 6" if sixths < 6 else "cannot fail to finish it"
-    if attack.direct and not in_arc(field.rules, target, firer.spot):
+    exposed = target.id in cards(field.view) and not attack.cover(field.view)
+    if exposed and attack.direct and not in_arc(field.rules, target, firer.spot):
         return "has it in the flank, where it cannot evade"
     if len(field.lines[firer.id]) == 1:
         return "is its only target"

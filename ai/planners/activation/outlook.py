@@ -149,7 +149,8 @@ class Outlook:
             waits = np.where(inside_it, 1.0 * ~bears, self._moves_to_engage(enemy, enemy))
             card = float(enemy.id in held)
             later = np.clip(field.horizon + card - waits, 0, field.horizon)
-            later = later * np.where(inside_it, 1, weight["enemy_closes"])
+            # An enemy that is two moves away can be dealt with when it has made one of them.
+            later = later * np.where(inside_it, 1, weight["enemy_closes"] * (waits < 2))
             found[enemy.id] = self._exchange(
                 enemy, self._screened(enemy), np.where(bears, card, 0.0), later
             )

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from campaigns.engine import Decision, Order, Unit, View, World
+from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed
 from campaigns.engine.moves import parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.cards.bases import compass_point, front, in_arc, stats
+from campaigns.rules.cards.bases import compass_point, front, in_arc, stats, tape
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Marching, Straight, marches
@@ -49,7 +49,19 @@ class Activation(Decision):
         return [unit.id for unit in to_act(world)[:1]] == [self.unit]
 
     def text(self, view: View) -> str:
-        return f"{shown(cards(view)[self.unit])} {view.units[self.unit]} is up. Move or fire?"
+        unit = view.units[self.unit]
+        hurt = unit.strength < view.rules.types[unit.type].strength
+        text = f"{shown(cards(view)[unit.id])} {unit} is up"
+        text += f", {counted(unit.strength, 'hit')} left." if hurt else "."
+        targets = [
+            f"{view.units[shot.target].tag(self.side)} "
+            f"({mean(shot.odds(view)):.1f} of its {view.units[shot.target].strength})"
+            for shot in self.shots(view)
+        ]
+        if targets:
+            return f"{text} Hits to expect on {listed(targets)}."
+        move = view.table.length(tape(view).pace(unit))
+        return f"{text} It has no target, and can {f'move {move}' if unit.at else 'lay smoke'}."
 
     def shots(self, view: View) -> list[Fire]:
         """The best first: the one that should take the most of what its target has left."""
@@ -88,8 +100,16 @@ class Activation(Decision):
         if unit.at:
             yield march_on(view, unit)
             yield self.turning(view)
-            yield from (Move(unit.id, to) for to in Straight(view, unit).candidates())
-            yield Withdraw(unit.id)
+            stride = Straight(view, unit)
+            for objective in view.scenario.objectives:
+                if math.dist(unit.at, objective.at) > objective.radius:
+                    yield March(
+                        unit.id, (Leg(unit.id, Marching(view, unit).toward(objective.at, ())),)
+                    )
+            yield from (Move(unit.id, to) for to in stride.candidates())
+            # Any unit may leave, but the menu offers it only where that helps to win.
+            if 0 < view.scenario.sides[self.side].exit_turn <= view.turn:
+                yield Withdraw(unit.id)
         if "indirect" in stats(view.rules, unit):
             yield from (self._blinding(view, enemy) for enemy in view.enemies)
 

@@ -103,10 +103,11 @@ def protection(board: Board, target: Unit, fired_from: Point | None) -> str:
     return EVADING if EVADING in target.marks else ""
 
 
-def is_roofed(board: Board, target: Unit) -> bool:
-    """In woods or buildings, and so safe from aircraft."""
-    under = board.table.feature_at(target.spot, board.rules.tables["fire"]["no_air"])
-    return bool(under or board.ruling("roofed", target))
+def is_roofed(board: Board, aircraft: Unit, target: Unit) -> bool:
+    """In woods or buildings, and so safe from the air. The player's word comes first."""
+    if (seen := board.ruling("sight", aircraft, target)) is not None:
+        return not seen
+    return bool(board.table.feature_at(target.spot, board.rules.tables["fire"]["no_air"]))
 
 
 def has_flak(board: Board, target: Unit) -> bool:

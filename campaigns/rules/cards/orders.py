@@ -133,6 +133,10 @@ class March(Act):
     def say(self, view: View) -> str:
         return f"move {say_legs(view, self.legs).replace(' to ', ' toward ')}"
 
+    def label(self, view: View) -> str:
+        ways = (f"{view.units[leg.unit]} to {view.table.where(leg.to)}" for leg in self.legs)
+        return f"March {listed(ways)}"
+
     def check(self, view: View) -> None:
         for leg in self.legs:
             check_leg(view, leg)
@@ -215,7 +219,7 @@ class Fire(Act):
         if attack is None or not may_evade(world, attack):
             return (Shoot(firer.id, target.id),)
         text = f"{shown(cards(world)[firer.id])} {firer} takes aim at {target}."
-        world.tell("order", text, firer.side, units=(firer.id,), target=target.id)
+        world.tell("order", text, firer.side, **attack.details())
         return (Response(target.side, firer.id, target.id), Shoot(firer.id, target.id))
 
 

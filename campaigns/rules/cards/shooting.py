@@ -1,7 +1,7 @@
 """Shooting: direct, indirect and from the air."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from campaigns.engine import (
     Agenda,
@@ -62,10 +62,16 @@ class Attack(NamedTuple):
             return f"{firer} fires at {target}, {away} away."
         return f"{firer} shells {target}, which {spotter} sees {away} away."
 
-    def veto(self) -> Overrule:
-        if self.spotter:
-            return no_sight(self.spotter, self.target)
-        return Overrule("roofed", (self.target.id,), True, f"{self.target} is hidden from the air")
+    def details(self) -> dict[str, Any]:
+        """For an event. Whoever sees the target comes first, so "no sight" is about that unit."""
+        firer, target, spotter = self
+        units = [firer] if spotter is None or self.direct else [spotter, firer]
+        return {
+            "units": tuple(unit.id for unit in units),
+            "target": target.id,
+            "paths": tuple((unit.at or target.spot, target.spot) for unit in units),
+            "vetoes": (no_sight(units[0], target),) * len(units),
+        }
 
 
 def laid_on(board: Board, firer: Unit) -> str:
@@ -79,7 +85,7 @@ def attack_on(board: Board, firer: Unit, target: Unit) -> Attack | None:
     if target.status != "table" or firer.status not in ("table", "support"):
         return None
     if "flies" in stats(rules, firer):
-        return None if is_roofed(board, target) else Attack(firer, target, None)
+        return None if is_roofed(board, firer, target) else Attack(firer, target, None)
     if firer.at and rules.range(board, firer, target, limit := reach(rules, firer)) > limit:
         return None
     able = [unit for unit in spotters(board, firer) if not blind(board, unit, target)]
@@ -105,7 +111,10 @@ def refusal(board: Board, firer: Unit, target: Unit) -> Illegal:
     """Why `attack_on` found no attack."""
     rules = tape(board)
     if "flies" in stats(rules, firer):
-        return Illegal(f"Aircraft cannot attack {target} in woods or buildings. Choose another.")
+        return Illegal(
+            f"Aircraft cannot attack {target} in woods or buildings. Choose another target.",
+            Overrule("sight", (firer.id, target.id), True),
+        )
     if firer.at and rules.range(board, firer, target, limit := reach(rules, firer)) > limit:
         return _too_far(board, firer, target, limit, "reaches")
     if "indirect" in stats(rules, firer) and laid_on(board, firer) not in ("", target.id):
@@ -170,17 +179,8 @@ class Shoot(Step):
             target = world.put(target.mark(EVADING))
         hits = shot.hits(face)
         result = suffer(world, target, hits, firer)
-        world.tell(
-            "shot",
-            f"{text}\n{shot.needs()} Rolled {face}: {counted(hits, 'hit')}. {result}",
-            firer.side,
-            units=(firer.id,),
-            target=target.id,
-            paths=((firer.at or target.spot, target.spot),),
-            faces=(face,),
-            wait=True,
-            vetoes=(attack.veto(),),
-        )
+        text += f"\n{shot.needs()} Rolled {face}: {counted(hits, 'hit')}. {result}"
+        world.tell("shot", text, firer.side, faces=(face,), wait=True, **attack.details())
         if (target := world.units[target.id]).status == "lost":
             return (Judge(),)
         if evasion and evasion.to != target.at:
@@ -213,4 +213,5 @@ def damage(unit: Unit, board: Board) -> str:
     taken = board.rules.types[unit.type].strength - unit.strength
     if is_whole(board.rules, unit):
         return counted(taken, "hit")
-    return f"{counted(board.rules.tables['bases']['hits'] - unit.strength, 'hit')} on its last base"
+    taken = board.rules.tables["bases"]["hits"] - unit.strength
+    return f"{counted(taken, 'hit') if taken else 'no hits'} on its last base"

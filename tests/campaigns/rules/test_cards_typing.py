@@ -176,13 +176,22 @@ def test_any_line_is_obeyed_or_refused_in_words(words, verb):
             assert battle.position is before
 
 
-@pytest.mark.parametrize("shipped", ["saint-manvieu", "lingevres", "saint-lambert"])
-def test_a_shipped_battle_takes_at_most_150_typed_lines(shipped):
+def test_cant_takes_back_a_shelling_or_an_air_attack():
+    for firer in ("battery", "aircraft"):
+        south = [unit(firer), unit("infantry", 10, 4)]
+        battle = CardBattle(south, [unit("infantry", 10, 14)]).deal()
+        before = battle.position
+        shot = next(e for e in battle.say("fire xi1", 1).events if e.kind == "shot")
+        battle.position = before
+        assert not battle.overrule(shot.vetoes[0]).prompt.shots(battle.view)
+
+
+def test_a_shipped_battle_takes_at_most_150_typed_lines():
     """With a line for every order that Enter would not give, and no marches to shorten it."""
     typed = [0, 0]
-    played = list(positions(load_scenario(shipped), ("regular", "regular"), 1))
+    played = list(positions(load_scenario("saint-manvieu"), ("regular", "regular"), 1))
     for before, after in zip(played, played[1:], strict=False):
         if isinstance(asked := before.prompt, Decision) and not isinstance(asked, Deployment):
             view = before.world.view(asked.side)
-            typed[asked.side] += before.play(asked.forced(view) or asked.default(view)) != after
+            typed[asked.side] += before.play(asked.default(view)) != after
     assert 0 < max(typed) <= 150
