@@ -4,6 +4,7 @@ import importlib
 from random import Random
 from typing import Any
 
+from ai.breaking_off import break_off
 from ai.choice import Choice
 from ai.doctrine import doctrine_for
 from campaigns.engine import Decision, Deployment, LineUp, Ready, View
@@ -31,7 +32,7 @@ def choose(level: str, view: Any, decision: Decision, rng: Random) -> Choice:
     doctrine = doctrine_for(view.rules.id)
     planner = importlib.import_module(f"ai.planners.{doctrine.planner}")
     if level == "regular":
-        choice: Choice = planner.regular(view, decision, doctrine, rng)
+        choice: Choice = break_off(view, decision) or planner.regular(view, decision, doctrine, rng)
         return choice
     reason = "presses straight on" if level == "rush" else "holds its ground"
     return Choice(getattr(planner, level)(view, decision), reason)

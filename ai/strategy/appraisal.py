@@ -74,7 +74,7 @@ class Appraisal:
         for place, there in present.items():
             # A neighbour may have a battle of its own to fight.
             helpers = there and [i for i in ready if self.quick(i.force, i.end, place)]
-            late = sum(situation.strength[i.force] for i in helpers) * situation.terms["late"] * 0.7
+            late = sum(situation.marching[i.force] for i in helpers) * situation.terms["late"] * 0.7
             outcomes[place] = situation.outcome(place, there, leaving.get(place, ()), late)
         return outcomes
 

@@ -15,6 +15,7 @@ class Lifelines:
         self._roads = supply_graph(campaign, side)
         self._sources = [place.id for place in campaign.places.values() if place.source == side]
         self._chokes: dict[str, tuple[str, ...]] = dict.fromkeys(self.fed, ())
+        self._known: dict[str, tuple[str, ...] | None] = {}
         if campaign.plays("supply"):
             key = ("chokes", side, *self.fed)
             self._chokes = campaign.memo.get(key, self._dominators)
@@ -33,8 +34,11 @@ class Lifelines:
     def chokes(self, place: str) -> tuple[str, ...] | None:
         """The places whose loss alone would cut off a force that stood here; None if it would be
         cut off already."""
-        if place in self.fed:
-            return self._chokes[place]
+        if place not in self._known:
+            self._known[place] = self._chokes[place] if place in self.fed else self._beyond(place)
+        return self._known[place]
+
+    def _beyond(self, place: str) -> tuple[str, ...] | None:
         if place in self._sources:
             return ()
         ways = [(*self._chokes[near], near) for near in self._roads[place] if near in self.fed]

@@ -150,10 +150,10 @@ def _explained(
     """The order, with each alternative for its force scored against standing still."""
     view, chosen = appraisal.view, plan[forces[0]]
     idle = appraisal.terms({**plan, chosen.force: intents[0]})
-    weighed = {}
+    weighed, points = {}, appraisal.situation.typical
     for intent in intents:
         terms = appraisal.terms({**plan, intent.force: intent})
-        gains = {name: 10 * (terms.get(name, 0) - idle.get(name, 0)) for name in terms | idle}
+        gains = {name: points * (terms.get(name, 0) - idle.get(name, 0)) for name in terms | idle}
         label = Directive(view.side, intent.verb, (intent.force,), intent.target).label(view)
         weighed[intent] = scored(label, gains, secret=True)
     top = next((name for name, value in weighed[chosen].terms if value > 0), "")

@@ -14,6 +14,7 @@ from ai.strategy.lifelines import Lifelines
 from campaigns.theatre import WarView
 from campaigns.theatre.estimate import log_odds, loss_share, power
 from campaigns.theatre.routes import crossing, supplied
+from campaigns.theatre.staging import stragglers
 from campaigns.theatre.war import PRESENT, Force, Site
 
 
@@ -55,6 +56,10 @@ class Situation:
         self.heavy = {key: view.is_heavy(force) for key, force in view.forces.items()}
         self.strength = {
             key: power(campaign, map(view.unit, view.serving(force, PRESENT))) / self.typical
+            for key, force in view.forces.items()
+        }
+        self.marching = {
+            key: self.strength[key] * (1 - stragglers(view, force) / len(view.fighters(force)))
             for key, force in view.forces.items()
         }
         self.turns_left = campaign.turns - view.turn if campaign.turns else 99
@@ -133,7 +138,11 @@ class Situation:
         if not contact:
             return Outcome(1.0, 0.0)
         against = np.minimum((marching + staying)[met] * self.per_point, self.tableful)
-        own = min(sum(self.strength[i.force] for i in present) + helpers, self.tableful)
+        arriving = (
+            self.strength[i.force] if origin == place else self.marching[i.force]
+            for i, origin in zip(present, origins, strict=True)
+        )
+        own = min(sum(arriving) + helpers, self.tableful)
         ratio = max(own, 0.01) / against
         standing = [view.forces[i.force] for i in present if view.forces[i.force].place == place]
         if standing:

@@ -16,6 +16,7 @@ class Army(Record):
 
     With an `exit_turn` it is a rearguard: it wins by taking half its points off its own edge on
     that turn or later, and loses if every objective falls sooner. `options` belong to the rule set.
+    One that is not `expendable` is wanted for later battles, and may do well to give this one up.
     """
 
     id: str
@@ -25,6 +26,7 @@ class Army(Record):
     briefing: str = ""
     exit_turn: int = 0
     options: dict[str, Any] = field(default_factory=dict)
+    expendable: bool = True
 
 
 class Objective(Record):

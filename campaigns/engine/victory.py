@@ -109,6 +109,17 @@ class Judge(Step):
         return ()
 
 
+def left_behind(board: Board, side: int) -> list[Unit]:
+    """Those who could not get away: the stuck, and any nearer the enemy than their own edge."""
+    edge, enemies = board.scenario.sides[side].edge, board.army(1 - side)
+    return [
+        unit
+        for unit in board.army(side)
+        if board.rules.stuck(unit)
+        or any(board.distance(unit, e) < board.table.from_edge(unit.spot, edge) for e in enemies)
+    ]
+
+
 class Concede(Order):
     """A side gives up the field, and leaves behind whoever cannot get away."""
 
@@ -121,15 +132,7 @@ class Concede(Order):
         return decision.side == self.side
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        edge, enemies = world.scenario.sides[self.side].edge, world.army(1 - self.side)
-        caught = [
-            unit
-            for unit in world.army(self.side)
-            if world.rules.stuck(unit)
-            or any(
-                world.distance(unit, e) < world.table.from_edge(unit.spot, edge) for e in enemies
-            )
-        ]
+        caught = left_behind(world, self.side)
         for unit in caught:
             world.lose(unit)
         if caught:

@@ -8,7 +8,7 @@ from campaigns.table import Table, opposite
 from campaigns.theatre.fog import knows_of
 from campaigns.theatre.ground import across, edge_towards, objectives, scarred_table
 from campaigns.theatre.routes import crossing
-from campaigns.theatre.war import PRESENT, Force, Site, War
+from campaigns.theatre.war import PRESENT, Force, Front, Site, War
 
 
 class Clash(NamedTuple):
@@ -100,6 +100,8 @@ def _troops(war: War, clash: Clash, side: int) -> list[Unit]:
         origin = force.came or force.place
         own = edge if origin == clash.place else edge_towards(campaign, clash.place, origin)
         fit = sorted(map(war.unit, war.fighters(force)), key=lambda unit: _rank(war, unit))
+        if origin != clash.place:
+            fit = fit[: len(fit) - stragglers(war, force)]
         arrives, abreast = 0, len(fit)
         if force.place != clash.place:
             arrives = campaign.number("neighbour_arrives")
@@ -116,6 +118,13 @@ def _troops(war: War, clash: Clash, side: int) -> list[Unit]:
     chosen = sorted(units, key=lambda unit: unit.arrives)[: most - len(support)] + support
     order = list(campaign.units)
     return sorted(chosen, key=lambda unit: order.index(unit.id))
+
+
+def stragglers(front: Front, force: Force) -> int:
+    """How many of a worn-out force would drop out of a march to battle. Never all of it."""
+    units = len(front.fighters(force))
+    share = front.campaign.number("straggle_percent") * front.is_worn(force)
+    return min(round(units * share / 100), units - 1)
 
 
 def _rank(war: War, unit: Unit) -> tuple[bool, bool]:
@@ -160,6 +169,15 @@ def _zone(war: War, clash: Clash, side: int, table: Table) -> tuple[float, float
     return float(round(shares[0] * span)), float(round(far))
 
 
+def _must_stand(war: War, clash: Clash, side: int) -> bool:
+    """Whether a side cannot give way: the war hangs on the place, or there is no way back."""
+    campaign, place = war.campaign, clash.place
+    vital = any(place in faction.goals for faction in campaign.sides)
+    vital |= campaign.places[place].source == side or war.turn == campaign.turns
+    penned = all(war.holders[near] == 1 - side for near in campaign.links[place])
+    return vital or penned or clash.forces[side][0].cut > 0
+
+
 def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], turns: int) -> Army:
     campaign, faction = war.campaign, war.campaign.sides[side]
     lines = [campaign.tables["missions"][clash.mission]["orders"][side != clash.attacker]]
@@ -172,7 +190,7 @@ def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], tu
         lines.append(f"On turn {due}, by the {edge} edge: {listed(late)}.")
     fielded = {unit.id for unit in units}
     if idle := [u for f in clash.forces[side] for u in war.fighters(f) if u not in fielded]:
-        lines.append(f"Left in reserve, for want of room: {counted(len(idle), 'unit')}.")
+        lines.append(f"Straggling, or in reserve for want of room: {counted(len(idle), 'unit')}.")
     low, high = campaign.rules.tables.get("option_ranges", {}).get("command", (-1, 1))
     command = max(low, min(high, faction.options.get("command", 0) + change))
     leaving = clash.mission == "rearguard" and side != clash.attacker
@@ -182,8 +200,9 @@ def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], tu
         clash.own_edge(side),
         _zone(war, clash, side, table),
         " ".join(lines),
-        exit_turn=max(turns // 2, 1) if leaving else 0,
+        exit_turn=max(turns * 2 // 3, 1) if leaving else 0,
         options=faction.options | {"command": command},
+        expendable=leaving or _must_stand(war, clash, side),
     )
 
 
