@@ -51,7 +51,10 @@ def _scores(field: Appraisal, unit: Unit, at: Point, radius: float, taken: list[
     way = np.maximum(field.way(unit, at, radius) - weight.standoff.get(unit.type, 0), 0)
     scores: Row = -weight["advance"] * 2 * way / (field.rules.pace(unit) or table.grid)
     scores += weight["objective_keep"] * (way == 0)
-    scores += weight["deploy_cover"] * field.covers(unit)[1].astype(bool)
+    # What is dearest gets into cover even if that leaves it further back.
+    cheapest = min(field.worth(other) for other in view.army(view.side, "waiting")) or 1.0
+    dear = min(field.worth(unit) / cheapest, 3.0)
+    scores += weight["deploy_cover"] * dear * field.sheltered(unit)
     enemy_edge = view.scenario.sides[1 - view.side].edge
     (x, y), (far_x, far_y) = at, table.on_edge(at, enemy_edge)
     for share in (0.25, 0.5):

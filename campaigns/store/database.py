@@ -2,7 +2,7 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,9 +21,12 @@ _CAUSES = {
     "SQLITE_READONLY": "is read-only. Make it and its folder writable, or play a copy",
     "SQLITE_CANTOPEN": "cannot be opened. Check that you may write to it and to its folder",
     "SQLITE_BUSY": "is in use by another program. Close that and try again",
-    "SQLITE_NOTADB": "is not a Solo game. 'solo list games' shows the ones that are",
+    "SQLITE_NOTADB": "is not a Solo game. If it was one, 'solo restore' brings back its backup",
 }
-_DAMAGED = "is damaged. Go back to a copy of it"
+_DAMAGED = "is damaged. 'solo restore' brings back its latest backup"
+
+# For each older format, what brings a file up to the next one.
+MIGRATIONS: dict[int, Callable[[Session], None]] = {}
 
 
 def connect(path: Path) -> Engine:
@@ -60,7 +63,8 @@ def lay_out(db: Session) -> None:
     SQLModel.metadata.create_all(connection)
 
 
-def check_format(db: Session, path: Path) -> None:
+def check_format(db: Session, path: Path) -> int:
+    """The format of a file that this version can read."""
     application, version = (
         db.connection().exec_driver_sql(f"PRAGMA {name}").scalar_one()
         for name in ("application_id", "user_version")
@@ -72,3 +76,14 @@ def check_format(db: Session, path: Path) -> None:
             f"{path} was saved by a newer Solo (format {version}; this one reads {FORMAT}). "
             "Upgrade Solo to open it."
         )
+    if any(older not in MIGRATIONS for older in range(version, FORMAT)):
+        raise Refusal(f"{path} {_DAMAGED}. Nothing was changed.")
+    return int(version)
+
+
+def migrate(db: Session, version: int) -> None:
+    # Python's sqlite3 would otherwise commit each change to the tables by itself.
+    db.connection().exec_driver_sql("BEGIN IMMEDIATE")
+    for older in range(version, FORMAT):
+        MIGRATIONS[older](db)
+    db.connection().exec_driver_sql(f"PRAGMA user_version = {FORMAT}")

@@ -14,7 +14,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from campaigns.engine import Event
 from campaigns.errors import Refusal
 from campaigns.records import decode, encode
-from campaigns.store import database
+from campaigns.store import backups, database
 from campaigns.store.changes import changed, changes
 from campaigns.store.parts import Parts, pack, unpack
 from campaigns.store.schema import BattleRow, GameRow, JournalRow, LossRow, PartRow, RosterRow
@@ -90,6 +90,12 @@ class Journal:
         if not path.is_file():
             raise Refusal(f"There is no game at {path}. 'solo list games' shows what there is.")
         journal = cls(path)
+        with journal._transaction() as db:
+            version = database.check_format(db, path)
+        if version < database.FORMAT:
+            backups.make(path, f"format-{version}")
+            with journal._transaction() as db:
+                database.migrate(db, version)
         journal.refresh()
         return journal
 
@@ -99,7 +105,6 @@ class Journal:
     def refresh(self) -> bool:
         """Catch up with the file. True if another program had moved the game on."""
         with self._transaction() as db, database.decoding(self.path):
-            database.check_format(db, self.path)
             (game,) = db.exec(select(GameRow)).all()
         moved = game.step != self.step
         self.head, self.step, self.name, self.rules = game.head, game.step, game.name, game.rules

@@ -24,13 +24,18 @@ def _tell_story(session: "Session", battle: int | None = None) -> None:
 @click.command()
 @optional_game
 @click.option("--battle", type=int, metavar="N", help="Every order and throw of one battle.")
+@click.option("--verify", is_flag=True, help="Run the recorded answers through the rules again.")
 @json_flag
-def replay(game: str | None, battle: int | None, as_json: bool) -> None:
+def replay(game: str | None, battle: int | None, verify: bool, as_json: bool) -> None:
     """Read the history of a game."""
     session = open_game(game)
     from solo.game.reports import history
 
-    if as_json:
+    if verify:
+        from solo.game import verify as again
+
+        click.echo(f"All {again.verify(session.journal)} answers give what was recorded.")
+    elif as_json:
         print_json(history(session.game))
     else:
         _tell_story(session, battle)

@@ -142,7 +142,8 @@ def announce(game: Game, events: Told) -> tuple[Game, Told]:
             if event.kind != "loss" and (event.wait or event.cost or event.kind == "order"):
                 orders += 1
                 event = event.but(number=orders)
-            if reason and (set(reason[1]) & set(event.units) or not (reason[1] or event.why)):
+            general = reason and not reason[1] and event.kind == "order" and not event.why
+            if reason and (general or set(reason[1]) & set(event.units)):
                 event, reason = event.but(why=reason[0]), None
         stamped.append(event)
     return game.but(orders=orders, reason=reason), tuple(stamped)

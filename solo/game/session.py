@@ -9,7 +9,7 @@ from campaigns.engine.correction_words import parse_correction
 from campaigns.engine.form import ResultForm
 from campaigns.engine.names import pick
 from campaigns.errors import Illegal, Refusal, Unreadable
-from campaigns.store import Journal, Stale
+from campaigns.store import Journal, Stale, backups
 from solo.game import disputes, ledger, lines
 from solo.game.answers import CarriedOut, Correct, UseDice, open_battle
 from solo.game.briefing import campaign_briefing, put_back
@@ -226,7 +226,12 @@ class Session:
     def _commit(self, run: Run) -> None:
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
         self.journal.commit(run.base, run.start, run.entries, rows)
-        self.game = run.game
+        fought, self.game = len(self.game.battles), run.game
+        if len(run.game.battles) > fought:
+            try:
+                backups.make(self.journal.path, f"battle-{len(run.game.battles)}")
+            except Refusal as refusal:
+                run.note(f"The game is saved. {refusal}")
 
     def undo(self) -> list[Event]:
         """Back to the player's previous prompt, across dice, the enemy's turn and whole battles."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from campaigns.engine import Event
 from campaigns.errors import Refusal
+from solo.game.previously import previously
 from solo.game.prompts import Prompt
 from solo.game.session import Session
 from solo.game.state import Game
@@ -62,7 +63,7 @@ def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bo
 def play(session: Session, listen: bool = True) -> None:
     """Play until the player quits or the input ends. Every answer is saved already."""
     screen = Screen()
-    prompt = present(screen, session, session.recent(), fresh=True)
+    prompt = present(screen, session, [*previously(session), *session.recent()], fresh=True)
     read = _keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else _piped
     while listen:
         try:

@@ -59,7 +59,8 @@ class RollPoints(Step):
         side, saved = self.side, points(world, self.side)
         title = f"{world.name(side)} turn {world.turn} of {world.scenario.turns}."
         world.notes["spare"] = 0
-        was_led = world.notes.get(f"led{side}", False)
+        began_led = any(u.type == "leader" for u in world.army(side, "lost"))
+        was_led = world.notes.get(f"led{side}", began_led)
         fallen = leader(world, side) is None and was_led
         if leader(world, side) is None and (army := world.army(side)):
             heir = world.put(army[0].mark(IN_COMMAND))

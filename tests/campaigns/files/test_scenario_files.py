@@ -1,0 +1,65 @@
+import pytest
+
+from campaigns import library, rules
+from campaigns.errors import BadFile
+from campaigns.files.scenarios import load_scenario, random_scenario
+
+CLEAN = library.shipped("scenarios")["utrio"].read_text("utf-8").replace("Track to", "Väylä to")
+
+
+def load(tmp_path, content):
+    path = tmp_path / "mine.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return load_scenario(str(path))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
+    assert load(tmp_path, CLEAN.replace("\n", "\r\n").encode(encoding)) == load(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    "right, wrong, message",
+    [
+        ("mission =", "mision =", "mision: unknown key. Did you mean 'mission'"),
+        (
+            "count = 5",
+            "cuont = 5",
+            r"sides\[1\].units\[2\].cuont: unknown key. Did you mean 'count'",
+        ),
+        ('"mortar"', '"morter"', r"sides\[1\].units\[6\].type: .* Did you mean 'mortar'"),
+        ('kind = "hill"', 'kind = "hil"', r"table.terrain\[3\]: .* Did you mean 'hill'"),
+        ("[100, 45, 24, 18]", "[400, 45, 24, 18]", "off the table"),
+        ('first = "finnish"', 'first = "fins"', "there is no side 'fins'"),
+        ("soviet = true", "leader_die = 0", "should be from 2 to 20"),
+        ('rules = "metsasota"', 'rules = "metsa"', "no rule set 'metsa'"),
+        ('"Lahti"', '"\\u001b[2J"', "control character"),
+        ("[table]", "[table", r"is not TOML: .*line \d+"),
+    ],
+)
+def test_a_fault_names_its_key_and_remedy(tmp_path, right, wrong, message):
+    with pytest.raises(BadFile, match=message):
+        load(tmp_path, CLEAN.replace(right, wrong, 1))
+
+
+def test_every_fault_is_listed_at_once(tmp_path):
+    broken = (
+        CLEAN.replace('"mortar"', '"morter"').replace('"lake"', '"loch"').replace('"north"', '"up"')
+    )
+    with pytest.raises(BadFile) as caught:
+        load(tmp_path, broken)
+    assert len(caught.value.faults) == 3
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_a_random_battle_has_even_forces_and_differs_by_seed(name):
+    one, two = (random_scenario(rules.get(name), seed) for seed in (1, 2))
+    blue, red = ([unit.type for unit in one.units if unit.side == side] for side in (0, 1))
+    assert blue == red
+    assert one.table != two.table
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_each_rule_set_ships_an_attack_a_meeting_and_a_withdrawal(name):
+    shipped = [s["id"] for s in library.catalogue("scenarios") if s["rules"] == name]
+    assert {load_scenario(s).mission for s in shipped} == {"attack", "meeting", "withdrawal"}

@@ -1,0 +1,29 @@
+import pytest
+
+from campaigns import rules
+from campaigns.errors import Refusal
+from campaigns.rules.metsasota import sequence
+from solo.game.session import Session
+from solo.game.verify import verify
+from tests.soak import killed_and_unbroken, rough_game
+
+
+def test_a_killed_game_ends_exactly_as_an_unbroken_one(tmp_path):
+    resumed, unbroken, kills = killed_and_unbroken(tmp_path, "cards", 1, most_kills=4)
+    assert kills >= 2
+    assert (resumed.game, resumed.step) == (unbroken.game, unbroken.step)
+    assert resumed.game.result
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_a_game_with_undo_and_corrections_reopens_as_it_was_and_verifies(tmp_path, name):
+    session = rough_game(tmp_path / "g.solo", name, 2, most_lines=80)
+    assert Session.open(session.journal.path).game == session.game
+    assert verify(session.journal) > 20
+
+
+def test_verify_names_the_first_answer_that_the_rules_now_treat_differently(tmp_path, monkeypatch):
+    session = rough_game(tmp_path / "g.solo", "metsasota", 2, most_lines=10)
+    monkeypatch.setattr(sequence, "_penalties", lambda board, side: [("mud", -1)])
+    with pytest.raises(Refusal, match=r"Answer \d+ \(battle 1, turn 1\) differs: .* -1 mud"):
+        verify(session.journal)

@@ -1,0 +1,307 @@
+"""A battle through the game loop: typing, dice, the enemy's orders, corrections and undo."""
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from campaigns import library
+from campaigns.errors import Refusal
+from campaigns.files.scenarios import load_scenario
+from campaigns.store import Stale
+from solo.game.reports import situation
+from solo.game.session import Session
+from tests.evening import say, sensible_line, start
+from tests.tabletop import piece, scenario, unit
+
+TERRAIN = [
+    piece("wood", "Mill Wood", rect=[30, 28, 20, 12]),
+    piece("building", "Möhkö Farm", rect=[100, 70, 10, 10]),
+]
+SOUTH = [unit("rifle", 30, 12), unit("rifle", 36, 12), unit("hmg", 60, 10), unit("leader", 50, 3)]
+
+
+def skirmish(folder, north=(), **settings):
+    """The player's first orders, with eight points."""
+    north = [*north, unit("leader", 116, 86), unit("truck", 110, 86), unit("commissar", 100, 70)]
+    battle = scenario(
+        "metsasota",
+        SOUTH,
+        north,
+        TERRAIN,
+        ({"leader_die": 8}, {}),
+        objectives=[{"name": "Cross", "at": [60, 45]}],
+    )
+    session = start(folder, battle, dice="mine", **settings)
+    while session.prompt().kind != "dice":
+        say(session, "")
+    say(session, "8", "dice program")
+    return session
+
+
+def at(session, unit_id):
+    return session.game.battle.world.units[unit_id].at
+
+
+def under(session, unit_id):
+    return [f.name for f in session.game.view.table.features_at(at(session, unit_id))]
+
+
+@pytest.mark.parametrize(
+    "line, spots",
+    [
+        ("move r1 to 42,20", {"s-r1": (42, 20)}),
+        ("MOVE R1 NE 15", {"s-r1": (40.61, 22.61)}),
+        ("move  r1 15 cm north-east", {"s-r1": (40.61, 22.61)}),
+        ("move r1 r2 e 5", {"s-r1": (35, 12), "s-r2": (41, 12)}),
+        ("move r1-r2 e 5", {"s-r1": (35, 12), "s-r2": (41, 12)}),
+        ("move rifle 1 to 42, 20", {"s-r1": (42, 20)}),
+        ("move r1 w 5, h1 to 60,15", {"s-r1": (25, 12), "s-h1": (60, 15)}),
+        ("move r1 w 5; move h1 n 5", {"s-r1": (25, 12), "s-h1": (60, 15)}),
+        ("move r1 w 5 move h1 n 5", {"s-r1": (25, 12), "s-h1": (60, 15)}),
+        ("move r1 n 25 anyway", {"s-r1": (30, 37)}),
+    ],
+)
+def test_moves_are_short_and_forgiving(tmp_path, line, spots):
+    session = skirmish(tmp_path)
+    say(session, line)
+    assert {unit_id: at(session, unit_id) for unit_id in spots} == spots
+
+
+def test_a_loose_move_finds_room_for_each_unit(tmp_path):
+    session = skirmish(tmp_path)
+    say(session, "move r1 r2 to mill wood", "move h1 to d2", "move hq1 toward mohko")
+    assert under(session, "s-r1") == under(session, "s-r2") == ["Mill Wood"]
+    assert at(session, "s-r1") != at(session, "s-r2")
+    assert session.game.view.table.square(at(session, "s-h1")) == "D2"
+    assert at(session, "s-hq1")[1] > 12
+
+
+@pytest.mark.parametrize(
+    "line, message",
+    [
+        ("mvoe r1 n 5", "Did you mean 'move'"),
+        ("move r1 to mil wod", "Did you mean 'Mill Wood'"),
+        ("move r1 to m", "could be Mill Wood or Möhkö Farm"),
+        ("move r9 n 5", "You have no unit 'r9'"),
+        ("move r1 e 27", "can move 20 cm; that is 27"),
+        ("move r1 to 500,5", "off the table"),
+        ("move r1 to z9", "They run from A1 to H6"),
+        ("move r1 w 5; move r2 e 27", "can move 20 cm"),
+        ("move", "Say which unit goes where"),
+        ("fire r1 at xg1", "no unit 'xg1'"),
+        ("can't", "no enemy order"),
+    ],
+)
+def test_a_bad_line_gets_its_cause_and_changes_nothing(tmp_path, line, message):
+    session = skirmish(tmp_path)
+    before = situation(session)
+    with pytest.raises(Refusal, match=message):
+        session.answer(line)
+    assert situation(session) == situation(Session.open(session.journal.path)) == before
+
+
+WORDS = """
+move fire hold burst retire advance urge rally shell air withdraw place set remove odds why dice
+r1 r2 h1 hq1 xr1 xv1 b1 to toward at with heading near n ne 5 0 -3 1e9 nan 42,30 999999999999
+, ; and mill d4 no sight in range cover can't anyway pinned hits strength not facing ² ٣ @ 1@2
+. r1-r9"""
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    words=st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), min_size=1, max_size=6),
+    verb=st.sampled_from(WORDS.split()[:17]),
+)
+def test_no_typed_line_gives_a_traceback(tmp_path, words, verb):
+    path = tmp_path / "game.solo"
+    session = Session.open(path) if path.exists() else skirmish(tmp_path, [unit("rifle", 60, 50)])
+    before = session.game
+    try:
+        session.answer(" ".join([verb, *words]))
+    except Refusal as refusal:
+        assert "\ue000" not in str(refusal)
+    else:
+        while session.game != before:
+            session.undo()
+    assert session.game == before
+
+
+def test_anyway_gives_the_order_that_was_just_refused(tmp_path):
+    session = skirmish(tmp_path)
+    with pytest.raises(Refusal, match="add 'anyway'"):
+        session.answer("move r1 e 27")
+    say(session, "anyway")
+    assert at(session, "s-r1") == (57, 12)
+
+
+def test_the_enemys_orders_come_one_at_a_time_with_a_reason(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", x, 85) for x in (40, 50, 60, 70)])
+    first = say(session, "", patient=True)
+    assert "1. Move " in first
+    assert " cm " in first
+    assert "Why: " in first
+    assert "\n2. " not in first
+    assert [option.say for option in session.prompt().options] == ["done", "can't", "all"]
+    assert "1. Move " in "".join(
+        e.text and f"{e.number}. {e.text}" for e in Session.open(session.journal.path).recent()
+    )
+    say(session, "all", patient=True)
+    assert session.prompt().kind == "battle"
+
+
+def test_cant_takes_the_order_back_and_the_enemy_thinks_again(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    say(session, "set xhq1 immobilised; set xv1 immobilised", "")
+    wanted = at(session, "n-r1")
+    assert wanted != (60, 85)
+    assert "cannot go there" in say(session, "cant xr1")
+    assert at(session, "n-r1") != wanted
+    say(session, "undo")
+    assert at(session, "n-r1") == wanted
+
+
+def shot_at(tmp_path):
+    """Paused on the enemy's shot at the HMG."""
+    session = skirmish(tmp_path, [unit("rifle", 60, 45)])
+    say(session, "set xr1 immobilised", "hold h1")
+    told = say(session, "", patient=True)
+    while "(xr1) fires" not in told:
+        told = say(session, "", patient=True)
+    return session
+
+
+@pytest.mark.parametrize("ruling", ["no sight", "can't", "out of range", "no sight h1 xr1"])
+def test_a_ruling_on_the_enemys_shot_takes_the_shot_back(tmp_path, ruling):
+    session = shot_at(tmp_path)
+    told = say(session, ruling)
+    assert "Corrected" in told
+    assert "(xr1) fires at your HMG" not in told
+    assert not session.game.view.units["s-h1"].marks
+
+
+def test_in_cover_has_the_shot_thrown_again_with_the_same_die(tmp_path):
+    session = shot_at(tmp_path)
+    (face,) = next(e.faces for e in reversed(session.recent()) if e.kind == "shot")
+    assert f"at -2 (in cover): a 5 or 6 pins. Rolled {face}" in say(session, "in cover")
+
+
+def test_corrections_place_set_and_remove_units(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    say(session, "place xr1 at 20,80", "place r1 in mill wood", "set r2 pinned", "remove h1")
+    states = {unit["id"]: unit["state"] for unit in situation(session)["units"]}
+    assert (at(session, "n-r1"), under(session, "s-r1")) == ((20, 80), ["Mill Wood"])
+    assert (states["s-r2"], states["s-h1"]) == (["pinned"], ["lost"])
+    say(session, "place h1 at 60,10", "set r2 not pinned")
+    assert not any(unit["state"] for unit in situation(session)["units"])
+
+
+def test_i_can_see_it_allows_a_shot_that_the_program_thought_blocked(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 30, 45)])
+    with pytest.raises(Refusal, match="cannot see"):
+        session.answer("fire r1 at xr1")
+    assert "will fire at Rifle 1 (xr1)" in say(session, "i can see it")
+
+
+def volley(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 55, 35), unit("tank", 5, 88)])
+    say(session, "dice mine", "done")
+    return session
+
+
+def test_real_dice_are_typed_a_volley_to_a_line(tmp_path):
+    session = volley(tmp_path)
+    assert "fires at Rifle 1 (xr1)" in session.prompt().text
+    told = say(session, "1 2 3 4 4")
+    assert [f"Rolled {face}:" in told for face in (1, 2, 3)] == [True] * 3
+    assert "Not used: 4, 4" in told
+    assert "add pinned" in told
+
+
+@pytest.mark.parametrize("line", ["7", "0", "1 2 x", "three"])
+def test_an_impossible_die_is_refused(tmp_path, line):
+    session = volley(tmp_path)
+    step = session.step
+    with pytest.raises(Refusal, match="cannot show"):
+        session.answer(line)
+    assert session.step == step
+
+
+def test_the_player_switches_dice_at_any_prompt(tmp_path):
+    session = volley(tmp_path)
+    assert say(session, "1").count("Rolled") == 1
+    assert "Your Rifle 2 (r2) fires" in say(session, "dice program")
+    assert session.prompt().kind == "battle"
+
+
+def test_undo_crosses_dice_and_never_rerolls_a_shot(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 55, 35), unit("tank", 5, 88)])
+    before, step = session.game, session.step
+    first = say(session, "done")
+    assert "Put " in say(session, "undo")
+    assert (session.game, session.step > step) == (before, True)
+    assert say(session, "done") == first
+    say(session, "undo", "move hq1 w 3")
+    shot = next(line for line in first.split("\n") if "Rolled" in line)
+    assert shot in say(session, "done")
+
+
+def test_an_answer_to_an_old_prompt_is_refused(tmp_path):
+    one = skirmish(tmp_path)
+    two, step = Session.open(one.journal.path), one.step
+    one.answer("move r1 w 5", step)
+    for late in (one, two):
+        with pytest.raises(Stale):
+            late.answer("move r2 e 5", step)
+    assert at(two, "s-r1") == (25, 12)
+
+
+def test_questions_change_nothing(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 45)])
+    step = session.step
+    assert "wiped-out 17%" in say(session, "odds h1 xr1")
+    assert "no sight" in say(session, "help")
+    assert "xr1" in say(session, "map")
+    assert "Mill Wood: 20 x 12 cm rectangle, centre 30 cm from west, 28 from south" in say(
+        session, "setup"
+    )
+    hint = say(session, "hint", "units", "options", "rules", "log", "why")
+    assert session.step == step
+    say(session, hint.split("Type: ")[1].split("\n")[0])
+    assert session.step > step
+
+
+def test_a_hidden_enemy_is_in_nothing_shown_until_the_battle_is_over(tmp_path):
+    session = start(tmp_path, load_scenario("sikrenvaara"))
+    told = say(session, "", "", "", "", "why 1", "why 2", "why 3")
+    told += say(session, "units", "map", "log", "setup", "odds", "options") + str(
+        situation(session)
+    )
+    hidden = [unit for unit in session.game.battle.world.army(1) if unit.hidden]
+    assert hidden
+    assert not [unit for unit in hidden if f"x{unit.label}" in told or unit.id in told]
+    say(session, "concede")
+    afterwards = say(session, "why 1", "why 2", "why 3")
+    assert "withheld" in told
+    assert any(f"x{unit.label}" in afterwards for unit in hidden)
+
+
+def test_finish_resolves_the_battle_from_here(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    before = session.game
+    assert "victory" in say(session, "finish")
+    assert situation(session)["over"]
+    say(session, "undo")
+    assert session.game == before
+
+
+@pytest.mark.parametrize(
+    "shipped",
+    [s["id"] for s in library.catalogue("scenarios") if s["rules"] in ("metsasota", "cards")],
+)
+def test_a_shipped_battle_takes_at_most_150_typed_lines(tmp_path, shipped):
+    session, typed = start(tmp_path, load_scenario(shipped)), 0
+    while not session.game.result:
+        line = sensible_line(session)
+        typed += bool(line)
+        session.answer(line, patient=False)
+    assert 5 < typed <= 150
