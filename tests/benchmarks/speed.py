@@ -1,0 +1,115 @@
+"""Thinking time, battle time, file size, start-up and memory. Run it on an idle machine.
+
+python -m tests.benchmarks.speed battles | files | commands
+"""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from itertools import cycle, islice
+from pathlib import Path
+
+import click
+
+from ai.battles import fight
+from campaigns import library, rules, theatre
+from campaigns.files.forces import UnitEntry, enlist
+from campaigns.files.scenarios import load_scenario, random_scenario
+from solo.game.session import Session
+from solo.game.state import Settings
+from tests.evening import sensible_line
+
+
+def sized(name, count, seed):
+    """A generated battle with exactly this many units a side on the table."""
+    scenario = random_scenario(rules.get(name), seed)
+    drawn = [unit for unit in scenario.units if unit.side == 0 and unit.status != "support"]
+    support = [unit for unit in scenario.units if unit.side == 0 and unit.status == "support"]
+    entries = [
+        UnitEntry(type=u.type, traits=sorted(u.traits), group=u.group and f"{u.group} {i // len(drawn)}" or None)
+        for i, u in enumerate([*islice(cycle(drawn), count), *support])
+    ]
+    sides = enumerate(scenario.sides)
+    units = [u for i, army in sides for u in enlist(scenario.rules, i, army.id, entries, "", [])]
+    return scenario.but(units=tuple(units))
+
+
+def p95(values):
+    return sorted(values)[math.ceil(len(values) * 0.95) - 1]
+
+
+@click.group()
+def main():
+    pass
+
+
+@main.command()
+@click.option("--games", default=10)
+def battles(games):
+    """`regular` against itself."""
+    cases = [(name, 12, games) for name in rules.ids()]
+    for name, count, many in [*cases, ("pips", 40, games // 3), ("combat", 40, games // 3)]:
+        turns, lengths = [], []
+        for seed in range(many):
+            clocks, scenario = [defaultdict(float), defaultdict(float)], sized(name, count, seed)
+            started = time.perf_counter()
+            fight(scenario, ("regular", "regular"), seed, clocks)
+            lengths.append(time.perf_counter() - started)
+            turns += [seconds for clock in clocks for seconds in clock.values()]
+        print(
+            f"{name}, {count} a side, {many} battles: turn p95 {p95(turns):.3f} s; "
+            f"battle median {statistics.median(lengths):.1f} s, longest {max(lengths):.1f} s"
+        )
+
+
+def timed(*words, runs=5):
+    """The median seconds of a command, and its peak memory in MB."""
+    seconds, peak = [], 0
+    for _ in range(runs):
+        started = time.perf_counter()
+        process = subprocess.Popen([sys.executable, "-m", "solo", *words], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0, words
+        seconds.append(time.perf_counter() - started)
+        peak = max(peak, usage.ru_maxrss / 1024)
+    return statistics.median(seconds), peak
+
+
+@main.command()
+def commands():
+    print("solo --help: {:.2f} s".format(timed("--help")[0]))
+    print("solo demo: {:.0f} s, {:.0f} MB".format(*timed("demo", runs=1)))
+
+
+def endless_war(path, battles):
+    """Ilomantsi without an end, each battle a bloodless draw entered on the form."""
+    campaign = theatre.load_campaign("ilomantsi")
+    sides = tuple(side.but(wins_by=()) for side in campaign.sides)
+    session = Session.create(path, campaign.but(turns=10_000, sides=sides), Settings(level="rush"))
+    while len(session.game.battles) < battles:
+        line = "result" if session.prompt().kind == "fight" else sensible_line(session)
+        session.answer(line, patient=False)
+
+
+@main.command()
+def files():
+    with tempfile.TemporaryDirectory() as folder:
+        sizes = {}
+        for shipped in library.shipped("scenarios"):
+            path = Path(folder, f"{shipped}.solo")
+            list(Session.create(path, load_scenario(shipped), Settings()).auto())
+            sizes[shipped] = path.stat().st_size / 1e6
+        largest = max(sizes, key=sizes.get)
+        print(f"one battle: median {statistics.median(sizes.values()):.2f} MB, {largest} {sizes[largest]:.2f} MB")
+        for count in (10, 100):
+            endless_war(path := Path(folder, f"{count}.solo"), count)
+            print(f"solo show --json after {count} battles: {timed('show', str(path), '--json')[0]:.2f} s")
+
+
+if __name__ == "__main__":
+    main()
