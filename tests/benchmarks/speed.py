@@ -89,8 +89,8 @@ def commands():
 def endless_war(path, battles):
     """Ilomantsi without an end, each battle a bloodless draw entered on the form."""
     campaign = theatre.load_campaign("ilomantsi")
-    sides = tuple(side.but(wins_by=()) for side in campaign.sides)
-    session = Session.create(path, campaign.but(turns=10_000, sides=sides), Settings(level="rush"))
+    sides = tuple(side.but(goals=()) for side in campaign.sides)
+    session = Session.create(path, campaign.but(turns=None, sides=sides), Settings(level="rush"))
     while len(session.game.battles) < battles:
         line = "result" if session.prompt().kind == "fight" else sensible_line(session)
         session.answer(line, patient=False)
