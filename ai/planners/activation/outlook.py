@@ -222,7 +222,7 @@ class Outlook:
         # On the march, a short leg to line up with a bridge is as needful as a long one.
         ahead = self._advance - self._advance[-1]
         if self.field.is_marching(unit) and ahead.max() > 0:
-            cost = np.where(ahead >= ahead.max() * 0.8, np.minimum(cost, ahead.max() / 2), cost)
+            cost = np.where(ahead >= ahead.max() * 0.8, np.minimum(cost, ahead.max() / 5), cost)
         # Two bases do not fit on the very rim of the table.
         table = self.field.table
         room = np.min([self.x, self.y, table.width - self.x, table.depth - self.y], axis=0)

@@ -100,12 +100,11 @@ class Activation(Decision):
         if unit.at:
             yield march_on(view, unit)
             yield self.turning(view)
-            stride = Straight(view, unit)
+            stride = Marching(view, unit)
             for objective in view.scenario.objectives:
                 if math.dist(unit.at, objective.at) > objective.radius:
-                    yield March(
-                        unit.id, (Leg(unit.id, Marching(view, unit).toward(objective.at, ())),)
-                    )
+                    near = view.table.lattice.points[view.table.lattice.nearest(objective.at)]
+                    yield March(unit.id, (Leg(unit.id, stride.toward(near, ())),))
             yield from (Move(unit.id, to) for to in stride.candidates())
             # Any unit may leave, but the menu offers it only where that helps to win.
             if 0 < view.scenario.sides[self.side].exit_turn <= view.turn:

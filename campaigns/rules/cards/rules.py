@@ -22,7 +22,7 @@ from campaigns.rules.cards.bases import EVADING, class_of, is_whole, stats
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import aim, reach
 from campaigns.rules.cards.movement import Straight, cover_kinds
-from campaigns.rules.cards.observation import crosses, protection, smoke, wrecks
+from campaigns.rules.cards.observation import crosses, protection, sight_range, smoke, wrecks
 from campaigns.rules.cards.sequence import Turn
 from campaigns.rules.cards.shooting import attack_on
 from campaigns.table import Feature, Point
@@ -98,12 +98,8 @@ A target in the open that faces its attacker may give up an unplayed card to eva
         if attack := attack_on(board, firer, target):
             return attack.shot(board).odds(self)
         # Sight and arc aside: what the shot would do once it is lined up.
-        flies, limit = "flies" in stats(self, firer), reach(self, firer)
-        if (
-            flies
-            or target.at is None
-            or (firer.at and self.range(board, firer, target, limit) > limit)
-        ):
+        limit = min(reach(self, firer), sight_range(board))
+        if firer.at is None or target.at is None or self.range(board, firer, target, limit) > limit:
             return {}
         return aim(self, firer, target, protection(board, target, firer.at)).odds(self)
 
