@@ -6,11 +6,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from campaigns.errors import Refusal
 from solo.cli.games import fight, open_game, optional_game
-from solo.cli.output import json_flag, print_json
+from solo.cli.output import json_flag, print_json, progress
 
 if TYPE_CHECKING:
     from solo.game.session import Session
+
+html_option = click.option(
+    "--html", type=Path, metavar="FILE", help="Write the replay and the war diary as one file."
+)
 
 
 def _tell_story(session: "Session", battle: int | None = None) -> None:
@@ -21,13 +26,62 @@ def _tell_story(session: "Session", battle: int | None = None) -> None:
     Screen().tell(session.game, list(story))
 
 
+def _write_html(session: "Session", file: Path) -> None:
+    from solo.history.chronicle import Chronicle
+    from solo.history.export import write_file
+    from solo.history.viewer import viewer_html
+
+    with progress() as say:
+        say("Drawing the replay")
+        write_file(file, viewer_html(Chronicle(session)))
+    click.echo(f"Wrote {file}. Open it in a browser: it needs no other file and no internet.")
+
+
+def _write_markdown(session: "Session", folder: Path) -> None:
+    from solo.history.chronicle import Chronicle
+    from solo.history.diary import diary
+    from solo.history.export import write_folder
+    from solo.history.markdown import DIARY, markdown_files
+
+    write_folder(folder, markdown_files(diary(Chronicle(session))))
+    click.echo(f"Wrote {folder / DIARY}, with its pictures beside it.")
+
+
+def _step(session: "Session", battle: int | None) -> None:
+    from solo.history.chronicle import Chronicle
+    from solo.history.stepping import step_through
+
+    chronicle = Chronicle(session)
+    step_through(chronicle, len(chronicle.battles) or 1 if battle is None else battle)
+
+
 @click.command()
 @optional_game
 @click.option("--battle", type=int, metavar="N", help="Every order and throw of one battle.")
+@click.option("--step", is_flag=True, help="One order at a time. Default: the latest battle.")
+@html_option
+@click.option(
+    "--markdown", type=Path, metavar="FOLDER", help="Write the war diary, with its pictures."
+)
 @click.option("--verify", is_flag=True, help="Run the recorded answers through the rules again.")
 @json_flag
-def replay(game: str | None, battle: int | None, verify: bool, as_json: bool) -> None:
+def replay(
+    game: str | None,
+    battle: int | None,
+    step: bool,
+    html: Path | None,
+    markdown: Path | None,
+    verify: bool,
+    as_json: bool,
+) -> None:
     """Read the history of a game."""
+    forms: dict[str, object] = {
+        "--step" if step else "--battle": step or battle is not None,
+        "--html": html,
+    }
+    forms |= {"--markdown": markdown, "--verify": verify, "--json": as_json}
+    if len(asked := [flag for flag, given in forms.items() if given]) > 1:
+        raise Refusal(f"{asked[0]} and {asked[1]} do not go together. Give one at a time.")
     session = open_game(game)
     from solo.game.reports import history
 
@@ -37,6 +91,12 @@ def replay(game: str | None, battle: int | None, verify: bool, as_json: bool) ->
         click.echo(f"All {again.verify(session.journal)} answers give what was recorded.")
     elif as_json:
         print_json(history(session.game))
+    elif html:
+        _write_html(session, html)
+    elif markdown:
+        _write_markdown(session, markdown)
+    elif step:
+        _step(session, battle)
     else:
         _tell_story(session, battle)
 
@@ -44,14 +104,18 @@ def replay(game: str | None, battle: int | None, verify: bool, as_json: bool) ->
 @click.command()
 @click.option("--campaign", metavar="CAMPAIGN", default="ilomantsi", help="Default: ilomantsi.")
 @click.option("--seed", type=int, metavar="N", default=1944, help="Another seed, another war.")
-def demo(campaign: str, seed: int) -> None:
+@html_option
+def demo(campaign: str, seed: int, html: Path | None) -> None:
     """Watch the AI fight a whole campaign against itself, then read its history."""
     from campaigns import theatre
     from solo.game.session import Session
     from solo.game.state import Settings
+    from solo.history.export import check_target
     from solo.history.story import battle_summary
     from solo.terminal.screen import Screen
 
+    if html:
+        check_target(html)
     screen, war = Screen(), theatre.load_campaign(campaign)
     with tempfile.TemporaryDirectory() as folder:
         session = Session.create(Path(folder, "demo.solo"), war, Settings(seed=seed))
@@ -63,6 +127,8 @@ def demo(campaign: str, seed: int) -> None:
         game = session.game
         screen.tell(game, [battle_summary(game, battle) for battle in game.battles])
         screen.tell(game, [event for event in session.recent() if event.kind == "result"][-1:])
+        if html:
+            _write_html(session, html)
 
 
 COMMANDS = (replay, demo)

@@ -1,7 +1,8 @@
 """Moves and shots, drawn with the distance that the tape should show."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Sequence
 
 from campaigns.engine import Event
 from campaigns.table import Point
@@ -10,46 +11,45 @@ from solo.drawing.paper import Paper
 from solo.drawing.svg import COLOURS, INK, WHITE, Box, Room, shape, stroke, through
 from solo.drawing.terrain import BURST
 
-_FIRE = "#d9480f"
+_FIRE = "#c2410c"
 
 
 def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> tuple[str, str]:
     """The lines, to go under the counters, and their heads and distances, to go over them."""
-    table, room = paper.table, Room(paper.box, counters)
-    under, over, labels = [], [], []
-    paths = {(path, e.kind == "shot" or bool(e.target)): e.side for e in events for path in e.paths}
+    table, under, over = paper.table, [], []
+    # Shots at one target share a label, with the shortest range and the longest.
+    measured: dict[Hashable, tuple[list[Point], str, list[float]]] = {}
+    paths = {(p, e.kind == "shot" or bool(e.target)): e.side for e in events for p in e.paths if p}
     for (path, fire), side in paths.items():
-        if not path:
-            continue
         points = [paper.spot(at) for at in path]
         colour = _FIRE if fire else INK if side is None else COLOURS[side]
-        if fire:
-            over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 24)))
-        length = sum(table.distance(a, b) for a, b in zip(path, path[1:], strict=False))
-        if not length:
-            continue
-        data = through(points)
-        under.append(stroke(data, WHITE, 9 if fire else 11, opacity=0.75))
-        under.append(
-            stroke(data, colour, 4 if fire else 6, stroke_dasharray="11 9" if fire else None)
-        )
-        if not fire:
-            under.append(
-                svg.tag(
-                    "circle",
-                    cx=points[0][0],
-                    cy=points[0][1],
-                    r=8,
-                    fill=WHITE,
-                    stroke=colour,
-                    stroke_width=4,
-                )
-            )
-            over.append(_head(points, colour, counters))
-        words = table.length(length)
-        at = room.take(_label_spots(points), svg.text_width(words, 25) + 22, 34)
-        labels.append(svg.pill(words, at, 25, colour, WHITE))
-    return "".join(under), "".join(over + labels)
+        key = path[-1] if fire else path
+        if fire and key not in measured:
+            over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 30)))
+        if length := sum(table.distance(a, b) for a, b in zip(path, path[1:], strict=False)):
+            under.append(_shot(points) if fire else _route(points, colour))
+            over.append("" if fire else _head(points, colour, counters))
+            measured.setdefault(key, (points, colour, []))[2].append(length)
+    room = Room(paper.box, counters)
+    size = 25 if len(measured) <= 3 else 19
+    for points, colour, lengths in measured.values():
+        least, words = table.length(min(lengths)), table.length(max(lengths))
+        if least != words:
+            words = f"{re.sub('[^0-9.]', '', least)}–{words}"
+        at = room.take(_label_spots(points), svg.text_width(words, size) + size, size * 1.35)
+        over.append(svg.pill(words, at, size, colour, WHITE))
+    return "".join(under), "".join(over)
+
+
+def _shot(points: list[Point]) -> str:
+    data = through(points)
+    return stroke(data, WHITE, 8, opacity=0.75) + stroke(data, _FIRE, 4, stroke_dasharray="11 9")
+
+
+def _route(points: list[Point], colour: str) -> str:
+    data, (x, y) = through(points), points[0]
+    start = svg.tag("circle", cx=x, cy=y, r=8, fill=WHITE, stroke=colour, stroke_width=4)
+    return stroke(data, WHITE, 11, opacity=0.75) + stroke(data, colour, 6) + start
 
 
 def _back(points: Sequence[Point], distance: float) -> Point:

@@ -12,16 +12,17 @@ from solo.drawing import svg
 from solo.drawing.counters import SIZE, face
 from solo.drawing.paper import WIDTH, traced
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, Room, stroke, tag
-from solo.drawing.terrain import GROUND, SHORE
+from solo.drawing.terrain import BURST, GROUND, SHORE
 
 _MARGIN, _KEY = 85.0, 44.0
 _HELD = ("#cbd6cf", "#ecd5b7")
 _MARKERS = ("M-15-15h30v30h-30z", "M0-21l21 21-21 21-21-21z")
+_BATTLE = svg.shape(BURST, "#ffd84d", "#c2410c", 1.0, transform="scale(3)", class_="battle")
 _ROUND = "M0-16a16 16 0 1 0 .1 0z"
 
 
-def chart_svg(chart: Chart, side: int | None) -> str:
-    """The map as one side knows it, or as an onlooker does."""
+def chart_svg(chart: Chart, side: int | None, battle: str = "") -> str:
+    """The map as one side knows it, or as an onlooker does, with a `battle` at one place."""
     spots, box = _plotted(chart)
     left, top, right, bottom = box
     room = Room(box, (svg.around(spot, 46, 46) for spot in spots.values()))
@@ -41,6 +42,7 @@ def chart_svg(chart: Chart, side: int | None) -> str:
         *(_road(spots[road.a], spots[road.b], road.kind) for road in chart.roads),
         *_marches(chart, spots),
         svg.rect(box, "none", stroke=INK, stroke_width=2.5),
+        *(svg.moved(_BATTLE, spot) for key, spot in spots.items() if key == battle),
         *places,
         *forces,
         *_key(chart, left, bottom + _KEY / 2),
@@ -95,7 +97,7 @@ def _road(a: Point, b: Point, kind: str) -> str:
         return road
     x, y = _between(a, b, 0.5)
     turn = f"translate({x:.0f} {y:.0f}) rotate({_slope(a, b):.0f})"
-    stream = stroke("M0-22q-6 11 0 22t0 22", SHORE, 7, transform=turn)
+    stream = stroke("M0-17q-6 8 0 17t0 17", SHORE, 7, transform=turn)
     rails = stroke("M-15-13l5 5h20l5-5M-15 13l5-5h20l5 5", INK, 2.5, transform=turn)
     return stream + road + rails
 

@@ -1,8 +1,9 @@
 """Units as counters: a silhouette, a label, strength, markers and facing."""
 
 import math
-from collections.abc import Sequence
-from functools import lru_cache
+from collections import Counter
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from campaigns.engine import Board, Unit
 from campaigns.table import Point
@@ -12,6 +13,8 @@ from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PRINTS, WHITE, Box, shap
 from solo.drawing.symbols import symbol
 
 SIZE = 50.0
+# A strength this low is a count of figures, and is shown even when it is full.
+_FEW = 6
 # The first side's counters are square and the second's have their corners cut off.
 _OUTLINES = (
     "M-21-24h42q3 0 3 3v42q0 3-3 3h-42q-3 0-3-3v-42q0-3 3-3z",
@@ -37,51 +40,71 @@ def symbol_of(board: Board, unit: Unit) -> str:
     return str(board.rules.tables["units"][unit.type].get("symbol", "infantry"))
 
 
-def spread(spots: Sequence[Point], size: float, within: Box) -> list[Point]:
-    """Places for counters, nudged apart until none hides another and all are in the picture."""
-    # Counters on the very same spot must start out a little apart.
-    places = [[x + index * 1e-3, y] for index, (x, y) in enumerate(spots)]
-    left, top, right, bottom = within
+class Look(NamedTuple):
+    """A counter about the origin, the room that it needs, and its unit's state in words."""
+
+    unit: Unit
+    markup: str
+    box: Box
+    words: str
+
+
+@lru_cache(maxsize=64)
+def spread(boxes: tuple[Box, ...], within: Box) -> list[Point]:
+    """How far to nudge each box, so that none hides another and all are in the picture."""
+    # Each is its left, top, width and height. Two on the very same spot must start a little apart.
+    places = [[a + n * 1e-3, b, c - a, d - b] for n, (a, b, c, d) in enumerate(boxes)]
     for _ in range(40):
         crowded = False
         for place in places:
-            place[0] = min(max(place[0], left + size / 2), right - size / 2)
-            place[1] = min(max(place[1], top + size / 2), bottom - size / 2)
+            place[0] = min(max(place[0], within[0]), within[2] - place[2])
+            place[1] = min(max(place[1], within[1]), within[3] - place[3])
         row = sorted(places)
         for index, a in enumerate(row):
             for b in row[index + 1 :]:
-                if b[0] - a[0] >= size:
+                if (across := a[0] + a[2] - b[0]) <= 1:
                     break
-                gaps = (b[0] - a[0], b[1] - a[1])
-                axis = int(abs(gaps[1]) > abs(gaps[0]))
-                if (short := size - abs(gaps[axis])) > 1:
-                    push = math.copysign(short * 0.6, gaps[axis])
+                up, down = a[1] + a[3] - b[1], b[1] + b[3] - a[1]
+                if up > 1 and down > 1:
+                    axis = int(min(up, down) < across)
+                    push = 0.6 * ((up if up < down else -down) if axis else across)
                     a[axis], b[axis], crowded = a[axis] - push, b[axis] + push, True
         if not crowded:
             break
-    return [(round(x), round(y)) for x, y in places]
+    return [(round(p[0] - b[0]), round(p[1] - b[1])) for p, b in zip(places, boxes, strict=True)]
 
 
 def counters(paper: Paper, board: Board, viewer: int | None) -> tuple[dict[str, str], list[Box]]:
     """Each unit on the table by its id, and the room that they take."""
-    units = [unit for unit in board.on_table() if unit.at is not None]
-    scale = round(_scale(paper, board), 2)
-    size, spots = (SIZE + 3) * scale, [paper.spot(unit.spot) for unit in units]
-    places = spread(spots, size, paper.box)
-    drawn = {}
-    for unit, (x, y), (a, b) in zip(units, spots, places, strict=True):
-        counter = tag("g", _counter(paper, board, unit, viewer), class_="counter")
-        shift = f"translate({a - x:.0f} {b - y:.0f}) scale({scale:g})"
-        inside = tag("g", counter, transform=shift)
-        if max(abs(a - x), abs(b - y)) > size / 2:
-            # Nudged right off its spot, it keeps a thread to it.
-            thread = stroke(f"M0 0L{a - x:.0f} {b - y:.0f}", COLOURS[unit.side], 2)
-            inside = thread + stroke("M0 0h0", COLOURS[unit.side], 8) + inside
-        kind = board.rules.types[unit.type].name
-        words = ", ".join([f"{unit.name} ({unit.tag(viewer)})", kind, *board.rules.state(unit)])
-        inside = svg.title(words) + paper.upright(inside, (x, y))
-        drawn[unit.id] = tag("g", inside, class_="unit", data_unit=unit.id, data_side=unit.side)
-    return drawn, [svg.around(place, size, size) for place in places]
+    units, scale = [u for u in board.on_table() if u.at], round(_scale(paper, board), 2)
+    # Units that share a hex are drawn smaller, so that they stay in it.
+    stacks = Counter(unit.at for unit in units if paper.table.hexes)
+    scales = [scale * (0.72 if stacks[unit.at] > 1 else 1) for unit in units]
+    # Most units are the very same objects from one position to the next. A look holds on to its
+    # unit, so that the id is not used again while the look is kept.
+    looks = [
+        paper.memo.get((id(u), viewer, size), partial(_look, paper, board, u, viewer, size))
+        for u, size in zip(units, scales, strict=True)
+    ]
+    drawn, taken = {}, []
+    nudges = spread(tuple(look.box for look in looks), paper.box)
+    for look, nudge, scale in zip(looks, nudges, scales, strict=True):
+        key = (look.unit.id, look.markup, look.box, look.words, nudge, scale)
+        drawn[look.unit.id] = paper.memo.get(key, partial(_placed, paper, look, nudge, scale))
+        taken.append(svg.shifted(look.box, nudge))
+    return drawn, taken
+
+
+def _placed(paper: Paper, look: Look, nudge: Point, scale: float) -> str:
+    unit, (dx, dy) = look.unit, nudge
+    counter = tag("g", look.markup, class_="counter")
+    inside = tag("g", counter, transform=f"translate({dx} {dy}) scale({scale:g})")
+    if max(abs(dx), abs(dy)) > SIZE * scale * 0.6:
+        # Nudged right off its spot, it keeps a thread to it.
+        colour = COLOURS[unit.side]
+        inside = stroke(f"M0 0L{dx} {dy}", colour, 2) + stroke("M0 0h0", colour, 8) + inside
+    inside = svg.title(look.words) + paper.upright(inside, paper.spot(unit.spot))
+    return tag("g", inside, class_="unit", data_unit=unit.id, data_side=unit.side)
 
 
 def _scale(paper: Paper, board: Board) -> float:
@@ -91,15 +114,20 @@ def _scale(paper: Paper, board: Board) -> float:
     return min(max(math.sqrt(26 / max(len(board.scenario.units), 1)), 0.8), 1.0)
 
 
-def _counter(paper: Paper, board: Board, unit: Unit, viewer: int | None) -> str:
-    rules = board.rules
+def _look(paper: Paper, board: Board, unit: Unit, viewer: int | None, scale: float) -> Look:
+    rules, kind = board.rules, board.rules.types[unit.type]
     parts = [_pointer(unit.side, paper.turned(way)) for way in dict.fromkeys(rules.facings(unit))]
+    half = SIZE / 2 + (5 if parts else 2)
     parts.append(face(unit.side, symbol_of(board, unit), unit.tag(viewer), unit.hidden))
-    if (full := rules.types[unit.type].strength) > 1:
-        parts.append(_strength(unit.strength, full))
-    for row, marker in enumerate(rules.markers(unit)):
-        parts.append(svg.pill(svg.shortened(marker, 12), (0, 32 + row * 19), 15, GOLD, INK, INK))
-    return "".join(parts)
+    if 1 < kind.strength <= _FEW or unit.strength < kind.strength:
+        parts.append(_strength(unit.strength, kind.strength))
+    markers = [svg.shortened(marker, 12) for marker in rules.markers(unit)]
+    for row, marker in enumerate(markers):
+        parts.append(svg.pill(marker, (0, 33 + row * 19), 15, GOLD, INK, INK))
+    wide = max([half, *(svg.text_width(marker, 15) / 2 + 6 for marker in markers)])
+    box = (-wide * scale, -half * scale, wide * scale, (half + 18 * len(markers)) * scale)
+    words = ", ".join([f"{unit.name} ({unit.tag(viewer)})", kind.name, *rules.state(unit)])
+    return Look(unit, "".join(parts), svg.shifted(box, paper.spot(unit.spot)), words)
 
 
 def _pointer(side: int, degrees: float) -> str:

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Iterator
 
+import shapely
+
 from campaigns.engine import Objective
 from campaigns.table import EDGES, Feature, HexBoard, Point
 from solo.drawing import svg
 from solo.drawing.paper import Paper, traced
 from solo.drawing.svg import INK, PAPER, SERIF, Box, Room, around, stroke, text, through
-from solo.drawing.terrain import GROUND, paint, piece_of
+from solo.drawing.terrain import grass, paint, piece_of
 
 _MARGIN, _FOOT, _FAINT = 30.0, 40.0, "#6b6650"
 _WET, _MINOR = ("lake", "river", "swamp", "ford"), ("hedge", "wall", "fence", "trench", "road")
@@ -24,7 +26,7 @@ def ground(paper: Paper, objectives: tuple[Objective, ...]) -> str:
     table, outline = paper.table, traced(paper.surface)
     return (
         svg.rect(frame(paper), PAPER)
-        + svg.shape(outline, GROUND)
+        + grass(paper)
         + paint(paper, table.features)
         + (_hexes(paper, table) if isinstance(table, HexBoard) else _squares(paper))
         + stroke(outline, INK, 2.5)
@@ -58,7 +60,7 @@ def _hexes(paper: Paper, board: HexBoard) -> str:
         through(map(paper.plot, [(x, 0), (x, board.extent[1])])) for x in board.dividers
     )
     names = "".join(
-        text(board.square(at), (x, y - size * 0.36), size * 0.21, INK)
+        text(board.square(at), (x, y - size * 0.39), size * 0.19, INK)
         for at, (x, y) in zip(cells, map(paper.spot, cells), strict=True)
     )
     return (
@@ -105,8 +107,11 @@ def _names(paper: Paper, objectives: tuple[Objective, ...]) -> str:
             written.append(_name(room, objective.name, [(s, 0.0) for s in spots], 22, INK, 9))
     for feature in sorted(features, key=lambda f: (f.kind in _MINOR, f.shape == "line")):
         minor = feature.kind in _MINOR
-        size, colour = 18 if minor else 22, "#245a78" if feature.kind in _WET else INK
-        spots_there = list(_spots(paper, feature, size))
+        size, colour = (
+            18 if minor or paper.table.hexes else 22,
+            "#245a78" if feature.kind in _WET else INK,
+        )
+        spots_there = list(_spots(paper, feature, size, objectives))
         written.append(_name(room, feature.name, spots_there, size, colour, 0.15 if minor else 9))
     return "".join(written)
 
@@ -131,7 +136,9 @@ def _name(
     return svg.haloed(name, (x, y), size, colour, transform=turn, stroke_opacity=0.85)
 
 
-def _spots(paper: Paper, feature: Feature, size: float) -> Iterator[tuple[Point, float]]:
+def _spots(
+    paper: Paper, feature: Feature, size: float, objectives: tuple[Objective, ...]
+) -> Iterator[tuple[Point, float]]:
     """Places for a name, best first, each with its slope."""
     piece = piece_of(paper, feature)
     if piece.area.is_empty:
@@ -143,7 +150,11 @@ def _spots(paper: Paper, feature: Feature, size: float) -> Iterator[tuple[Point,
             gaps = [max(middle - reach, 0), middle, middle + reach]
             a, b, c = (piece.line.interpolate(gap).coords[0] for gap in gaps)
             angle = (math.degrees(math.atan2(c[1] - a[1], c[0] - a[0])) + 90) % 180 - 90
-            lift = 0 if piece.width > size * 0.9 else piece.width / 2 + size * 0.6
+            lift = (
+                0
+                if feature.kind in ("road", "river") and piece.width > size
+                else max(piece.width / 2, 7) + size * 0.6
+            )
             for way in (lift, -lift):
                 dx, dy = way * math.sin(math.radians(angle)), -way * math.cos(math.radians(angle))
                 yield (float(b[0] + dx), float(b[1] + dy)), angle
@@ -152,7 +163,7 @@ def _spots(paper: Paper, feature: Feature, size: float) -> Iterator[tuple[Point,
         middle_cell = paper.table.centre(feature)
         for at in sorted(feature.points, key=lambda at: paper.table.distance(at, middle_cell)):
             x, y = paper.spot(at)
-            yield (x, y + paper.scale * 0.42), 0.0
+            yield (x, y + paper.scale * 0.44), 0.0
         yield (x, y), 0.0
         return
     # Units stand in the middle of a piece, so its name keeps to the rim.
@@ -160,5 +171,10 @@ def _spots(paper: Paper, feature: Feature, size: float) -> Iterator[tuple[Point,
     x, y, aside = (left + right) / 2, (top + bottom) / 2, svg.text_width(feature.name, size) / 2 + 6
     inside = [(x, bottom - size), (x, top + size)] if bottom - top > size * 4.5 else []
     outside = [(x, bottom + size * 0.6), (x, top - size * 0.6), (x, y)]
+    for objective in objectives:
+        if feature.area.distance(shapely.Point(objective.at)) == 0 and not inside:
+            # Troops crowd an objective, so its name goes outside the ring.
+            flag, ring = paper.spot(objective.at), objective.radius * paper.scale + size * 0.6
+            yield from (((flag[0], flag[1] + way), 0.0) for way in (-ring, ring))
     for spot in (*inside, *outside, (right + aside, y), (left - aside, y)):
         yield spot, 0.0

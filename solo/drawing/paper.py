@@ -4,8 +4,10 @@ import math
 from functools import cached_property
 
 import shapely
+from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
+from campaigns.memo import Memo
 from campaigns.table import EDGES, Feature, HexBoard, Point, Table
 from solo.drawing.svg import Box, tag, through
 
@@ -30,7 +32,7 @@ class Paper:
     """A table as seen from one edge. Picture units run right and down from its far left corner."""
 
     def __init__(self, table: Table, bottom: str) -> None:
-        self.table, self.bottom = table, bottom
+        self.table, self.bottom, self.memo = table, bottom, Memo(2_000)
         self.extent = table.extent if isinstance(table, HexBoard) else (table.width, table.depth)
         across, down = self.extent if bottom in ("south", "north") else self.extent[::-1]
         self.scale = WIDTH / max(across, down * 0.8)
@@ -84,7 +86,13 @@ class Paper:
         if feature.shape == "hexes":
             return self.cells(feature.points)
         a, b, c, d, e, f = self._matrix
-        area = shapely.transform(feature.area, lambda xy: xy @ [[a, b], [c, d]] + [e, f])
+        area = feature.area
+        if feature.shape == "oval":
+            # The rules make do with twelve corners.
+            west, south, east, north = area.bounds
+            disc = shapely.Point((west + east) / 2, (south + north) / 2).buffer(1, quad_segs=10)
+            area = affinity.scale(disc, (east - west) / 2, (north - south) / 2)
+        area = shapely.transform(area, lambda xy: xy @ [[a, b], [c, d]] + [e, f])
         return shapely.make_valid(area).intersection(self.surface)
 
 

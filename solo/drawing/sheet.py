@@ -2,22 +2,14 @@
 
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from campaigns.engine import Unit, View, worded
 from campaigns.table import KINDS, Feature
 from solo.drawing import svg
 from solo.drawing.counters import face, symbol_of
+from solo.drawing.pages import templates
 from solo.drawing.table import table_svg
-
-_PAGES = Environment(
-    loader=PackageLoader("solo.drawing"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def setup_sheet(view: View) -> str:
@@ -29,17 +21,21 @@ def setup_sheet(view: View) -> str:
         for side in (view.side, 1 - view.side)
     ]
     size = f"{table.width:g} by {table.length(table.depth)}"
-    return _PAGES.get_template("sheet.html").render(
-        view=view,
-        scenario=scenario,
-        size=size,
-        picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
-        pieces=[_piece(view, feature) for feature in (*pieces, *view.rules.litter(view))],
-        objectives=zip(scenario.objectives, view.holders, strict=True),
-        armies=armies,
-        status=[worded(line, view.side) for line in view.rules.status(view)],
-        # The labels come from the order of battle, which says nothing of who is hidden where.
-        labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
+    return (
+        templates(__package__)
+        .get_template("sheet.html")
+        .render(
+            view=view,
+            scenario=scenario,
+            size=size,
+            picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
+            pieces=[_piece(view, feature) for feature in (*pieces, *view.rules.litter(view))],
+            objectives=zip(scenario.objectives, view.holders, strict=True),
+            armies=armies,
+            status=[worded(line, view.side) for line in view.rules.status(view)],
+            # The labels come from the order of battle, which says nothing of who is hidden where.
+            labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
+        )
     )
 
 

@@ -18,6 +18,7 @@ from solo.drawing.terrain import paint
 
 # Nobody's flag is a pennant, the first side's is square and the second's is forked.
 _FLAGS = {None: "M0-38l28 10-28 10z", 0: "M0-38h27v20h-27z", 1: "M0-38h30l-9 10 9 10h-30z"}
+CLOSING = "</g></svg>"
 
 
 class Layers(NamedTuple):
@@ -34,19 +35,24 @@ def table_svg(view: Board, *, arrows: Sequence[Event] = (), bottom: str = "south
 
     The group with the id "table" is in drawing units (see `drawn_at`), with y to the north.
     """
-    marks, lines, units, labels = layers(view, arrows, bottom)
-    return bare_table(view, bottom, marks + lines + "".join(units.values()) + labels)
+    return "".join(table_pieces(view, arrows, bottom))
 
 
-def bare_table(board: Board, bottom: str, inside: str = "") -> str:
-    """The picture with only what never changes, and whatever is to go on top."""
-    paper, objectives = _paper(board, bottom), board.scenario.objectives
-    under = board.table.kept.get(
-        ("ground", bottom, objectives),
-        lambda: paper.upright(ground(paper, objectives), class_="ground"),
-    )
-    table = tag("g", under + inside, id="table", transform=paper.transform)
-    return svg.picture(frame(paper), f"The table: {board.scenario.name}", table)
+def table_pieces(board: Board, arrows: Sequence[Event], bottom: str) -> list[str]:
+    marks, lines, units, labels = layers(board, arrows, bottom)
+    return [opening(board, bottom), marks, lines, *units.values(), labels, CLOSING]
+
+
+def opening(board: Board, bottom: str) -> str:
+    """The picture up to its first layer: all that stays the same through a battle."""
+    paper, objectives, name = _paper(board, bottom), board.scenario.objectives, board.scenario.name
+
+    def draw() -> str:
+        under = paper.upright(ground(paper, objectives), class_="ground")
+        table = tag("g", under, id="table", transform=paper.transform)
+        return svg.picture(frame(paper), f"The table: {name}", table).removesuffix(CLOSING)
+
+    return board.table.kept.get(("ground", bottom, objectives, name), draw)
 
 
 def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
@@ -55,18 +61,18 @@ def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
     heard = [event for event in arrows if viewer is None or event.known_to(viewer)]
     lines, labels = draw_arrows(paper, heard, boxes)
     litter = tuple(board.rules.litter(board))
-    deploying = board.turn == 0 and not board.over
-    objectives, sides = board.scenario.objectives, board.scenario.sides
+    objectives, deploying = board.scenario.objectives, board.turn == 0 and not board.over
+    zones = tuple((a.name, a.edge, a.zone) for a in board.scenario.sides if deploying)
 
     def marks() -> str:
-        zones = [_zone(paper, board, side) for side in (0, 1) if deploying]
-        held = zip(objectives, board.holders, strict=True)
+        washes = [_zone(paper, board, side) for side in range(len(zones))]
+        held = zip(objectives, board.holders or [o.holder for o in objectives], strict=True)
         flags = [_objective(paper, board, objective, holder) for objective, holder in held]
-        return "".join([*zones, paint(paper, litter), *flags])
+        return "".join([*washes, paint(paper, litter), *flags])
 
-    key = ("marks", bottom, objectives, board.holders, litter, deploying, repr(sides))
+    key = ("marks", objectives, board.holders, litter, zones)
     return Layers(
-        paper.upright(board.table.kept.get(key, marks), class_="marks"),
+        paper.upright(paper.memo.get(key, marks), class_="marks"),
         paper.upright(lines, class_="arrows", pointer_events="none"),
         units,
         paper.upright(labels, class_="distances", pointer_events="none"),
@@ -113,8 +119,7 @@ def _objective(paper: Paper, board: Board, objective: Objective, holder: int | N
     return tag(
         "g",
         svg.title(f"Objective: {objective.name}, held by {held}")
-        + stroke(ring, WHITE, 6, opacity=0.6)
-        + stroke(ring, colour, 3, stroke_dasharray="2 7" if holder is None else None)
+        + stroke(ring, colour, 3, stroke_dasharray="3 7" if holder is None else None, opacity=0.8)
         + svg.moved(flag(holder), (x, y)),
         class_="objective",
     )

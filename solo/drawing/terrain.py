@@ -37,6 +37,12 @@ def paint(paper: Paper, features: Iterable[Feature]) -> str:
     return "".join(painted)
 
 
+def grass(paper: Paper) -> str:
+    field = Piece(paper.surface, paper.surface, 0.0, Random(0))
+    tufts = stamps(scatter(field, 75, 12, jitter=0.45), "v-5m-3 5l-2-4m8 4l2-4")
+    return shape(traced(paper.surface), GROUND) + stroke(tufts, "#c3c892", 1.3)
+
+
 def piece_of(paper: Paper, feature: Feature) -> Piece:
     rng, area = Random(f"{feature.kind}{feature.points}"), paper.area(feature)
     if isinstance(paper.table, HexBoard):
@@ -93,8 +99,7 @@ def _links(paper: Paper, board: HexBoard, feature: Feature) -> list[list[Point]]
         elif not ends:
             ends = [(x - paper.scale * 0.3, y), (x + paper.scale * 0.3, y)]
         elif len(ends) == 1 and len(board.neighbours(at)) < 6:
-            off = shapely.shortest_line(shapely.Point(here), paper.surface.boundary).coords[1]
-            ends.append((off[0], off[1]))
+            ends.append((2 * x - ends[0][0], 2 * y - ends[0][1]))
         links += [[here, (round(a, 3), round(b, 3))] for a, b in ends]
     return links
 
@@ -226,19 +231,31 @@ def _bridge(piece: Piece) -> str:
 
 
 def _building(piece: Piece) -> str:
-    """Roofs, with the half that is away from the light in shade."""
-    shade = []
-    for house in shapely.get_parts(piece.area):
-        left, top, right, bottom = house.bounds
-        wide = right - left >= bottom - top
-        corner = (left, (top + bottom) / 2) if wide else ((left + right) / 2, top)
-        shade.append(traced(house.intersection(shapely.box(*corner, right, bottom))))
-    roofs = traced(piece.area)
+    """One roof, or for a piece the size of a village, a yard with several."""
+    left, top, right, bottom = piece.area.bounds
+    if isinstance(piece.area, shapely.MultiPolygon) or min(right - left, bottom - top) < 95:
+        return "".join(map(_roof, shapely.get_parts(piece.area)))
+    sizes = ((19, 12), (12, 17), (15, 12))
+    plots = ((x, y, *piece.rng.choice(sizes)) for x, y in scatter(piece, 48, 24, jitter=0.06))
+    houses = "".join(_roof(shapely.box(x - w, y - h, x + w, y + h)) for x, y, w, h in plots)
+    return shape(traced(piece.area), "#e0d3b4", "#7d6850", 2.0) + houses
+
+
+def _roof(house: BaseGeometry) -> str:
+    """A hipped roof, with the slopes that face away from the light in shade."""
+    left, top, right, bottom = house.bounds
+    x, y, hip = (left + right) / 2, (top + bottom) / 2, min(right - left, bottom - top) * 0.3
+    wide = right - left >= bottom - top
+    a, b = ((left + hip, y), (right - hip, y)) if wide else ((x, top + hip), (x, bottom - hip))
+    lee = [(left, bottom), a, b, (right, top)] if wide else [(left, bottom), b, a, (right, top)]
+    shade = shapely.Polygon([*lee, (right, bottom)])
+    ridge = shapely.MultiLineString([lee, [(left, top), a], [b, (right, bottom)]])
+    outline = traced(house)
     return (
-        moved(shape(roofs, INK, opacity=0.3), (3, 3))
-        + shape(roofs, "#b99a80")
-        + shape("".join(shade), "#94745c")
-        + stroke(roofs, "#4d3b2e", 1.8)
+        moved(shape(outline, INK, opacity=0.3), (2, 3))
+        + shape(outline, "#c79877", "#553c2c", 1.8)
+        + shape(traced(shade & house), "#553c2c", opacity=0.3)
+        + stroke(traced(ridge & house), "#553c2c", 1.1)
     )
 
 
