@@ -97,7 +97,8 @@ class Field:
         def sweep() -> Row:
             bands, chart = self._chart(firer, target, (cover,))
             # Half the tape's slack keeps it from counting on a range that is only just made.
-            far = distances(self.table, target.spot) - closing + self.table.slack / 4
+            nearer = closing + self.table.gap - self.table.slack / 4
+            far = distances(self.table, target.spot) - nearer
             return self._seen(chart[0][np.searchsorted(bands, far)], target, closing)
 
         key = ("shots", self._pair(firer, target), target.spot, cover, closing)
@@ -109,7 +110,7 @@ class Field:
         def sweep() -> Row:
             names, cover = self.covers(target)
             bands, chart = self._chart(firer, target, names)
-            far = distances(self.table, firer.spot) - closing
+            far = distances(self.table, firer.spot) - closing - self.table.gap
             return self._seen(chart[cover, np.searchsorted(bands, far)], firer, closing)
 
         key = ("threat", self._pair(firer, target), firer.spot, closing)

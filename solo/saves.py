@@ -4,16 +4,33 @@ import os
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
 from campaigns.errors import Refusal, suggest
+
+if TYPE_CHECKING:
+    from campaigns.collection import Collection
 
 SUFFIX = ".solo"
 
 
 def home() -> Path:
     return Path(os.environ.get("SOLO_HOME") or user_data_path("solo", appauthor=False)).expanduser()
+
+
+def collection_path() -> Path:
+    return home() / "my-table.toml"
+
+
+def collection() -> "Collection | None":
+    """The player's table, terrain and figures, if they have recorded them."""
+    if not collection_path().exists():
+        return None
+    from campaigns.collection.file import load_collection
+
+    return load_collection(collection_path())
 
 
 def games() -> list[Path]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from campaigns.engine.names import find_place, find_units, on_table, spelt
+from campaigns.engine.names import find_place, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit, listed
 from campaigns.engine.world import Board, View
 from campaigns.errors import Unreadable
@@ -16,7 +16,7 @@ MOVE_HELP = (
     "move r1 r2 to mill wood | move r1 ne 15 | move r1 to d4 | move r1 to 42,30 | "
     "move r1 toward xr2"
 )
-_AMOUNT = r"(\d{1,4}(?:\.\d+)?)\s*(?:cm|in|inches|\")?"
+_AMOUNT = r"(\d{1,4}(?:\.\d+)?)\s*(cm|in|inches|\")?"
 _WAY = r"((?:north|south|east|west|[nsew])(?:[- ]?(?:north|south|east|west|[nsew])){0,2})"
 
 
@@ -134,7 +134,8 @@ def destination(view: View, mover: Mover, text: str, taken: list[Point], alone: 
     if degrees is None:
         raise Unreadable(f"'{text}' is not a direction. Use n, ne, e and so on.")
     on_table(mover.unit)
-    return mover.by(degrees, float(amount[1]) if amount else None, taken)
+    distance = view.table.from_tape(float(amount[1]), tape_unit(amount[2])) if amount else None
+    return mover.by(degrees, distance, taken)
 
 
 def say_legs(view: Board, legs: Sequence[Leg]) -> str:

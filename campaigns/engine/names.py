@@ -83,11 +83,17 @@ def on_table(unit: Unit) -> Unit:
     return unit
 
 
+def tape_unit(word: str | None) -> str | None:
+    return word and ("cm" if word == "cm" else "in")
+
+
 def find_place(view: View, text: str) -> Feature | Point:
     """Coordinates, a grid square, a terrain piece, an objective, or where a unit stands."""
     table, text = view.table, text.strip()
-    if match := re.fullmatch(rf"({_NUMBER})\s*[,@ ]\s*({_NUMBER})", text):
-        point = (float(match[1]), float(match[2]))
+    if match := re.fullmatch(rf"({_NUMBER})\s*[,@ ]\s*({_NUMBER}) ?(cm|in|inches|\")?", text):
+        # Bare coordinates are the rules' own, as in the JSON; with a unit they are off the tape.
+        each = table.from_tape(1, tape_unit(match[3])) if match[3] else 1
+        point = (round(float(match[1]) * each, 2), round(float(match[2]) * each, 2))
         if not table.contains(point):
             raise Illegal(
                 f"{spelt(point)} is off the table, which is {table.width:g} east by "

@@ -54,6 +54,8 @@ class Scenario(Record):
     briefing: str = ""
     # Its units come from a campaign's roster, so the rules may not invent another.
     rostered: bool = False
+    # The most units of a type that a side has figures for, by "SIDE/TYPE", where that binds.
+    figures: dict[str, int] = field(default_factory=dict)
 
     bulky: ClassVar[bool] = True
 

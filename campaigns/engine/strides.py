@@ -192,7 +192,7 @@ class Stride(TapeMover):
         if self.cap[1] < limit and (piece := table.feature_at(to, self.cap[0])):
             limit, why = self.cap[1], f"into {piece.name}"
         if route.cost > limit + HAIR:
-            cost = f"{route.cost:.1f}" if route.cost < limit + 1 else f"{route.cost:.0f}"
+            cost = table.excess(route.cost, limit)
             slowed = " over that ground" if route.cost > math.dist(unit.spot, to) + 0.5 else ""
             raise Illegal(
                 f"{unit} can move {table.length(limit)}{' ' if why else ''}{why}; that is "

@@ -89,7 +89,7 @@ class TapeRules(RuleSet):
 
     def range(self, board: Board, firer: Unit, target: Unit, limit: float) -> float:
         """The distance between two units, put inside or outside a limit if the player said so."""
-        distance = board.distance(firer, target)
+        distance = board.apart(firer, target)
         for inside_it, ruled_limit in reversed(board.ruled("range", firer, target)):
             if ruled_limit in (None, limit):
                 return min(distance, limit) if inside_it else max(distance, limit + 0.1)
@@ -98,11 +98,12 @@ class TapeRules(RuleSet):
     def measure(self, world: Draft, dice: Dice, firer: Unit, target: Unit, limit: float) -> bool:
         """Whether a target is within a limit. A close call is put to the player's tape."""
         within = self.range(world, firer, target, limit) <= limit
-        close = abs(world.distance(firer, target) - limit) <= world.table.slack
+        close = abs(world.apart(firer, target) - limit) <= world.table.slack
         called = any(ruled in (None, limit) for _, ruled in world.ruled("range", firer, target))
         if not close or called or firer.hidden or target.hidden:
             return within
-        text = f"Is {firer} within {world.table.length(limit)} of {target}, centre to centre?"
+        between = f"between {world.table.ranged}"
+        text = f"Is {firer} within {world.table.length(limit)} of {target}, {between}?"
         (answer,) = dice.take(Measure(text=text, expected="yes" if within else "no"))
         world.rule("range", (answer == "yes", limit), firer, target)
         return bool(answer == "yes")

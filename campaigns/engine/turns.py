@@ -9,12 +9,14 @@ from campaigns.table import EDGES
 
 
 def begin_turn(world: Draft) -> None:
-    """Count the next turn, and bring on the reserves that are due."""
+    """Count the next turn, and bring on the reserves that are due and have a figure free."""
     world.set(turn=world.turn + 1)
     for side in (0, 1):
         arrived = []
         for unit in world.army(side, "reserve"):
-            if 0 < unit.arrives <= world.turn:
+            out = sum(other.type == unit.type for other in world.army(side))
+            room = out < world.scenario.figures.get(f"{side}/{unit.type}", out + 1)
+            if 0 < unit.arrives <= world.turn and room:
                 facing = (EDGES[unit.edge or world.scenario.sides[side].edge] + 180) % 360
                 # From the side's view, or the spot chosen would point to a hidden enemy.
                 spot = entry_spot(world.view(side), unit)

@@ -67,6 +67,10 @@ class Board(Record):
     def distance(self, a: Unit, b: Unit) -> float:
         return self.scenario.table.distance(a.spot, b.spot)
 
+    def apart(self, a: Unit, b: Unit) -> float:
+        """The range between two units, as the player measures ranges."""
+        return max(self.distance(a, b) - self.scenario.table.gap, 0.0)
+
     def ruled(self, kind: str, *units: Unit) -> list[Any]:
         """The values of the rulings of one kind that still hold for these units, oldest first."""
         if not self.rulings:

@@ -2,7 +2,7 @@
 
 from campaigns.table.compass import EDGES, Point, bearing, heading, off_arc, opposite, step
 from campaigns.table.hexes import HexBoard
-from campaigns.table.terrain import KINDS, Feature, Table
+from campaigns.table.terrain import KINDS, Feature, Table, Tape
 
 __all__ = [
     "EDGES",
@@ -11,6 +11,7 @@ __all__ = [
     "HexBoard",
     "Point",
     "Table",
+    "Tape",
     "bearing",
     "heading",
     "off_arc",

@@ -78,13 +78,28 @@ class Feature(Record):
         return (round(middle.x, 1), round(middle.y, 1))
 
 
+CM = {"cm": 1.0, "in": 2.54}
+
+
+class Tape(Record):
+    """How the player measures: in which `unit`, and at what `scale` of the rules' distances.
+
+    `edges` is the width of a base, in the rules' units, if ranges are taken between base edges.
+    """
+
+    unit: str
+    scale: float = 1.0
+    edges: float = 0.0
+
+
 class Table(Record):
-    """A table measured with a tape, in "cm" or "in", between base centres."""
+    """A table measured in the rules' `unit`, "cm" or "in". Only wording follows the `tape`."""
 
     width: float
     depth: float
     unit: str
     features: tuple[Feature, ...] = ()
+    tape: Tape | None = None
 
     hexes: ClassVar[bool] = False
 
@@ -137,8 +152,31 @@ class Table(Record):
         return math.dist(a, b)
 
     def length(self, distance: float) -> str:
-        """A distance as a tape shows it: whole centimetres, or half inches."""
-        return f"{round(distance)} cm" if self.unit == "cm" else f'{round(distance * 2) / 2:g}"'
+        """A distance as the player's tape shows it: whole centimetres, or half inches."""
+        shown = distance / self.from_tape(1)
+        if (self.tape or self).unit == "cm":
+            return f"{round(shown)} cm"
+        return f'{round(shown * 2) / 2:g}"'
+
+    def excess(self, distance: float, limit: float) -> str:
+        """A distance that is over a limit, as a bare number that never reads as the limit."""
+        shown, most = (value / self.from_tape(1) for value in (distance, limit))
+        close = shown < most + 1 or (self.tape or self).unit == "in"
+        return f"{math.ceil(round(shown * 10, 6)) / 10 if close else round(shown):g}"
+
+    def from_tape(self, reading: float, unit: str | None = None) -> float:
+        """What the player measured, in the rules' units."""
+        tape = self.tape or Tape(self.unit)
+        return reading * CM.get(unit or tape.unit, 1) / CM.get(self.unit, 1) / tape.scale
+
+    @property
+    def gap(self) -> float:
+        """How much shorter a range is than the distance between two base centres."""
+        return self.tape.edges if self.tape else 0.0
+
+    @property
+    def ranged(self) -> str:
+        return "base edges" if self.gap else "base centres"
 
     def contains(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.depth

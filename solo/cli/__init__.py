@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
-from solo.cli import games, history, saves, tools
+from solo.cli import games, history, my_table, saves, tools
 
 
 class Solo(click.Group):
@@ -34,7 +34,7 @@ def solo(ctx: click.Context) -> None:
         welcome()
 
 
-for command in (*games.COMMANDS, *history.COMMANDS, *saves.COMMANDS, *tools.COMMANDS):
+for command in (*games.COMMANDS, *history.COMMANDS, *saves.COMMANDS, my_table.my_table, *tools.COMMANDS):
     solo.add_command(command)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from campaigns.collection import fitted
 from campaigns.engine import (
     Decision,
     Engagement,
@@ -90,8 +91,10 @@ def decision_for_player(game: Game, decision: Decision) -> Decision:
     return HowToFight(game.side, decision.place, chance)
 
 
-def open_battle(game: Game, scenario: Scenario) -> tuple[Game, Told]:
+def open_battle(game: Game, scenario: Scenario, on_table: bool = True) -> tuple[Game, Told]:
     """Brief the player, and run the battle to its first prompt."""
+    if on_table and game.settings.collection:
+        scenario = fitted(scenario, game.settings.collection)
     if game.settings.dice != "program" and "real_cards" in scenario.rules.tables["options"]:
         sides = list(scenario.sides)
         mine = sides[game.side]
@@ -112,7 +115,8 @@ def advance(game: Game, answer: Any) -> tuple[Game, Told]:
     engagement = game.engagement
     if isinstance(answer, Fight) and engagement and not game.battle:
         if answer.way != "result":
-            return open_battle(game, engagement.scenario)
+            # Nobody lays a table for a battle that the program resolves.
+            return open_battle(game, engagement.scenario, on_table=answer.way == "fight")
         form = result_form(engagement.scenario, game.side)
         view = form.world.view(game.side)
         return game.but(battle=form), (*battle_briefing(view), forces_briefing(view))

@@ -1,11 +1,12 @@
 """What the player is told before a campaign or a battle, and how to lay the table."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from campaigns.engine import Event, View, counted, listed
 from campaigns.engine.deployment import setting_out
 from campaigns.engine.victory import fielded
-from campaigns.table import KINDS
+from campaigns.table import KINDS, Table
 from campaigns.theatre import Campaign
 
 
@@ -71,13 +72,24 @@ def _figures(view: View, side: int) -> str:
 def terrain_list(view: View) -> str:
     table = view.table
     size = f"{table.length(table.width)} west to east by {table.length(table.depth)} south to north"
-    centres = "" if table.hexes else " Sizes are west-east x south-north. Measure between centres."
     pieces = sorted(table.features, key=lambda feature: KINDS.index(feature.kind))
     lines = []
     for piece in pieces:
         kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
         lines.append(f"  {piece.name}{kind}: {table.placing(piece)}")
-    return "\n".join([f"Lay the table, {size}.{centres}", *lines])
+    return "\n".join([f"Lay the table, {size}.", *_measuring(table), *lines])
+
+
+def _measuring(table: Table) -> Iterator[str]:
+    if table.hexes:
+        return
+    yield f"Sizes are west-east x south-north. Measure ranges between {table.ranged}."
+    if table.from_tape(1) != 1:
+        unit = table.tape.unit if table.tape else table.unit
+        yield (
+            f"Distances are given for your tape: 100 {table.unit} in the rules is "
+            f"{table.length(100)} on your table. Type coordinates with the unit: 12,8 {unit}."
+        )
 
 
 def setup_sheet(view: View) -> str:

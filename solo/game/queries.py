@@ -144,7 +144,7 @@ def _odds(view: View, text: str) -> Iterator[str]:
         for target in named or view.army(1 - firer.side):
             blind = not view.rules.sees(view, firer, target)
             if (odds := view.rules.odds_now(view, firer, target)) and (named or not blind):
-                away = view.table.length(view.distance(firer, target))
+                away = view.table.length(view.apart(firer, target))
                 found = True
                 yield f"  {firer} at {target}, {away}{', no sight' * blind}: {odds_words(odds)}"
     if not found:

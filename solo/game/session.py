@@ -10,6 +10,7 @@ from campaigns.engine.form import ResultForm
 from campaigns.engine.names import pick
 from campaigns.errors import Illegal, Refusal, Unreadable
 from campaigns.store import Journal, Stale, backups
+from solo import saves
 from solo.game import disputes, ledger, lines
 from solo.game.answers import CarriedOut, Correct, UseDice, open_battle
 from solo.game.briefing import campaign_briefing, put_back
@@ -34,7 +35,7 @@ class Session:
 
     @classmethod
     def create(cls, path: Path, what: Scenario | theatre.Campaign, settings: Settings) -> "Session":
-        game = Game(settings)
+        game = Game(settings.but(collection=settings.collection or saves.collection()))
         if isinstance(what, Scenario):
             game, events = open_battle(game, what)
         else:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from campaigns.collection import Collection
 from campaigns.engine import (
     BattleRecord,
     Chance,
@@ -22,12 +23,16 @@ DICE = ("program", "mine", "all")
 
 
 class Settings(Record):
-    """`side` is the player's. `dice` says whose throws the player makes: see DICE."""
+    """`side` is the player's. `dice` says whose throws the player makes: see DICE.
+
+    `collection` is the game's own copy of the player's table, terrain and figures.
+    """
 
     side: int = 0
     level: str = "regular"
     seed: int = 0
     dice: str = "program"
+    collection: Collection | None = None
 
 
 class Game(Record):

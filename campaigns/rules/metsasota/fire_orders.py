@@ -110,8 +110,8 @@ class Target(BaseOrder):
         limit, pair = reach(rules, firer, target), (firer.id, target.id)
         if (distance := rules.range(view, firer, target, limit)) > limit:
             raise Illegal(
-                f"{firer} reaches {limit:g} cm against {target}; that is {math.ceil(distance)}. "
-                "Move closer first.",
+                f"{firer} reaches {view.table.length(limit)} against {target}; that is "
+                f"{view.table.excess(distance, limit)}. Move closer first.",
                 Overrule("range", pair, (True, None)),
                 close=distance <= limit + view.table.slack,
             )
@@ -167,9 +167,9 @@ class Call(BaseOrder):
         elif firer.note("busy"):
             raise Illegal(f"{firer} {firer.note('busy')}. It can fire again next turn.")
         if not view.table.contains(self.at) or not is_spotted(view, view.side, self.at):
-            near = view.rules.tables["missions"]["spotter"]
+            near = view.table.length(view.rules.tables["missions"]["spotter"])
             raise Illegal(
-                f"No base within {near} cm of your leader can see that spot. Move one first."
+                f"No base within {near} of your leader can see that spot. Move one first."
             )
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:

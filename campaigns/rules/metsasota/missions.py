@@ -68,7 +68,7 @@ class Mission(Step):
             key = f"{world.turn}/{firer.id}/scatter"
             faces = dice.take(Throw(key, ask, firer.side, count=2, ordered=True))
             at = scattered(at, *faces)
-            drift = f"{faces[1] + 1} cm {heading((faces[0] - 1) * 60, 16)}"
+            drift = f"{table.length(faces[1] + 1)} {heading((faces[0] - 1) * 60, 16)}"
             text += f"\nScatter {faces[0]}, {faces[1]}: it falls {drift} of that."
         caught = [unit for unit in world.on_table() if is_caught(world, unit.spot, at, self.run_in)]
         if all(unit.hidden for unit in caught):

@@ -193,7 +193,8 @@ class Urge(Unpin):
     def check(self, view: View) -> None:
         if not commissar_near(view, on_table(unit := view.units[self.unit])):
             near = view.rules.tables["command"]["commissar"]
-            raise Illegal(f"{unit} has no Soviet commissar within {near} cm. 'advance' it instead.")
+            far = view.table.length(near)
+            raise Illegal(f"{unit} has no Soviet commissar within {far}. 'advance' it instead.")
         super().check(view)
 
     def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:

@@ -23,7 +23,7 @@ def spot_bases(world: Draft) -> None:
         if not unit.hidden:
             continue
         enemies = world.army(1 - unit.side)
-        if any(world.distance(unit, enemy) <= near for enemy in enemies):
+        if any(world.apart(unit, enemy) <= near for enemy in enemies):
             world.reveal(unit, "is found at close range")
         elif not rules.cover(world, unit) and any(rules.sees(world, e, unit) for e in enemies):
             world.reveal(unit, "is seen in the open")
@@ -32,7 +32,7 @@ def spot_bases(world: Draft) -> None:
 def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:
     """As much of a route as is made before an ambush, and whether a hidden base is seen on it."""
     rules, near = tape(world), world.rules.tables["fire"]["spotting"]
-    enemies = world.army(1 - unit.side)
+    enemies, near = world.army(1 - unit.side), near + world.table.gap
     lurking = [
         enemy.spot
         for enemy in enemies

@@ -17,7 +17,7 @@ def cannot_fire(board: Board, unit: Unit, pinned_too: bool = True) -> str:
     if unit.note("busy"):
         return str(unit.note("busy"))
     if unit.note("moved", 0) > limit + 0.02:
-        return f"has moved more than {limit} cm"
+        return f"has moved more than {board.table.length(limit)}"
     if pinned_too and PINNED in unit.marks and not unit.note("rises"):
         return "is pinned"
     return ""

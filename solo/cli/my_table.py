@@ -1,0 +1,47 @@
+"""The command that records the player's own table, terrain and figures."""
+
+import shutil
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from campaigns.errors import Refusal
+
+
+@click.command("my-table")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--example", is_flag=True, help="Print a commented file to start from.")
+@click.option("--forget", is_flag=True, help="Go back to tables and armies without limits.")
+def my_table(file: Path | None, example: bool, forget: bool) -> None:
+    """Record your table, terrain and figures from FILE, or show what is recorded.
+
+    Every game started afterwards fits them.
+    """
+    from campaigns.collection.file import EXAMPLE, load_collection
+    from solo import saves
+
+    kept = saves.collection_path()
+    if example:
+        click.echo(EXAMPLE.read_text("utf-8"), nl=False)
+        return
+    try:
+        if forget and kept.exists():
+            click.echo(f"The old record is kept as {kept.replace(kept.with_suffix('.old'))}.")
+        elif file and file.resolve() != kept.resolve():
+            load_collection(file)
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, kept)
+    except OSError as error:
+        raise Refusal(f"{kept} cannot be written ({error.strerror}). Check that folder.") from None
+    if (owned := saves.collection()) is None:
+        click.echo("Nothing is recorded. 'solo my-table --example' prints a file to start from.")
+        return
+    size = "{:g} by {:g} ".format(*owned.size) if owned.size else "any size, in "
+    click.echo(f"Table: {size}{owned.unit or 'the units of the rules'}.")
+    pieces = Counter(piece.kind for piece in owned.pieces)
+    click.echo(f"Terrain: {', '.join(f'{n} {kind}' for kind, n in pieces.items()) or 'any'}.")
+    for rules, figures in owned.figures.items():
+        counts = ", ".join(f"{kind} {count}" for kind, count in figures.items())
+        click.echo(f"Figures for {rules}: {counts}.")
+    click.echo(f"Recorded in {kept}.")
