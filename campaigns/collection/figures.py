@@ -45,7 +45,9 @@ class _Box:
 
     def __init__(self, scenario: Scenario, owned: dict[str, Any]) -> None:
         self._ids = [army.id for army in scenario.sides]
-        self._left = {k: dict(count) if isinstance(count, dict) else count for k, count in owned.items()}
+        self._left = {
+            k: dict(count) if isinstance(count, dict) else count for k, count in owned.items()
+        }
 
     def take(self, side: int, kind: str, count: int, wanted: Counter[tuple[int, str]]) -> int:
         """Up to `count` figures. From a shared box the first side leaves the second its share."""

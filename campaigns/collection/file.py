@@ -59,7 +59,9 @@ def load_collection(path: Path) -> Collection:
     for number, entry in enumerate(file.terrain, 1):
         given = [shape for shape in _SHAPES if getattr(entry, shape) is not None]
         if entry.kind not in KINDS:
-            faults.append(f"terrain[{number}].kind: no '{entry.kind}'. {suggest(entry.kind, KINDS)}")
+            faults.append(
+                f"terrain[{number}].kind: no '{entry.kind}'. {suggest(entry.kind, KINDS)}"
+            )
         elif len(given) != 1:
             faults.append(f"terrain[{number}]: give exactly one of: {', '.join(_SHAPES)}.")
         elif given != ["hexes"] and not table:
@@ -82,7 +84,9 @@ def load_collection(path: Path) -> Collection:
     return owned.but(unit=table.unit, size=table.size, scale=table.scale, base=base)
 
 
-def _by_type(key: str, listed: dict[str, dict[str, Any]], faults: list[str]) -> dict[str, dict[str, Any]]:
+def _by_type(
+    key: str, listed: dict[str, dict[str, Any]], faults: list[str]
+) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for name, values in listed.items():
         for word, value in values.items():

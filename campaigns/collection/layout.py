@@ -41,7 +41,9 @@ def on_table(scenario: Scenario, owned: Collection) -> Scenario:
     return scenario.but(
         table=table.but(features=tuple(features)),
         sides=tuple(map(zoned, scenario.sides)),
-        objectives=tuple(o.but(at=_follow(o.name, moved(o.at), old, centres)) for o in scenario.objectives),
+        objectives=tuple(
+            o.but(at=_follow(o.name, moved(o.at), old, centres)) for o in scenario.objectives
+        ),
         units=tuple(unit.but(at=moved(unit.at)) if unit.at else unit for unit in scenario.units),
     )
 
@@ -61,12 +63,17 @@ def _bare(old: Table, owned: Collection) -> Table:
         room = (long, short) if old.width >= old.depth else (short, long)
     fit = min(room[0] / old.width, room[1] / old.depth)
     scale = owned.scale or next((s for s in SCALES if fit / s >= MOST_SQUEEZE), fit)
-    width, depth = (min(math.floor(r / scale), side) if owned.size else side for r, side in zip(room, (old.width, old.depth), strict=True))
+    width, depth = (
+        min(math.floor(r / scale), side) if owned.size else side
+        for r, side in zip(room, (old.width, old.depth), strict=True)
+    )
     table = Table(float(width), float(depth), old.unit, (), Tape(unit, scale))
     return table.but(tape=Tape(unit, scale, round(table.from_tape(owned.base), 2)))
 
 
-def _laid(table: Table, wanted: list[Feature], owned: Collection, first: list[str]) -> list[Feature]:
+def _laid(
+    table: Table, wanted: list[Feature], owned: Collection, first: list[str]
+) -> list[Feature]:
     box = [
         piece.but(size=tuple(round(table.from_tape(side), 2) for side in piece.size))
         for piece in owned.pieces
@@ -83,7 +90,9 @@ def _laid(table: Table, wanted: list[Feature], owned: Collection, first: list[st
                 box.remove(piece)
                 break
     for river in (f for f in wanted if f.kind == "river"):
-        crossings = [f.name for f in wanted if f.kind in _CROSSINGS and f.area.intersects(river.area)]
+        crossings = [
+            f.name for f in wanted if f.kind in _CROSSINGS and f.area.intersects(river.area)
+        ]
         # A river that nothing could cross would spoil the battle, and a bridge needs its river.
         if river.name not in laid or (crossings and not any(name in laid for name in crossings)):
             laid = {name: f for name, f in laid.items() if name not in (river.name, *crossings)}
@@ -110,7 +119,7 @@ def _placed(
     # What overlapped in the original, such as a bridge on its river, may overlap still.
     touched = {f.name for f in wanted if f.area.intersects(feature.area)}
     others = [f.area for f in laid if f.name not in touched]
-    reach = range(0, 1) if feature.kind in _CROSSINGS else range(-4, 5)
+    reach = range(1) if feature.kind in _CROSSINGS else range(-4, 5)
     for dx, dy in sorted(product(reach, reach), key=lambda shift: math.hypot(*shift)):
         x = min(max(feature.centre[0] + dx * table.spacing, rx), table.width - rx)
         y = min(max(feature.centre[1] + dy * table.spacing, ry), table.depth - ry)

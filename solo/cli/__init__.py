@@ -34,7 +34,13 @@ def solo(ctx: click.Context) -> None:
         welcome()
 
 
-for command in (*games.COMMANDS, *history.COMMANDS, *saves.COMMANDS, my_table.my_table, *tools.COMMANDS):
+for command in (
+    *games.COMMANDS,
+    *history.COMMANDS,
+    *saves.COMMANDS,
+    my_table.my_table,
+    *tools.COMMANDS,
+):
     solo.add_command(command)
 
 

@@ -31,7 +31,11 @@ def sized(name, count, seed):
     drawn = [unit for unit in scenario.units if unit.side == 0 and unit.status != "support"]
     support = [unit for unit in scenario.units if unit.side == 0 and unit.status == "support"]
     entries = [
-        UnitEntry(type=u.type, traits=sorted(u.traits), group=u.group and f"{u.group} {i // len(drawn)}" or None)
+        UnitEntry(
+            type=u.type,
+            traits=sorted(u.traits),
+            group=u.group and f"{u.group} {i // len(drawn)}" or None,
+        )
         for i, u in enumerate([*islice(cycle(drawn), count), *support])
     ]
     sides = enumerate(scenario.sides)
@@ -72,7 +76,9 @@ def timed(*words, runs=5):
     seconds, peak = [], 0
     for _ in range(runs):
         started = time.perf_counter()
-        process = subprocess.Popen([sys.executable, "-m", "solo", *words], stdout=subprocess.DEVNULL)
+        process = subprocess.Popen(
+            [sys.executable, "-m", "solo", *words], stdout=subprocess.DEVNULL
+        )
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0, words
         seconds.append(time.perf_counter() - started)
@@ -104,11 +110,12 @@ def files():
             path = Path(folder, f"{shipped}.solo")
             list(Session.create(path, load_scenario(shipped), Settings()).auto())
             sizes[shipped] = path.stat().st_size / 1e6
-        largest = max(sizes, key=sizes.get)
-        print(f"one battle: median {statistics.median(sizes.values()):.2f} MB, {largest} {sizes[largest]:.2f} MB")
+        largest, median = max(sizes, key=sizes.get), statistics.median(sizes.values())
+        print(f"one battle: median {median:.2f} MB, largest {sizes[largest]:.2f} MB ({largest})")
         for count in (10, 100):
             endless_war(path := Path(folder, f"{count}.solo"), count)
-            print(f"solo show --json after {count} battles: {timed('show', str(path), '--json')[0]:.2f} s")
+            seconds, _ = timed("show", str(path), "--json")
+            print(f"solo show --json after {count} battles: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Leader points spent on fire: targets, holding, bursts and missions."""
 
-import math
 from collections.abc import Sequence
 from typing import ClassVar
 

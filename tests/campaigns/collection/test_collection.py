@@ -55,7 +55,7 @@ def test_a_campaigns_table_fits_and_the_game_keeps_its_own_copy(tmp_path, home):
     assert "Nothing is recorded" in run("my-table", "--forget").stdout
     briefing = say(to_battle(Session.open(session.journal.path)), "fight")
     assert_fits(Session.open(session.journal.path).game.view.table)
-    assert "100 cm in the rules is 29.5\" on your table" in briefing
+    assert '100 cm in the rules is 29.5" on your table' in briefing
     assert "between base centres" in briefing
 
 
@@ -81,7 +81,11 @@ def on(collection, south, north):
 
 
 def test_distances_are_shown_and_typed_on_the_players_tape():
-    battle = on(Collection("in", scale=0.5), [unit("rifle", 60, 10), unit("leader", 9, 9)], [unit("leader", 1, 89)])
+    battle = on(
+        Collection("in", scale=0.5),
+        [unit("rifle", 60, 10), unit("leader", 9, 9)],
+        [unit("leader", 1, 89)],
+    )
     with pytest.raises(Refusal, match='can move 4"; that is 5'):
         battle.say("move r1 n 5")
     battle.say("move r1 n 2", "move hq1 to 2,3 in")
@@ -101,15 +105,16 @@ def armies(**owned):
     return fitted(battle, Collection(**{key: {"metsasota": value} for key, value in owned.items()}))
 
 
-def test_no_more_figures_go_on_the_table_than_are_owned_and_a_casualty_frees_one():
-    battle = armies(figures={"rifle": 4})
-    assert Counter(u.side for u in battle.units if u.status == "reserve") == {0: 2, 1: 2}
-    arrived = False
-    for position in positions(battle.but(turns=40), ("rush", "rush"), 1):
-        rifles = [u for u in position.world.on_table() if u.type == "rifle"]
-        assert len(rifles) <= 4
-        arrived |= any(u.arrives for u in rifles)
-    assert arrived
+def test_no_more_figures_go_on_the_table_than_are_owned_and_a_casualty_frees_one(tmp_path):
+    session = start(tmp_path, armies(figures={"rifle": 4}))
+
+    def rifles():
+        return [u.id for u in session.game.battle.world.on_table() if u.type == "rifle"]
+
+    say(session, "done")
+    assert rifles() == ["s-r1", "s-r2", "n-r1", "n-r2"]
+    assert "reserves arrive" in say(session, "remove r1", "done")
+    assert rifles() == ["s-r2", "s-r3", "n-r1", "n-r2"]
 
 
 def test_a_stand_in_is_named_and_comes_only_from_spare_figures():
