@@ -69,7 +69,7 @@ class Fences:
         x, y = self._lattice.x - origin[0], self._lattice.y - origin[1]
         # A ray passes between an edge's ends where they lie on opposite sides of it.
         rays = np.stack([y, -x])
-        edge, spot = np.nonzero((a @ rays > 0) != (b @ rays > 0))
+        edge, spot = np.divmod(np.flatnonzero((a @ rays > 0) != (b @ rays > 0)), len(x))
         span = b - a
         lever = a[:, 0] * span[:, 1] - a[:, 1] * span[:, 0]
         with np.errstate(divide="ignore", invalid="ignore"):
