@@ -3,7 +3,7 @@
 Arrays here have a row for each enemy and a column for each waypoint asked about.
 """
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -17,9 +17,7 @@ from campaigns.rules.combat.models import (
     DISARMED,
     FATAL,
     IMMOBILISED,
-    has_moved,
     is_vehicle,
-    parties,
     passengers,
 )
 from campaigns.rules.combat.shots import bands, chart, weapon_for
@@ -106,6 +104,11 @@ class Crossfire(Appraisal):
     @cached_property
     def _sight(self) -> Row:
         seen = np.array([self.sight.row(enemy.spot) for enemy in self.view.enemies], dtype=float)
+        # The edge of a sight line is soft, since no model stands exactly where it is told to.
+        grid = seen.reshape(len(seen), self.lattice.lines, self.lattice.columns)
+        grid = np.pad(grid, ((0, 0), (1, 1), (1, 1)), mode="edge")
+        beside = grid[:, :-2, 1:-1] + grid[:, 2:, 1:-1] + grid[:, 1:-1, :-2] + grid[:, 1:-1, 2:]
+        seen += self.doctrine["tape_error"] * (beside.reshape(seen.shape) / 4 - seen)
         for row, enemy in enumerate(self.view.enemies if self.view.rulings else ()):
             for friend in self.view.friends:
                 if (ruled := self.view.ruling("sight", friend, enemy)) is not None:
@@ -165,46 +168,50 @@ class Crossfire(Appraisal):
         return wounds * outlook.threat[:, cells]
 
     @cached_property
-    def _standing(self) -> dict[str, tuple[Row, Row]]:
-        """For each friend where it stands: what it takes of each enemy, and how it tempts him."""
-        found = {}
-        for unit in self.view.friends:
-            here = np.array([self.here(unit)])
-            hits = self.hits(unit, here, self.now)[:, 0]
+    def _stands(self) -> dict[tuple[str, int], Row]:
+        return {}
+
+    def standing(self, unit: Unit, cell: int) -> Row:
+        """For a friend on one waypoint: what it takes of each enemy, then how it tempts his
+        small arms, then his gun."""
+        if (unit.id, cell) not in self._stands:
+            at, rows = np.array([cell]), np.zeros((3, len(self.view.enemies)))
+            hits = self.hits(unit, at, self.now)[:, 0]
             # It fires each weapon at one target, so its fire is spread by how it likes them.
             liking = hits * self.enemy_worth
             totals = np.where(self.armoured, liking @ self.armoured, liking @ ~self.armoured)
-            tempts = self.wounds(unit, here, self.now)[:, 0] * self.worth(unit)
-            found[unit.id] = hits * liking / np.maximum(totals, 1e-9), tempts
-        return found
+            rows[0] = hits * liking / np.maximum(totals, 1e-9)
+            tempts = self.wounds(unit, at, self.now)[:, 0] * self.worth(unit)
+            rows[1 + is_vehicle(self.rules, unit)] = tempts
+            self._stands[unit.id, cell] = rows
+        return self._stands[unit.id, cell]
 
-    @cached_property
-    def _mates(self) -> dict[str, list[str]]:
-        """For each model with a move to make, those who will make it with him, himself included."""
-        waiting = (unit for unit in self.view.friends if not has_moved(self.view, unit))
-        return {u.id: [v.id for v in lot] for lot in parties(self.view, waiting) for u in lot}
+    def backing(self, without: Collection[str], moved: Mapping[str, int] | None = None) -> Row:
+        """The sum of `standing` for its other models, some of them `moved` to new waypoints."""
+        rows = np.zeros((3, len(self.view.enemies)))
+        for unit in self.view.friends if self.view.enemies else ():
+            if unit.id not in without:
+                rows += self.standing(unit, (moved or {}).get(unit.id, self.here(unit)))
+        return rows
 
-    def exchange(self, unit: Unit, cells: Cells, outlook: Outlook, lot: int = 0) -> tuple[Row, Row]:
+    def exchange(
+        self, unit: Unit, cells: Cells, outlook: Outlook, backing: Row | None = None, lot: int = 1
+    ) -> tuple[Row, Row]:
         """The worth that it expects to take and to lose, in a `lot` of so many like it.
 
         An enemy shoots one target, so his fire is shared among all whom he could choose.
         """
         if not self.view.enemies:
             return np.zeros(len(cells)), np.zeros(len(cells))
-        weight, mates = self.doctrine, self._mates.get(unit.id, [unit.id])
-        company = (lot or len(mates)) - 1
-        covered, tempted = np.zeros((2, len(self.view.enemies), 1))
-        for friend in self.view.friends:
-            if friend.id not in mates:
-                covered[:, 0] += self._standing[friend.id][0]
-                if is_vehicle(self.rules, friend) == is_vehicle(self.rules, unit):
-                    tempted[:, 0] += self._standing[friend.id][1]
+        weight, company = self.doctrine, lot - 1
+        rows = (self.backing([unit.id]) if backing is None else backing)[:, :, None]
+        covered, tempted = rows[0], rows[1 + is_vehicle(self.rules, unit)]
         prizes = self.enemy_worth[:, None] / (1 + weight["overkill"] * covered)
         takes = self.hits(unit, cells, outlook) * prizes
         dealt = sum(takes[kind].max(axis=0, initial=0) for kind in (self.armoured, ~self.armoured))
         wounds = self.wounds(unit, cells, outlook)
         tempts = wounds * self.worth(unit)
-        rivals = weight["fire_shared"] * (tempted + company * tempts * 0.6)
+        rivals = weight["fire_shared"] * (tempted + company * tempts * weight["company"])
         drawn = tempts / np.maximum(tempts + rivals, 1e-9)
         # It can be lost only once, however many fire at it.
         risked = self.stake(unit) * (1 - np.prod(1 - wounds * drawn, axis=0))

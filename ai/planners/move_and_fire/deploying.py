@@ -31,9 +31,9 @@ def deploy(field: Prospects, rng: Random) -> Choice | None:
             anchor, post = squads.pop()
         for unit in lot:
             taken = [leg.to for leg in legs.values()]
-            scores = _scores(field, unit, post, watched)
+            scores = _scores(field, unit, post, watched, len(lot))
             for spot in taken:
-                scores -= weight["crowding"] * (distances(table, spot) <= field.rules.base * 2)
+                scores -= weight["crowding"] * 2 * (distances(table, spot) <= field.rules.base * 2)
             if anchor:
                 strayed = np.maximum(distances(table, anchor) - field.walk / 2, 0)
                 scores -= weight["support"] * 4 * field.worth(unit) * strayed
@@ -61,14 +61,14 @@ def _watched(field: Prospects) -> Row:
     return row
 
 
-def _scores(field: Prospects, unit: Unit, post: Objective, watched: Row) -> Row:
+def _scores(field: Prospects, unit: Unit, post: Objective, watched: Row, lot: int) -> Row:
     weight, heft = field.doctrine, field.heft(unit)
     way = field.way(unit, post.at, post.radius)
     scores: Row = heft * (weight["objective_keep"] * (way == 0) - weight["advance"] * way / 2.5)
-    hidden = field.shelter(unit) / (weight["cover"] * field.worth(unit))
-    # To be seen is good from behind a wall, and bad in a field.
-    return (
-        scores
-        + field.shelter(unit) * 4
-        + heft * weight["deploy_sight"] * watched * (3 * hidden - 2)
-    )
+    walled = field.covers(unit)[1] == 1
+    # To be seen is good from behind a wall, and bad anywhere else.
+    scores += field.shelter(unit) * 3 + heft * weight["deploy_sight"] * watched * (walled * 2 - 1.5)
+    if field.view.enemies:
+        dealt, risked = field.exchange(unit, np.arange(len(field.lattice)), field.later, lot=lot)
+        scores += (dealt - risked) / 2
+    return scores

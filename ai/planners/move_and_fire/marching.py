@@ -12,7 +12,7 @@ from campaigns.engine import Leg, Order, Stride, Unit
 from campaigns.rules.combat.models import is_vehicle
 from campaigns.rules.combat.orders import Move
 from campaigns.table import Point
-from campaigns.table.lattice import Row
+from campaigns.table.lattice import Mask, Row
 
 # The waypoints' routes are close to exact, so the best few are put to the rules.
 _TRIES = 6
@@ -28,6 +28,11 @@ class Bid(NamedTuple):
         return sum(self.terms.values())
 
 
+class Step(NamedTuple):
+    cell: int
+    gains: dict[str, float]
+
+
 class Options(NamedTuple):
     """The waypoints that a model can reach, and what each gains over staying put."""
 
@@ -36,7 +41,7 @@ class Options(NamedTuple):
     gains: Terms
 
 
-def options(field: Prospects, stride: Stride, lot: int) -> Options:
+def options(field: Prospects, stride: Stride, lot: Sequence[str]) -> Options:
     here = field.here(stride.unit)
     cells = np.flatnonzero(stride.within() & stride.ground.open)
     cells = cells[cells != here]
@@ -58,7 +63,8 @@ class March:
 
     def __init__(self, field: Prospects, party: Sequence[Unit]) -> None:
         self.field, view = field, field.view
-        self.options = [options(field, field.rules.stride(view, u), len(party)) for u in party]
+        lot = [unit.id for unit in party]
+        self.options = [options(field, field.rules.stride(view, unit), lot) for unit in party]
         self.men = {u.id for u in view.friends if not is_vehicle(field.rules, u)}
 
     def leads(self, most: int) -> list[int]:
@@ -72,38 +78,63 @@ class March:
         return sorted(sums, key=lambda step: -sums[step])[:most]
 
     def bid(self, lead: int) -> Bid | None:
+        """A squad plans twice: first as if all would share the enemy's fire, then each man by
+        where the others really go, so that nobody steps out alone."""
+        field = self.field
+        steps = self._plan(lead, None)
+        if steps and len(self.options) > 1 and field.view.enemies:
+            steps = self._plan(lead, {unit: step.cell for unit, step in steps.items()})
+        if not steps:
+            return None
+        terms = Counter[str]()
+        for step in steps.values():
+            terms.update(step.gains)
+        legs = (Leg(u, field.lattice.points[steps[u].cell]) for u in field.view.units if u in steps)
+        best = max(steps, key=lambda unit: sum(steps[unit].gains.values()))
+        reason = field.reason(field.view.units[best], *steps[best])
+        return Bid(Move(tuple(legs)), dict(terms), reason)
+
+    def _plan(self, lead: int, meant: dict[str, int] | None) -> dict[str, Step]:
         """The foremost go first, so that those behind may step into their places."""
-        field, weight = self.field, self.field.doctrine
+        field = self.field
         spots = {unit.id: unit.spot for unit in field.view.on_table()}
-        steps, legs, terms = [lead], {}, Counter[str]()
-        reasons: list[tuple[float, Unit, int, dict[str, float]]] = []
+        ways, steps = [lead], dict[str, Step]()
         middle = np.mean([option.stride.unit.spot for option in self.options], axis=0)
-        for stride, cells, gains in sorted(
-            self.options, key=lambda option: -field.here(option.stride.unit) * lead
-        ):
+        ranked = sorted(self.options, key=lambda option: -field.here(option.stride.unit) * lead)
+        for stride, cells, gains in ranked:
             unit, here = stride.unit, field.here(stride.unit)
             del spots[unit.id]
-            gains = gains | self._company(unit, np.append(cells, here), spots, middle)
-            apart = ~np.isin(cells - here, steps)
-            effort = weight["effort"] * field.heft(unit)
-            gains["effort"] = -effort - weight["own_route"] * apart
+            both = np.append(cells, here)
+            gains = gains | self._company(unit, both, spots, middle)
+            if meant is not None:
+                dealt, risked = field.exchange(
+                    unit, both, field.now, field.backing([unit.id], meant)
+                )
+                gains["harm dealt"] = dealt[:-1] - dealt[-1]
+                gains["harm risked"] = risked[-1] - risked[:-1]
+            gains["effort"] = -self._effort(stride, cells, ~np.isin(cells - here, ways))
             scores = total(gains)
             scores[gaps(field, list(spots.values()), cells) < stride.base * 0.95] = -np.inf
-            spots[unit.id] = unit.spot
+            spots[unit.id], cell = unit.spot, here
             for index in np.argsort(-scores)[:_TRIES]:
-                to = field.lattice.points[cells[index]]
-                if scores[index] > 0 and stride.allows(to):
-                    won = {name: float(row[index]) for name, row in gains.items()}
-                    spots[unit.id], legs[unit.id] = to, Leg(unit.id, to)
-                    steps.append(int(cells[index] - here))
-                    reasons.append((float(scores[index]), unit, int(cells[index]), won))
-                    terms.update(won)
+                if scores[index] > 0 and stride.allows(to := field.lattice.points[cells[index]]):
+                    spots[unit.id], cell = to, int(cells[index])
+                    steps[unit.id] = Step(
+                        cell, {name: float(row[index]) for name, row in gains.items()}
+                    )
+                    ways.append(cell - here)
                     break
-        if not legs:
-            return None
-        _, unit, cell, won = max(reasons, key=lambda reason: reason[0])
-        order = Move(tuple(legs[unit] for unit in field.view.units if unit in legs))
-        return Bid(order, dict(terms), field.reason(unit, cell, won))
+            if meant is not None:
+                meant[unit.id] = cell
+        return steps
+
+    def _effort(self, stride: Stride, cells: Cells, apart: Mask) -> Row:
+        """What a move costs the player's hands: more out of formation, or with bends in it."""
+        field, weight, unit = self.field, self.field.doctrine, stride.unit
+        if unit.id in self.men:
+            return weight["effort"] + weight["own_route"] * apart
+        bends = ~np.isfinite(stride.ground.straight_costs(unit.spot)[cells])
+        return field.heft(unit) * (weight["driving"] + weight["own_route"] * bends / 2)
 
     def _company(self, unit: Unit, cells: Cells, spots: dict[str, Point], middle: Row) -> Terms:
         """Gains over the last cell, where he stands: a burst's width apart, but not strung out."""

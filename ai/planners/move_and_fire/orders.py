@@ -16,7 +16,7 @@ from ai.planners.move_and_fire.prospects import Prospects
 from ai.planners.move_and_fire.riding import load_bids, unload_bid
 from campaigns.engine import Decision, LineUp, Unit, View
 from campaigns.rules.combat.firing import Firing, Volley
-from campaigns.rules.combat.models import is_vehicle, parties, passengers, stats
+from campaigns.rules.combat.models import has_moved, is_vehicle, parties, passengers, stats
 from campaigns.rules.combat.moving import Halt, movers
 from campaigns.rules.combat.orders import Withdraw
 from campaigns.rules.combat.targets import Fireplan, in_order, weapons
@@ -44,13 +44,15 @@ def _moves(field: Prospects) -> Iterator[list[Bid]]:
     carriers = [unit for unit in view.friends if "seats" in stats(view.rules, unit)]
     for carrier in carriers:
         yield [bid for bid in load_bids(field, carrier) if bid.gain > 0]
-    lots = parties(view, movers(view))
-    for lot in (lot for lot in lots if is_vehicle(view.rules, lot[0])):
-        yield _exits(field, lot) or _marches(field, lot)
+    # A squad has one order a turn: those whom it left behind do not follow on a second.
+    ordered = {
+        u.group for u in view.friends if has_moved(view, u) and not is_vehicle(view.rules, u)
+    }
+    for lot in parties(view, movers(view)):
+        if is_vehicle(view.rules, lot[0]) or not lot[0].group or lot[0].group not in ordered:
+            yield _exits(field, lot) or _marches(field, lot)
     for carrier in carriers:
         yield [bid] if (bid := unload_bid(field, carrier)) else []
-    for lot in (lot for lot in lots if not is_vehicle(view.rules, lot[0])):
-        yield _exits(field, lot) or _marches(field, lot)
 
 
 def _marches(field: Prospects, lot: list[Unit]) -> list[Bid]:

@@ -1,7 +1,7 @@
 """What standing on a waypoint is worth: this turn's fire, the objective, and the turns to come."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -25,8 +25,12 @@ class Prospects(Crossfire):
         lots = parties(view, (unit for unit in view.friends if not is_stuck(unit)))
         lots += [[unit] for unit in view.friends if is_stuck(unit) and passengers(view, unit)]
         leads = [min(lot, key=lambda a: sum(view.distance(a, b) for b in lot)) for lot in lots]
-        few = view.but(units={unit.id: unit for unit in (*leads, *view.enemies)})
-        given = assign_goals(few, self.doctrine, self.journey)
+        # Men are too slow to change their minds, so their goals take no account of the vehicles'.
+        men = [u for u in leads if not is_vehicle(self.rules, u) or passengers(view, u)]
+        given: dict[str, Goal] = {}
+        for army in (leads, men):
+            few = view.but(units={unit.id: unit for unit in (*army, *view.enemies)})
+            given |= assign_goals(few, self.doctrine, self.journey)
         goals: dict[str, Goal] = {}
         for lead, lot in zip(leads, lots, strict=True):
             goal = self._last_call(lead) or given[lead.id]
@@ -90,18 +94,18 @@ class Prospects(Crossfire):
     def _futures(self) -> dict[Hashable, Row]:
         return {}
 
-    def future(self, unit: Unit, goal: Goal, lot: int) -> Row:
+    def future(self, unit: Unit, goal: Goal, lot: Sequence[str]) -> Row:
         """For a man on each waypoint, the worth of the best path through the turns that remain.
 
         Fire falls only where a move ends. So he crosses open ground from cover to cover, goes
         round what he cannot cross, and dashes only when the objective is worth it.
         """
-        key = (self.rules.profile(unit), goal, lot)
+        key = (self.rules.profile(unit), goal, tuple(lot))
         if key not in self._futures:
             weight, cells = self.doctrine, np.arange(len(self.lattice))
             turn = self.purpose(unit, goal) + self.shelter(unit)
             if self.view.enemies:
-                dealt, risked = self.exchange(unit, cells, self.later, lot)
+                dealt, risked = self.exchange(unit, cells, self.later, self.backing(lot), len(lot))
                 turn += weight["foresight"] * (dealt - risked)
             moves = ground(self.table, self.rules.going(unit)).moves(
                 stats(self.rules, unit)["speed"]
@@ -121,11 +125,12 @@ class Prospects(Crossfire):
         row: Row = self.doctrine["cover"] * self.worth(unit) * parts[index] / parts.max()
         return row
 
-    def appraise(self, unit: Unit, cells: Cells, lot: int = 1) -> Terms:
+    def appraise(self, unit: Unit, cells: Cells, lot: Sequence[str]) -> Terms:
+        """`lot` are the ids of those who move with it, itself included."""
         goal, weight = self.goals[unit.id], self.doctrine
         terms = {"objective": self.purpose(unit, goal)[cells], "cover": self.shelter(unit)[cells]}
         if self.view.enemies:
-            dealt, risked = self.exchange(unit, cells, self.now, lot)
+            dealt, risked = self.exchange(unit, cells, self.now, self.backing(lot), len(lot))
             terms |= {"harm dealt": dealt, "harm risked": -risked}
         if self.turns_left == 1:
             terms["objective"] = terms["objective"] + self.last_stand(unit, goal)[cells]
@@ -151,9 +156,9 @@ class Prospects(Crossfire):
         elif term == "harm risked" and not (piece and is_vehicle(self.rules, unit)):
             start = np.array([self.lattice.nearest(unit.at or spot)])
             before, after = (self.wounds(unit, at, self.now)[:, 0] for at in (start, cells))
-            worst = int((before - after).argmax())
-            how = "is safer from" if after[worst] else "is out of the fire of"
-            yield f"{how} {self.view.enemies[worst]}"
+            worst = self.view.enemies[int((before - after).argmax())]
+            how = "is safer from" if self.sight.row(worst.spot)[cell] else "is out of sight of"
+            yield f"{how} {worst}"
         elif term in ("cover", "harm risked") and piece:
             how = "goes hull-down at" if is_vehicle(self.rules, unit) else "gains the cover of"
             yield f"{how} {piece.name}"

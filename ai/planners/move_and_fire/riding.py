@@ -78,7 +78,7 @@ def unload_bid(field: Prospects, carrier: Unit) -> Bid | None:
     for man in men:
         stride = step_down(view, man)
         cells = np.flatnonzero(stride.within() & stride.ground.open)
-        rows = field.appraise(stride.unit, cells, len(men))
+        rows = field.appraise(stride.unit, cells, [other.id for other in men])
         near = gaps(field, spots, cells)
         rows["spacing"] = -weight["crowding"] * (near <= spread)
         scores = np.full(len(field.lattice), -np.inf)

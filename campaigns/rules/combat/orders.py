@@ -87,6 +87,14 @@ def _ends(board: Board, lot: Sequence[tuple[Unit, Sequence[Point]]]) -> str:
     return f"{where}, with {within} in {names}" if within else where
 
 
+def _path(board: Board, unit: Unit, to: Point) -> tuple[Point, ...]:
+    """Straight if the move allows it: a bend that only saves distance is one more measurement."""
+    stride = tape(board).stride(board, unit)
+    if stride.ground.straight(unit.spot, to) <= stride.limit + HAIR:
+        return (unit.spot, to)
+    return stride.route(to).points
+
+
 class Movement(Order):
     """Uses up the move of its actors. The side then gives its next order."""
 
@@ -128,10 +136,7 @@ class Move(Movement):
             tape(view).stride(view, unit).check(leg.to)
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
-        moves = [
-            (unit, tape(world).stride(world, unit).route(leg.to).points)
-            for unit, leg in zip(units, self.legs, strict=True)
-        ]
+        moves = [(u, _path(world, u, leg.to)) for u, leg in zip(units, self.legs, strict=True)]
         world.tell(
             "move",
             march_words(world, moves),

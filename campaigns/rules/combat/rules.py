@@ -123,6 +123,18 @@ A half-track carries ten men, who neither fire nor are fired at."""
     def settle(self, world: Draft) -> None:
         passengers.settle(world)
 
+    def fights_on(self, board: Board, side: int) -> bool:
+        """A tank may be half a side's points, and one die should not end the battle."""
+        fielded = sum(unit.side == side for unit in board.scenario.units)
+        return bool(len(board.army(side, "lost")) < fielded * self.tables["battle"]["breaks_at"])
+
+    def victory(self, board: Board) -> str:
+        share = f"{self.tables['battle']['breaks_at']:.0%}"
+        return (
+            f"A side that loses half its points and {share} of its models is beaten. "
+            "Otherwise objectives decide."
+        )
+
     def stuck(self, unit: Unit) -> bool:
         return is_stuck(unit)
 

@@ -23,6 +23,7 @@ from campaigns.rules.combat.shots import (
     resolve,
     shot_at,
     weapon_for,
+    wound,
 )
 from campaigns.rules.combat.targets import Fireplan, Weapon, beaten, targets
 
@@ -36,6 +37,7 @@ class Burst(Record):
     target: str
     text: str
     strikes: tuple[Strike, ...]
+    pierces: float = 0.0
 
 
 class Fire(Step):
@@ -65,9 +67,28 @@ class Fire(Step):
             throw = Throw(key, f"{text}.", firer.side, volley=volley, about=(firer.id, target.id))
             marks = [(man, rules.cover(world, man)) for man in men]
             strikes = tuple(resolve(rules, dice, shot, marks, throw))
-            burst = Burst(firer.id, target.id, f"{text}, {hits_on(shot.needs)}", strikes)
+            text = f"{text}, {hits_on(shot.needs)}"
+            burst = Burst(firer.id, target.id, text, strikes, shot.pierces)
         world.notes["volley"] = (*world.notes.get("volley", ()), burst)
         return ()
+
+
+def _stands(world: Draft, firer: str, target: str) -> bool:
+    pair = world.units[firer], world.units[target]
+    return all(u.status == "table" for u in pair) and world.ruling("sight", *pair) is not False
+
+
+def _as_corrected(world: Draft, burst: Burst) -> Burst:
+    """The same dice, read by whatever the player has said since about sight and cover."""
+    strikes = []
+    for strike in (s for s in burst.strikes if _stands(world, burst.firer, s.target)):
+        if strike.where:
+            target = world.units[strike.target]
+            cover = tape(world).cover(world, target)
+            outcome, words = wound(world.rules, target, cover, strike.where, burst.pierces)
+            strike = strike.but(outcome=outcome, words=words)
+        strikes.append(strike)
+    return burst.but(strikes=tuple(strikes))
 
 
 def _line(world: Draft, burst: Burst) -> str:
@@ -92,16 +113,15 @@ class EndVolley(Step):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         units = world.units
         bursts = [
-            burst
+            _as_corrected(world, burst)
             for burst in world.notes.pop("volley", ())
-            if units[burst.firer].status == units[burst.target].status == "table"
-            and world.ruling("sight", units[burst.firer], units[burst.target]) is not False
+            if _stands(world, burst.firer, burst.target)
         ]
         if not bursts:
             return ()
         strikes = [strike for burst in bursts for strike in burst.strikes]
-        hits = [(s.target, s.outcome) for s in strikes if s.outcome not in _HARMLESS]
-        world.notes["hits"] = (*world.notes.get("hits", ()), *hits)
+        hits = any(strike.outcome not in _HARMLESS for strike in strikes)
+        world.notes["fired"] = (*world.notes.get("fired", ()), *bursts)
         pairs = [(units[burst.firer], units[burst.target]) for burst in bursts]
         for burst, (firer, target) in zip(bursts, pairs, strict=True):
             weapon = weapon_for(world.rules, firer, is_vehicle(world.rules, target))
@@ -136,8 +156,10 @@ def fate(unit: Unit, outcomes: Counter[str]) -> str:
 class TakeLosses(Step):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         suffered: dict[str, Counter[str]] = {}
-        for target, outcome in world.notes.pop("hits", ()):
-            suffered.setdefault(target, Counter())[outcome] += 1
+        for burst in world.notes.pop("fired", ()):
+            for strike in _as_corrected(world, burst).strikes:
+                if strike.outcome not in _HARMLESS:
+                    suffered.setdefault(strike.target, Counter())[strike.outcome] += 1
         wrecks: list[BailOut] = []
         for side in (0, 1):
             fallen = []
