@@ -18,7 +18,7 @@ from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import crosses
 from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
-from campaigns.rules.cards.shooting import Attack, attacks
+from campaigns.rules.cards.shooting import Attack
 from campaigns.table import Point
 
 
@@ -42,7 +42,7 @@ def bids(field: Firefight, unit: Unit) -> list[Bid]:
 
 
 def _why_wait(field: Firefight, unit: Unit) -> str:
-    if field.lines[unit.id] or (unit.note("shelled") and field.observed(unit, "")):
+    if field.lines(unit) or (unit.note("shelled") and field.observed(unit)):
         return "pauses, to shell a new target next turn"
     if unit.at is None:
         return "has no target"
@@ -55,7 +55,7 @@ def _why_wait(field: Firefight, unit: Unit) -> str:
 
 def fire_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
     view, weight = field.view, field.doctrine
-    for attack in attacks(view, unit):
+    for attack in field.attacks(unit):
         target, shot = attack.target, attack.shot(view)
         kills = field.kills(shot, target)
         terms = {"harm dealt": weight["harm_dealt"] * field.taken(shot, target)}
@@ -69,7 +69,7 @@ def fire_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
             terms["objective"] = weight["clearing"] * terms["harm dealt"]
         if attack.spotter and not attack.direct and field.horizon:
             # Shelling ties it to this target next turn, where a pause would free it.
-            others = (e for e in field.observed(unit, "") if e.id != target.id)
+            others = (e for e in field.observed(unit) if e.id != target.id)
             rivals = (field.blow(unit, e, bool(field.rules.cover(view, e))) for e in others)
             lost = max(max(rivals, default=0.0) - field.attack_value(attack), 0) * (1 - kills)
             terms["next target"] = -weight["pause"] * field.horizon * field.rate(unit) * lost
@@ -84,12 +84,10 @@ def _why_fire(field: Firefight, attack: Attack, kills: float) -> str:
     exposed = target.id in cards(field.view) and not attack.cover(field.view)
     if exposed and attack.direct and not in_arc(field.rules, target, firer.spot):
         return "has it in the flank, where it cannot evade"
-    if len(field.lines[firer.id]) == 1:
+    if len(field.lines(firer)) == 1:
         return "is its only target"
     if all(
-        target.strength < field.view.units[e].strength
-        for e in field.lines[firer.id]
-        if e != target.id
+        target.strength < field.view.units[e].strength for e in field.lines(firer) if e != target.id
     ):
         return "keeps at the weakest of its targets"
     return "does more harm there than to any other target"
@@ -101,7 +99,7 @@ def smoke_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
     if "indirect" not in stats(field.rules, unit):
         return
     waiting = [u for side in (0, 1) for u in field.active(side) if u.id in held and u.id != unit.id]
-    plans = [found for u in waiting if field.lines[u.id] and (found := attacks(view, u))]
+    plans = [found for u in waiting if (found := field.attacks(u))]
     lines = {
         (a.spotter.id, a.target.id): (a.target.spot, a.spotter.spot)
         for found in plans
@@ -117,7 +115,7 @@ def smoke_bids(field: Firefight, unit: Unit) -> Iterator[Bid]:
                 continue
             screen, stopped = order.screen(view), [0.0, 0.0]
             for found in plans:
-                values = field.lines[found[0].firer.id]
+                values = field.lines(found[0].firer)
                 left = (
                     values[a.target.id]
                     for a in found

@@ -3,6 +3,8 @@
 import math
 from itertools import combinations
 
+import numpy as np
+
 from ai.planners.activation.firefight import Firefight
 from campaigns.engine import Unit
 from campaigns.rules.cards.bases import arcs, front
@@ -10,7 +12,7 @@ from campaigns.table import Point, bearing, off_arc
 
 _POINTS = [way * 45.0 for way in range(8)]
 # Bases set side by side are given by their front alone; the rest are spread wider.
-_APART = [pair for pair in combinations(_POINTS, 2) if off_arc(*pair) > 90]
+_APART = [(a, b) for a, b in combinations(range(8), 2) if off_arc(_POINTS[a], _POINTS[b]) > 90]
 
 
 def best_facings(field: Firefight, unit: Unit, at: Point) -> tuple[float, ...]:
@@ -24,13 +26,14 @@ def best_facings(field: Firefight, unit: Unit, at: Point) -> tuple[float, ...]:
         watch.append((bearing(at, enemy.spot), stake * (1 if in_view else 0.3 / (1 + gap) ** 2)))
     if not watch:
         return (front(view, unit, at),)
-    half = rules.tables["bases"]["arc"] / 2
-
-    def covered(ways: tuple[float, ...]) -> float:
-        wide = half * (arcs(rules, unit) if len(ways) == 1 else 1)
-        room = ((wide - min(off_arc(way, at) for way in ways), stake) for at, stake in watch)
-        # An enemy on the very edge of an arc may prove to be outside it on the table.
-        return sum(stake * (min(spare / 10, 1) + spare / 500) for spare, stake in room if spare > 0)
-
-    spread = _APART if arcs(rules, unit) == 2 else []
-    return max([*((way,) for way in _POINTS), *spread], key=covered)
+    ways, stakes = np.array(watch).T
+    off = abs((ways - np.array(_POINTS)[:, None] + 180) % 360 - 180)
+    half, bases = rules.tables["bases"]["arc"] / 2, arcs(rules, unit)
+    choices: list[tuple[int, ...]] = [(way,) for way in range(8)]
+    spare = half * bases - off
+    if bases == 2:
+        choices += _APART
+        spare = np.vstack([spare, half - off[np.array(_APART)].min(axis=1)])
+    # An enemy on the very edge of an arc may prove to be outside it on the table.
+    covered = np.clip(spare / 10, 0, 1) + np.maximum(spare, 0) / 500
+    return tuple(_POINTS[way] for way in choices[int((covered @ stakes).argmax())])

@@ -2,11 +2,10 @@
 
 from functools import cached_property
 
-import numpy as np
-
 from ai.considerations import Appraisal
 from campaigns.engine import Unit
 from campaigns.engine.victory import fielded, points
+from campaigns.memo import Memo
 from campaigns.rules.cards.bases import stats
 from campaigns.rules.cards.hits import Shot, aim
 from campaigns.rules.cards.observation import blind, sight_range, spotters
@@ -49,7 +48,7 @@ class Firefight(Appraisal):
             self.blow(enemy, friend)
             for friend in self.view.friends
             if friend.id != unit.id
-            and friend.id not in self.lines[enemy.id]
+            and friend.id not in self.lines(enemy)
             and friend.type not in self.doctrine.standoff
             and self.view.distance(friend, enemy) <= self.range + self.rules.pace(friend)
         )
@@ -86,23 +85,33 @@ class Firefight(Appraisal):
     def active(self, side: int) -> list[Unit]:
         return self.view.army(side) + self.view.army(side, "support")
 
-    @cached_property
-    def lines(self) -> dict[str, dict[str, float]]:
-        """For each unit of either side, what a shot at each of its present targets is worth."""
-        return {
-            unit.id: {a.target.id: self.attack_value(a) for a in attacks(self.view, unit)}
-            for side in (0, 1)
-            for unit in self.active(side)
-        }
+    def attacks(self, unit: Unit) -> list[Attack]:
+        return self._known.get(("attacks", unit.id), lambda: attacks(self.view, unit))
 
-    def best_line(self, unit: Unit, but: str = "") -> float:
-        return max((v for target, v in self.lines[unit.id].items() if target != but), default=0.0)
+    def lines(self, unit: Unit) -> dict[str, float]:
+        """What a shot at each of its present targets is worth, for a unit of either side."""
 
-    def observed(self, firer: Unit, but: str) -> list[Unit]:
+        def weigh() -> dict[str, float]:
+            return {attack.target.id: self.attack_value(attack) for attack in self.attacks(unit)}
+
+        return self._known.get(("lines", unit.id), weigh)
+
+    def best_line(self, unit: Unit) -> float:
+        return max(self.lines(unit).values(), default=0.0)
+
+    def observed(self, firer: Unit, but: str = "") -> list[Unit]:
         """The enemies that a firer's observers see, one of those observers aside."""
-        eyes = [unit for unit in spotters(self.view, firer) if unit.id not in (but, firer.id)]
-        enemies = self.view.army(1 - firer.side)
-        return [e for e in enemies if any(not blind(self.view, unit, e) for unit in eyes)]
+
+        def look() -> list[Unit]:
+            eyes = [unit for unit in spotters(self.view, firer) if unit.id not in (but, firer.id)]
+            enemies = self.view.army(1 - firer.side)
+            return [e for e in enemies if any(not blind(self.view, unit, e) for unit in eyes)]
+
+        return self._known.get(("observed", firer.side, but), look)
+
+    @cached_property
+    def _known(self) -> Memo:
+        return Memo(2_000)
 
     def shellers(self, side: int) -> list[Unit]:
         return [unit for unit in self.active(side) if "indirect" in stats(self.rules, unit)]
@@ -132,4 +141,4 @@ class Firefight(Appraisal):
     @cached_property
     def horizon(self) -> float:
         """How many turns after this one a position is expected to last."""
-        return float(np.minimum(self.doctrine["horizon"], self.turns_left - 1))
+        return min(self.doctrine["horizon"], self.turns_left - 1)

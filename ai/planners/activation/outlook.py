@@ -38,15 +38,20 @@ class Outlook:
         self.evading = evading or EVADING in unit.marks
         self.enemies = field.view.enemies
         self.far = {e.id: np.hypot(self.x - e.spot[0], self.y - e.spot[1]) for e in self.enemies}
+        self._nearest = {enemy: row.min() for enemy, row in self.far.items()}
         self.seen = {enemy.id: self._seen(enemy) for enemy in self.enemies}
 
     def _seen(self, enemy: Unit) -> Mask:
         field = self.field
-        if self.far[enemy.id].min() > field.range * 2:
+        if self._is_remote(enemy, max(map(field.rules.pace, (enemy, self.unit)))):
             return np.ones(len(self.cells), dtype=bool)
         seen: Mask = field.sight.row(enemy.spot)[self.cells]
         seen[-1] = field.rules.sees(self.view, self.unit, enemy)
         return seen
+
+    def _is_remote(self, enemy: Unit, moves: float) -> bool:
+        """Whether moving that far would leave the enemy out of range of every cell."""
+        return bool(self._nearest[enemy.id] > self.field.range + moves + self.field.table.slack)
 
     def _within(self, enemy: Unit, margin: float) -> Mask:
         """In sight and range. Only where it stands is the range known to the last half inch."""
@@ -85,7 +90,10 @@ class Outlook:
 
     @cached_property
     def _own_screens(self) -> list[tuple[tuple[float, float], str]]:
-        return screens(self.view, self.unit)
+        rules = self.field.rules
+        fire = rules.tables["fire"]
+        near = rules.pace(self.unit) + fire["behind"] + fire["screen"]
+        return [s for s in screens(self.view, self.unit) if math.dist(s[0], self.unit.spot) <= near]
 
     def _shot_at(self, enemy: Unit) -> Row:
         """What one direct shot at an enemy would be worth, were it in range."""
@@ -108,11 +116,16 @@ class Outlook:
         posted = self.unit.type in weight.standoff or field.is_posted(self.unit)
         closing = 0.0 if posted else weight["closing"]
         for enemy in self.enemies:
+            if self._is_remote(
+                enemy, field.rules.pace(self.unit) * max(field.horizon - 1, 0) * (closing > 0)
+            ):
+                found[enemy.id] = np.zeros(len(self.cells))
+                continue
             waits = np.where(self.engaged[enemy.id], 0, self._moves_to_engage(self.unit, enemy))
             shots = np.maximum(field.horizon - waits, 0) * np.where(waits, closing, 1)
             found[enemy.id] = self._shot_at(enemy) * shots
         if "indirect" in stats(field.rules, self.unit):
-            for enemy in field.observed(self.unit, ""):
+            for enemy in field.observed(self.unit):
                 covered = bool(field.rules.cover(self.view, enemy))
                 shelling = field.blow(self.unit, enemy, covered) * field.horizon
                 found[enemy.id] = np.maximum(found[enemy.id], shelling)
@@ -124,12 +137,14 @@ class Outlook:
         Two rows: what comes before the unit's next card, and what it could still move away from.
         """
         field, weight = self.field, self.field.doctrine
+        if not (now.any() or later.any()):
+            return np.zeros((2, len(self.cells)))
         flak = "flies" in stats(field.rules, firer) and has_flak(self.view, self.unit)
         halved, full = (field.blow(firer, self.unit, cover, flak) for cover in (True, False))
         each = np.where(covered, halved, full)
         # It shoots one target, and would shoot a friend instead. Counting all of its fire against
         # everyone would freeze us.
-        rivals = [v for target, v in field.lines[firer.id].items() if target != self.unit.id]
+        rivals = [v for target, v in field.lines(firer).items() if target != self.unit.id]
         backing = weight["backing"] * field.backing(self.unit, firer) if firer.at else 0.0
         share = each / (each + weight["fire_shared"] * sum(rivals) + backing + 1e-9)
         share *= 1 - weight["displaced"] * np.minimum(max(rivals, default=0.0) / (each + 1e-9), 1)
@@ -144,6 +159,10 @@ class Outlook:
         field, weight, found = self.field, self.field.doctrine, {}
         held, watched = cards(self.view), {}
         for enemy in self.enemies:
+            if self._is_remote(enemy, field.rules.pace(enemy)):
+                watched[enemy.id] = np.zeros(len(self.cells), dtype=bool)
+                found[enemy.id] = np.zeros((2, len(self.cells)))
+                continue
             inside_it = self._within(enemy, field.table.slack / 4)
             watched[enemy.id] = bears = inside_it & self._in_arc(enemy)
             waits = np.where(inside_it, 1.0 * ~bears, self._moves_to_engage(enemy, enemy))

@@ -88,17 +88,23 @@ def attack_on(board: Board, firer: Unit, target: Unit) -> Attack | None:
         return None if is_roofed(board, firer, target) else Attack(firer, target, None)
     if firer.at and rules.range(board, firer, target, limit := reach(rules, firer)) > limit:
         return None
-    able = [unit for unit in spotters(board, firer) if not blind(board, unit, target)]
-    if able and able[0] is firer:
+    if firer.at and not blind(board, firer, target):
         return Attack(firer, target, firer)
-    if not able or laid_on(board, firer) not in ("", target.id):
+    if "indirect" not in stats(rules, firer) or laid_on(board, firer) not in ("", target.id):
         return None
-    return Attack(firer, target, min(able, key=lambda unit: board.distance(unit, target)))
+    able = [unit for unit in spotters(board, firer) if not blind(board, unit, target)]
+    spotter = min(able, key=lambda unit: board.distance(unit, target), default=None)
+    return Attack(firer, target, spotter) if spotter else None
 
 
 def attacks(board: Board, firer: Unit) -> list[Attack]:
     """Every attack open to a unit, the nearest target first."""
-    found = [a for enemy in board.army(1 - firer.side) if (a := attack_on(board, firer, enemy))]
+    enemies = board.army(1 - firer.side)
+    if not board.rulings and "flies" not in stats(board.rules, firer):
+        # The opponent asks this of every unit at every card, and most enemies are far away.
+        eyes, near = [unit.spot for unit in spotters(board, firer)], sight_range(board) + 1
+        enemies = [e for e in enemies if any(math.dist(e.spot, eye) <= near for eye in eyes)]
+    found = [attack for enemy in enemies if (attack := attack_on(board, firer, enemy))]
 
     def away(attack: Attack) -> float:
         friends = [firer] if firer.at else board.army(firer.side)
