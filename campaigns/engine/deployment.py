@@ -27,7 +27,8 @@ def setting_out(board: Board, units: Sequence[Unit]) -> str:
         who = f"{unit}" if kind.casefold() in unit.name.casefold() else f"{unit}, {kind}"
         facts = [table.from_edges(unit.spot) + rules.pose(unit)]
         facts += [piece.name for piece in table.features_at(unit.spot)[:1]] + rules.state(unit)
-        lines.append(f"  {who}: {'; '.join(facts)}")
+        name = f"{table.square(unit.spot)}, " if table.hexes else ""
+        lines.append(f"  {who}: {name}{'; '.join(facts)}")
     return "\n".join(lines)
 
 
@@ -127,6 +128,8 @@ class Deployment(Decision):
     def text(self, view: View) -> str:
         army, table = view.scenario.sides[self.side], view.table
         zone = f"{table.length(army.zone[0])} to {table.length(army.zone[1])}"
+        if table.hexes:
+            zone = f"in rows {army.zone[0] + 1:g} to {army.zone[1] + 1:g}"
         return f"Deploy {zone} from the {army.edge} edge. Move any unit, or keep this line-up."
 
     def options(self, view: View) -> Sequence[Order]:

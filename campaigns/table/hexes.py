@@ -5,7 +5,7 @@ import re
 from functools import cache, cached_property
 from typing import ClassVar
 
-from campaigns.table.compass import Point, bearing
+from campaigns.table.compass import Point, bearing, heading
 from campaigns.table.terrain import KINDS, Feature, Table
 
 SECTIONS = ("left", "centre", "right")
@@ -187,4 +187,5 @@ class HexBoard(Table):
 
     def placing(self, feature: Feature) -> str:
         cells = ", ".join(self.square(at) for at in feature.points)
-        return f"{'hex' if len(feature.points) == 1 else 'hexes'} {cells}"
+        facing = "" if feature.facing is None else f", facing {heading(feature.facing)}"
+        return f"{'hex' if len(feature.points) == 1 else 'hexes'} {cells}{facing}"
