@@ -7,7 +7,7 @@ from ai.doctrine import Doctrine
 from ai.planners.command_cards.field import Field
 from ai.planners.command_cards.fighting import next_attack, respond, retreat
 from ai.planners.command_cards.hand import choose_card, sent_back
-from ai.planners.command_cards.plans import Bid, Planner
+from ai.planners.command_cards.plans import Planner
 from ai.planners.command_cards.prospects import Prospects
 from ai.planners.command_cards.setting_up import deploy, hide_mines
 from ai.planners.command_cards.stakes import Stakes
@@ -57,12 +57,7 @@ def _next_order(field: Field, decision: Orders) -> Choice:
     weighed = tuple(scored(b.order.label(view), b.terms(field)) for b in (first, *others[:3]))
     if not first.spot:
         return Choice(order, "the best shots are from where they stand", weighed)
-    return Choice(order, _reason(field, first), weighed)
-
-
-def _reason(field: Field, bid: Bid) -> str:
-    terms = sorted(bid.terms(field).items(), key=lambda term: -term[1])
-    return " and ".join(name for name, gain in terms[:2] if gain >= terms[0][1] / 2)
+    return Choice(order, first.reason(field), weighed)
 
 
 def _pick(stakes: Stakes, decision: PickUnit) -> Choice:

@@ -102,13 +102,14 @@ def choose_card(field: Field) -> Choice:
             terms = {"fire now": sum(bid.fire for bid in plan.bids)}
             terms["better ground"] = plan.gain - terms["fire now"]
             if plan.bids:
-                lead = plan.bids[0].terms(field)
-                reason = f"{plan.bids[0].unit} {max(lead, key=lambda term: lead[term])}"
+                reason = f"{plan.bids[0].unit} {plan.bids[0].reason(field)}"
         if sum(terms.values()) <= 0:
             reason = "makes room for a better card"
         terms["worth keeping"] = -_kept(field, own)
         weighed.append((scored(f"Play {own.name}", terms, True), sum(terms.values()), name, reason))
     weighed.sort(key=lambda entry: -entry[1])
     (played, _, name, reason), *others = weighed
+    if cards.real_cards(view, view.side):
+        reason += ", if you hold that card"
     shown = (played.but(secret=False), *(entry[0] for entry in others))
     return Choice(Play(view.side, name), reason, shown)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.planners.command_cards.field import Field
-from ai.planners.command_cards.prospects import Prospect, Prospects
+from ai.planners.command_cards.prospects import RISK, Prospect, Prospects
 from ai.planners.command_cards.stakes import MOST_DICE
 from ai.planners.command_cards.survey import Array
 from campaigns.engine import Leg, Unit
@@ -14,6 +14,12 @@ from campaigns.rules.battlecry.cards import Card, Slots, cannot_order, sections,
 from campaigns.rules.battlecry.movement import Move, Name, UnitOrder
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
+
+_SPOKEN = {
+    RISK: "gets out of harm's way",
+    "field of fire": "gains a field of fire",
+    "cover": "takes cover",
+}
 
 
 class Bid(NamedTuple):
@@ -51,6 +57,14 @@ class Bid(NamedTuple):
             terms[f"{verb} {enemy}"] = self.fire
         terms["masks a friend's fire"] = self.gain - sum(terms.values())
         return terms
+
+    def reason(self, field: Field) -> str:
+        """The term that gains most, and the next if it comes close."""
+        terms = sorted(self.terms(field).items(), key=lambda term: -term[1])
+        names = [name for name, gain in terms[:2] if gain >= terms[0][1] / 2]
+        if any(name.startswith(("takes", "holds")) for name in names):
+            names = [name for name in names if not name.startswith("closes")]
+        return " and ".join(_SPOKEN.get(name, name) for name in names)
 
 
 def is_weak(field: Field, unit: Unit) -> bool:

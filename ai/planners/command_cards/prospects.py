@@ -19,7 +19,7 @@ from campaigns.rules.battlecry.movers import Steps, marches
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
 
-RISK = "gets out of harm's way"
+RISK = "safety"
 
 
 class Reach(NamedTuple):
@@ -57,8 +57,8 @@ def measure(field: Field, unit: Unit, spots: list[Point]) -> Reach:
     shots = field.tables[0, field.each, np.clip(dice, 0, MOST_DICE)].max(axis=1, initial=0)
     terms = field.progress(unit, spots)
     terms[RISK] = -weight["harm_risked"] * field.risk(unit, spots, cells)
-    terms["gains a field of fire"] = weight["field_of_fire"] * (shots + calls)
-    terms["takes cover"] = weight["cover"] * field.survey.shelter[field.side][cells]
+    terms["field of fire"] = weight["field_of_fire"] * (shots + calls)
+    terms["cover"] = weight["cover"] * field.survey.shelter[field.side][cells]
     company = [here.stacks.get(at) for at in spots]
     if its.calls:
         hosts = [stack.unit if stack else None for stack in company]
@@ -104,6 +104,9 @@ class Prospects:
             calls = calls * ~dice.any(axis=1)
         errands = _errands(field, unit, card, mover) if may_move else ()
         errand = max(errands, key=lambda errand: errand.gain, default=None)
+        if card.runs and not view.notes.get("named"):
+            risk = reach.terms[RISK] * (1 - field.doctrine["runs_after"])
+            reach = reach._replace(terms=reach.terms | {RISK: risk})
         return Prospect(unit, reach, sum(reach.terms.values(), np.zeros(1)), dice, calls, errand)
 
 
@@ -124,16 +127,14 @@ def _errands(field: Field, unit: Unit, card: Card, mover: Steps) -> Iterator[Err
 
 def _lifts(field: Field, unit: Unit) -> Iterator[Errand]:
     view, here, weight, goal = field.view, field.ground, field.doctrine, field.goal(unit)
-    march = here.table.distance(unit.spot, goal.at) - weight.standoff.get(unit.type, 0)
-    contact = min((view.distance(unit, enemy) for enemy in field.enemies), default=99)
     if here.aboard(unit):
         spots = [at for at in exits(view, unit) if at not in known_mines(view, unit.side)]
-        if spots and goal.aim != "leave" and (march <= 2 or contact <= 3):
+        if spots and goal.aim != "leave" and (field.march(unit) <= 2 or field.contact(unit) <= 3):
             terms = measure(field, unit, [unit.spot, *spots]).terms
             total = sum(terms.values(), np.zeros(1))[1:]
             order = Declare(Unload(unit.id, spots[int(total.argmax())]))
             yield Errand(order, "gets out to fight", 2 * weight["lift"] + max(total.max(), 0))
-    elif march >= 4 and (contact > 4 or (goal.aim == "leave" and contact > 2)):
+    elif field.wants_lift(unit):
         for at in here.table.neighbours(unit.spot):
             stack = here.stacks.get(at)
             if not stack or not kind(view, stack.front).carries or stack.front.side != unit.side:
@@ -142,7 +143,7 @@ def _lifts(field: Field, unit: Unit) -> Iterator[Errand]:
                 continue
             if at not in view.ruled("barred", unit):
                 order = Declare(Load(unit.id, stack.front.id))
-                yield Errand(order, f"rides to {goal.name}", weight["lift"] * march / 4)
+                yield Errand(order, f"rides to {goal.name}", weight["lift"] * field.march(unit) / 4)
 
 
 def _tasks(field: Field, unit: Unit, card: Card) -> Iterator[tuple[Task, str, float]]:

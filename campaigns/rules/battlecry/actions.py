@@ -221,7 +221,8 @@ class Load(Action):
 
     def act(self, world: Draft, dice: Dice, unit: Unit) -> Agenda:
         transport = world.units[self.transport]
-        party = ground(world).party(world.put(unit.noted(busy=True)))
+        unit = world.put(unit.noted(busy=True))
+        party = ground(world).party(unit)
         for member in party:
             world.put(member.but(at=transport.at))
         text = f"Load {listed(party)} on {transport} in {hexes(world).square(transport.spot)}."

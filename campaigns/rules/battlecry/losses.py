@@ -51,7 +51,7 @@ def remove_figures(world: Draft, unit: Unit, count: int) -> str:
         world.put(unit.but(strength=unit.strength - count))
         return f"Remove {counted(count, 'figure')} from {unit}, leaving {unit.strength - count}."
     stack = ground(world).stack(unit)
-    gone = [unit, stack.passenger] if stack.passenger and stack.unit == unit else [unit]
+    gone = [unit, stack.passenger] if stack.passenger and stack.front.id == unit.id else [unit]
     for casualty in gone:
         world.lose(casualty.but(strength=0))
     victor = 1 - unit.side
@@ -125,7 +125,8 @@ class Mines(Step):
         mark = "" if at in world.notes.get("mines", ()) else " Mark the hex as mined."
         forget_mines(world, at)
         world.notes["mines"] += (at,)
-        unit = ground(world).stack(world.put(unit.noted(halted=True))).front
+        world.put(unit.noted(halted=True))
+        unit = ground(world).stack(unit).front
         text = f"Mines in {name} stop {unit}.{mark} {counted(count, 'die', 'dice')}"
         blow = strike(world, dice, unit, count, f"{unit.id}/mines/{name}", text)
         world.tell("shot", blow.text, unit.side, target=unit.id, faces=blow.faces, wait=True)
@@ -209,7 +210,7 @@ class FallBack(Order):
             party = listed(ground(world).party(unit))
             went, mines = enter(world, unit, self.path)
             lines.append(f"Retreat {party} to {hexes(world).where(went[-1])}.")
-        now = world.put(world.units[unit.id].noted(fled=True, bridging=None))
+        now = world.put(world.units[unit.id].noted(fled=bool(went), bridging=None))
         if self.off and not mines:
             lines.append(f"{unit} is driven off the {edge(world, unit.side)} edge.")
             figure = ground(world).stack(now).figure

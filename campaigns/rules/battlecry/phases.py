@@ -20,119 +20,35 @@ from campaigns.engine import (
     listed,
 )
 from campaigns.engine.moves import parse_legs
-from campaigns.engine.names import find_unit, find_units, on_table, split_at
-from campaigns.errors import Illegal, Unreadable
+from campaigns.engine.names import find_units
+from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import (
     Action,
-    Call,
     Declare,
-    Fire,
-    Load,
-    Unload,
     attacks,
-    exits,
-    promise,
     transfers,
 )
 from campaigns.rules.battlecry.cards import ALL, cannot_order, in_play, leader_of, order, slots
-from campaigns.rules.battlecry.engineering import TASKS, Clear, Dig, Task, parse_hex
-from campaigns.rules.battlecry.ground import ground, hexes, known_mines
+from campaigns.rules.battlecry.engineering import TASKS, Clear, Dig, Task
+from campaigns.rules.battlecry.ground import hexes, known_mines
 from campaigns.rules.battlecry.movement import (
     Group,
     Move,
     Name,
     UnitOrder,
     Withdraw,
-    need_order,
     steps,
 )
-from campaigns.rules.battlecry.movers import Choices, Steps
+from campaigns.rules.battlecry.movers import Steps
+from campaigns.rules.battlecry.reading import (
+    COMBAT_VERBS,
+    Several,
+    as_one,
+    best_attack,
+    read_actions,
+    read_task,
+)
 from campaigns.rules.battlecry.units import kind
-
-_COMBAT = {
-    "fire": "fire r1 at xr2 | fire r1 r2 at xr2 | fire r1 (its best target)",
-    "call": "call fo1 at xr2: an observer or an officer asks for off-board fire",
-    "load": "load r1 on v1: infantry boards a transport in the next hex, instead of firing",
-    "unload": "unload r1 to d4: it gets off into the next hex, instead of firing",
-}
-
-
-def best_attack(board: Board, units: Sequence[Unit]) -> Fire | Call | None:
-    """The most promising attack. An officer leads his unit's fire rather than call for guns."""
-    ideas = [attack for unit in units for attack in attacks(board, unit)]
-    return max(ideas, key=lambda a: (isinstance(a, Fire), promise(board, a)), default=None)
-
-
-class Several(UnitOrder):
-    """Orders of one kind for several units, typed as one."""
-
-    orders: tuple[UnitOrder, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(unit for one in self.orders for unit in one.actors())
-
-    def say(self, view: View) -> str:
-        return "; ".join(one.say(view) for one in self.orders)
-
-    def check(self, view: Board) -> None:
-        for one in self.orders:
-            one.check(view)
-        Together(self.actors()).check(view)
-
-    def run(self, world: Draft, dice: Dice) -> Agenda:
-        return self.orders
-
-
-class Together(Group):
-    """Checks that the card has orders enough for all of them."""
-
-    def check_one(self, board: Board, unit: Unit) -> Unit:
-        need_order(board, taker := leader_of(board, unit))
-        return taker
-
-
-def _one(orders: Sequence[UnitOrder]) -> UnitOrder:
-    return orders[0] if len(orders) == 1 else Several(tuple(orders))
-
-
-def _target(view: View, text: str) -> Unit:
-    if square := hexes(view).parse_square(text):
-        stack = ground(view).stacks.get(square.points[0])
-        if stack is None or stack.front.side == view.side:
-            raise Illegal(f"There is no enemy in {square.name}. Choose another hex.")
-        return stack.front
-    return find_unit(view, text, 1 - view.side)
-
-
-def read_actions(view: View, verb: str, rest: str) -> list[Action]:
-    who, whom = split_at(rest, ["at", "on", "onto", "to", "in", "into"])
-    units = [on_table(unit) for unit in find_units(view, who, view.side)]
-    if verb == "load":
-        if whom:
-            return [Load(units[0].id, find_unit(view, whom, view.side).id)]
-        if loads := [way for way in transfers(view, units[0]) if isinstance(way, Load)]:
-            return [loads[0]]
-        raise Illegal(f"{units[0]} cannot load now. Name the transport: 'load r1 on v1'.")
-    if verb == "unload":
-        rider = ground(view).stack(units[0]).passenger or units[0]
-        if not whom:
-            raise Unreadable(f"Say where to, such as: {_COMBAT[verb]}")
-        mover = Choices(view, rider, exits(view, rider))
-        whom = f"to {whom}" if whom != rest.partition(" ")[2] or whom[-1].isdigit() else whom
-        return [
-            Unload(rider.id, parse_legs(view, f"{rider.label} {whom}", lambda _: mover, None)[0].to)
-        ]
-    actions: list[Action] = []
-    for unit in units:
-        calls = verb == "call" or kind(view, unit).calls
-        if whom:
-            actions.append((Call if calls else Fire)(unit.id, _target(view, whom).id))
-        elif attack := best_attack(view, [unit]):
-            actions.append(attack)
-        else:
-            Action(unit.id).actor(view, fires=True)
-            raise Illegal(f"{unit} has no target in range and sight. Choose another unit.")
-    return actions
 
 
 class Phase(Decision):
@@ -213,7 +129,7 @@ class Orders(Phase):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move r1 to d4 | move r1 r2 to mill wood | move t1 ne 2 | move t1 toward xr2",
         "order": "order r1 r2: order them where they stand, and choose targets later",
-        **_COMBAT,
+        **COMBAT_VERBS,
         "dig": "dig s1 | dig r1 r2 r3: a fieldwork, by engineers or on Construct Fieldworks",
         "bridge": "bridge d5 with s1: half a bridge, by engineers",
         "mine": "mine d5 with s1: engineers mine the next hex",
@@ -290,22 +206,9 @@ class Orders(Phase):
         if verb in ("order", "withdraw"):
             units = tuple(unit.id for unit in find_units(view, rest, self.side))
             return Name(units) if verb == "order" else Withdraw(units)
-        if verb in _COMBAT:
-            return _one([Declare(action) for action in read_actions(view, verb, rest)])
-        return self._read_task(view, verb, rest)
-
-    def _read_task(self, view: View, verb: str, rest: str) -> Order:
-        where, _, who = rest.removeprefix("in ").partition(" with ")
-        if verb == "dig" and not hexes(view).parse_square(where):
-            units = map(on_table, find_units(view, where, self.side))
-            return _one([Dig(unit.id, unit.spot) for unit in units])
-        at = parse_hex(view, where)
-        able = [u for u in view.friends if kind(view, u).builds or (verb == "dig" and u.at == at)]
-        if not (who or able):
-            raise Illegal("Only engineers do that, and you have none. Choose another order.")
-        named = [find_unit(view, who, self.side)] if who else able
-        tasks = [TASKS[verb](unit.id, at) for unit in named]
-        return next((task for task in tasks if task.allowed(view)), tasks[0])
+        if verb in COMBAT_VERBS:
+            return as_one([Declare(action) for action in read_actions(view, verb, rest)])
+        return read_task(view, verb, rest)
 
 
 def _whole(view: View, at: tuple[float, float]) -> tuple[float, float]:
@@ -348,7 +251,7 @@ class FireAtWill(Order):
 
 class Fight(Phase):
     verbs: ClassVar[dict[str, str]] = {
-        **_COMBAT,
+        **COMBAT_VERBS,
         "hold": "hold r1: it does not fire",
         "done": "done: all who have not fought fire at their best targets",
     }
@@ -379,7 +282,7 @@ class Fight(Phase):
             return self.finish()
         if verb == "hold":
             return Hold(tuple(unit.id for unit in find_units(view, rest, self.side)))
-        return _one(read_actions(view, verb, rest))
+        return as_one(read_actions(view, verb, rest))
 
 
 class RunOn(Step):

@@ -22,6 +22,7 @@ from campaigns.engine import (
     World,
     counted,
     deployments,
+    listed,
 )
 from campaigns.engine.victory import by_ground
 from campaigns.errors import Illegal
@@ -144,6 +145,16 @@ A unit next to an enemy must fire at an adjacent one. Each unit destroyed wins a
             reason = f"time is up with the objectives even, at {max(won)} flags to {min(won)}"
             return Result(int(won[1] > won[0]), reason)
         return result
+
+    def victory(self, board: Board) -> str:
+        needs = listed(f"{flags_needed(board, side)} for {board.name(side)}" for side in (0, 1))
+        return (
+            f"Each unit or officer destroyed is a flag, and flags win: {needs}. "
+            "At the turn limit, objectives decide."
+        )
+
+    def sees(self, board: Board, a: Unit, b: Unit) -> bool:
+        return ground(board).sees(a, b)
 
     def stuck(self, unit: Unit) -> bool:
         return not self.kinds[unit.type].move

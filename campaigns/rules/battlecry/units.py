@@ -34,13 +34,13 @@ class Kind:
     def _dice(self, fire: str) -> tuple[int, ...]:
         row, tables = self._row, self._tables
         if self.indirect:
-            return (int(tables["indirect"][row["indirect"]][fire]),) * int(
-                row.get("range", ANY_RANGE)
-            )
-        dice = tables["weapons"][row["weapon"]].get(fire, ()) if "weapon" in row else ()
-        change = tables["fire"]["calibre"][row.get("calibre", "medium")]
+            count: int = tables["indirect"][row["indirect"]][fire]
+            return (count,) * int(row.get("range", ANY_RANGE))
+        weapon = tables["weapons"].get(row.get("weapon"), {})
+        calibre = tables["fire"]["calibre"][row.get("calibre", "medium")]
         # A heavy weapon's extra hex starts from no dice.
-        return tuple(count + change for count in (*dice, *(0,) * (change > 0)))
+        dice = (*weapon.get(fire, ()), *(0,) * (calibre > 0))
+        return tuple(count + calibre - weapon.get("less", {}).get(fire, 0) for count in dice)
 
     def dice(self, target: "Kind", on_hill: bool = False) -> tuple[int, ...]:
         """The row for a target: AT against armour, HE against anything else."""

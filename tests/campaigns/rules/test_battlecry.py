@@ -1,0 +1,304 @@
+"""Units, dice, terrain and retreats."""
+
+from fractions import Fraction
+
+import pytest
+
+from campaigns import rules
+from campaigns.engine import Overrule
+from campaigns.engine.correction_words import parse_correction
+from campaigns.errors import BadFile, Illegal, Refusal
+from tests.hexboard import HexBattle, at
+from tests.tabletop import unit
+
+BOOK = rules.get("battlecry")
+
+
+def ordered(*args, **more):
+    return HexBattle(*args, **more).say("all-out")
+
+
+def dice_by_range(firer, target, *tags):
+    """Read back from the chance of no hit, which is a power of one die's."""
+    miss = Fraction(1, 2) if target == "rifles" else Fraction(2, 3)
+    row = []
+    for distance in range(1, 10):
+        try:
+            none = BOOK.odds(firer, target, distance, tags)["0"]
+        except Illegal:
+            break
+        row.append(next(count for count in range(1, 9) if miss**count == none))
+    return row
+
+
+def test_the_worked_odds():
+    quarter, ninth = Fraction(1, 4), Fraction(1, 9)
+    assert BOOK.odds("rifles", "rifles", 2, ["woods"]) == {
+        "0": quarter,
+        "1": 2 * quarter,
+        "2": quarter,
+    }
+    assert BOOK.odds("sherman", "panther", 2) == {"0": 4 * ninth, "1": 4 * ninth, "2": ninth}
+
+
+def test_the_cost_formula():
+    points = {kind: BOOK.types[kind].points for kind in BOOK.types}
+    assert (points["panther"], points["rifles"]) == (639, 96)
+    assert points["tiger"] * 3 == points["panther"]
+    assert points["m8"] == ((3 + 3) + 2 * (2 + 2) + 3 * (1 + 1) - 1) * 3 * 3
+    assert points["flak-88"] == (35 + 20) * 1 * 2
+    assert points["officer"] == points["observer"] == 50
+
+
+def test_figures():
+    kinds = ("rifles", "engineers", "hmg", "mortar-light", "observer", "officer", "truck", "us-57")
+    assert [BOOK.types[kind].strength for kind in kinds] == [4, 4, 2, 2, 1, 1, 3, 2]
+
+
+@pytest.mark.parametrize(
+    ("firer", "at_dice", "he_dice"),
+    [
+        ("rifles", [4], [4, 3, 2, 1]),
+        ("rifles-at", [5], [4, 3, 2, 1]),
+        ("engineers", [5], [5, 3, 2, 1]),
+        ("hmg", [4], [5, 4, 2, 1]),
+        ("mortar-light", [], [3] * 4),
+        ("mortar-medium", [1] * 6, [4] * 6),
+        ("mortar-heavy", [2] * 8, [5] * 8),
+        ("panther", [5, 4, 3, 2, 1], [5, 4, 3, 2, 1]),
+        ("sherman", [4, 3, 2, 1], [4, 3, 2, 1]),
+        ("m8", [3, 2, 1], [3, 2, 1]),
+        ("halftrack", [], [5, 4, 2, 1]),
+        ("truck", [], []),
+        ("observer", [], []),
+        ("pak-36", [3, 2, 1], [2, 1]),
+        ("pak-38", [4, 3, 2, 1], [3, 2, 1]),
+        ("flak-88", [5, 4, 3, 2, 1], [4, 3, 2, 1]),
+        ("gun-light", [2, 1], [4, 3, 2, 1]),
+        ("gun-medium", [3, 2, 1], [5, 4, 3, 2, 1]),
+        ("gun-heavy", [4, 3, 2, 1], [6, 5, 4, 3, 2, 1]),
+        ("battery-light", [3] * 9, [3] * 9),
+        ("air-strike", [4] * 9, [4] * 9),
+        ("battery-heavy", [5] * 9, [5] * 9),
+    ],
+)
+def test_dice_by_range(firer, at_dice, he_dice):
+    assert dice_by_range(firer, "sherman") == at_dice
+    assert dice_by_range(firer, "rifles") == he_dice
+
+
+def test_armour_cover_and_officers_change_the_dice():
+    assert [dice_by_range("sherman", t)[0] for t in ("m8", "sherman", "tiger")] == [5, 4, 3]
+    assert dice_by_range("rifles", "truck") == [4, 3, 2, 1]
+    assert dice_by_range("rifles", "rifles", "building", "woods", "hill") == [2, 1]
+    assert dice_by_range("rifles", "rifles", "hill", "officer") == [4, 3, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "attack",
+    [
+        ("rifles", "sherman", 2, []),
+        ("rifles", "rifles", 4, ["woods"]),
+        ("rifles", "rifles", 1.5, []),
+        ("rifles", "rifles", 0, []),
+        ("rifles", "rifles", float("nan"), []),
+        ("pak-38", "sherman", 1, ["officer"]),
+        ("rifles", "battery-light", 1, []),
+        ("rifles", "rifles", 1, ["pinned"]),
+    ],
+)
+def test_odds_refuse_what_the_rules_forbid(attack):
+    with pytest.raises(Refusal):
+        BOOK.odds(*attack)
+
+
+@pytest.mark.parametrize(
+    ("target", "left"), [("rifles", 1), ("truck", 1), ("gun-light", 0), ("officer", 0)]
+)
+def test_a_targets_symbol_or_sabres_removes_a_figure(target, left):
+    battle = ordered("hmg g4", f"{target} g5, rifles a9")
+    battle.fire("fire mg1 at g5", "infantry infantry cavalry artillery sabres")
+    assert battle.world.units[list(battle.world.units)[1]].strength == left
+
+
+def test_an_ordinary_die_is_read_in_the_same_order():
+    battle = ordered("rifles g4", "rifles g5").say("fire r1 at xr1", "done", "1 2 3 4")
+    assert battle["n-r1"].strength == 2
+    assert "Rolled infantry, infantry, cavalry, artillery" in battle.told(0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "far"),
+    [("rifles", 1), ("observer", 3), ("officer", 3), ("tiger", 1), ("sherman", 2), ("panther", 3)]
+    + [("truck", 3), ("gun-medium", 1), ("mortar-heavy", 1)],
+)
+def test_speeds(kind, far):
+    battle = ordered(f"{kind} g5", "rifles a9")
+    (mover,) = battle.prompt.reach(battle.view).values()
+    assert max(battle.world.table.distance(at("g5"), to) for to in mover.spots()) == far
+
+
+def test_heavy_guns_never_move():
+    with pytest.raises(Illegal, match="never moves"):
+        ordered("flak-88 g3", "rifles a9").say("move p1 to g4")
+
+
+@pytest.mark.parametrize(("kind", "label"), [("gun-light", "fg1"), ("mortar-light", "mo1")])
+def test_guns_and_mortars_move_or_fire(kind, label):
+    with pytest.raises(Illegal, match="move or fire"):
+        ordered(f"{kind} g3", "rifles g6").say(f"move {label} to g4", f"fire {label} at xr1")
+
+
+def test_nothing_moves_through_a_unit_or_the_rough():
+    battle = ordered("sherman a1, rifles b1", "rifles m9", "rough a2")
+    assert battle.reach("s-t1") == set()
+    battle.say("move r1 to c1 and t1 to b2")
+    assert battle.hex("s-t1") == "b2"
+
+
+@pytest.mark.parametrize("kind", ["wood", "building"])
+def test_woods_and_buildings_stop_a_move_and_its_fire(kind):
+    battle = ordered("sherman a3", "rifles d3", f"{kind} b3")
+    assert "c3" not in battle.reach("s-t1")
+    with pytest.raises(Illegal, match="just entered"):
+        battle.say("move t1 to b3", "fire t1 at xr1")
+
+
+def test_a_river_stops_a_move_and_costs_a_die_unless_bridged():
+    wading = ordered("sherman a3", "rifles d3", "river b3")
+    assert "c3" not in wading.reach("s-t1")
+    assert wading.say("move t1 to b3").dice_for("fire t1 at xr1") == 2
+    bridged = ordered("sherman a3", "rifles d3", "river b3, bridge b3")
+    assert "c3" in bridged.reach("s-t1")
+    assert bridged.say("move t1 to b3").dice_for("fire t1 at xr1") == 3
+
+
+@pytest.mark.parametrize(
+    ("terrain", "front", "flank"),
+    [
+        ("wood g5", 3, 3),
+        ("building g5", 2, 2),
+        ("orchard g5", 3, 3),
+        ("field g5", 3, 3),
+        ("hill g5 h5", 3, 4),
+        ("fence g5", 3, 4),
+        ("trench g5", 2, 4),
+        ("trench g5, wood g5", 2, 3),
+        ("river g5", 4, 4),
+    ],
+)
+def test_cover(terrain, front, flank):
+    battle = ordered("rifles g4, rifles h5", "rifles g5", terrain)
+    assert [battle.dice_for(f"fire {who} at xr1") for who in ("r1", "r2")] == [front, flank]
+
+
+def test_a_gun_on_a_hill_reaches_one_hex_more():
+    assert ordered("gun-medium a3", "rifles g3", "hill a3").dice_for("fire fg1 at xr1") == 1
+    with pytest.raises(Illegal, match="out of range"):
+        ordered("gun-medium a3", "rifles g3").dice_for("fire fg1 at xr1")
+
+
+@pytest.mark.parametrize("kind", ["wood", "building", "orchard", "field", "hill", "rough"])
+def test_terrain_blocks_sight(kind):
+    with pytest.raises(Illegal, match="cannot see"):
+        ordered("rifles c3", "rifles e3", f"{kind} d3").dice_for("fire r1 at xr1")
+
+
+@pytest.mark.parametrize("kind", ["river", "bridge", "fence", "trench"])
+def test_low_terrain_does_not(kind):
+    assert ordered("rifles c3", "rifles e3", f"{kind} d3").dice_for("fire r1 at xr1") == 3
+
+
+def test_a_line_along_an_edge_is_blocked_only_from_both_sides():
+    assert ordered("rifles g3", "rifles g5", "wood f4").dice_for("fire r1 at xr1") == 3
+    with pytest.raises(Illegal, match="cannot see") as refused:
+        (battle := ordered("rifles g3, hmg g4", "rifles g5", "wood f4")).dice_for("fire r1 at xr1")
+    battle.position = battle.position.correct(refused.value.fix)
+    assert battle.dice_for("fire r1 at xr1") == 3
+
+
+def test_a_unit_next_to_an_enemy_must_fire_at_an_adjacent_one():
+    with pytest.raises(Illegal, match="adjacent"):
+        ordered("rifles g3", "rifles h3, hmg e3").dice_for("fire r1 at xmg1")
+
+
+def test_a_mortar_fires_at_what_any_infantry_can_see():
+    blind = ("mortar-medium c3, sherman e4", "rifles f3", "wood d3")
+    with pytest.raises(Illegal, match="None of the infantry"):
+        ordered(*blind).dice_for("fire mo1 at xr1")
+    assert ordered("mortar-medium c3, hmg e4", *blind[1:]).dice_for("fire mo1 at xr1") == 4
+
+
+def test_the_owner_chooses_each_retreat():
+    battle = ordered("rifles g4", "rifles g5").fire("fire r1 at xr1", "flag flag")
+    assert battle.prompt.side == 1
+    assert len(battle.prompt.options(battle.view)) == 3
+    with pytest.raises(Illegal, match="not a way back"):
+        battle.say("retreat r1 to g6")
+    assert battle.say("h7").hex("n-r1") == "h7"
+
+
+def test_a_blocked_retreat_costs_a_figure_for_each_flag():
+    battle = ordered("rifles g4", "rifles g5, hmg f6", "rough g6")
+    battle.fire("fire r1 at xr1", "flag flag infantry")
+    assert (battle.hex("n-r1"), battle["n-r1"].strength) == ("g5", 1)
+
+
+def test_a_retreat_off_the_back_row_loses_the_unit():
+    battle = ordered("rifles g8", "rifles g9, hmg a9").fire("fire r1 at xr1", "flag")
+    assert battle["n-r1"].status == "lost"
+
+
+def test_a_fieldwork_and_a_veteran_each_ignore_one_flag():
+    dug = ordered("rifles g4", "rifles g5", "trench g5").fire("fire r1 at xr1", "flag")
+    old = ordered("rifles g4", [unit("rifles", *at("g5"), traits=["veteran"])])
+    old.fire("fire r1 at xr1", "flag flag").say("g6")
+    assert (dug.hex("n-r1"), old.hex("n-r1")) == ("g5", "g6")
+    assert "ignores 1 flag (veteran)" in old.told(0)
+
+
+def test_flags_win_the_battle_at_once():
+    battle = ordered("hmg g4", "hmg g5, rifles a9, rifles m9", options=({"flags": 1}, {}))
+    battle.fire("fire mg1 at xmg1", "infantry sabres")
+    assert (battle.world.result.winner, battle.world.result.reason) == (0, "1 flag to 0")
+
+
+def test_losing_half_the_points_does_not_end_it():
+    battle = ordered("rifles-at g4", "panther g5, rifles a9").fire("fire r1 at xt1", "s s s")
+    assert battle["n-t1"].status == "lost"
+    assert not battle.world.over
+
+
+def test_at_the_limit_objectives_decide_and_then_flags():
+    def ending(**more):
+        battle = ordered("hmg g4", "hmg g5, rifles a9", turns=1, **more)
+        return battle.fire("fire mg1 at xmg1", "i i").skip().world.result.winner
+
+    assert ending() == 0
+    assert ending(objectives=[{"name": "Corner", "at": at("a9")}]) == 1
+
+
+def test_a_rearguard_wins_by_leaving():
+    battle = ordered("sherman g2, rifles g5", "rifles a9", sides=({"exit_turn": 1}, {}))
+    with pytest.raises(Illegal, match="back row first"):
+        battle.say("withdraw r1")
+    assert battle.say("withdraw t1").world.result.winner == 0
+
+
+def test_armies_sit_only_south_and_north():
+    with pytest.raises(BadFile, match="south and north"):
+        HexBattle("rifles g3", "rifles g7", sides=({"edge": "west"}, {}))
+
+
+def test_units_given_one_hex_are_moved_apart():
+    battle = HexBattle("rifles g3, sherman g3, hmg a1", "rifles g7", "rough a1")
+    assert len({battle.hex(name) for name in ("s-r1", "s-t1", "s-mg1")} - {"a1"}) == 3
+
+
+def test_corrections_are_taken_in_stride():
+    battle = ordered("rifles g4", "rifles g5, hmg a9").say("fire r1 at xr1", "done")
+    assert battle.prompt.count == 4
+    battle.position = battle.position.correct(Overrule("cover", ("n-r1",), True))
+    assert battle.prompt.count == 3
+    battle.position = battle.position.correct(parse_correction(battle.view, "place xr1 at m9"))
+    assert (battle.prompt.text, battle["n-r1"].strength) == ("Draw 5 cards.", 4)
