@@ -136,7 +136,7 @@ def rally_bids(field: Skirmish, lot: Sequence[Unit], budget: int) -> list[Bid]:
         for onward in move_bids(field, risen, risen, budget - cost):
             both = terms | {"the move that follows": onward.gain}
             found.append(
-                bid(cost + onward.cost, both, RALLY, lambda: (order, "is wanted elsewhere"))
+                bid(cost + onward.cost, both, RALLY, lambda: (order, "has to get up and move"))
             )
     return found
 
@@ -163,6 +163,9 @@ def assault_bids(field: Skirmish, lot: Sequence[Unit], among: Sequence[Unit]) ->
             "melee lost": -harm(rules, weight, theirs, mine, lead) * field.worth(lead),
             "effort": -weight["effort"],
         }
+        promise = sum(terms.values()) + field.claim(party)[field.lattice.nearest(at)]
+        if promise < field.shot_from_here(lead)[0] + weight["effort"] * 2:
+            continue
         for unit in party:
             cells = np.array([field.lattice.nearest(at), field.here(unit)])
             for name, row in field.standing(unit, cells, len(among), party).items():

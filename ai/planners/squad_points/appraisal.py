@@ -1,21 +1,24 @@
 """What a place is worth to a figure, alone or in a group of some size."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from ai.considerations import Appraisal, Cells, Terms
 from ai.curves import ramp
+from ai.goals import Goal, assign_goals
 from ai.planners.squad_points.picture import Picture, picture, protection, worth
 from campaigns.engine import Unit
 from campaigns.engine.strides import distances
-from campaigns.rules.pips.figures import groups, has_grenade, vehicle, weapons
+from campaigns.rules.pips.figures import SUPPRESSED, groups, has_grenade, middle, vehicle
 from campaigns.rules.pips.orders import Spend
-from campaigns.rules.pips.squads import leaders
+from campaigns.rules.pips.squads import leaders, squads
 from campaigns.table import EDGES, Point, bearing, off_arc
 from campaigns.table.lattice import Mask, Row
+
+T = TypeVar("T")
 
 
 class Bid(NamedTuple):
@@ -29,12 +32,25 @@ class Bid(NamedTuple):
     stage: int
     make: Callable[[], tuple[Spend, str] | None]
     gain: float
+    squad: str = ""
+
+
+def _once(make: Callable[[], T]) -> Callable[[], T]:
+    """`functools.cache`, without the cost of dressing up a function that is seldom called."""
+    made: list[T] = []
+
+    def recall() -> T:
+        if not made:
+            made.append(make())
+        return made[0]
+
+    return recall
 
 
 def bid(
     cost: int, terms: dict[str, float], stage: int, make: Callable[[], tuple[Spend, str] | None]
 ) -> Bid:
-    return Bid(cost, terms, stage, make, sum(terms.values()))
+    return Bid(cost, terms, stage, _once(make), sum(terms.values()))
 
 
 SPOT, RALLY, MOVE = range(3)
@@ -51,6 +67,21 @@ class Skirmish(Appraisal):
     @cached_property
     def lots(self) -> list[list[Unit]]:
         return groups(self.rules, self.view.friends)
+
+    @cached_property
+    def goals(self) -> dict[str, Goal]:
+        """A platoon sends whole squads to its objectives, and a few odd men follow the nearest."""
+        view, force = self.view, squads(self.view, self.view.side).values()
+        guides = {men[0].group: middle(men) for men in force if len(men) > self.doctrine["team"]}
+        if len(guides) < 3 or view.scenario.sides[view.side].exit_turn:
+            return assign_goals(view, self.doctrine, self.journey)
+        sketch = view.but(units={unit.id: unit for unit in (*guides.values(), *view.enemies)})
+        goals = assign_goals(sketch, self.doctrine, self.journey)
+
+        def guide(unit: Unit) -> Unit:
+            return guides.get(unit.group) or min(guides.values(), key=partial(view.distance, unit))
+
+        return {unit.id: goals[guide(unit).id] for unit in view.friends}
 
     @cached_property
     def covered(self) -> Mask:
@@ -76,12 +107,14 @@ class Skirmish(Appraisal):
 
     @cached_property
     def _in_sights(self) -> dict[str, Row]:
-        """For each friend in view, how surely each enemy bears on it."""
-        rows = {}
-        for unit in self.view.friends:
-            threats = self.enemy.threats(unit)[:, self.here(unit)]
-            rows[unit.id] = np.minimum(threats * 25, 1.0) * (not unit.hidden)
-        return rows
+        """For each friend, its part of how tempting a target its group is to each enemy."""
+        return {
+            unit.id: self.enemy.threats(unit)[:, self.here(unit)] ** 2
+            * len(lot)
+            * (not unit.hidden)
+            for lot in self.lots
+            for unit in lot
+        }
 
     @cached_property
     def _targets(self) -> Row:
@@ -90,13 +123,15 @@ class Skirmish(Appraisal):
     def danger(self, unit: Unit, cells: Cells, size: int, lot: Sequence[Unit]) -> Row:
         """The worth that a figure expects to lose as one of `size` who touch.
 
-        An enemy shoots one target, so its fire is shared among those that it sees; but every
-        shot at a group is a shot at each man in it. `lot` are those who go where it goes.
+        An enemy shoots one target, so its fire is shared among those that it sees, and the easier
+        mark draws more; but every shot at a group is a shot at each man in it. `lot` are those
+        who go where it goes.
         """
         others = self._targets - sum(self._in_sights[friend.id] for friend in lot)
-        share = size / (size + self.doctrine["fire_shared"] * np.maximum(others, 0))
-        # A group is the better target, and so draws more than its share.
-        expected = (share ** (0.7 if size > 1 else 1.0)) @ self.enemy.threats(unit)[:, cells]
+        rivals = self.doctrine["fire_shared"] * np.maximum(others, 0)[:, None] + 1e-9
+        threats = self.enemy.threats(unit)[:, cells]
+        appeal = (threats * size) ** 2
+        expected = (threats * appeal / (appeal + rivals)).sum(axis=0)
         reach = self.rules.base * 2.05
         own = sum(distances(self.table, friend.spot)[cells] < reach for friend in lot)
         expected *= 1 + self.doctrine["crowding"] * (self._neighbours[cells] - own)
@@ -119,18 +154,44 @@ class Skirmish(Appraisal):
         if not unit.note("leads"):
             terms["command"] = weight["in_command"] * self._commanded(unit)[cells]
         if self.enemy.sources:
-            grenade = has_grenade(self.rules, unit)
-            now, later = (self.enemy.best_shots(unit, moved, grenade) for moved in (True, False))
-            dealt, field = now[0][cells], later[1][cells]
+            dealt, field = (row[cells] for row in self._best_shots(unit))
             ahead, round_about = self.shot_from_here(unit)
             dealt[-1], field[-1] = ahead, (field[-1] + ahead) / 2 if round_about else field[-1]
+            risk = self.danger(unit, cells, size, lot)
             terms["harm dealt"] = weight["harm_dealt"] * dealt
             if self.turns_left > 1:
-                terms["field of fire"] = weight["field_of_fire"] * field
-            last_word = self.turns_left == 1 and self.view.side != self.view.scenario.first
-            if not last_word:
-                terms["harm risked"] = -self.danger(unit, cells, size, lot)
+                # By next turn a fat target will have moved, and this figure may have been hit.
+                most, alive = weight["best_field"], np.maximum(1 - risk / self.worth(unit), 0)
+                terms["field of fire"] = (
+                    weight["field_of_fire"] * alive * most * -np.expm1(-field / most)
+                )
+            if self.turns_left > 1 or self.view.side == self.view.scenario.first:
+                terms["harm risked"] = -risk
+        if unit.hidden:
+            kept = self.covered[cells] | (cells == self.here(unit))
+            terms["stays hidden"] = np.where(kept, weight["unseen"] * self.worth(unit), 0.0)
         return terms
+
+    @cached_property
+    def _wanted(self) -> Row:
+        """What one more shot at each enemy is worth, given the friends who bear on it already."""
+        load, known = np.zeros(len(self.enemy.sources)), len(self.view.enemies)
+        for unit in self.view.friends if known else ():
+            shots = self._raw_shots(unit, self.here(unit))[:known]
+            if SUPPRESSED not in unit.marks and (total := shots.sum()):
+                load[:known] += shots * shots / total
+        stakes = [sum(map(self.worth, self.enemy.lots.get(u.id, [u]))) for u in self.enemy.sources]
+        return np.asarray(1 / (1 + self.doctrine["overkill"] * load / np.array(stakes)))
+
+    def _best_shots(self, unit: Unit) -> tuple[Row, Row]:
+        """From each waypoint: its best shot on arriving, and its best a turn later."""
+        grenade, known = has_grenade(self.rules, unit), len(self.view.enemies)
+        keys = [("best", self.rules.profile(unit), grenade, moved) for moved in (True, False)]
+        if keys[0] not in self._rows:
+            now, later = (self.enemy.all_shots(unit, moved, grenade) for moved in (True, False))
+            self._rows[keys[0]] = (now * self._wanted[:, None])[:known].max(axis=0, initial=0)
+            self._rows[keys[1]] = (later * self._wanted[:, None]).max(axis=0)
+        return self._rows[keys[0]], self._rows[keys[1]]
 
     def _commanded(self, unit: Unit) -> Row:
         if (key := ("command", unit.group)) not in self._rows:
@@ -170,10 +231,11 @@ class Skirmish(Appraisal):
                     row[area] += value
         return row
 
+    def _raw_shots(self, unit: Unit, cell: int) -> Row:
+        return self.enemy.all_shots(unit, False, has_grenade(self.rules, unit))[:, cell]
+
     def _shots_at(self, unit: Unit, cell: int) -> Row:
-        arms = weapons(self.rules, unit)
-        rows = [self.enemy.shots(unit, False, weapon)[:, cell] for weapon in arms]
-        return np.asarray(np.sum(rows, axis=0)) if rows else np.zeros(len(self.enemy.sources))
+        return self._raw_shots(unit, cell) * self._wanted
 
     def shot_from_here(self, unit: Unit) -> tuple[float, float]:
         """Its best shot as it faces now, and its best if it were to turn."""
@@ -220,6 +282,8 @@ class Skirmish(Appraisal):
             yield post
         elif term == "points saved":
             yield "closes up, so that one point will move them all"
+        elif term == "stays hidden":
+            yield "keeps to cover"
         elif term == "command":
             yield "comes back within reach of its leader"
         else:

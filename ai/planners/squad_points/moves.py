@@ -10,13 +10,11 @@ from ai.goals import may_leave
 from ai.planners.squad_points.appraisal import MOVE, Bid, Skirmish, bid
 from campaigns.engine import Unit
 from campaigns.errors import Illegal
-from campaigns.rules.pips.figures import ABANDONED, contact, did, middle, shifted, vehicle
-from campaigns.rules.pips.marches import Face, Move, Withdraw, group_move, move_charge, slips_away
+from campaigns.rules.pips.figures import ABANDONED, contact, did, middle, shifted, troop, vehicle
+from campaigns.rules.pips.marches import Face, Move, Withdraw, group_move, move_charge
 from campaigns.rules.pips.movement import GroupMarch, March, marching
 from campaigns.rules.pips.orders import Spend
 from campaigns.table import Point
-
-UNSEEN = "slips out of sight"
 
 
 class Prospects:
@@ -80,8 +78,7 @@ class Prospects:
                 continue
             order = group_move(self.lot, to, (field.facing(self.guide, to),))
             if price(field, order) <= cost:
-                unseen = not self.guide.hidden and slips_away(view, self.lot, ends)
-                return order, UNSEEN if unseen else field.reason(self.guide, cell, terms)
+                return order, field.reason(self.guide, cell, terms)
         return None
 
 
@@ -113,7 +110,8 @@ def _singly(field: Skirmish, free: Sequence[Unit], among: Sequence[Unit], budget
                     # Each one who leaves does less for those who stay.
                     fading = 1 - rank / len(among) if name == "harm risked" else 1.0
                     terms[name] = terms.get(name, 0.0) + value * fading
-            found.append(bid(sum(b.cost for b in best[:count]), terms, MOVE, best[0].make))
+            cost = sum(offer.cost for offer in best[:count])
+            found.append(best[0]._replace(cost=cost, terms=terms, gain=sum(terms.values())))
     return found
 
 
@@ -123,19 +121,20 @@ def _close_up(field: Skirmish, alone: Prospects) -> Iterator[Bid]:
     goal, most = field.goals[unit.id], field.doctrine["team"]
     if vehicle(field.rules, unit) or field.journey(unit, goal.at, goal.radius) < 1.5:
         return
-    for lot in field.lots:
-        mate = min(lot, key=lambda other: view.distance(unit, other))
-        alike = mate.group == unit.group and field.rules.pace(mate) == field.rules.pace(unit)
-        ready = did(view, mate, "moved") and mate.hidden == unit.hidden and len(lot) < most
-        if not (alike and ready and field.goals[mate.id] == goal):
-            continue
-        if view.distance(unit, mate) > alone.stride.limit or vehicle(field.rules, mate):
-            continue
+    lots = [lot for lot in field.lots if len(lot) < most and did(view, lot[0], "moved")]
+    lots = [
+        lot
+        for lot in lots
+        if (lot[0].group, lot[0].hidden, field.goals[lot[0].id]) == (unit.group, unit.hidden, goal)
+        and troop(field.rules, lot[0]) == troop(field.rules, unit)
+        and view.distance(unit, lot[0]) <= alone.stride.limit
+    ]
+    for lot in sorted(lots, key=lambda lot: field.journey(lot[0], goal.at, goal.radius))[:1]:
+        mate = min(lot, key=partial(view.distance, unit))
         cells = np.array([field.here(mate), field.here(unit)])
         joined = field.standing(unit, cells, len(lot) + 1, [unit, *lot])
         apart = field.standing(unit, cells[-1:], 1, [unit])
         terms = {k: float(row[0] - apart.get(k, (0.0,))[-1]) for k, row in joined.items()}
-        terms["points saved"] = terms.get("points saved", 0.0) * (1 + 1 / len(lot))
         if "harm risked" in terms:
             terms["harm risked"] += relief(field, lot, len(lot) + 1)
         terms["effort"] = -field.doctrine["effort"]

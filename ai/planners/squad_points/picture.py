@@ -15,6 +15,7 @@ from campaigns.engine.strides import distances, inside
 from campaigns.memo import Memo
 from campaigns.rules.pips.combat import chances, defending, firing
 from campaigns.rules.pips.figures import (
+    GRENADE,
     SUPPRESSED,
     Weapon,
     can_harm,
@@ -187,20 +188,19 @@ class Picture:
 
         return self._kept.get(("shots", self.rules.profile(firer), moved, weapon.id), sweep)
 
-    def best_shots(self, firer: Unit, moved: bool, grenade: bool) -> tuple[Row, Row]:
-        """From each waypoint: the best shot at a spotted enemy, and at any known or suspected."""
+    def all_shots(self, firer: Unit, moved: bool, grenade: bool) -> Row:
+        """The same for all of a figure's weapons, or for its `grenade` where that is better."""
 
-        def sweep() -> tuple[Row, Row]:
+        def sweep() -> Row:
             rows = np.zeros(self.far.shape)
             for weapon in weapons(self.rules, firer):
                 rows += self.shots(firer, moved, weapon)
             if grenade:
-                thrown = self.shots(firer, moved, weapon_named(self.rules, "grenade"))
+                thrown = self.shots(firer, moved, weapon_named(self.rules, GRENADE))
                 rows = np.maximum(rows, thrown - self.doctrine["grenade"])
-            spotted = rows[: len(self.view.enemies)]
-            return spotted.max(axis=0, initial=0), rows.max(axis=0, initial=0)
+            return rows
 
-        return self._kept.get(("best", self.rules.profile(firer), moved, grenade), sweep)
+        return self._kept.get(("all", self.rules.profile(firer), moved, grenade), sweep)
 
     def cell(self, unit: Unit) -> int:
         return self.table.lattice.nearest(unit.spot)

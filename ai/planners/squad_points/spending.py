@@ -11,13 +11,15 @@ from ai.planners.squad_points.actions import Hunch, assault_bids, rally_bids
 from ai.planners.squad_points.appraisal import Bid, Skirmish
 from ai.planners.squad_points.deploy import choose_edges, choose_stance, deploy
 from ai.planners.squad_points.fire import open_fire
-from ai.planners.squad_points.moves import UNSEEN, move_bids
-from campaigns.engine import Decision, LineUp, Unit, View
+from ai.planners.squad_points.moves import move_bids
+from campaigns.engine import Decision, Leg, LineUp, Unit, View, listed
 from campaigns.rules.pips.command import Command
 from campaigns.rules.pips.figures import SUPPRESSED, groups
-from campaigns.rules.pips.marches import cannot_move
+from campaigns.rules.pips.marches import Move, cannot_move
 from campaigns.rules.pips.pregame import Edges, Favour, Stance, TakeStance
 from campaigns.rules.pips.squads import purse, spare, squads
+
+_MOST_TOGETHER = 6
 
 
 class Share(NamedTuple):
@@ -38,33 +40,65 @@ def regular(view: View, decision: Decision, doctrine: Doctrine, rng: Random) -> 
     if isinstance(decision, LineUp):
         return deploy(field, rng) or Choice(decision.options(view)[0])
     assert isinstance(decision, Command)
-    hunch = Hunch(field) if view.unseen else None
-    offers = {
-        squad: [
-            worthwhile
-            for group in _offers(field, hunch, men, budget)
-            if (worthwhile := [bid for bid in group if bid.gain > 0 and bid.cost <= budget])
-        ]
-        for squad, men in squads(view, view.side).items()
-        if (budget := purse(view, view.side, squad))
-    }
-    while plan := _plan(view, offers):
+    hunch, force = Hunch(field) if view.unseen else None, squads(view, view.side)
+    offers: dict[str, list[list[Bid]]] = {}
+
+    def weigh(squad: str) -> list[list[Bid]]:
+        if squad not in offers:
+            budget = purse(view, view.side, squad)
+            sets = _offers(field, hunch, force[squad], budget)
+            worthwhile = ([b._replace(squad=squad) for b in bids if b.gain > 0] for bids in sets)
+            offers[squad] = list(filter(None, worthwhile))
+        return offers[squad]
+
+    def plans() -> Iterator[list[Bid]]:
+        """Each squad spends its own points first; the commander's then go where they add most."""
+        pool = spare(view, view.side)
+        own = {squad: purse(view, view.side, squad) - pool for squad in force}
+        for squad in sorted(own, key=lambda squad: -own[squad]):
+            while own[squad] and (plan := best_set(weigh(squad), own[squad])):
+                yield plan
+        while pool and (plan := _share_out({s: (own[s], weigh(s)) for s in force}, pool)):
+            yield plan
+
+    for plan in plans():
         first = min(plan, key=lambda bid: (bid.stage, -bid.gain / bid.cost))
         made = first.make()
         if made and decision.allows(view, made[0]):
-            rest = [
-                b
-                for groups in offers.values()
-                for g in groups
-                for b in g
-                if b.make is not first.make
-            ]
+            if isinstance(made[0], Move) and len(view.friends) > doctrine["one_at_a_time"]:
+                return _together(view, decision, first, plan)
+            rest = [b for bids in offers[first.squad] for b in bids if b.make is not first.make]
             rest.sort(key=lambda bid: -bid.gain)
             return Choice(*made, tuple(_weighed(view, [first, *rest[:3]])))
         # The exact rules refuse what the waypoints suggested, so plan without it.
-        for group in (group for each in offers.values() for group in each):
-            group[:] = [bid for bid in group if bid.make is not first.make]
+        for bids in offers[first.squad]:
+            bids[:] = [bid for bid in bids if bid.make is not first.make]
     return open_fire(field)
+
+
+def _together(view: View, decision: Command, first: Bid, plan: Sequence[Bid]) -> Choice:
+    """In a large force, a squad's moves make one order, so that the player is paused once.
+
+    A move that would end near another of them is left for later, to be weighed afresh.
+    """
+    legs: tuple[Leg, ...] = ()
+    reasons: dict[str, list[Unit]] = {}
+    bought, near = list[Bid](), view.rules.tables["battle"]["objective_radius"]
+    others = (bid for bid in plan if bid is not first and bid.squad == first.squad)
+    for bid in (first, *sorted(others, key=lambda bid: -bid.gain / bid.cost)):
+        order, reason = bid.make() or (None, "")
+        if not isinstance(order, Move) or len(bought) == _MOST_TOGETHER:
+            continue
+        units = [view.units[unit] for unit in order.actors()]
+        alike = not legs or units[0].hidden == view.units[legs[0].unit].hidden
+        apart = all(view.table.distance(a.to, b.to) >= near * 0.7 for a in legs for b in order.legs)
+        if apart and alike and decision.allows(view, Move(legs + order.legs)):
+            legs += order.legs
+            reasons.setdefault(reason, []).append(units[0])
+            bought.append(bid)
+    why = "; ".join(f"{listed(u.name for u in units)}: {text}" for text, units in reasons.items())
+    why = why if len(reasons) > 1 else next(iter(reasons))
+    return Choice(Move(legs), why, tuple(_weighed(view, bought)))
 
 
 def _offers(
@@ -83,29 +117,18 @@ def _offers(
         yield from hunch.bids(men)
 
 
-def _plan(view: View, offers: dict[str, list[list[Bid]]]) -> list[Bid]:
-    """Each squad spends its own points, and the commander's go wherever they add the most."""
-    pool, plan, shares = spare(view, view.side), [], []
-    for squad, bids in offers.items():
-        own, options = purse(view, view.side, squad) - pool, list[Share]()
-        for lent in range(pool + 1):
-            best = best_set(bids, own + lent)
-            options.append(Share(lent, sum(bid.gain for bid in best), best))
-            if sum(bid.cost for bid in best) < own + lent - 1:
-                break
-        plan.append(options[0])
-        shares.append([share._replace(gain=share.gain - options[0].gain) for share in options[1:]])
-    bought = best_set(shares, pool)
-    chosen = (
-        next((share for share in bought if any(share is s for s in options)), unaided)
-        for unaided, options in zip(plan, shares, strict=True)
-    )
-    return [bid for share in chosen for bid in share.bids]
+def _share_out(offers: dict[str, tuple[int, list[list[Bid]]]], pool: int) -> list[Bid]:
+    """The best use of the platoon commander's points, given each squad's own and its bids."""
+    shares = []
+    for own, bids in offers.values():
+        plans = ((lent, best_set(bids, own + lent)) for lent in range(1, pool + 1))
+        shares.append([Share(lent, sum(bid.gain for bid in plan), plan) for lent, plan in plans])
+    return [bid for share in best_set(shares, pool) for bid in share.bids]
 
 
 def _weighed(view: View, bids: Sequence[Bid]) -> Iterator[Scored]:
     for bid in bids:
         if made := bid.make():
-            order, reason = made
-            secret = reason == UNSEEN or any(view.units[unit].hidden for unit in order.actors())
+            order = made[0]
+            secret = any(view.units[unit].hidden for unit in order.actors())
             yield scored(order.words(view), bid.terms, secret)

@@ -80,7 +80,7 @@ def _modifiers(rules: RuleSet, *names: str) -> Iterator[tuple[str, int]]:
 
 def _support(rules: RuleSet, helpers: int) -> Iterator[tuple[str, int]]:
     if helpers := min(helpers, rules.tables["fire"]["supporters"]):
-        yield "outnumbered", helpers * rules.tables["modifiers"]["support"]
+        yield "support", helpers * rules.tables["modifiers"]["support"]
 
 
 def firing(rules: RuleSet, firer: Unit, weapon: Weapon, moved: bool = False) -> Score:

@@ -142,10 +142,8 @@ def opponents(board: Board, unit: Unit) -> list[Unit]:
 
 
 def named(lot: Sequence[Unit]) -> str:
-    """A few figures by name; more than that by one name and their labels."""
-    if len(lot) <= 2:
-        return listed(lot)
-    return f"{lot[0]} with {listed(unit.label for unit in lot[1:])}"
+    """A few figures by name. A larger group goes by its first."""
+    return listed(lot) if len(lot) <= 4 else f"the {len(lot)} figures with {lot[0]}"
 
 
 def labels(view: Board, ids: Sequence[str]) -> str:

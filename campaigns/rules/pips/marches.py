@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import HIDDEN, Board, Dice, Draft, Leg, Overrule, Unit, View, no_way
+from campaigns.engine import Board, Dice, Draft, Leg, Overrule, Unit, View, no_way
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
@@ -90,14 +90,6 @@ def _ambushed(world: Draft, paths: Sequence[Path]) -> list[Path] | None:
     return None
 
 
-def slips_away(board: Board, lot: Sequence[Unit], ends: Sequence[Point]) -> bool:
-    """Figures that start out of every enemy's sight, and end in cover still out of it, hide."""
-    shelter, side = tape(board).shelter(lot[0]), lot[0].side
-    return all(board.table.feature_at(end, shelter) for end in ends) and not any(
-        watched(board, spot, side) for spot in (*(unit.spot for unit in lot), *ends)
-    )
-
-
 def _breaks_cover(world: Draft, path: Path) -> bool:
     shelter = tape(world).shelter(path.unit)
     spots = [part.points[-1] for part in path.route.walk(2.0)]
@@ -115,17 +107,14 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     seen = hidden and (bool(lead) or any(_breaks_cover(world, path) for path in paths))
     if not hidden:
         show(world, lot, "Seen moving")
-    if vanishes := not hidden and not lead and not cut and slips_away(world, lot, ends):
-        text = f"You lose sight of {named(lot)}. Take {'them' if lot[1:] else 'it'} off the table."
-        world.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
     ways: dict[str, list[Unit]] = {}
     notes = ["That is as far as the move goes: it runs into the enemy."] if cut else []
+    centre = lot.index(middle(lot))
     rigid = all(
-        math.dist(a, b) < 0.05
-        for a, b in zip(shifted(lot, ends[lot.index(middle(lot))]), ends, strict=True)
+        math.dist(a, b) < 0.05 for a, b in zip(shifted(lot, ends[centre]), ends, strict=True)
     )
     for path, end in zip(paths, ends, strict=True):
-        guide = paths[lot.index(middle(lot))] if rigid else path
+        guide = paths[centre] if rigid else path
         way = f"{route_words(table, guide.route.points)}, facing {heading(path.facing)}"
         ways.setdefault(way, []).append(path.unit)
         unit = world.units[path.unit.id].but(at=end, facing=path.facing)
@@ -133,15 +122,14 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
         if ABANDONED in unit.marks and math.dist(end, unit.note("weapon_at", end)) <= table.slack:
             unit = unit.unmark(ABANDONED)
             notes.append(f"{unit} mans its weapon again.")
-        world.put(unit.mark(HIDDEN) if vanishes else unit)
+        world.put(unit)
     together = ", bases touching," if rigid and lot[1:] else ""
     lines = [f"Move {named(units)}{together} {way}." for way, units in ways.items()]
-    notes += ["Out of the enemy's sight, and now hidden."] if vanishes else []
     world.tell(
         "move",
         "\n".join([lead] * bool(lead) + lines + notes),
         side,
-        seen_by=side if hidden or vanishes else None,
+        seen_by=side if hidden else None,
         units=ids,
         paths=tuple(path.route.points for path in paths),
         cost=cost,

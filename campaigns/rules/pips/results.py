@@ -51,6 +51,7 @@ class Block:
     def __init__(self, world: Draft, side: int, title: str) -> None:
         self.world, self.side = world, side
         self.lines: tuple[list[str], list[str]] = ([title], [title])
+        self.staying: list[Unit] = []
         self.hits: list[tuple[Sequence[Unit], str, Point, bool]] = []
 
     def say(self, line: str, only: int | None = None) -> None:
@@ -75,6 +76,8 @@ class Block:
                 pushed.update(unit.id for unit in alive)
                 for part in groups(world.rules, alive):
                     self._push(part, source, melee)
+        if self.staying:
+            self.say(f"In cover or hemmed in, so not pushed back: {listed(self.staying)}.")
         told = ["\n".join(lines) for lines in self.lines]
         for reader in (None,) if told[0] == told[1] else (0, 1):
             world.tell("shot", told[reader or 0], self.side, seen_by=reader, wait=True, **details)
@@ -105,13 +108,13 @@ class Block:
         crews = [unit for unit in lot if troop(world.rules, unit) == "crew"]
         stays = tape(world).cover(world, centre) and not melee and not crews
         if stays or (end := fall_back(world, lot, source)) == centre.spot:
-            where = "in cover" if stays else "with nowhere to fall back to"
-            self.say(f"Leave {named(lot)} {where}.")
+            self.staying += lot
             return
         for unit, spot in zip(lot, shifted(lot, end), strict=True):
             left = unit.mark(ABANDONED).noted(weapon_at=unit.at) if unit in crews else unit
-            world.put(left.but(at=spot))
-        weapon = " The crew goes; leave its weapon where it is." if crews else ""
+            marked = tuple(sorted({*left.marked, *left.marks & {ABANDONED}}))
+            world.put(left.but(at=spot, marked=marked))
+        weapon = " The crew goes; leave its weapon, marked abandoned." if crews else ""
         self.say(f"Push {named(lot)} back {route_words(world.table, (centre.spot, end))}.{weapon}")
 
 

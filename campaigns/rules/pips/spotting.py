@@ -79,12 +79,36 @@ def show(world: Draft, units: Sequence[Unit], why: str) -> None:
         world.notes[f"flashes{side}"] = tuple(tuple(f) for f in old if f.at not in spots)
     place = f"{why}. Place:\n{setting_out(world, found)}"
     world.tell("reveal", place, side, seen_by=1 - side, units=ids, wait=True)
-    world.tell("reveal", f"{why}: {named(found)}.", side, seen_by=side, units=ids)
+    world.tell("reveal", f"{why}: {listed(found)}.", side, seen_by=side, units=ids)
 
 
 def watched(board: Board, spot: Point, side: int) -> bool:
     """Whether any enemy of a side has a sight line to a spot."""
     return any(tape(board).clear(board, enemy.spot, spot) for enemy in board.army(1 - side))
+
+
+def lose_sight(world: Draft, side: int) -> None:
+    """Figures that moved into cover last turn, and that no enemy can see, are hidden again."""
+    rules = tape(world)
+
+    def gone(unit: Unit) -> bool:
+        sheltered = unit.note("moved") == world.turn - 1 and rules.cover(world, unit)
+        return bool(sheltered) and not any(rules.sees(world, e, unit) for e in world.army(1 - side))
+
+    in_view = [unit for unit in world.army(side) if not unit.hidden]
+    near = world.rules.tables["spotting"]["found"] + HAIR
+    lots = [
+        lot
+        for lot in groups(rules, in_view)
+        if all(map(gone, lot))
+        and all(world.distance(u, enemy) > near for u in lot for enemy in world.army(1 - side))
+    ]
+    if units := [world.put(unit.mark(HIDDEN)) for lot in lots for unit in lot]:
+        ids, who = tuple(unit.id for unit in units), listed(units)
+        text = f"Moved out of your sight, and now hidden. Take off the table: {who}."
+        world.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
+        text = f"Out of the enemy's sight, and now hidden: {who}."
+        world.tell("reveal", text, side, seen_by=side, units=ids)
 
 
 def find_close(world: Draft) -> None:
