@@ -50,7 +50,11 @@ class Hunch:
             cell = field.lattice.nearest(flash.at)
             after = flash.turn + (view.side == view.scenario.first)
             if not any(turn >= after and area[cell] for turn, area in cleared):
-                belief[cell] += 1.5 / max(view.turn - flash.turn, 1)
+                # A machine gun is more worth finding than a rifle.
+                size = (
+                    view.rules.types[flash.weapon].points if flash.weapon in view.rules.types else 1
+                )
+                belief[cell] += (size + 0.5) / max(view.turn - flash.turn, 1)
         return np.asarray(belief)
 
     @cached_property

@@ -23,7 +23,7 @@ class Shot(NamedTuple):
     target: Unit
     attack: int
     defence: int
-    # What the burst does besides: to other enemies, less what it does to friends.
+    # What its burst does to other enemies.
     splash: float
 
 
@@ -36,7 +36,7 @@ class Gunnery:
         return harm(self.rules, self.field.doctrine, attack, defence, target)
 
     def shots(self, firer: Unit) -> Iterator[Shot]:
-        """A figure's most promising legal shots with each weapon."""
+        """A figure's most promising legal shots, none with a friend in its burst."""
         field, view, rules = self.field, self.view, self.rules
         arms, moved = weapons(rules, firer)[:1], did(view, firer, "moved")
         arms += [weapon_named(rules, GRENADE)] if has_grenade(rules, firer) else []
@@ -48,7 +48,8 @@ class Gunnery:
                 target = view.enemies[index]
                 if far[index] > weapon.range + 1.5 or (found > 1 and not promise[index]):
                     continue
-                if found < _LOOKS and can_shoot(view, firer, weapon, target):
+                safe = found < _LOOKS and not caught(view, weapon, target, view.friends)
+                if safe and can_shoot(view, firer, weapon, target):
                     found += 1
                     yield self._shot(
                         firer, weapon, target, firing(rules, firer, weapon, moved).total
@@ -56,10 +57,10 @@ class Gunnery:
 
     def _shot(self, firer: Unit, weapon: Weapon, target: Unit, attack: int) -> Shot:
         view, splash, lot = self.view, 0.0, self.field.enemy.lots[target.id]
-        for unit in caught(view, weapon, target, view.on_table()):
+        for unit in caught(view, weapon, target, view.enemies):
             if unit not in lot:
                 share = self._harm(attack, under_fire(view, unit, firer, weapon).total, unit)
-                splash += share * self.field.worth(unit) * (-3 if unit.side == view.side else 1)
+                splash += share * self.field.worth(unit)
         defence = under_fire(view, target, firer, weapon).total
         return Shot(firer, weapon, target, attack, defence, splash)
 

@@ -72,7 +72,7 @@ class Command(Decision):
         return read_order(view, verb, rest)
 
     def check(self, view: View, order: Order) -> None:
-        ids = [aim.unit for aim in order.aims] if isinstance(order, Direct) else order.actors()
+        ids = order.actors()
         mine = all(unit in view.units and view.units[unit].side == self.side for unit in ids)
         if mine and isinstance(order, Direct) and order.side == self.side:
             order.check(view)

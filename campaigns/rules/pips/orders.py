@@ -235,12 +235,6 @@ class Direct(Order):
 class OpenFire(Direct):
     """Ends the orders: everyone fires, and then the melees are fought."""
 
-    def actors(self) -> tuple[str, ...]:
-        return ()
-
-    def aim(self) -> None:
-        return None
-
     def say(self, view: View) -> str:
         return f"volley {self.clauses(view)}" if self.aims else "done"
 
