@@ -142,7 +142,7 @@ def announce(game: Game, events: Told) -> tuple[Game, Told]:
         if event.kind == "turn":
             orders = 0
         enemy = event.side == 1 - game.side and event.kind in ("move", "order", "shot", "loss")
-        if enemy and event.seen_by is None:
+        if enemy and event.known_to(game.side):
             if event.kind != "loss" and (event.wait or event.cost or event.kind == "order"):
                 orders += 1
                 event = event.but(number=orders)

@@ -59,8 +59,10 @@ def overrule(game: Game, entries: Iterable[Entry], correction: Step) -> Dispute:
         disputed = None
         for entry, event in since_last_order(entries, game.side):
             shot = (*event.units[:1], event.target)
-            about = shot[1:] if correction.kind == "cover" else shot
-            if event.target and set(about) == set(correction.units) and disputed in (None, shot):
+            # A whole volley may be one event, with a veto for each firer and its target.
+            pairs = [shot, *(v.units for v in event.vetoes if isinstance(v, Overrule))]
+            about = [set(pair[1:] if correction.kind == "cover" else pair) for pair in pairs]
+            if event.target and set(correction.units) in about and disputed in (None, shot):
                 before, disputed = entry.parent, shot
             elif event.wait:
                 break
