@@ -92,7 +92,8 @@ A hidden figure cannot be fired at until it is spotted, even if it fires."""
                 spare -= extra
         men += [army["rest"]] * (army["figures"] - 1 - len(men))
         leader = {"type": army["leader"], "name": "Sergeant", "traits": ["leader"]}
-        return [leader, *({"type": kind} for kind in sorted(men, key=list(types).index))]
+        squad = [leader, *({"type": kind} for kind in sorted(men, key=list(types).index))]
+        return [entry | {"group": "Squad"} for entry in squad]
 
     def going(self, unit: Unit) -> Going:
         """For choosing a route. The move itself is all good going or all bad: see `March`."""

@@ -248,7 +248,7 @@ def test_the_pregame_rolls_settle_role_edges_deployment_and_first_move():
     assert all(man.hidden and man.at[0] <= 12 for man in game.world.army(0))
     assert not any(man.hidden for man in game.world.army(1))
     assert game.prompt.side == 1
-    assert points(game.say(1).world, 1) == {"": 4}
+    assert points(game.say(1).world, 1) == {"Squad": 4}
 
 
 def test_only_adjacent_edges_may_be_favoured():
