@@ -26,14 +26,14 @@ _OUTLINES = (
 def face(side: int, kind: str, label: str, hidden: bool = False) -> str:
     """A counter about the origin. One that the enemy has not found is faint, with a broken rim."""
     outline, ink = _OUTLINES[side], PRINTS[side]
-    size = min(25, 25 * 44 / max(svg.text_width(label, 25), 1))
+    size = min(25, 25 * 42 / max(svg.text_width(label, 25), 1))
     if hidden:
         plate = shape(outline, FACES[side], INK, 2.5, fill_opacity=0.7, stroke_dasharray="5 6")
     else:
         shadow = svg.moved(shape(outline, INK, opacity=0.35), (2, 3))
         plate = shadow + shape(outline, FACES[side], ink, 2.0)
     picture = svg.moved(symbol(kind, ink), (0, -11))
-    return plate + picture + svg.text(label, (0, 10), size, ink, font_weight="bold")
+    return plate + picture + svg.text(label, (0, 9), size, ink, font_weight="bold")
 
 
 def symbol_of(board: Board, unit: Unit) -> str:
@@ -79,7 +79,7 @@ def counters(paper: Paper, board: Board, viewer: int | None) -> tuple[dict[str, 
     units, scale = [u for u in board.on_table() if u.at], round(_scale(paper, board), 2)
     # Units that share a hex are drawn smaller, so that they stay in it.
     stacks = Counter(unit.at for unit in units if paper.table.hexes)
-    scales = [scale * (0.72 if stacks[unit.at] > 1 else 1) for unit in units]
+    scales = [scale * (0.68 if stacks[unit.at] > 1 else 1) for unit in units]
     # Most units are the very same objects from one position to the next. A look holds on to its
     # unit, so that the id is not used again while the look is kept.
     looks = [

@@ -47,7 +47,7 @@ def _piece(view: View, feature: Feature) -> tuple[str, str, str, str]:
 def _unit(view: View, unit: Unit) -> dict[str, Any]:
     rules, table = view.rules, view.table
     if unit.at is not None:
-        place = f"{table.from_edges(unit.at)}{rules.pose(unit)}; {table.where(unit.at)}"
+        place = f"{table.square(unit.at)}: {table.from_edges(unit.at)}{rules.pose(unit)}"
     elif unit.status == "reserve":
         place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
     else:

@@ -1,0 +1,213 @@
+"""The viewer's file, the diary and stepping: what they tell, and what they keep secret."""
+
+import json
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from campaigns import rules
+from campaigns.engine import worded
+from campaigns.files.scenarios import random_scenario
+from solo.game.session import Session
+from solo.history.chronicle import Chronicle
+from solo.history.course import Scene, scenes, turning_point
+from solo.history.diary import diary
+from solo.history.markdown import markdown_files
+from tests.evening import refusal, run, say, sensible_line, start
+from tests.solo.history.annals import ambush, by_form, short_war, unpacked
+from tests.tabletop import scenario, unit
+
+
+@pytest.fixture(scope="module")
+def fought(tmp_path_factory):
+    session = ambush(tmp_path_factory.mktemp("battle"))
+    list(session.auto())
+    return session
+
+
+@pytest.fixture(scope="module")
+def midwar(tmp_path_factory):
+    session = short_war(tmp_path_factory.mktemp("war"))
+    say(session, "auto")
+    return session
+
+
+@pytest.fixture(scope="module")
+def afterwar(midwar, tmp_path_factory):
+    copy = shutil.copy(midwar.journal.path, tmp_path_factory.mktemp("over") / "war.solo")
+    return by_form(Session.open(copy))
+
+
+def written(session):
+    return markdown_files(diary(Chronicle(session)))
+
+
+def everything(session):
+    """The history in all of its forms."""
+    page, data = unpacked(session)
+    typed = ["--step", "--battle", 1], [], ["--battle", 1]
+    told = [
+        run("replay", session.journal.path, *flags, typed="m\n\n" * 9).stdout for flags in typed
+    ]
+    return "\n".join(
+        [page, json.dumps(data, ensure_ascii=False), *written(session).values(), *told]
+    )
+
+
+def lines(data, chapter, viewer):
+    frames = data["chapters"][chapter]["reels"][viewer]["frames"]
+    return [data["pool"][line][2] for frame in frames for line in frame[2]]
+
+
+def test_an_unfinished_battle_reads_the_same_wherever_the_enemy_hides(tmp_path):
+    games = [ambush(tmp_path / str(x), x) for x in (45, 75)]
+    for session in games:
+        say(session, "done")
+        assert session.game.battle.world.units["n-s1"].hidden
+    assert everything(games[0]) == everything(games[1])
+    assert list(unpacked(games[0])[1]["chapters"][0]["reels"]) == ["0"]
+
+
+def test_a_finished_battle_is_seen_whole_or_as_either_side_saw_it(fought):
+    data = unpacked(fought)[1]
+    reels = data["chapters"][0]["reels"]
+
+    def at_start(viewer):
+        return "".join(data["pool"][piece] for piece in reels[viewer]["frames"][0][3])
+
+    assert ['data-unit="n-s1"' in at_start(v) for v in ("all", "0", "1")] == [True, False, True]
+    shots = [e for entry in fought.journal.forward() for e in entry.events if e.kind == "shot"]
+    for key, viewer in (("all", None), ("0", 0), ("1", 1)):
+        expected = [worded(shot.text, viewer) for shot in shots]
+        assert expected and [t for t in lines(data, 0, key) if t in expected] == expected
+
+
+def test_the_enemys_map_is_secret_until_the_war_is_over(midwar, afterwar):
+    events = [e for m in Chronicle(midwar).war for e in m.events]
+    secrets = {e.text for e in events if e.seen_by == 1 and "\n" not in e.text}
+    secrets -= {e.text for e in events if e.known_to(0)}
+    during, after = everything(midwar), everything(afterwar)
+    assert secrets
+    assert [text for text in secrets if text in during] == []
+    assert [text for text in secrets if text not in after] == []
+    for force in midwar.game.war.world.army(1):
+        drawn = f'data-force="{force.id}"'
+        assert drawn not in during and drawn in after
+    assert "Soviet, as reported" in during and "as reported<" not in after
+
+
+def test_a_lone_reel_does_not_count_the_enemys_secret_orders(midwar):
+    frames = unpacked(midwar)[1]["chapters"][0]["reels"]["0"]["frames"]
+    assert [frame[0] for frame in frames] == list(range(len(frames)))
+
+
+def test_what_was_undone_is_no_part_of_the_history(tmp_path):
+    session = ambush(tmp_path)
+    before = everything(session)
+    say(session, "concede")
+    assert "concedes" in everything(session)
+    session.undo()
+    assert everything(session) == before
+
+
+def test_the_diary_tells_each_battle_and_ends_with_the_records_and_the_fallen(afterwar):
+    files, war = written(afterwar), afterwar.game.war.world
+    text = files.pop("diary.md")
+    assert text.count("**At stake.**") == text.count("**The cost.**") == len(war.battles) > 1
+    assert text.count("**The turning point.**") == 1
+    assert text.count("away from the program") == len(war.battles) - 1
+    assert war.result.reason in text
+    records, _, roll = text.partition("## Service records")[2].partition(
+        "## The roll of the fallen"
+    )
+    for row in war.roster():
+        assert f"| {row.name}" in records and all(line in records for line in row.record)
+    assert all(row.name in roll for row in war.roster() if "lost" in row.state)
+    assert sorted(re.findall(r"\]\((.*?)\)", text)) == sorted(files)
+    assert {"strength.svg", "map-start.svg", "battle-1-turning-point.svg"} <= set(files)
+    assert all(ElementTree.fromstring(svg).get("viewBox") for svg in files.values())
+
+
+def test_each_loss_is_put_down_to_the_unit_that_caused_it(tmp_path):
+    duel = scenario("metsasota", [unit("hmg", 60, 30, name="Maxim")], [unit("truck", 60, 45)])
+    session = start(tmp_path, duel, dice="all")
+    while not session.game.result:
+        prompt = session.prompt()
+        shots = [option.say for option in prompt.options if option.say.startswith("fire")]
+        say(session, "6" if prompt.kind == "dice" else [*shots, "done"][0])
+    ((victim, firer),) = (p for s in scenes(Chronicle(session).battle(1)) for p in s.fallen)
+    assert (victim.id, firer.name) == ("n-v1", "Maxim")
+    text = written(session)["diary.md"]
+    assert "Truck 1 (North) fell to Maxim" in text
+    assert "Truck 1" in text.partition("roll of the fallen")[2]
+
+
+@pytest.mark.parametrize(
+    ("swings", "winner", "turn"),
+    [
+        ([0.1, 0.3, 0.1], 0, 2),
+        ([0.4, -0.5, 0.05, 0.2], 0, 4),
+        ([0.1, -0.3, -0.1], 1, 2),
+        ([0.1, -0.3, 0.2], None, 2),
+        ([-0.1, 0.0], 0, None),
+    ],
+)
+def test_the_turning_point_is_the_winners_best_turn_since_it_was_behind(swings, winner, turn):
+    told = [Scene(n + 1, None, (), swing, (), ()) for n, swing in enumerate(swings)]
+    assert getattr(turning_point(told, winner), "turn", None) == turn
+
+
+def test_typed_names_stay_text_in_html_and_markdown(fought):
+    page, text = unpacked(fought)[0], written(fought)["diary.md"]
+    assert "<img" not in page + text
+    assert "Ambush &lt;img src=x" in page
+    assert r"&lt;img src=x onerror=alert(1)&gt;\*a\|b\*" in text
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_each_rule_sets_replay_ends_on_the_table_as_the_player_knows_it(name, tmp_path):
+    session = start(tmp_path, random_scenario(rules.get(name), 1), level="rush")
+    while not session.game.view.turn:
+        say(session, sensible_line(session))
+    data = unpacked(session)[1]
+    (reel,) = data["chapters"][-1]["reels"].values()
+    last = "".join(data["pool"][piece] for piece in reel["frames"][-1][3])
+    assert re.findall('data-unit="(.*?)"', last) == [u.id for u in session.game.view.on_table()]
+
+
+def test_the_commands_write_a_file_and_a_folder(fought, tmp_path):
+    game, file, folder = fought.journal.path, tmp_path / "war.html", tmp_path / "new" / "diary"
+    assert str(file) in run("replay", game, "--html", file).stdout
+    assert not re.search(r"https?://", file.read_text("utf-8"))
+    run("replay", game, "--markdown", folder)
+    assert {p.name: p.read_text("utf-8") for p in folder.iterdir()} == written(fought)
+
+
+def test_a_bad_target_is_refused_and_no_game_is_overwritten(fought, tmp_path):
+    game, copy = fought.journal.path, shutil.copy(fought.journal.path, tmp_path / "copy")
+    saved = game.read_bytes()
+    for target in (game, copy):
+        assert "saved game" in refusal("replay", game, "--html", target)
+    assert "is a folder" in refusal("replay", game, "--html", tmp_path)
+    assert "is a file" in refusal("replay", game, "--markdown", game)
+    assert "cannot be written" in refusal("demo", "--html", tmp_path / "missing" / "war.html")
+    assert "do not go together" in refusal("replay", game, "--json", "--html", tmp_path / "x")
+    assert "no battle 2" in refusal("replay", game, "--battle", 2, "--step")
+    assert game.read_bytes() == copy.read_bytes() == saved
+
+
+def test_stepping_goes_forward_back_and_by_turns(fought):
+    def visited(typed):
+        result = run("replay", fought.journal.path, "--step", typed=typed)
+        assert result.exit_code == 0
+        return [int(n) for n in re.findall(r"\[step (\d+)", result.stdout)], result
+
+    steps = Chronicle(fought).battle(1).steps(0)
+    second = 1 + next(n for n, step in enumerate(steps) if step.world.turn == 2)
+    numbers, result = visited("\n\nb\nwhat\nt 2\nt 99\nq\n\n")
+    assert numbers == [1, 2, 3, 2, 2, second, len(steps)]
+    assert "not a step" in result.stderr and "& wood" in result.stdout
+    assert fought.game.result.reason in " ".join(result.stdout.split())
+    assert visited("\n" * 999)[0] == list(range(1, len(steps) + 1))
