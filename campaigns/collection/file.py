@@ -67,7 +67,8 @@ def load_collection(path: Path) -> Collection:
         elif given != ["hexes"] and not table:
             faults.append(f"terrain[{number}]: its size needs a unit. Add [table] with unit.")
         else:
-            size = (entry.hexes, entry.hexes) if given == ["hexes"] else getattr(entry, given[0])
+            value = getattr(entry, given[0])
+            size = (value, value) if given == ["hexes"] else value
             pieces += [Piece(entry.kind, given[0], size)] * entry.count
     figures = _by_type("figures", file.figures, faults)
     stand_ins = _by_type("stand_ins", file.stand_ins, faults)
