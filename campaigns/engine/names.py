@@ -47,7 +47,7 @@ def find_unit(view: View, text: str, side: int | None = None) -> Unit:
             return unit
     if side is not None and (bare := [unit for unit in units if unit.label == wanted]):
         return bare[0]
-    if re.fullmatch(r"[a-z]{1,3}\d+", wanted):
+    if re.fullmatch(r"[a-z]{1,4}\d+", wanted):
         tags = [unit.tag(view.side) for unit in units if unit.status != "lost"]
         whose = "You have no unit" if side == view.side else "You know of no unit"
         raise Unreadable(f"{whose} '{text}'. {suggest(text, tags)}")
@@ -67,7 +67,7 @@ def find_units(view: View, text: str, side: int | None = None) -> list[Unit]:
         words = part.split()
         if group := [u for u in view.friends if plain(u.group) == plain(part)]:
             found += group
-        elif all(re.fullmatch(r"[a-z]{1,3}\d+", word) for word in words):
+        elif all(re.fullmatch(r"[a-z]{1,4}\d+", word) for word in words):
             found += [find_unit(view, word, side) for word in words]
         else:
             found.append(find_unit(view, part.strip(), side))

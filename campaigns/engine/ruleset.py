@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 from campaigns.engine.dice import Odds
 from campaigns.engine.moves import Mover
+from campaigns.engine.names import plain
 from campaigns.engine.position import Agenda, Position
 from campaigns.engine.scenario import Objective, Scenario
 from campaigns.engine.units import HIDDEN, Unit, UnitType
@@ -26,9 +27,13 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
     return both
 
 
-def read_tables(package: str) -> dict[str, Any]:
+def marked_tables(package: str) -> dict[str, Any]:
     """A rule set's tables.toml: what its author wrote under [source], with ours under [house]."""
-    data = tomllib.loads(files(package).joinpath("tables.toml").read_text("utf-8"))
+    return tomllib.loads(files(package).joinpath("tables.toml").read_text("utf-8"))
+
+
+def read_tables(package: str) -> dict[str, Any]:
+    data = marked_tables(package)
     return merged(decode(data["source"]), decode(data["house"]))
 
 
@@ -220,10 +225,11 @@ class RuleSet(Record):
         return int(self.tables["units"][kind]["points"])
 
     def type_named(self, text: str) -> UnitType:
-        wanted = text.strip().casefold()
-        for kind in self.types.values():
-            if wanted in (kind.id, kind.name.casefold()):
-                return kind
+        wanted = plain(text.replace("_", " "))
+        for word in ("id", "name"):
+            for kind in self.types.values():
+                if wanted == plain(getattr(kind, word)):
+                    return kind
         raise Unreadable(f"{self.name} has no unit type '{text}'. {suggest(text, self.types)}")
 
     def worth(self, unit: Unit) -> float:

@@ -10,8 +10,12 @@ from campaigns.engine import RuleSet, Unit
 from campaigns.errors import Refusal, suggest
 from campaigns.files.reading import Name, Number, Section, Word, key_path
 
+MOST_UNITS = 200
+
 
 class UnitEntry(Section):
+    """`strength` and `state` are for a unit that starts hurt."""
+
     type: Word
     name: Name | None = None
     count: Annotated[int, Field(ge=1, le=200)] = 1
@@ -20,6 +24,8 @@ class UnitEntry(Section):
     at: tuple[Number, Number] | None = None
     facing: Annotated[float, Field(ge=0, le=360)] | None = None
     arrives: Annotated[int, Field(ge=0, le=100)] = 0
+    strength: Annotated[int, Field(ge=1)] | None = None
+    state: list[Word] = []
 
 
 def enlist(
@@ -43,11 +49,15 @@ def enlist(
         for trait in entry.traits:
             if trait not in rules.traits:
                 faults.append(f"{here}.traits: no trait '{trait}'. {suggest(trait, rules.traits)}")
+        for word in (word for word in entry.state if word not in rules.states):
+            faults.append(f"{here}.state: no state '{word}'. {suggest(word, rules.states)}")
+        if (entry.strength or 0) > kind.strength:
+            faults.append(f"{here}.strength: a {kind.name} has at most {kind.strength}. Lower it.")
         if entry.at and (entry.count > 1 or kind.support or entry.arrives):
             faults.append(
                 f"{here}.at: only one unit that starts on the table has a place. Omit it."
             )
-        for copy in range(1, entry.count + 1):
+        for copy in range(1, entry.count + 1 if len(units) <= MOST_UNITS else 1):
             numbers[kind.letter] += 1
             label = f"{kind.letter}{numbers[kind.letter]}"
             name = f"{kind.name} {numbers[kind.letter]}"
@@ -58,6 +68,8 @@ def enlist(
             units.append(
                 unit.but(
                     at=entry.at,
+                    strength=entry.strength or kind.strength,
+                    marks=frozenset(entry.state),
                     traits=frozenset(entry.traits),
                     group=entry.group or "",
                     arrives=entry.arrives,
@@ -65,6 +77,13 @@ def enlist(
                 )
             )
     return [unit if unit.at else unit.but(facing=0.0) for unit in units]
+
+
+def check_army(units: Sequence[Unit], key: str, faults: list[str]) -> None:
+    if units and all(unit.status == "support" for unit in units):
+        faults.append(f"{key}: nobody is on the table. Add a unit that is.")
+    if len(units) > MOST_UNITS:
+        faults.append(f"{key}: that is over the limit of {MOST_UNITS} units. Field fewer.")
 
 
 def check_options(rules: RuleSet, options: dict[str, Any], key: str, faults: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import codecs
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -48,8 +49,7 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
 
 
-def read_text(path: Path) -> str:
-    """A file's text, however an editor saved it."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -57,12 +57,25 @@ def read_text(path: Path) -> str:
         raise BadFile(str(path), [f"cannot be read ({error.strerror}). Check the path."]) from None
     if len(raw) > MAX_BYTES:
         raise BadFile(str(path), [f"is over {MAX_BYTES:,} bytes. Check that it is the right file."])
-    utf16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return raw
+
+
+def decoded(raw: bytes) -> str:
+    """Text, however an editor saved it."""
+    encoding = "utf-8-sig"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif 0 in raw[:2]:
+        encoding = "utf-16-le" if raw[0] else "utf-16-be"
     try:
-        text = raw.decode("utf-16" if utf16 else "utf-8-sig")
+        text = raw.decode(encoding)
     except UnicodeDecodeError:
         text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    return decoded(read_bytes(path))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pydantic import Field
 from campaigns import library, rules
 from campaigns.engine import Army, Objective, RuleSet, Scenario, Unit
 from campaigns.errors import BadFile, Refusal, suggest
-from campaigns.files.forces import UnitEntry, check_options, enlist
+from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, read_toml, validated
 from campaigns.files.tables import TableEntry, build_table
 from campaigns.records import decode
@@ -50,16 +50,16 @@ class ScenarioFile(Section):
     sides: tuple[SideEntry, SideEntry]
 
 
-def load_scenario(name: str) -> Scenario:
+def load_scenario(name: str, house: RuleSet | None = None) -> Scenario:
     """A shipped scenario by id, or a file by its path."""
     path = library.find("scenarios", name)
-    return build_scenario(read_toml(path), path)
+    return build_scenario(read_toml(path), path, house)
 
 
-def build_scenario(data: dict[str, Any], path: Path) -> Scenario:
+def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = None) -> Scenario:
     file = validated(ScenarioFile, data, str(path))
     try:
-        book = rules.get(file.rules)
+        book = rules.changed(file.rules, house)
     except Refusal as refusal:
         raise BadFile(str(path), [f"rules: {refusal}"]) from None
     faults: list[str] = []
@@ -119,10 +119,7 @@ def _side(
         faults.append(f"{key}.deploy: give [near, far] from its own edge, with room between them.")
     check_options(book, entry.options, f"{key}.options", faults)
     units = enlist(book, side, entry.id, entry.units, f"{key}.units", faults)
-    if units and all(unit.status == "support" for unit in units):
-        faults.append(f"{key}.units: nobody is on the table. Add a unit that is.")
-    if len(units) > 200:
-        faults.append(f"{key}.units: {len(units)} units is over the limit of 200. Field fewer.")
+    check_army(units, f"{key}.units", faults)
     for unit in units:
         if unit.at and not table.contains(unit.at):
             faults.append(f"{key}.units: {unit.name} is off the table. Move it onto the table.")
@@ -154,11 +151,13 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
     return tuple(chosen.values())
 
 
-def random_scenario(book: RuleSet, seed: int) -> Scenario:
+def random_scenario(
+    book: RuleSet, seed: int, muster: list[dict[str, Any]] | None = None
+) -> Scenario:
     """A meeting of two equal forces on a generated table. Both take any `army.options`."""
     rng = Random(f"scenario/{book.id}/{seed}")
     table = book.lay_table(rng, rng.choice(sorted(countries())))
-    force = [UnitEntry.model_validate(entry) for entry in book.muster(rng)]
+    force = [UnitEntry.model_validate(entry) for entry in muster or book.muster(rng)]
     zone = (0.0, float(book.tables["battle"]["zone"]))
     options = book.tables.get("army", {}).get("options", {})
     sides = (

@@ -5,7 +5,7 @@ import pkgutil
 from functools import cache
 from typing import TYPE_CHECKING
 
-from campaigns.errors import Unreadable, suggest
+from campaigns.errors import Refusal, Unreadable, suggest
 
 if TYPE_CHECKING:
     from campaigns.engine import RuleSet
@@ -17,8 +17,16 @@ def ids() -> list[str]:
 
 @cache
 def get(name: str) -> "RuleSet":
-    wanted = name.strip().casefold()
+    wanted = name.strip().casefold().replace("ä", "a")
     if wanted not in ids():
         raise Unreadable(f"There is no rule set '{name}'. {suggest(name, ids())}")
     rules: RuleSet = importlib.import_module(f"{__name__}.{wanted}").load()
     return rules
+
+
+def changed(name: str, house: "RuleSet | None") -> "RuleSet":
+    """The rule set that a file or a flag names, with the player's house rules if they gave any."""
+    book = get(name)
+    if house and house.id != book.id:
+        raise Refusal(f"Those house rules are for {house.id}, not {book.id}. Name another file.")
+    return house or book

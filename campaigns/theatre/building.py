@@ -40,7 +40,7 @@ def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None
     """`book` stands in for the rule set that the file names."""
     file = validated(CampaignFile, data, str(path))
     try:
-        reader = _Reader(file, book or rules.get(file.rules))
+        reader = _Reader(file, rules.changed(file.rules, book))
     except Refusal as refusal:
         raise BadFile(str(path), [f"rules: {refusal}"]) from None
     campaign = reader.campaign(path.stem)

@@ -24,9 +24,14 @@ def default_tables() -> dict[str, Any]:
 
 def arms_of(rules: RuleSet) -> dict[str, Any]:
     """What the map needs to know of a rule set: arms.toml, and its own campaign.toml over that."""
-    return merged(
+    arms = merged(
         _read(__package__, "arms.toml"), _read("campaigns.rules", rules.id, "campaign.toml")
     )
+    # A unit type from a house-rule file goes with the one that it is like.
+    for kind, row in rules.tables["units"].items():
+        for arm in ("vehicles", "guns", "aircraft"):
+            arms[arm] += (kind,) * (row.get("like") in arms[arm])
+    return arms
 
 
 class Place(Record):

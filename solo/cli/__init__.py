@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
-from solo.cli import games, history, my_table, saves, tools
+from solo.cli import games, history, material, my_table, saves, tools
 
 
 class Solo(click.Group):
@@ -38,6 +38,7 @@ for command in (
     *games.COMMANDS,
     *history.COMMANDS,
     *saves.COMMANDS,
+    *material.COMMANDS,
     my_table.my_table,
     *tools.COMMANDS,
 ):

@@ -1,14 +1,15 @@
 """The commands that start, play and read a game."""
 
 import secrets
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from solo.cli.output import json_flag, one_of, print_json, progress
+from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
 
 if TYPE_CHECKING:
-    from campaigns.engine import Event
+    from campaigns.engine import Event, RuleSet
     from solo.game.session import Session
 
 optional_game = click.argument("game", required=False)
@@ -60,6 +61,8 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
     help="Whose dice you throw yourself: none, your own side's, or all.",
 )
 @click.option("--seed", type=int, metavar="N", help="The same seed and answers give the same game.")
+@click.option("--roster", metavar="FILE", help="Your own armies: a spreadsheet, or its import.")
+@house_rules_flag
 def new(
     game: str,
     length: str,
@@ -67,35 +70,27 @@ def new(
     level: str,
     dice: str,
     seed: int | None,
+    roster: str | None,
+    house: "RuleSet | None",
     **what: str | None,
 ) -> None:
     """Start a game without a question. It never overwrites one."""
     from ai.players import check_level
-    from campaigns import rules, theatre
-    from campaigns.engine import Scenario
-    from campaigns.engine.names import pick
-    from campaigns.files.scenarios import load_scenario, random_scenario
     from solo import saves
+    from solo.game import starting
     from solo.game.session import Session
     from solo.game.state import Settings
 
     (kind, name), path = one_of(**what), saves.path_of(game)
     seed = secrets.randbelow(10**6) if seed is None else seed
-    start: Scenario | theatre.Campaign
-    if kind == "campaign":
-        start = theatre.load_campaign(name)
-    elif kind == "scenario":
-        start = load_scenario(name)
-    elif kind == "random":
-        start = random_scenario(rules.get(name), seed)
-    else:
-        start = theatre.random_campaign(rules.get(name), seed, length)
-    names = [(army.id, army.name) for army in (start.sides[0], start.sides[1])]
-    sides = {word: index for index, words in enumerate(names) for word in words}
-    settings = Settings(pick(side, sides, "side") if side else 0, check_level(level), seed, dice)
+    start = starting.load_start(kind, name, seed, length, house)
+    mine = starting.side_named(start, side)
+    if roster:
+        start = starting.with_roster(start, kind, name, Path(roster), mine)
+    settings = Settings(mine, check_level(level), seed, dice)
     Session.create(path, start, settings)
     saves.remember(path)
-    click.echo(f"Started {start.name} in {path}, with you as {names[settings.side][1]}.")
+    click.echo(f"Started {start.name} in {path}, with you as {start.sides[mine].name}.")
     click.echo("'solo play' takes it up.")
 
 

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +11,23 @@ import click
 from campaigns.errors import Refusal
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def _house_rules(ctx: click.Context, option: click.Parameter, path: str | None) -> Any:
+    if path is None:
+        return None
+    from campaigns.files.house_rules import load_house_rules
+
+    return load_house_rules(Path(path))
+
+
+house_rules_flag = click.option(
+    "--house-rules",
+    "house",
+    metavar="FILE",
+    callback=_house_rules,
+    help="Your changes to the rules.",
+)
 
 
 def print_json(value: Any) -> None:

@@ -1,13 +1,15 @@
 """The commands that need no game."""
 
 import math
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from campaigns.errors import Refusal
-from solo.cli.output import json_flag, one_of, print_json, progress
+from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
+
+if TYPE_CHECKING:
+    from campaigns.engine import RuleSet
 
 _LISTS = ("rules", "scenarios", "campaigns", "games", "units")
 
@@ -75,16 +77,25 @@ def list_(what: str, only: str | None, as_json: bool) -> None:
     "--range", "distance", type=float, required=True, metavar="N", help="In cm, inches or hexes."
 )
 @click.option("--when", "tags", multiple=True, metavar="TAG", help="A condition, such as cover.")
+@house_rules_flag
 @json_flag
 def odds(
-    name: str, firer: str, target: str, distance: float, tags: tuple[str, ...], as_json: bool
+    name: str,
+    firer: str,
+    target: str,
+    distance: float,
+    tags: tuple[str, ...],
+    house: "RuleSet | None",
+    as_json: bool,
 ) -> None:
     """The exact odds of one attack."""
     from campaigns import rules
 
     if not 0 <= distance < math.inf:
         raise Refusal(f"A range cannot be {distance:g}. Give a distance of 0 or more.")
-    outcomes = rules.get(name).odds(firer, target, distance, [tag.casefold() for tag in tags])
+    outcomes = rules.changed(name, house).odds(
+        firer, target, distance, [tag.casefold() for tag in tags]
+    )
     if as_json:
         print_json({"outcomes": {outcome: str(chance) for outcome, chance in outcomes.items()}})
         return
@@ -127,21 +138,4 @@ def arena(
         click.echo(f"{name} thinks {turn['median']:.3f} s a turn (p95 {turn['p95']:.3f} s).")
 
 
-@click.command()
-@click.argument("file", type=click.Path(path_type=Path))
-def check(file: Path) -> None:
-    """List every fault in a scenario or campaign file."""
-    from campaigns import theatre
-    from campaigns.files.reading import read_toml
-    from campaigns.files.scenarios import build_scenario
-
-    data = read_toml(file)
-    if "places" in data or "roads" in data:
-        click.echo(
-            f"{file} is a sound campaign: {theatre.load_campaign(str(file.resolve())).name}."
-        )
-    else:
-        click.echo(f"{file} is a sound scenario: {build_scenario(data, file).name}.")
-
-
-COMMANDS = (list_, odds, arena, check)
+COMMANDS = (list_, odds, arena)

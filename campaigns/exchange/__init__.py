@@ -1,0 +1,1 @@
+"""Other programs' files: spreadsheets, Memoir '44 scenarios and GraphML."""

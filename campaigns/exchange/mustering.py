@@ -1,0 +1,67 @@
+"""Puts a player's roster in place of a battle's or a campaign's own troops."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from campaigns.engine import Scenario, Unit
+from campaigns.engine.names import pick, plain
+from campaigns.errors import BadFile
+from campaigns.exchange.rosters import Line, Roster
+from campaigns.files.forces import UnitEntry, check_army, enlist
+
+
+def _by_side(roster: Roster, sides: Sequence[tuple[str, str]], mine: int) -> dict[int, list[Line]]:
+    """A line that names no side is the player's."""
+    names = {word: index for index, words in enumerate(sides) for word in words}
+    lines: dict[int, list[Line]] = {}
+    for line in roster.lines:
+        lines.setdefault(pick(line.side, names, "side") if line.side else mine, []).append(line)
+    return lines
+
+
+def _entry(line: Line) -> dict[str, Any]:
+    return line.model_dump(include={"type", "name", "count", "traits"})
+
+
+def in_battle(scenario: Scenario, roster: Roster, mine: int) -> Scenario:
+    """A force in the roster is a squad on the table."""
+    given = _by_side(roster, [(army.id, army.name) for army in scenario.sides], mine)
+    units: list[Unit] = []
+    faults: list[str] = []
+    for side, army in enumerate(scenario.sides):
+        entries = [UnitEntry(**_entry(line), group=line.force) for line in given.get(side, [])]
+        theirs = enlist(scenario.rules, side, army.id, entries, army.name, faults)
+        check_army(theirs, army.name, faults)
+        units += theirs or [unit for unit in scenario.units if unit.side == side]
+    if faults:
+        raise BadFile("The roster", faults)
+    return scenario.but(units=tuple(units))
+
+
+def in_campaign(data: dict[str, Any], roster: Roster, mine: int) -> dict[str, Any]:
+    """A sound campaign file's data, with the forces of each side in the roster replaced.
+
+    A force takes the place and the leader of the one with its name, or else of the next one free.
+    """
+    sides = [dict(side) for side in data["sides"]]
+    for side, lines in _by_side(roster, [(s["id"], s["name"]) for s in sides], mine).items():
+        old = sides[side]["forces"]
+        names = list(dict.fromkeys(line.force for line in lines if line.force))
+        names = names or [force["name"] for force in old]
+        troops: dict[str, list[dict[str, Any]]] = {name: [] for name in names}
+        for line in lines:
+            for entry in (
+                [_entry(line)] if line.force else [_entry(line) | {"count": 1}] * line.count
+            ):
+                # Whoever has no force joins the smallest.
+                smallest = min(names, key=lambda name: sum(e["count"] for e in troops[name]))
+                troops[line.force or smallest].append(entry)
+        namesakes = {plain(force["name"]): force for force in old}
+        free = [force for force in old if plain(force["name"]) not in map(plain, names)]
+        sides[side]["forces"] = [
+            (namesakes.get(plain(name)) or (free.pop(0) if free else {"at": old[0]["at"]}))
+            | {"name": name, "units": units}
+            for name, units in troops.items()
+            if units
+        ]
+    return data | {"sides": sides}

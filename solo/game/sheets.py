@@ -1,0 +1,44 @@
+"""A game's roster and losses, as rows for a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+
+from solo.game.ledger import ledger
+from solo.game.state import Game
+
+Row = Sequence[str | int]
+
+
+def roster_rows(game: Game) -> Iterator[Row]:
+    """The player's own, until the game is over. `solo import` reads it back, less the lost."""
+    yield ("name", "type", "count", "side", "force", "experience", "strength", "state")
+    for row in ledger(game).roster:
+        if game.result or row.side == game.side_id(game.side):
+            experience = "veteran" if "veteran" in row.state else ""
+            count = int(row.strength > 0)
+            yield (
+                row.name,
+                row.type,
+                count,
+                row.side,
+                row.force,
+                experience,
+                row.strength,
+                row.state,
+            )
+
+
+def loss_rows(game: Game) -> Iterator[Row]:
+    yield ("battle", "place", "side", "name", "before", "after", "fate")
+    for battle in game.battles:
+        for unit in battle.units:
+            if unit.after < unit.before or unit.fate not in ("", "came through"):
+                side = str(game.side_id(unit.side))
+                yield (
+                    battle.number,
+                    battle.place,
+                    side,
+                    unit.name,
+                    unit.before,
+                    unit.after,
+                    unit.fate,
+                )

@@ -1,0 +1,45 @@
+"""What a new game is played with: a battle or a campaign, with the player's own changes."""
+
+from pathlib import Path
+
+from campaigns import library, rules, theatre
+from campaigns.engine import RuleSet, Scenario
+from campaigns.engine.names import pick
+from campaigns.errors import Refusal
+from campaigns.exchange.mustering import in_battle, in_campaign
+from campaigns.exchange.rosters import read_roster
+from campaigns.files.reading import read_toml
+from campaigns.files.scenarios import load_scenario, random_scenario
+from campaigns.theatre.building import build_campaign
+
+Start = Scenario | theatre.Campaign
+
+
+def load_start(kind: str, name: str, seed: int, length: str, house: RuleSet | None) -> Start:
+    if kind == "campaign":
+        path = library.find("campaigns", name)
+        return build_campaign(read_toml(path), path, house)
+    if kind == "scenario":
+        return load_scenario(name, house)
+    book = rules.changed(name, house)
+    return (
+        random_scenario(book, seed)
+        if kind == "random"
+        else theatre.random_campaign(book, seed, length)
+    )
+
+
+def side_named(start: Start, side: str | None) -> int:
+    names = [(army.id, army.name) for army in (start.sides[0], start.sides[1])]
+    sides = {word: index for index, words in enumerate(names) for word in words}
+    return pick(side, sides, "side") if side else 0
+
+
+def with_roster(start: Start, kind: str, name: str, roster: Path, side: int) -> Start:
+    troops = read_roster(roster, start.rules)
+    if isinstance(start, Scenario):
+        return in_battle(start, troops, side)
+    if kind != "campaign":
+        raise Refusal("A generated campaign raises its own forces. Give --roster with --campaign.")
+    path = library.find("campaigns", name)
+    return build_campaign(in_campaign(read_toml(path), troops, side), path, start.rules)
