@@ -23,6 +23,7 @@ class Appraisal:
         # Near the end there is less left to save an army for.
         self.future = min(situation.turns_left / 3 + 0.15, 1.0)
         self.prizes = {p: self._prize(p) for p, holder in view.holders.items() if holder != side}
+        self.lead = view.score(side) - view.score(1 - side)
         self.vital = self._vital()
         self.duty, self.prospect = cache(self._duty), cache(self._prospect)
         self.assault, self.quick = cache(self._assault), cache(self._quick)
@@ -76,6 +77,11 @@ class Appraisal:
             helpers = there and [i for i in ready if self.quick(i.force, i.end, place)]
             late = sum(situation.marching[i.force] for i in helpers) * situation.terms["late"] * 0.7
             outcomes[place] = situation.outcome(place, there, leaving.get(place, ()), late)
+        for outcome in list(outcomes.values()):
+            for place, chance in outcome.overrun:
+                old = outcomes[place]
+                falls = old.ours * chance * (0.4 if present[place] else 1)
+                outcomes[place] = old._replace(ours=old.ours - falls, theirs=old.theirs + falls)
         return outcomes
 
     def _chances(self, outcomes: Mapping[str, Outcome], place: str) -> Outcome:
@@ -83,14 +89,20 @@ class Appraisal:
         return outcomes.get(place) or Outcome(float(lead > 0), float(lead < 0))
 
     def _ending(self, outcomes: Mapping[str, Outcome]) -> float:
-        """The chance of winning the war this turn, less that of losing it."""
-        situation, total = self.situation, 0.0
+        """The chance of winning the war, now or at the turn limit, less that of losing it."""
+        situation, ends = self.situation, []
         for own, lines in ((True, situation.own_lines), (False, situation.enemy_lines)):
             goals = self.view.campaign.sides[self.view.side if own else 1 - self.view.side].goals
             held = [self._chances(outcomes, goal)[not own] for goal in goals]
             fed = [1.0 if lines.chokes(goal) is not None else 0.3 for goal in goals]
-            total += (1 if own else -1) * bool(goals) * math.prod(held) * min(fed, default=0)
-        return total
+            ends.append(math.prod(held) * min(fed, default=0))
+        places, left = self.view.campaign.places, situation.turns_left
+        lead = self.lead + sum(
+            places[place].value * (outcome.ours - outcome.theirs - self._lead(place))
+            for place, outcome in outcomes.items()
+        )
+        on_points = self.weight["lead"] * math.tanh(lead / (2.5 + 2 * left)) / (1 + left)
+        return ends[0] - ends[1] + (1 - max(ends)) * on_points
 
     def _supply(self, plan: Plan, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
         situation, weight = self.situation, self.weight
@@ -122,7 +134,10 @@ class Appraisal:
         )
         wanted = [g for g in view.campaign.sides[view.side].goals if view.holders[g] != view.side]
         ending = weight["war"] * 0.15 * (wanted == [place])
-        return situation.ground[place] + weight["enemy_supply"] * cut * self.future + ending
+        starving = any(force.place not in situation.own_lines.fed for force in view.forces.values())
+        relief = situation.cut_off((place,))[1] if starving else 0.0
+        supply = weight["enemy_supply"] * cut + weight["own_supply"] * relief
+        return situation.ground[place] + supply * self.future + ending
 
     def _assault(self, place: str, strength: float) -> float:
         """What attacking a place with some strength should gain, on what is known now."""
@@ -191,8 +206,9 @@ class Appraisal:
         )
         return max(gains, default=0.0) * (situation.turns_left > 0)
 
-    def _vital(self) -> list[tuple[str, int, float]]:
-        """Places that must not fall: each with the turns that the enemy needs, and the danger."""
+    def _vital(self) -> list[tuple[str, int, float, float]]:
+        """Places that must not fall: the turns and the strength that the enemy has to get
+        there, and what is at stake."""
         situation, view, campaign = self.situation, self.view, self.view.campaign
         needed = [
             g for g in campaign.sides[1 - view.side].goals if view.holders[g] != 1 - view.side
@@ -200,26 +216,28 @@ class Appraisal:
         stakes = {goal: 1 / len(needed) ** 2 for goal in needed}
         for key, force in view.forces.items():
             for choke in situation.own_lines.chokes(force.place) or ():
-                stakes[choke] = stakes.get(choke, 0) + 0.1 * situation.strength[key]
+                stakes[choke] = (
+                    stakes.get(choke, 0) + self.weight["guard_supply"] * situation.strength[key]
+                )
         vital = []
         for place, stake in stakes.items():
             away = turns_to(campaign, 1 - view.side, False, place)
             for turns in range(2, min(4, situation.turns_left + 2)):
                 near = sum(s for p, s in situation.against.items() if away.get(p, _FAR) <= turns)
                 if near > 0.05:
-                    vital.append((place, turns, stake * min(near, 1) / (turns - 1) ** 2))
+                    vital.append((place, turns, min(near, 2), stake / (turns - 1) ** 2))
         return vital
 
     def _unguarded(self, plan: Plan) -> float:
         view, heavy, total = self.view, self.situation.heavy, 0.0
-        for place, turns, danger in self.vital:
+        for place, turns, threat, stake in self.vital:
             near = sum(
                 self.situation.strength[key]
                 for key, intent in plan.items()
                 if turns_to(view.campaign, view.side, heavy[key], place).get(intent.end, _FAR)
                 < turns
             )
-            total += danger * max(1 - near, 0)
+            total += stake * min(max(threat - near, 0), 1)
         return total
 
     def _duty(self, intent: Intent) -> tuple[str, float]:

@@ -11,7 +11,7 @@ from ai.doctrine import Doctrine
 from campaigns.theatre import WarView
 from campaigns.theatre.routes import crossing, within
 
-GUESSES = 48
+GUESSES = 128
 # One number for each guess at the enemy's positions and orders.
 Guesses = NDArray[np.float64]
 # The chance that a force is still where it was a turn ago.
@@ -78,20 +78,39 @@ class Enemy:
         self.staying: defaultdict[str, Guesses] = defaultdict(lambda: np.zeros(GUESSES))
         self.dug: defaultdict[str, Guesses] = defaultdict(lambda: np.zeros(GUESSES))
         self.marching: dict[tuple[str, str], Guesses] = {}
+        draw = np.random.default_rng(rng.getrandbits(64))
+        # Forces that share a whim converge on one place, as an enemy with a plan would have them.
+        whims: defaultdict[str, Guesses] = defaultdict(lambda: draw.gumbel(size=GUESSES))
         for body in self.bodies:
-            odds: dict[tuple[str, str] | None, float] = {}
-            for place, chance in body.places.items():
+            spots = np.searchsorted(
+                np.cumsum(list(body.places.values())), draw.permutation(GUESSES) / GUESSES, "right"
+            )
+            joins = draw.random(GUESSES) < weight["converges"]
+            for spot, (place, chance) in enumerate(body.places.items()):
                 self.now[place] += body.points * chance
+                if not (there := spots == spot).any():
+                    continue
                 urges = _urges(view, body, place, lure, weight)
-                total = sum(urges.values())
-                odds |= {(place, to): chance * urge / total for to, urge in urges.items()}
-            odds[None] = max(1 - sum(odds.values()), 0)
-            for guess, move in enumerate(_spread(odds, rng)):
-                if move and move[0] == move[1]:
-                    self.staying[move[0]][guess] += body.points
-                    self.dug[move[0]][guess] += move[0] == body.dug_at
-                elif move:
-                    self.marching.setdefault(move, np.zeros(GUESSES))[guess] += body.points
+                own = draw.gumbel(size=(len(urges), GUESSES))
+                noise = np.where(joins, [whims[to] for to in urges], own)
+                picks = (np.log(list(urges.values()))[:, None] + noise).argmax(axis=0)
+                for pick, to in enumerate(urges):
+                    self._add(body, place, to, there & (picks == pick))
+
+    def _add(self, body: Body, place: str, to: str, guessed: NDArray[np.bool_]) -> None:
+        if to == place:
+            self.staying[place] += body.points * guessed
+            self.dug[place] += guessed * (place == body.dug_at)
+        elif guessed.any():
+            self.marching[place, to] = self.marching.get((place, to), 0) + body.points * guessed
+
+
+def _temper(view: WarView) -> float:
+    """How eager the enemy has shown itself: 1 for an army that attacks with a third of its forces
+    each turn, which is what is assumed of one not yet met."""
+    enemy = 1 - view.side
+    chances = len(view.campaign.sides[enemy].formations) * (view.turn - 1)
+    return ((view.assaults[enemy] + 1) / (chances + 3) * 3) ** 3
 
 
 def _urges(
@@ -99,16 +118,10 @@ def _urges(
 ) -> dict[str, float]:
     """How much a force would like to end its turn at each place."""
     enemy, dug = 1 - view.side, place == body.dug_at
+    presses = weight["presses"] * _temper(view)
     urges = {place: weight["stays_dug" if dug else "stays"]}
     for near in view.campaign.links[place]:
         quick = [crossing(view, enemy, heavy, place, near) == 1 for heavy in (False, True)]
-        urge = weight["shifts"] if view.holders[near] == enemy else weight["presses"] * lure[near]
+        urge = weight["shifts"] if view.holders[near] == enemy else presses * lure[near]
         urges[near] = urge * sum(quick) / 2
-    return urges
-
-
-def _spread(odds: dict[tuple[str, str] | None, float], rng: Random) -> list[tuple[str, str] | None]:
-    """Each move as nearly its share of the guesses as may be, in random order."""
-    moves, edges = list(odds), np.cumsum(list(odds.values()))
-    picks = np.searchsorted(edges, (np.arange(GUESSES) + rng.random()) / GUESSES * edges[-1])
-    return rng.sample([moves[pick] for pick in picks], GUESSES)
+    return {to: urge for to, urge in urges.items() if urge}

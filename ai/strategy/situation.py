@@ -28,12 +28,17 @@ class Intent(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """The chances that a place ends the turn ours and theirs, and the expected losses there."""
+    """The chances that a place ends the turn ours and theirs, and the expected losses there.
+
+    `overrun` is the chance, for each place that our forces came from, that they are met and
+    beaten there instead.
+    """
 
     ours: float
     theirs: float
     dealt: float = 0.0
     risked: float = 0.0
+    overrun: tuple[tuple[str, float], ...] = ()
 
 
 class Situation:
@@ -120,10 +125,7 @@ class Situation:
     def _outcome(
         self, place: str, present: tuple[Intent, ...], blocked: tuple[str, ...], helpers: float
     ) -> Outcome:
-        """One place over all the guesses. `blocked` are the roads that our forces leave it by.
-
-        Columns that cross on a road are taken to fight at the end that ours is making for.
-        """
+        """One place over all the guesses. `blocked` are the roads that our forces leave it by."""
         view, enemy, holder = self.view, self.enemy, self.view.holders[place]
         origins = [view.forces[intent.force].place for intent in present]
         roads = [(near, place) for near in view.campaign.links[place] if near not in blocked]
@@ -160,7 +162,20 @@ class Situation:
             risked = risked + self.weight["trapped"] * (1 - wins)
         lost = float((1 - wins).sum()) / GUESSES
         harm = (float((dealt * against).sum()), float(risked.sum()) * own)
-        return Outcome(1 - lost, lost, harm[0] / GUESSES, harm[1] / GUESSES)
+        overrun = []
+        for origin in dict.fromkeys(origins):
+            if (place, origin) in enemy.marching:
+                # Columns that cross fight at the smaller one's end of the road.
+                stopped = enemy.marching[place, origin][met] * self.per_point > own - helpers
+                overrun.append((origin, float((1 - wins)[stopped].sum()) / GUESSES))
+                lost += float(wins[stopped].sum()) / GUESSES / len(set(origins))
+        tiring = self.weight["fatigue"] / self.weight["harm_risked"] * contact
+        tiring *= sum(
+            1 + (i.verb == "move" and i.end != o) for i, o in zip(present, origins, strict=True)
+        )
+        return Outcome(
+            1 - lost, lost, harm[0] / GUESSES, harm[1] / GUESSES + tiring, tuple(overrun)
+        )
 
     def _attack_odds(
         self, place: str, present: tuple[Intent, ...], ratio: Guesses, met: NDArray[np.bool_]

@@ -64,7 +64,9 @@ class Settle(Order):
         record = BattleRecord(
             number, name, report.winner, report.reason, report.turns, tuple(services)
         )
-        world.set(battles=(*world.battles, record))
+        marched = (bool(own[0].came or own[0].caught == "crossing") for own in clash.forces)
+        assaults = tuple(map(sum, zip(world.assaults, marched, strict=True)))
+        world.set(battles=(*world.battles, record), assaults=assaults)
         if report.winner is not None:
             self._consequences(world, report.winner)
         return ()

@@ -14,7 +14,8 @@ class March(Step):
         _catch_leavers(world, steps)
         for key, stop in steps.items():
             force = world.forces[key]
-            tiring = force.order == "attack" and world.campaign.plays("fatigue")
+            met = any(steps.get(e.id, e.place) == stop for e in world.army(1 - force.side))
+            tiring = (met or force.order == "attack") and world.campaign.plays("fatigue")
             fatigue = force.fatigue + (tiring and not world.has_trait(force, "tireless"))
             world.change(
                 force, place=stop, came=force.place, progress=0, dug=False, fatigue=fatigue

@@ -26,7 +26,19 @@ def begin(campaign: Campaign, seed: object) -> Position[War]:
     holders |= {force.place: force.side for force in forces.values()}
     raised = (len(campaign.sides[0].formations), len(campaign.sides[1].formations))
     war = War(
-        campaign, 0, forces, members, holders, {}, None, (), None, str(seed), ((), ()), raised
+        campaign,
+        0,
+        forces,
+        members,
+        holders,
+        {},
+        None,
+        (),
+        (0, 0),
+        None,
+        str(seed),
+        ((), ()),
+        raised,
     )
     return Position.begin(war, (MapTurn(),))
 

@@ -81,7 +81,10 @@ class Sighting(Record):
 
 
 class Front(Record):
-    """What the map's rules read. Who holds each place, the weather and past battles are public."""
+    """What the map's rules read. Who holds each place, the weather and past battles are public.
+
+    `assaults` counts the battles that each side has marched into.
+    """
 
     campaign: Campaign
     turn: int
@@ -91,6 +94,7 @@ class Front(Record):
     sites: dict[str, Site]
     weather: Card | None
     battles: tuple[BattleRecord, ...]
+    assaults: tuple[int, int]
     result: Result | None
 
     @property

@@ -1,0 +1,98 @@
+"""Positions for what the opponent must weigh on the map."""
+
+from random import Random
+
+import pytest
+
+from ai.players import choose
+from campaigns import rules
+from campaigns.engine.victory import Concede
+from campaigns.theatre import random_campaign
+from tests import tabletop
+from tests.benchmarks import fit_estimate
+from tests.tabletop import unit
+from tests.warroom import Room, force
+
+CLEAR = {"fog": False}
+MANY = ["rifle"] * 8
+
+
+def test_it_cuts_the_supply_of_a_force_too_strong_to_attack():
+    room = Room([force("Fen")], [force("Cedar", *MANY, dug_in=True)], layers=CLEAR)
+    assert room.ai_orders() == ["move f1 to Dale"]
+
+
+def test_it_guards_the_choke_point_behind_it():
+    room = Room([force("Cedar", *MANY)], [force("Fen")], layers=CLEAR, held="wwweee")
+    assert room.ai_orders()[0] in ("move f1 to Birch", "attack Fen with f1", "move f1 to Fen")
+
+
+def test_it_attacks_with_two_forces_what_it_leaves_alone_with_one():
+    def orders(*west):
+        east = [force("Dale", *["rifle"] * 6, dug_in=True)]
+        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, sides=({"goals": ["Dale"]}, {})).ai_orders()
+
+    five = ["rifle"] * 5
+    assert not any("Dale" in order for order in orders(force("Cedar", "rifle", "rifle")))
+    assert orders(force("Cedar", *five), force("Fen", *five)) == ["attack Dale with f1 f2"]
+
+
+def test_it_rests_a_worn_force_out_of_reach():
+    room = Room([force("Birch"), force("Cedar")], [force("Elm", dug_in=True)], layers=CLEAR)
+    room.edit("w:f1", fatigue=4).edit("w-r1", state="recovering")
+    assert "rest f1" in room.ai_orders()
+
+
+def test_it_breaks_out_of_a_pocket():
+    room = Room([force("Cedar", "rifle", "rifle", "rifle")], [force("Dale", *MANY), force("Birch", "rifle")], layers=CLEAR, held="weweee")
+    assert room.turn().turn().ai_orders() == ["attack Birch with f1"]
+
+
+def test_it_gambles_on_the_last_turn_only_when_behind():
+    def attacks(held):
+        west, east = [force("Cedar", dug_in=True)], [force("Dale", *["rifle"] * 5, dug_in=True)]
+        room = Room(west, east, fen="bog", held=held, turns=1, layers=CLEAR | {"regrouping": False})
+        return "Dale" in room.ai_orders()[0]
+
+    assert attacks("w-weee")
+    assert not attacks("wwweew")
+
+
+def test_its_alternatives_are_secret_and_its_reason_names_nothing():
+    room = Room([force("Fen")], [force("Cedar", *MANY)], layers=CLEAR)
+    choice = choose("regular", room.view, room.prompt, Random(0))
+    assert len(choice.weighed) > 2
+    assert all(option.secret for option in choice.weighed)
+    assert choice.reason
+    assert not any(place.name in choice.reason for place in room.war.campaign.places.values())
+
+
+def test_the_yardsticks():
+    assert Room([force("Birch")], [force("Dale")]).ai_orders("rush") == ["move f1 to Dale"]
+    assert Room([force("Cedar")], [force("Dale")]).ai_orders("rush") == ["attack Dale with f1"]
+    assert Room([force("Birch"), force("Ash")], [force("Dale")]).ai_orders("hold") == ["dig f1 f2"]
+
+
+def test_a_force_gives_up_a_lost_battle_unless_the_war_hangs_on_the_place():
+    def expendable(goals):
+        room = Room([force("Cedar")], [force("Dale")], sides=({"goals": goals}, {}))
+        return room.turn("attack dale").scenario.sides[1].expendable
+
+    assert (expendable(["Elm"]), expendable(["Dale"])) == (False, True)
+    south = [unit("rifle", 10 + 10 * n, 5) for n in range(5)]
+    battle = tabletop.Battle("metsasota", south, [unit("tank", 60, 85)]).say(3)
+    battle.edit("s-r1", status="lost", at=None).edit("s-r2", status="lost", at=None)
+    assert not isinstance(battle.choice().order, Concede)
+    view, scenario = battle.view, battle.view.scenario
+    sides = (scenario.sides[0].but(expendable=False), scenario.sides[1])
+    view = view.but(scenario=scenario.but(sides=sides))
+    assert choose("regular", view, battle.prompt, Random(0)).order == Concede(0)
+    assert not isinstance(choose("hold", view, battle.prompt, Random(0)).order, Concede)
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_the_estimate_foretells_battles_that_it_was_not_fitted_to(name):
+    campaign = random_campaign(rules.get(name), 0, "short")
+    found = fit_estimate.accuracy(campaign, fit_estimate.read(name)[1])
+    assert found["brier"] < found["brier_of_mean"]
+    assert found["loss_error"] < 0.25
