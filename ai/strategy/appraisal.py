@@ -26,6 +26,7 @@ class Appraisal:
         self.lead = view.score(side) - view.score(1 - side)
         self.vital = self._vital()
         self.duty, self.prospect = cache(self._duty), cache(self._prospect)
+        self.cover = cache(self._cover)
         self.assault, self.quick = cache(self._assault), cache(self._quick)
 
     def terms(self, plan: Plan) -> dict[str, float]:
@@ -93,7 +94,8 @@ class Appraisal:
         situation, ends = self.situation, []
         for own, lines in ((True, situation.own_lines), (False, situation.enemy_lines)):
             goals = self.view.campaign.sides[self.view.side if own else 1 - self.view.side].goals
-            held = [self._chances(outcomes, goal)[not own] for goal in goals]
+            chances = [self._chances(outcomes, goal) for goal in goals]
+            held = [chance.ours if own else chance.theirs for chance in chances]
             fed = [1.0 if lines.chokes(goal) is not None else 0.3 for goal in goals]
             ends.append(math.prod(held) * min(fed, default=0))
         places, left = self.view.campaign.places, situation.turns_left
@@ -229,16 +231,22 @@ class Appraisal:
         return vital
 
     def _unguarded(self, plan: Plan) -> float:
-        view, heavy, total = self.view, self.situation.heavy, 0.0
-        for place, turns, threat, stake in self.vital:
-            near = sum(
-                self.situation.strength[key]
-                for key, intent in plan.items()
-                if turns_to(view.campaign, view.side, heavy[key], place).get(intent.end, _FAR)
-                < turns
-            )
-            total += stake * min(max(threat - near, 0), 1)
-        return total
+        guards = [self.cover(intent.force, intent.end) for intent in plan.values()]
+        return sum(
+            stake * min(max(threat - sum(near), 0), 1)
+            for (_, _, threat, stake), *near in zip(self.vital, *guards, strict=True)
+        )
+
+    def _cover(self, force: str, end: str) -> list[float]:
+        """The strength that a force could bring to each vital place before the enemy got there."""
+        situation, view = self.situation, self.view
+        # A force that attacks the threat still covers what lies behind it.
+        posts = [end, view.forces[force].place][: 1 + (situation.against.get(end, 0) > 0.3)]
+        ways = [turns_to(view.campaign, view.side, situation.heavy[force], post) for post in posts]
+        return [
+            situation.strength[force] * any(way.get(place, _FAR) < turns for way in ways)
+            for place, turns, _, _ in self.vital
+        ]
 
     def _duty(self, intent: Intent) -> tuple[str, float]:
         """What an order does for the force itself."""

@@ -119,7 +119,7 @@ def _urges(
     """How much a force would like to end its turn at each place."""
     enemy, dug = 1 - view.side, place == body.dug_at
     presses = weight["presses"] * _temper(view)
-    urges = {place: weight["stays_dug" if dug else "stays"]}
+    urges = {place: weight["stays_dug" if dug else "stays"] * lure[place]}
     for near in view.campaign.links[place]:
         quick = [crossing(view, enemy, heavy, place, near) == 1 for heavy in (False, True)]
         urge = weight["shifts"] if view.holders[near] == enemy else presses * lure[near]

@@ -18,19 +18,22 @@ from campaigns.theatre.routes import crossing, next_stop, within
 from campaigns.theatre.upkeep import needs_rest
 from campaigns.theatre.war import Force
 
-# The enemy reads these, so they name no force, place or order.
+# By the consideration that an order gains most on. None names a force or a place.
 _REASONS = {
     "ground": "the ground is worth it",
     "the war": "the war may turn on it",
-    "harm dealt": "the odds favour it",
-    "harm risked": "it keeps its losses down",
-    "own supply": "supply decides it",
-    "enemy supply": "supply decides it",
-    "advance": "it opens up more for next turn",
-    "mass": "it opens up more for next turn",
-    "guard": "the war may turn on it",
+    "harm dealt": "a fight there should cost the other side more",
+    "harm risked": "it keeps losses down",
+    "own supply": "it looks after the supply line",
+    "enemy supply": "it threatens the other side's supply",
+    "advance": "there is more to take from there",
+    "mass": "it gathers strength for an attack",
+    "guard": "it covers a place that must not fall",
+    "rest": "the men will fight better for it",
+    "trenches": "an attack may be coming",
+    "news": "too little is known of what is near",
 }
-_OTHERWISE = "it makes the best use of the turn"
+_OTHERWISE = "nothing else would gain more"
 # Forces further apart than this many roads are planned separately.
 _TOGETHER = 3
 
@@ -44,7 +47,11 @@ def map_doctrine() -> Doctrine:
 
 def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:
     if order := _regroup(view):
-        return Choice(order, _OTHERWISE, (scored(order.label(view), {"cohesion": 1}, True),))
+        return Choice(
+            order,
+            "the forces are the wrong size for their work",
+            (scored(order.label(view), {"cohesion": 1}, True),),
+        )
     free = [force for force in view.forces.values() if not force.ordered]
     if not free:
         return Choice(EndOrders(view.side), "has given its orders")
@@ -64,6 +71,7 @@ def _regroup(view: WarView) -> Order | None:
         return None
     sizes = {key: len(view.fighters(force)) for key, force in view.forces.items()}
     small = min(len(force.units) for force in view.campaign.sides[side].formations) / 2
+    small = min(small, most // 2)
     orders: list[Merge | Split] = [
         Merge(side, (a, b) if sizes[a] >= sizes[b] else (b, a))
         for a, b in combinations(sizes, 2)
@@ -71,7 +79,8 @@ def _regroup(view: WarView) -> Order | None:
     ]
     for key, force in view.forces.items():
         parts = half(view, force)
-        if (sizes[key] > most or len(sizes) == 1) and small <= len(parts) <= sizes[key] - small:
+        unwieldy = sizes[key] > (most if len(sizes) > 1 else min(most, 3 * small))
+        if unwieldy and small <= len(parts) <= sizes[key] - small:
             orders.append(Split(side, key, parts))
     for order in orders:
         try:

@@ -171,7 +171,8 @@ class Situation:
                 lost += float(wins[stopped].sum()) / GUESSES / len(set(origins))
         tiring = self.weight["fatigue"] / self.weight["harm_risked"] * contact
         tiring *= sum(
-            1 + (i.verb == "move" and i.end != o) for i, o in zip(present, origins, strict=True)
+            0.4 if i.end == o else 1 + (i.verb == "move")
+            for i, o in zip(present, origins, strict=True)
         )
         return Outcome(
             1 - lost, lost, harm[0] / GUESSES, harm[1] / GUESSES + tiring, tuple(overrun)

@@ -19,7 +19,7 @@ from campaigns.theatre.march import take
 from campaigns.theatre.retreat import disband_empty, fall_back
 from campaigns.theatre.routes import within
 from campaigns.theatre.staging import Clash, clash_at, dug_site
-from campaigns.theatre.upkeep import draw_replacements
+from campaigns.theatre.upkeep import draw_replacements, tire
 from campaigns.theatre.war import LOST, PRESENT, RECOVERING, WarDraft, WarView
 
 _MOST_WRECKS = 4
@@ -51,8 +51,8 @@ class Settle(Order):
         if resting:
             _return(world, resting)
         for force in dict.fromkeys(world.members[unit].force for unit in self.fielded):
-            fatigue = world.forces[force].fatigue + world.campaign.plays("fatigue")
-            world.change(world.forces[force], fought=True, fatigue=fatigue)
+            fought = world.change(world.forces[force], fought=True)
+            tire(world, fought, beaten=fought.side != report.winner)
         self._clear_field(world, dice, clash)
         services = []
         for unit in ended:
@@ -79,7 +79,8 @@ class Settle(Order):
             fall_back(war, dice, force)
         disband_empty(war)
         for force in war.at(self.site, 1 - leaver):
-            war.change(force, order="dig" if force.dug else "hold", target="", progress=0)
+            digging = force.dug or force.order == "dig"
+            war.change(force, order="dig" if digging else "hold", target="", progress=0)
             take(war, self.site, force.side)
 
     def _consequences(self, war: WarDraft, winner: int) -> None:

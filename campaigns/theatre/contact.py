@@ -12,15 +12,11 @@ from campaigns.theatre.war import Front, WarDraft, WarView
 
 
 class Battle(Engagement):
-    """`place` is the place's name and `site` its id. `dug` says that the defender has trenches.
-
-    A `walkover` is too one-sided to be worth setting up a table for.
-    """
+    """`place` is the place's name and `site` its id. `dug` says that the defender has trenches."""
 
     site: str = ""
     attacker: int = 0
     dug: bool = False
-    walkover: bool = False
 
     def settle(self, report: Report) -> Order:
         return Settle(self.site, tuple(unit.id for unit in self.scenario.units), report)
@@ -62,8 +58,7 @@ class Contact(Step):
         chance = round(forecast_scenario(world.campaign, scenario, attacker, dug).chance, 2)
         chance = min(max(chance, 0.01), 0.99)
         chances = (round(1 - chance, 2), chance) if attacker else (chance, round(1 - chance, 2))
-        walkover = 100 * max(chances) >= world.campaign.number("walkover_percent")
         number, name = len(world.battles) + 1, world.place_name(place)
         world.tell("note", f"Battle {number}: {scenario.name}. {scenario.briefing}")
-        battle = Battle(attacker, scenario, number, name, chances, place, attacker, dug, walkover)
+        battle = Battle(attacker, scenario, number, name, chances, place, attacker, dug)
         return (battle, self)

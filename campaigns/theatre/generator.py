@@ -133,8 +133,9 @@ class _Maker:
         groups = list(dict.fromkeys(unit["group"] for unit in units if "group" in unit))
         if len(groups) > 1:
             largest = max(groups, key=lambda name: sum(u.get("group") == name for u in units))
-            kept = (largest, self.rng.choice(groups))
-            return [unit for unit in units if unit.get("group") in kept]
+            loose = [unit for unit in units if "group" not in unit]
+            squad = [unit for unit in units if unit.get("group") == largest]
+            return squad + self.rng.sample(loose, math.ceil(len(loose) / 2))
         chiefs = [unit for unit in units if self._leads(unit)][:1]
         others = [unit for unit in units if not self._leads(unit)]
         size = max(math.ceil(len(units) * 0.55) - len(chiefs), min(3, len(others)))
@@ -143,12 +144,13 @@ class _Maker:
     def _leads(self, unit: dict[str, Any]) -> bool:
         return not {unit["type"], *unit.get("traits", ())}.isdisjoint(self.arms["leaders"])
 
-    def _named(self, unit: dict[str, Any], force: int = 0) -> dict[str, Any]:
-        if "group" in unit:
-            unit = unit | {"group": f"{unit['group']} {chr(ord('A') + force % 26)}"}
+    def _named(self, unit: dict[str, Any], force: int | None = None) -> dict[str, Any]:
         machine = unit["type"] in self.arms["vehicles"] + self.arms["guns"]
         if not self.arms["men"] or machine or self.rules.types[unit["type"]].support:
             return unit
+        if force is not None:
+            squads = self.words["squads"]
+            unit = unit | {"group": squads[force % len(squads)]}
         return unit | {"name": f"{'Sgt' if self._leads(unit) else 'Pte'} {next(self.surnames)}"}
 
     def side(self, side: int, armies: list[list[dict[str, Any]]]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ class MapOrders(Decision):
         "rest": "rest f1: shed fatigue, mend damage and draw replacements",
         "scout": "scout f1: stay, and learn the truth of the places nearby",
         "hold": "hold f1: stay, ready to march to a battle next door",
-        "split": "split f1 | split f1 heavy | split f1 r1 r2: detach half, or those units",
+        "split": "split f1 | split f1 heavy | split f1 maxim, rifle 2: detach half, or those units",
         "merge": "merge f1 f2: join forces that are in one place",
         "done": "done: finish; a force without a new order keeps its last",
     }
@@ -105,23 +105,38 @@ class MapOrders(Decision):
         raise refusals[0]
 
     def _split(self, view: WarView, rest: str) -> Order:
-        found = re.fullmatch(r"(.*?)((?:,? (?:heavy|half|and|[a-z]{1,3}\d+))*)", rest)
-        assert found is not None
-        first, *others = find_forces(view, found[1])
+        """Reads a force, and then "half", "heavy", or units by label or name."""
+        found = re.fullmatch(r"(f\d+)\b,? ?(.*)", rest) or re.fullmatch(
+            r"(.*?) ?\b((?:heavy|half|[a-z]{1,3}\d+)\b.*|)", rest
+        )
+        first, *others = find_forces(view, found[1] if found else rest)
         if others:
             raise Illegal("Only one force splits at a time. Name one.")
-        force, words = view.forces[first], re.findall(r"\w+", found[2].replace(" and", ""))
-        if words in ([], ["half"]):
+        force, who = view.forces[first], found[2] if found else ""
+        if who in ("", "half"):
             return Split(self.side, first, half(view, force))
-        if words == ["heavy"]:
+        if who == "heavy":
             if not view.is_heavy(force):
                 raise Illegal(f"{force.name} has no vehicles or guns. Name the units to detach.")
             return Split(self.side, first, heavy_part(view, force))
-        units = {view.campaign.units[unit].label: unit for unit in view.serving(force)}
-        for word in words:
-            if word not in units:
-                raise Unreadable(f"{force.name} has no unit '{word}'. It has {listed(units)}.")
-        return Split(self.side, first, tuple(dict.fromkeys(units[word] for word in words)))
+        return Split(self.side, first, _find_units(view, force, who))
+
+
+def _find_units(view: WarView, force: Force, text: str) -> tuple[str, ...]:
+    units = list(map(view.unit, view.serving(force)))
+    labels, found = {unit.label: unit.id for unit in units}, []
+    for part in filter(None, map(str.strip, re.split(r",|\band\b", text))):
+        if squad := [unit.id for unit in units if plain(unit.group) == plain(part)]:
+            found += squad
+        elif not re.fullmatch(r"([a-z]{1,3}\d+ ?)+", part):
+            found.append(
+                pick(part, [(u.name, u.id) for u in units], f"unit of {force.name} called")
+            )
+        elif unknown := [word for word in part.split() if word not in labels]:
+            raise Unreadable(f"{force.name} has no unit '{unknown[0]}'. It has {listed(labels)}.")
+        else:
+            found += [labels[word] for word in part.split()]
+    return tuple(dict.fromkeys(found))
 
 
 def half(view: WarView, force: Force) -> tuple[str, ...]:

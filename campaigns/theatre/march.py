@@ -14,12 +14,7 @@ class March(Step):
         _catch_leavers(world, steps)
         for key, stop in steps.items():
             force = world.forces[key]
-            met = any(steps.get(e.id, e.place) == stop for e in world.army(1 - force.side))
-            tiring = (met or force.order == "attack") and world.campaign.plays("fatigue")
-            fatigue = force.fatigue + (tiring and not world.has_trait(force, "tireless"))
-            world.change(
-                force, place=stop, came=force.place, progress=0, dug=False, fatigue=fatigue
-            )
+            world.change(force, place=stop, came=force.place, progress=0, dug=False)
             way = f"from {world.place_name(force.place)} to {world.place_name(stop)}"
             world.confide("move", f"{force.name} marches {way}.", force.side)
         for force in world.forces.values():

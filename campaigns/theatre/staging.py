@@ -59,11 +59,13 @@ def _mission(war: War, attackers: list[Force], defenders: list[Force]) -> str:
         return "attack"
     if all(force.caught == "leaving" for force in defenders):
         return "rearguard"
+    prepared = any(force.order == "attack" for force in attackers)
+    if prepared and campaign.going(lead.side, campaign.links[lead.place][lead.came])["covert"]:
+        return "raid"
     if all(force.cut for force in attackers):
         return "breakout"
-    if any(force.order == "attack" for force in attackers):
-        covert = campaign.going(lead.side, campaign.links[lead.place][lead.came])["covert"]
-        return "raid" if covert or all(f.order == "rest" for f in defenders) else "attack"
+    if prepared:
+        return "raid" if all(force.order == "rest" for force in defenders) else "attack"
     warned = any(war.has_trait(force, "watchful") for force in attackers)
     ready = any(force.order in ("hold", "dig", "scout") for force in defenders)
     unseen = not knows_of(war, lead.side, lead.place)
@@ -99,7 +101,7 @@ def _troops(war: War, clash: Clash, side: int) -> list[Unit]:
     for force in clash.forces[side] + clash.helpers[side]:
         origin = force.came or force.place
         own = edge if origin == clash.place else edge_towards(campaign, clash.place, origin)
-        fit = sorted(map(war.unit, war.fighters(force)), key=lambda unit: _rank(war, unit))
+        fit = sorted(map(war.unit, war.fighters(force)), key=lambda unit: not _leads(war, unit))
         if origin != clash.place:
             fit = fit[: len(fit) - stragglers(war, force)]
         arrives, abreast = 0, len(fit)
@@ -109,6 +111,7 @@ def _troops(war: War, clash: Clash, side: int) -> list[Unit]:
             arrives = campaign.number("column_arrives")
         elif force.came and side == clash.attacker:
             frontage = campaign.going(side, campaign.links[force.place][force.came])["frontage"]
+            frontage = campaign.tables["missions"][clash.mission].get("frontage", frontage)
             abreast = math.ceil(len(fit) * frontage / 100)
         for number, unit in enumerate(fit):
             due = arrives if number < abreast else campaign.number("column_arrives")
@@ -127,9 +130,8 @@ def stragglers(front: Front, force: Force) -> int:
     return min(round(units * share / 100), units - 1)
 
 
-def _rank(war: War, unit: Unit) -> tuple[bool, bool]:
-    leads = not {unit.type, *unit.traits}.isdisjoint(war.campaign.arms["leaders"])
-    return not leads, war.is_damaged(unit.id)
+def _leads(war: War, unit: Unit) -> bool:
+    return not {unit.type, *unit.traits}.isdisjoint(war.campaign.arms["leaders"])
 
 
 def _support(war: War, clash: Clash, side: int) -> list[Unit]:
@@ -178,8 +180,10 @@ def _must_stand(war: War, clash: Clash, side: int) -> bool:
     return vital or penned or clash.forces[side][0].cut > 0
 
 
-def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], turns: int) -> Army:
-    campaign, faction = war.campaign, war.campaign.sides[side]
+def _army(
+    war: War, clash: Clash, side: int, table: Table, troops: list[list[Unit]], turns: int
+) -> Army:
+    campaign, faction, units = war.campaign, war.campaign.sides[side], troops[side]
     lines = [campaign.tables["missions"][clash.mission]["orders"][side != clash.attacker]]
     causes = _command(war, clash, side)
     change = max(-1, min(1, sum(causes.values())))
@@ -193,6 +197,8 @@ def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], tu
         lines.append(f"Straggling, or in reserve for want of room: {counted(len(idle), 'unit')}.")
     low, high = campaign.rules.tables.get("option_ranges", {}).get("command", (-1, 1))
     command = max(low, min(high, faction.options.get("command", 0) + change))
+    enemies = sum(unit.status != "support" for unit in troops[1 - side])
+    scaled = {k: math.ceil(share * enemies) for k, share in campaign.arms["scaled_options"].items()}
     leaving = clash.mission == "rearguard" and side != clash.attacker
     return Army(
         faction.id,
@@ -201,7 +207,7 @@ def _army(war: War, clash: Clash, side: int, table: Table, units: list[Unit], tu
         _zone(war, clash, side, table),
         " ".join(lines),
         exit_turn=max(turns * 2 // 3, 1) if leaving else 0,
-        options=faction.options | {"command": command},
+        options=scaled | faction.options | {"command": command},
         expendable=leaving or _must_stand(war, clash, side),
     )
 
@@ -212,7 +218,7 @@ def stage(war: War, clash: Clash) -> Scenario:
     table = scarred_table(campaign, place, dug_site(war, clash))
     turns = max(round(campaign.rules.tables["battle"]["turns"] * row["length"]), 1)
     troops = [_troops(war, clash, side) for side in (0, 1)]
-    first, second = (_army(war, clash, side, table, troops[side], turns) for side in (0, 1))
+    first, second = (_army(war, clash, side, table, troops, turns) for side in (0, 1))
     holder = None if clash.mission == "meeting" else 1 - attacker
     names = [listed(force.name for force in forces) for forces in clash.forces]
     briefing = (

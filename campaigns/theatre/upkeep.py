@@ -47,15 +47,23 @@ def needs_rest(front: Front, force: Force) -> bool:
     return bool(force.fatigue or hurt)
 
 
+def tire(war: WarDraft, force: Force, beaten: bool = False) -> None:
+    """A point of fatigue for any attack, and one for any battle but a successful stand."""
+    if war.campaign.plays("fatigue"):
+        battle = force.fought and (beaten or bool(force.came))
+        marched = bool(force.came) and not war.has_trait(force, "tireless")
+        war.change(force, fatigue=force.fatigue + battle + marched)
+
+
 def work(war: WarDraft, side: int) -> None:
-    """Forces that were left in peace dig or rest."""
+    """Forces that still have their orders dig, rest, or tire of attacking nobody."""
     for force in war.army(side):
-        if force.fought:
-            continue
-        if force.order == "dig" and not force.dug:
+        if force.order == "attack" and not force.fought:
+            tire(war, force)
+        elif force.order == "dig" and not force.dug:
             war.change(force, dug=True)
             war.confide("note", f"{force.name} is dug in at {war.place_name(force.place)}.", side)
-        elif force.order == "rest" and not force.cut:
+        elif force.order == "rest" and not (force.cut or force.fought):
             _rest(war, force)
     draw_replacements(war, side, war.army(side), draws=1)
 

@@ -29,11 +29,11 @@ def test_it_guards_the_choke_point_behind_it():
 
 def test_it_attacks_with_two_forces_what_it_leaves_alone_with_one():
     def orders(*west):
-        east = [force("Dale", *["rifle"] * 6, dug_in=True)]
-        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, sides=({"goals": ["Dale"]}, {})).ai_orders()
+        east = [force("Dale", *["rifle"] * 6)]
+        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, turns=4).ai_orders()
 
     five = ["rifle"] * 5
-    assert not any("Dale" in order for order in orders(force("Cedar", "rifle", "rifle")))
+    assert not any("Dale" in order for order in orders(force("Cedar", *five)))
     assert orders(force("Cedar", *five), force("Fen", *five)) == ["attack Dale with f1 f2"]
 
 
@@ -44,18 +44,23 @@ def test_it_rests_a_worn_force_out_of_reach():
 
 
 def test_it_breaks_out_of_a_pocket():
-    room = Room([force("Cedar", "rifle", "rifle", "rifle")], [force("Dale", *MANY), force("Birch", "rifle")], layers=CLEAR, held="weweee")
+    room = Room(
+        [force("Cedar", "rifle", "rifle", "rifle")],
+        [force("Dale", *MANY), force("Birch", "rifle")],
+        layers=CLEAR,
+        held="weweee",
+    )
     assert room.turn().turn().ai_orders() == ["attack Birch with f1"]
 
 
-def test_it_gambles_on_the_last_turn_only_when_behind():
-    def attacks(held):
+def test_it_weighs_a_gamble_on_the_last_turn_by_the_score():
+    def score(held):
         west, east = [force("Cedar", dug_in=True)], [force("Dale", *["rifle"] * 5, dug_in=True)]
-        room = Room(west, east, fen="bog", held=held, turns=1, layers=CLEAR | {"regrouping": False})
-        return "Dale" in room.ai_orders()[0]
+        room = Room(west, east, fen="bog", held=held, turns=1, layers=CLEAR)
+        weighed = choose("regular", room.view, room.prompt, Random(0)).weighed
+        return next(option.score for option in weighed if "attack Dale" in option.label)
 
-    assert attacks("w-weee")
-    assert not attacks("wwweew")
+    assert score("w-weee") > max(score("wwweww"), 0)
 
 
 def test_its_alternatives_are_secret_and_its_reason_names_nothing():

@@ -120,6 +120,7 @@ def fit(campaign, rows):
     kinds = sorted({unit.type for row in rows for army in row["units"] for unit in army})
     priors = {"ratio": (3, 2), "command": (0.2, 0.15), "dug": (-0.4, 0.25), "late": (0.75, 0.15)}
     priors |= dict.fromkeys(MISSIONS, (-0.3, 0.8)) | dict.fromkeys(kinds, (1, 0.2))
+    priors["meeting"] = (0, 0.2)
     centre, spread = np.array(list(priors.values())).T
 
     def with_terms(values, **more):
@@ -172,7 +173,7 @@ def main():
     args = parser.parse_args()
     if args.fight:
         with Pool(args.jobs) as pool:
-            rows = pool.map(partial(fought, args.rules), range(args.fight))
+            rows = pool.map(partial(fought, args.rules), range(args.fight), chunksize=4)
         (FOUGHT / f"{args.rules}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in rows))
     fitting, held_out = read(args.rules)
     campaign = fit(random_campaign(campaigns.rules.get(args.rules), 0, "short"), fitting)

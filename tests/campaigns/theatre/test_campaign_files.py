@@ -47,7 +47,9 @@ def test_every_fault_is_named_with_its_key_and_remedy():
     ],
 )
 def test_faults(change, fault):
-    assert faults(file(**{"west": [force("Ash")], "east": [force("Elm")]} | change))[0].startswith(fault)
+    assert faults(file(**{"west": [force("Ash")], "east": [force("Elm")]} | change))[0].startswith(
+        fault
+    )
 
 
 def test_each_rule_set_ships_a_campaign():
@@ -69,10 +71,12 @@ def test_a_shipped_campaign_has_ten_places_and_two_ways_to_the_enemy(name):
     machines = campaign.arms["vehicles"] + campaign.arms["guns"]
     assert set(machines + campaign.arms["aircraft"]) <= set(campaign.rules.types)
     if campaign.arms["men"]:
-        assert not any(u.name[-1].isdigit() for u in campaign.units.values() if u.type not in machines)
+        assert not any(
+            u.name[-1].isdigit() for u in campaign.units.values() if u.type not in machines
+        )
 
 
-@pytest.mark.parametrize("book", map(rules.get, rules.ids()), ids=rules.ids())
+@pytest.mark.parametrize("book", list(map(rules.get, rules.ids())), ids=rules.ids())
 def test_a_generated_campaign_is_even_and_repeats(book):
     campaigns = [random_campaign(book, seed, length) for seed, length in enumerate(LENGTHS)]
     assert campaigns[1] == random_campaign(book, 1) != random_campaign(book, 2)
@@ -87,3 +91,12 @@ def test_a_generated_campaign_is_even_and_repeats(book):
 def test_an_unknown_length_is_refused():
     with pytest.raises(Unreadable, match="Did you mean 'long'"):
         random_campaign(rules.get("metsasota"), 0, "lnog")
+
+
+def test_the_manuals_example_loads(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs/campaigns.md").read_text("utf-8")
+    path = tmp_path / "ferry.toml"
+    path.write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
+    campaign = load_campaign(str(path))
+    assert (campaign.plays("fog"), campaign.number("back_on")) == (False, 5)
+    assert all(f"`{layer}`" in manual for layer in campaign.tables["layers"])

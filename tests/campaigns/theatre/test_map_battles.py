@@ -28,7 +28,12 @@ def test_a_prepared_attack_has_its_support_and_a_hasty_one_has_not():
 
 def test_marching_into_an_unreported_enemy_is_an_ambush():
     def mission(**more):
-        room = Room([force("Birch", **more)], [force("Elm")], held="wweeee", numbers={"notice_on": 7, "rumour_on": 7})
+        room = Room(
+            [force("Birch", **more)],
+            [force("Elm")],
+            held="wweeee",
+            numbers={"notice_on": 7, "rumour_on": 7},
+        )
         room.turn(east="move f1 to cedar").turn().turn("move f1 to cedar")
         return room.scenario.mission, room.scenario.first
 
@@ -67,13 +72,12 @@ def test_a_bridge_lets_only_part_of_a_force_start_on_the_table():
     assert [u.arrives for u in room.scenario.units if u.side == 0] == [0, 0, 0, 2, 2]
 
 
-def test_no_more_are_fielded_than_the_rule_set_suits_and_a_walkover_is_flagged():
+def test_no_more_are_fielded_than_the_rule_set_suits_and_the_odds_are_given():
     room = facing([*["rifle"] * 20, "leader"], ["rifle"]).turn(ATTACK)
     assert len(room.fielded(0)) == room.scenario.rules.tables["battle"]["most_units"]
     assert "w-hq1" in room.fielded(0)
-    assert room.prompt.walkover
     assert room.prompt.chances[0] > 0.95
-    assert not facing().turn(ATTACK).prompt.walkover
+    assert max(facing().turn(ATTACK).prompt.chances) < 0.8
 
 
 def test_a_place_keeps_its_trenches_and_wrecks():

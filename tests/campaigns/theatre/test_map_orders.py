@@ -24,6 +24,7 @@ def test_shorthand():
     read = lambda line: room.prompt.parse(room.view, line)  # noqa: E731
     assert read("attack dale") == read("attack x1") == Directive(0, "attack", ("w:f1",), "dale")
     assert read("dig in all") == read("dig f1, f2") == Directive(0, "dig", ("w:f1", "w:f2"))
+    assert read("split f1 r1 r3") == read("split west 1 r1, r3") == read("split f1 rifle 1 and r3")
     assert read("merge f2 into f1") == Merge(0, ("w:f2", "w:f1"))
 
 

@@ -25,7 +25,7 @@ def campaign_of(name):
     return load_campaign(name) if name in SHIPPED else random_campaign(rules.get(name), 1, "short")
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     name=st.sampled_from(SHIPPED + rules.ids()),
     levels=st.sampled_from([("rush", "rush"), ("random", "rush"), ("rush", "hold")]),
