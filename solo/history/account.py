@@ -137,6 +137,9 @@ def _turn(happened: list[Scene]) -> Iterator[str]:
         if fallen:
             clauses = [f"{listed(names)}{by}" for by, names in fallen.items()]
             yield f"The {board.name(side)} side lost {'; '.join(clauses)}."
+    hurt = {key for scene in happened for key in scene.hurt}
+    if standing := [_named(board, unit) for unit in board.on_table() if unit.id in hurt]:
+        yield f"{listed(standing)} took hits."
     for side in (0, 1):
         if taken := [name for scene in happened for name, new in scene.taken if new == side]:
             yield f"The {board.name(side)} side took {listed(taken)}."
@@ -185,6 +188,6 @@ def _cost(battle: Fought, record: BattleRecord, side: int) -> str:
     back = [s for s in units if s.after and ended[s.unit].status == "lost"]
     hurt = [s.name for s in units if 0 < s.after < s.before and s not in back]
     parts = [f"{listed(gone)} gone for good"] * bool(gone)
-    parts += [f"{listed(s.name for s in back)} knocked out, but able to return"] * bool(back)
+    parts += [f"{listed(s.name for s in back)} knocked out but not lost"] * bool(back)
     parts += [f"{listed(hurt)} damaged"] * bool(hurt)
     return f"{name}, of {counted(len(units), 'unit')}: {'; '.join(parts) or 'no losses'}."

@@ -21,6 +21,7 @@ class Scene(NamedTuple):
     swing: float
     fallen: tuple[tuple[Unit, Unit | None], ...]
     taken: tuple[tuple[str, int], ...]
+    hurt: tuple[str, ...] = ()
 
 
 def scenes(battle: Fought) -> list[Scene]:
@@ -38,11 +39,16 @@ def scenes(battle: Fought) -> list[Scene]:
         )
         held = zip(board.scenario.objectives, before.holders, board.holders, strict=False)
         taken = tuple((o.name, new) for o, old, new in held if new is not None and new != old)
-        if events or fallen or taken:
+        hurt = tuple(
+            unit.id
+            for unit in board.on_table()
+            if unit.strength < before.units.get(unit.id, unit).strength
+        )
+        if events or fallen or taken or hurt:
             lead, last = _lead(board), _lead(before) if lead is None else lead
             # A turn's last shot may be told together with the start of the next turn.
             turn = events[0].turn if events else before.turn
-            found.append(Scene(turn, board, events, lead - last, fallen, taken))
+            found.append(Scene(turn, board, events, lead - last, fallen, taken, hurt))
         before = board
     return found
 

@@ -144,6 +144,16 @@ def test_each_loss_is_put_down_to_the_unit_that_caused_it(tmp_path):
     assert "Truck 1" in text.partition("roll of the fallen")[2]
 
 
+def test_damage_is_told_on_the_turn_that_it_was_taken(tmp_path):
+    duel = scenario("cards", [unit("tank", 18, 4)], [unit("tank", 18, 32)])
+    session = start(tmp_path, duel)
+    while not session.game.view.turn:
+        say(session, sensible_line(session))
+    assert "took hits" not in written(session)["diary.md"]
+    say(session, "set t1 hits 3")
+    assert "**Turn 1.** Tank 1 (South) took hits." in written(session)["diary.md"]
+
+
 @pytest.mark.parametrize(
     ("swings", "winner", "turn"),
     [
