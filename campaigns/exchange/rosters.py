@@ -13,7 +13,7 @@ from campaigns.engine import RuleSet
 from campaigns.engine.names import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.exchange.spreadsheets import Sheet, readings
-from campaigns.files.reading import Name, Section, Word, read_toml, validated
+from campaigns.files.reading import Name, Section, Word, complaint, read_toml, validated
 
 MOST_UNITS = 1000
 _COLUMNS = {word: word for word in ("name", "type", "count", "side", "force", "experience")}
@@ -153,7 +153,7 @@ class _Reader:
                 self.faults.append(f"line {number}: {refusal}")
             except ValidationError as error:
                 self.faults += [
-                    f"line {number}: {e['loc'][0]}: {e['msg']}." for e in error.errors()
+                    f"line {number}: {e['loc'][0]}: {complaint(e)}." for e in error.errors()
                 ]
 
     def _line(self, book: RuleSet, number: int, row: dict[str, str]) -> Line | None:
@@ -161,7 +161,8 @@ class _Reader:
             raise Refusal("it has no type. Give one, or delete the row.")
         kind = book.type_named(row["type"])
         # Three noughts could be a thousand.
-        if not (count := re.fullmatch(r"\+?([0-9]{1,6})(?:[.,]0{0,2})?", row["count"] or "1")):
+        whole = r"\+?(\d{1,6})(?:[.,]0{0,2})?(?:[eE]\+?0+)?"
+        if not (count := re.fullmatch(whole, row["count"] or "1")):
             raise Refusal(f"the count '{row['count']}' is not a whole number. Write it as 2.")
         if not int(count[1]):
             self.notes.append(f"Line {number} was left out: its count is 0.")

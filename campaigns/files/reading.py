@@ -1,6 +1,7 @@
 """Reading a TOML file against a pydantic model."""
 
 import codecs
+import re
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -23,7 +24,7 @@ M = TypeVar("M", bound="Section")
 
 def _printable(text: str) -> str:
     # Control and private-use characters could drive a terminal, or pass for a unit's mention.
-    if any(not (c.isprintable() or c.isspace()) or c in "\x1c\x1d\x1e\x1f\x85" for c in text):
+    if any(unicodedata.category(c) in ("Cc", "Co", "Cs") and c not in "\t\n\r" for c in text):
         raise ValueError("has a control character; use plain text")
     return text
 
@@ -80,7 +81,7 @@ def read_text(path: Path) -> str:
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(read_text(path).replace("\xa0", " "))
     except (ValueError, RecursionError) as error:
         why = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(str(path), [f"is not TOML: {why}. Correct it there."]) from None
@@ -106,8 +107,12 @@ def _fault(model: type[BaseModel], error: Any) -> str:
         return f"{key}: unknown key. {suggest(str(word), _keys(model, parents))}"
     if error["type"] == "missing":
         return f"{key}: missing. Add it."
-    message = str(error["msg"]).removeprefix("Value error, ").replace("Input should", "should")
-    return f"{key}: {message}."
+    return f"{key}: {complaint(error)}."
+
+
+def complaint(error: Any) -> str:
+    """One of pydantic's messages, to follow a key."""
+    return re.sub(r"^(Value error, |Input |String )", "", str(error["msg"]))
 
 
 def _keys(model: type[BaseModel], location: list[int | str]) -> list[str]:

@@ -41,6 +41,7 @@ def workbook(tmp_path, rows):
         "sep=;\nMy army, 1944;;\n\n NAME ; Type;COUNT\n Jääkärit ;SMG;2,0\n;;\nMaxim;Hmg;\n",
         'count,painted,type,name\n"2,0",yes,smg,Jääkärit\n1.0,no,hmg,Maxim\n0,no,tank,T-34\n',
         CLEAN + "Total,,3\n",
+        CLEAN.replace("2", "2E+00"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_a_clean_one(tmp_path, content):
