@@ -6,6 +6,8 @@ from pathlib import Path
 from campaigns.errors import Unreadable, suggest
 
 _HERE = Path(__file__).parent
+# The one that a new player is offered first.
+FIRST_CAMPAIGN = "ilomantsi"
 
 
 def shipped(kind: str) -> dict[str, Path]:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
-from solo.cli import games, history, material, my_table, saves, tools
+from solo.cli import games, history, material, my_table, saves, serve, tools
 
 
 class Solo(click.Group):
@@ -27,6 +27,7 @@ def solo(ctx: click.Context) -> None:
     """An AI opponent and campaign manager for solo WWII miniatures wargames.
 
     With no command: continue the last game, or offer the shipped campaigns and start one.
+    On a desktop this opens the page; elsewhere it plays in the terminal.
     """
     if ctx.invoked_subcommand is None:
         from solo.cli.welcome import welcome
@@ -36,6 +37,7 @@ def solo(ctx: click.Context) -> None:
 
 for command in (
     *games.COMMANDS,
+    serve.serve,
     *history.COMMANDS,
     *saves.COMMANDS,
     *material.COMMANDS,

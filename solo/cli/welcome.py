@@ -10,17 +10,22 @@ from campaigns import library, theatre
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from solo import saves
+from solo.cli.serve import has_desktop
 from solo.game.session import Session
 from solo.game.state import Settings
 from solo.terminal.play import play
-
-DEFAULT_CAMPAIGN = "ilomantsi"
 
 
 def welcome() -> None:
     at_terminal = sys.stdin is not None and sys.stdin.isatty()
     last = saves.last_played()
     session = Session.open(last) if last else None
+    if at_terminal and has_desktop():
+        from solo.web.server import serve
+
+        going = session is not None and not session.game.result
+        serve(last if going else None, port=None, lan=False, browser=True)
+        return
     if session is None or session.game.result:
         session = _start(at_terminal)
     saves.remember(session.journal.path)
@@ -28,7 +33,9 @@ def welcome() -> None:
 
 
 def _start(at_terminal: bool) -> Session:
-    shipped = sorted(library.catalogue("campaigns"), key=lambda c: c["id"] != DEFAULT_CAMPAIGN)
+    shipped = sorted(
+        library.catalogue("campaigns"), key=lambda c: c["id"] != library.FIRST_CAMPAIGN
+    )
     names = [f"{campaign['name']} ({campaign['rules']})" for campaign in shipped]
     campaign = theatre.load_campaign(shipped[_ask("campaign", names, at_terminal)]["id"])
     side = _ask("side", [side.name for side in campaign.sides], at_terminal)

@@ -1,0 +1,99 @@
+"""The routes of a game. A line that the game refuses is a normal reply, not an HTTP error."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, HTTPException, Query
+from fastapi.responses import HTMLResponse, JSONResponse, Response
+from pydantic import BaseModel, Field
+
+from campaigns.engine import worded
+from campaigns.errors import Illegal, Refusal
+from solo import saves
+from solo.drawing import setup_sheet
+from solo.web import drags, situation
+from solo.web.shelf import OpenGame, TheShelf
+from solo.web.situation import Edge
+
+router = APIRouter()
+Length = Annotated[float, Field(ge=-1e5, le=1e5, allow_inf_nan=False)]
+
+
+class Answer(BaseModel):
+    text: str
+    step: int
+    bottom: Edge | None = None
+
+
+class Drag(BaseModel):
+    """The first of `units` is dragged `to` a point of the drawing, and the others keep station.
+
+    `finger` is the width of what points at it, in drawing units. `correct` makes it a correction.
+    """
+
+    units: list[str] = Field(min_length=1, max_length=200)
+    to: tuple[Length, Length]
+    finger: Length = Field(0, ge=0)
+    facing: int | None = Field(None, ge=0, lt=360)
+    correct: bool = False
+
+
+@router.get("/api/games/{key}")
+def look(key: str, shelf: TheShelf, bottom: Edge | None = None, since: int = -1) -> Response:
+    """The whole situation, or nothing if the game is still at the step `since`."""
+    with shelf.opened(key) as game:
+        if since == game.step:
+            return Response(status_code=204)
+        return JSONResponse({"state": situation.describe(game, bottom)})
+
+
+@router.post("/api/games/{key}/answer")
+def answer(key: str, given: Answer, shelf: TheShelf) -> Response:
+    with shelf.opened(key) as game:
+        return JSONResponse(_answer(game, given))
+
+
+def _answer(game: OpenGame, given: Answer) -> dict[str, Any]:
+    session = game.session
+    try:
+        told = session.answer(given.text, given.step)
+    except Refusal as refusal:
+        game.catch_up()
+        if given.step != game.step:
+            return {"refusal": str(refusal), "state": situation.describe(game, given.bottom)}
+        return {
+            "refusal": str(refusal),
+            "anyway": isinstance(refusal, Illegal) and bool(refusal.fix),
+        }
+    if session.step == game.step:
+        return {"reply": situation.events(told, session.game.side)}
+    game.show(told)
+    saves.remember(session.journal.path)
+    return {"state": situation.describe(game, given.bottom)}
+
+
+@router.get("/api/games/{key}/reach")
+def reach(key: str, shelf: TheShelf, unit: Annotated[list[str], Query()]) -> Response:
+    """Where some units can go, to shade."""
+    with shelf.opened(key) as game:
+        return JSONResponse({"spots": drags.spots(game, unit)})
+
+
+@router.post("/api/games/{key}/drag")
+def drag(key: str, given: Drag, shelf: TheShelf) -> Response:
+    """What a drag would do. It changes nothing: the page answers with the line that it returns."""
+    with shelf.opened(key) as game:
+        try:
+            plan = drags.plan(
+                game, given.units, given.to, given.finger, given.facing, given.correct
+            )
+        except Refusal as refusal:
+            return JSONResponse({"refusal": worded(str(refusal), game.session.game.side)})
+        return JSONResponse({"plan": plan})
+
+
+@router.get("/games/{key}/sheet")
+def sheet(key: str, shelf: TheShelf) -> HTMLResponse:
+    with shelf.opened(key) as game:
+        if (view := game.session.game.table_view) is None:
+            raise HTTPException(404, "No battle is on the table. Start one, then print its sheet.")
+        return HTMLResponse(setup_sheet(view))

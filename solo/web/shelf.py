@@ -1,0 +1,76 @@
+"""The games that the page may open: those in the games folder, and the one being served."""
+
+import hashlib
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+
+from campaigns.engine import Event
+from solo import saves
+from solo.game.previously import previously
+from solo.game.prompts import Prompt
+from solo.game.session import Session
+
+
+class OpenGame:
+    """A session, with what the player was last told and asked, so that a reload shows the same."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.show([*previously(session), *session.recent()])
+
+    def show(self, told: list[Event]) -> None:
+        self.told = told
+        self.prompt: Prompt | None = self.session.prompt()
+        self.step = self.session.step
+
+    def catch_up(self) -> None:
+        self.session.refresh()
+        if self.session.step != self.step:
+            self.show(self.session.recent())
+
+
+class Shelf:
+    """A request names a game by a key that is looked up here, and never by a path."""
+
+    def __init__(self, served: Path | None = None) -> None:
+        self.served = served
+        # The rules' caches are not made for threads, and there is only one player.
+        self.lock = threading.RLock()
+        self._open: dict[Path, OpenGame] = {}
+
+    def key(self, path: Path) -> str:
+        if path.parent.resolve() == saves.home().resolve() and path.suffix == saves.SUFFIX:
+            return path.stem
+        return f"{path.stem}~{hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]}"
+
+    def paths(self) -> dict[str, Path]:
+        served = [self.served] if self.served and self.served.is_file() else []
+        return {self.key(path): path for path in (*served, *saves.games())}
+
+    @contextmanager
+    def opened(self, key: str) -> Iterator[OpenGame]:
+        with self.lock:
+            if (path := self.paths().get(key)) is None:
+                raise HTTPException(404, "There is no such game. Choose one from the list.")
+            if path in self._open:
+                self._open[path].catch_up()
+            else:
+                self._open[path] = OpenGame(Session.open(path))
+            yield self._open[path]
+
+    def add(self, session: Session) -> str:
+        self._open[session.journal.path] = OpenGame(session)
+        return self.key(session.journal.path)
+
+
+async def _shelf(request: Request) -> Shelf:
+    shelf: Shelf = request.app.state.shelf
+    return shelf
+
+
+TheShelf = Annotated[Shelf, Depends(_shelf)]

@@ -1,0 +1,148 @@
+"""All that the page shows of a game, as JSON. It is built from the player's view alone."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from campaigns.engine import Event, Unit, View, worded
+from campaigns.engine.names import spelt
+from campaigns.table import HexBoard, Table
+from campaigns.theatre.chart import chart
+from solo.drawing import chart_svg, drawn_at, table_svg
+from solo.game.prompts import Option, Prompt
+from solo.game.queries import odds_words
+from solo.game.state import Game
+from solo.web.drags import move_verbs
+from solo.web.shelf import OpenGame
+
+Edge = Literal["south", "west", "north", "east"]
+Json = dict[str, Any]
+
+
+def describe(opened: OpenGame, bottom: Edge | None) -> Json:
+    game, prompt = opened.session.game, opened.prompt
+    view, result = game.table_view, game.result
+    on_form = prompt is not None and prompt.kind == "form"
+    return {
+        "step": opened.step,
+        "name": game.name,
+        "rules": game.rules.name,
+        "side": game.side,
+        "sides": [game.side_name(0), game.side_name(1)],
+        "dice": game.settings.dice,
+        "result": result and {"winner": result.winner, "reason": worded(result.reason, game.side)},
+        "prompt": prompt and _prompt(prompt, view.table if view else None),
+        "events": events(opened.told, game.side),
+        "table": _table(opened, view, bottom) if view and not on_form else None,
+        "form": _form(view) if view and on_form else None,
+        "war": _war(game, drawn=view is None or on_form) if game.war else None,
+    }
+
+
+def events(told: Sequence[Event], side: int) -> list[Json]:
+    return [
+        {
+            "kind": event.kind,
+            "text": worded(event.text, side),
+            "enemy": event.side == 1 - side,
+            "wait": event.wait,
+            "number": event.number,
+            "cost": event.cost,
+            "why": worded(event.why, side) if event.side != side else "",
+            "units": event.units,
+            "target": event.target,
+            "vetoes": bool(event.vetoes),
+        }
+        for event in told
+    ]
+
+
+def _prompt(prompt: Prompt, table: Table | None) -> Json:
+    return prompt._asdict() | {"options": [_option(option, table) for option in prompt.options]}
+
+
+def _option(option: Option, table: Table | None) -> Json:
+    """`spot` is the words of `say` that name a point, which a tap on the map may replace."""
+    aim = option.aim
+    words = spelt(aim) if isinstance(aim, tuple) else ""
+    return {
+        "say": option.say,
+        "label": option.label,
+        "actors": option.actors,
+        "aim": aim if isinstance(aim, str) else None,
+        "spot": words if table and f" {words}" in option.say else "",
+        "odds": odds_words(option.odds) if option.odds else "",
+    }
+
+
+def _unit(view: View, unit: Unit) -> Json:
+    kind = view.rules.types[unit.type]
+    return {
+        "id": unit.id,
+        "tag": unit.tag(view.side),
+        "name": unit.name,
+        "type": kind.name,
+        "mine": unit.side == view.side,
+        "group": unit.group,
+        "status": unit.status,
+        "state": view.rules.state(unit),
+        "marks": sorted(unit.marks),
+        "strength": unit.strength,
+        "full": kind.strength,
+    }
+
+
+def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
+    table, rules, paused = view.table, view.rules, opened.session.game.paused
+    edge = bottom or view.scenario.sides[view.side].edge
+    shown = [e for e in opened.told if e.paths and (not paused or e.side != view.side)]
+    shown = shown[-1:] if paused else shown[-8:]
+    movable = move_verbs(opened)
+    units = [
+        _unit(view, unit)
+        | {"at": unit.at and drawn_at(table, unit.at), "spot": unit.at and spelt(unit.at)}
+        | {"moves": list(movable.get(unit.id, ())), "faces": bool(rules.facings(unit))}
+        for unit in view.units.values()
+    ]
+    cells = table.cells() if isinstance(table, HexBoard) else ()
+    return {
+        "svg": table_svg(view, arrows=shown, bottom=edge),
+        "name": view.scenario.name,
+        "turn": view.turn,
+        "turns": view.scenario.turns,
+        "bottom": edge,
+        "pitch": table.spacing,
+        "cells": [[*drawn_at(table, at), spelt(at)] for at in cells],
+        "units": units,
+        "states": rules.states,
+        "status": [worded(line, view.side) for line in rules.status(view)],
+        "focus": [drawn_at(table, at) for e in shown for path in e.paths for at in path],
+    }
+
+
+def _form(view: View) -> Json:
+    entered = {unit.id: unit.strength for unit in view.scenario.units}
+    fought = (unit for unit in view.units.values() if unit.status != "support")
+    return {
+        "name": view.scenario.name,
+        "winner": view.notes["winner"],
+        "lasting": view.rules.lasting,
+        "units": [_unit(view, unit) | {"entered": entered[unit.id]} for unit in fought],
+    }
+
+
+def _war(game: Game, drawn: bool) -> Json:
+    assert game.war is not None
+    view = game.war.world.view(game.side)
+    known, types = chart(view), game.rules.types
+    battle = getattr(game.engagement, "site", "")
+    return {
+        "svg": chart_svg(known, game.side, battle) if drawn else None,
+        "turn": view.turn,
+        "summary": view.summary(),
+        "places": [place._asdict() for place in known.places],
+        "forces": [force._asdict() | {"mine": force.side == game.side} for force in known.forces],
+        "roster": [
+            row._asdict() | {"type": types[row.type].name, "full": types[row.type].strength}
+            for row in view.roster()
+        ],
+    }

@@ -1,0 +1,92 @@
+"""The routes of the first screen: the games there are, and starting another."""
+
+import secrets
+from typing import Any, Literal
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel, Field
+
+from ai.players import LEVELS, check_level
+from campaigns import library, rules
+from campaigns.errors import Refusal
+from campaigns.store import Journal
+from solo import saves
+from solo.game.session import Session
+from solo.game.starting import load_start
+from solo.game.state import Settings
+from solo.web.shelf import Shelf, TheShelf
+
+router = APIRouter(prefix="/api")
+Kind = Literal["campaign", "scenario", "random", "random_campaign"]
+
+
+class NewGame(BaseModel):
+    kind: Kind
+    id: str
+    side: int = Field(0, ge=0, le=1)
+    level: str = Field("regular", max_length=40, pattern=r"^\w+$")
+    dice: Literal["program", "mine", "all"] = "program"
+
+
+def _offered(kind: Kind) -> list[dict[str, str]]:
+    if kind in ("campaign", "scenario"):
+        return library.catalogue(f"{kind}s")
+    return [{"id": key, "name": rules.get(key).name, "rules": key} for key in rules.ids()]
+
+
+def _shipped(kind: Kind, key: str) -> str:
+    """The loaders also take a path, which a request must not be able to give."""
+    if all(key != row["id"] for row in _offered(kind)):
+        raise HTTPException(404, "There is no such game to start. Choose one from the list.")
+    return key
+
+
+def _saved(shelf: Shelf) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
+    for key, path in shelf.paths().items():
+        row = {"key": key, "file": path.stem, "played": path.stat().st_mtime}
+        try:
+            journal = Journal.open(path)
+        except Refusal as refusal:
+            rows.append(row | {"name": path.stem, "fault": str(refusal)})
+        else:
+            rows.append(row | {"name": journal.name, "rules": journal.rules})
+    return sorted(rows, key=lambda row: row["played"], reverse=True)
+
+
+@router.get("/start")
+def catalogue(shelf: TheShelf) -> dict[str, Any]:
+    with shelf.lock:
+        return {
+            "games": _saved(shelf),
+            "rules": {key: rules.get(key).name for key in rules.ids()},
+            "campaign": sorted(
+                _offered("campaign"), key=lambda c: c["id"] != library.FIRST_CAMPAIGN
+            ),
+            "scenario": _offered("scenario"),
+            "random": _offered("random"),
+            "levels": LEVELS,
+        }
+
+
+@router.get("/start/{kind}/{key}")
+def preview(kind: Kind, key: str, shelf: TheShelf) -> dict[str, Any]:
+    with shelf.lock:
+        start = load_start(kind, _shipped(kind, key), 0, "medium", None)
+    return {
+        "briefing": "" if kind.startswith("random") else start.briefing,
+        "credit": start.rules.credit,
+        "sides": [start.sides[side].name for side in (0, 1)],
+    }
+
+
+@router.post("/games")
+def create(wanted: NewGame, shelf: TheShelf) -> dict[str, str]:
+    seed = secrets.randbelow(10**6)
+    settings = Settings(wanted.side, check_level(wanted.level), seed, wanted.dice)
+    with shelf.lock:
+        start = load_start(wanted.kind, _shipped(wanted.kind, wanted.id), seed, "medium", None)
+        path = saves.unused(wanted.id)
+        key = shelf.add(Session.create(path, start, settings))
+    saves.remember(path)
+    return {"key": key}

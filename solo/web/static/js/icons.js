@@ -1,0 +1,22 @@
+import { button, h, svg } from "./dom.js";
+
+const PATHS = {
+  menu: "M4 6h16M4 12h16M4 18h16",
+  undo: "M9 14 4 9l5-5M4 9h10a6 6 0 0 1 0 12h-3",
+  hint: "M9 18h6M10 21h4M12 3a6 6 0 0 0-4 10.5c.7.7 1 1.5 1 1.5h6s.3-.8 1-1.5A6 6 0 0 0 12 3",
+  correct: "m4 20 1-5L16 4l4 4L9 19zM13 7l4 4",
+  log: "M6 3h12v18H6zM9 8h6M9 12h6M9 16h4",
+  rules: "M12 6c-2-2-6-2-9-1v14c3-1 7-1 9 1 2-2 6-2 9-1V5c-3-1-7-1-9 1v14",
+  roster: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
+  turn: "M20 4v5h-5M20 9a8.5 8.5 0 1 0 0 6",
+  fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  close: "M6 6l12 12M18 6 6 18",
+  aim: "M12 2v6M12 16v6M2 12h6M16 12h6M12 5a7 7 0 1 0 .01 0",
+  north: "M12 20V4M6 10l6-6 6 6",
+};
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+
+export const iconButton = (name, label, onclick, attributes = {}) =>
+  button([icon(name), h("span", label)], onclick, "tool", { "aria-label": label, title: label, ...attributes });

@@ -1,0 +1,31 @@
+// A prompt's options as buttons.
+import { button, capital, h } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { forTouch } from "../wording.js";
+import { prose } from "./feed.js";
+
+export const question = (play) => h("div.question", prose(forTouch(play.state.prompt.text)));
+
+export function optionButton(play, option, label = option.label) {
+  const odds = option.odds && h("small.odds", option.odds);
+  const main = button([prose(capital(label)), odds], () => play.say(option.say), "option", { "data-say": option.say });
+  if (!option.spot) return main;
+  const line = (spot) => option.say.replace(` ${option.spot}`, ` ${spot}`);
+  const pick = () => play.set({ picking: { text: `Tap the spot for '${option.say.split(" ")[0]}'.`, line } });
+  return h("div.aimed", main, iconButton("aim", "Aim at another spot", pick));
+}
+
+/** `subject` is left off the front of each label, where a heading has already named it. */
+export function optionList(play, options, subject = "") {
+  const short = ({ label }) => (label.startsWith(subject) ? label.slice(subject.length) : label);
+  return h("div.list", options.map((option) => optionButton(play, option, short(option))));
+}
+
+/** The big button: what a bare Enter would do, or failing that "done". */
+export function obvious(play) {
+  const say = play.state.prompt.default ?? "done";
+  return play.options.find((option) => option.say === say) ?? (play.state.prompt.default && { say, label: say });
+}
+
+export const primary = (play, option) =>
+  option && button(prose(capital(option.label)), () => play.say(option.say), "primary", { "data-say": option.say });

@@ -1,0 +1,107 @@
+// The player's turn: the prompt, the chosen units, and what they can do.
+import { button, h, toggle } from "../dom.js";
+import { icon } from "../icons.js";
+import { EDGES } from "../maps/stage.js";
+import { aimsAt } from "../maps/table.js";
+import { typeOrder } from "../menu.js";
+import { openSheet } from "../sheet.js";
+import { feed, prose, tag } from "./feed.js";
+import { obvious, optionList, primary, question } from "./options.js";
+
+const FEW = 8;
+const NEWS = ["shot", "loss", "put back", "markers", "reveal", "briefing"];
+const POINTS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
+
+export function unitHeading(units) {
+  const [unit] = units;
+  const strength = unit.full > 1 && `${unit.strength} of ${unit.full}`;
+  const words = [unit.type !== unit.name && unit.type, strength, ...unit.state].filter(Boolean).join(" · ");
+  if (units.length === 1) return h("div.who", h("h3", unit.name, " ", tag(unit.tag)), h("small", words));
+  return h("div.who", h("h3", units.map((one) => [tag(one.tag), " "])));
+}
+
+/** Arrows that point as they do on the screen, whichever edge the player stands at. */
+export function compass(play, choose) {
+  const turned = EDGES.indexOf(play.state.table.bottom) * 90;
+  const point = (name, index) => {
+    const arrow = icon("north");
+    arrow.style.rotate = `${index * 45 - turned}deg`;
+    const labels = { "aria-label": `Face ${name}`, "aria-pressed": play.facing === index * 45 };
+    return button(arrow, () => choose(index * 45), "", labels);
+  };
+  return h("div.compass", POINTS.map(point));
+}
+
+function facing(play, units) {
+  const turn = () => play.say(`move ${units.map((u) => `${u.tag} to ${u.spot} facing ${play.facing}`).join(" and ")}`);
+  return [
+    h("h4", "Facing after the move"),
+    compass(play, (degrees) => play.set({ facing: play.facing === degrees ? null : degrees })),
+    play.facing !== null && h("div.row", button("Turn on the spot", turn)),
+  ];
+}
+
+function grouping(play, [unit]) {
+  const movable = play.state.table.units.filter((other) => other.moves.length);
+  const squad = movable.filter(({ group }) => group && group === unit.group).map(({ id }) => id);
+  return [
+    squad.length > play.selected.length && button(`All ${unit.group}`, () => play.select(squad)),
+    movable.length > 1 && toggle("Add units", play.adding, () => play.set({ adding: !play.adding })),
+  ];
+}
+
+/** A drag does these better than a list of buttons. */
+const dragged = (play, option) =>
+  option.actors.some((id) => play.unit(id)?.moves.length) && option.say.startsWith("move ");
+
+function chosen(play, units, offered) {
+  const ids = units.map(({ id }) => id);
+  const theirs = offered.filter((option) => aimsAt(option, units[0]) || option.actors.some((id) => ids.includes(id)));
+  const moves = units[0].moves.length > 0;
+  const shoots = units[0].mine && play.state.table.units.some((unit) => !unit.mine && theirs.some((option) => aimsAt(option, unit)));
+  const how = [moves && "Drag to move.", shoots && "Tap a ringed enemy to attack it."].filter(Boolean).join(" ");
+  return h(
+    "section.chosen",
+    h("header", unitHeading(units), moves && grouping(play, units)),
+    how && h("p.quiet", how),
+    optionList(play, theirs.sort((a, b) => !a.aim - !b.aim), units.length === 1 ? `Your ${units[0].name} (${units[0].tag}) ` : ""),
+    moves && units[0].faces && facing(play, units),
+  );
+}
+
+/** What no tap on the map can reach: cards, responses, and units that are off the table. */
+function offTheMap(play, options) {
+  const placed = ({ actors }) => actors.some((id) => play.unit(id)?.at);
+  const away = [...new Set(options.filter((option) => !placed(option)).map(({ actors }) => play.unit(actors[0])))];
+  const choose = (unit) => button(unitHeading([unit]), () => play.select([unit.id]), "option");
+  if (options.length <= FEW && !play.selected.length) return optionList(play, options);
+  return [
+    optionList(play, options.filter(({ actors }) => !play.unit(actors[0]))),
+    h("div.list", away.filter((unit) => unit && !play.selected.includes(unit.id)).map(choose)),
+  ];
+}
+
+export function ordersPanel(play) {
+  const { table, events } = play.state;
+  const main = obvious(play);
+  const done = play.options.find((option) => option.say === "done" && option !== main);
+  const offered = play.options.filter((option) => option !== done && !dragged(play, option));
+  const units = play.selected.map((id) => play.unit(id)).filter(Boolean);
+  const movable = table?.units.some((unit) => unit.moves.length);
+  const choices = [
+    units.length > 0 && chosen(play, units, offered.filter((option) => option !== main || option.odds)),
+    offTheMap(play, offered.filter((option) => option !== main)),
+    !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
+  ];
+  // What has just happened needs the player's hands first, until they pick a unit themselves.
+  const news = play.selected === play.presumed && (events.some(({ kind }) => NEWS.includes(kind)) || !table?.turn);
+  const more = () => openSheet("All orders", optionList(play, play.options), button("Type an order", () => typeOrder(play)));
+  // With no obvious answer the options are the prompt, so they stay in sight.
+  const few = !main && !movable && play.options.length <= FEW;
+  return {
+    head: [question(play), table?.turn > 0 && h("div.status", prose(table.status.join(" ")))],
+    body: few ? feed(events) : news ? [feed(events), choices] : [choices, feed(events)],
+    pad: few && h("div.pairs", optionList(play, play.options)),
+    actions: !few && [button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
+  };
+}

@@ -1,0 +1,81 @@
+// The screen of one game: a map, a panel for the prompt, and the tools that are always at hand.
+import { button, fill, h } from "../dom.js";
+import { iconButton } from "../icons.js";
+import { Stage } from "../maps/stage.js";
+import { openMenu, toolbar } from "../menu.js";
+import { panelFor } from "../panels/index.js";
+import { Play } from "../play.js";
+
+const POLL = 3000;
+
+export async function gameScreen(root, signal, key) {
+  const play = new Play(key, draw);
+  const stage = new Stage(play);
+  const [title, tools] = [h("div.title"), h("nav.tools")];
+  const [head, body, foot] = [h("div.ask"), h("div.body", { "aria-live": "polite" }), h("div.foot")];
+  const screen = h(
+    "div.game",
+    h("header.bar", iconButton("menu", "Menu", () => openMenu(play)), title),
+    tools,
+    stage.element,
+    h("section.panel", head, body, foot),
+  );
+  let showing = "";
+
+  function draw() {
+    if (signal.aborted) return;
+    const { state } = play;
+    if (!screen.isConnected) fill(root, screen);
+    const panel = panelFor(play);
+    Object.assign(screen.dataset, { kind: state.prompt?.kind ?? "over", step: state.step });
+    document.body.dataset.side = state.side;
+    document.title = `${state.name} · Solo`;
+    fill(title, h("h1", state.table?.name ?? state.name), h("small", subtitle(state)));
+    fill(tools, toolbar(play));
+    fill(head, panel.head);
+    const scrolled = body.scrollTop;
+    fill(body, panel.body);
+    fill(foot, notice(play), panel.pad, h("div.actions", panel.actions));
+    const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting}`;
+    body.scrollTop = now === showing ? scrolled : 0;
+    showing = now;
+    stage.draw();
+  }
+
+  const look = () => document.hidden || play.look();
+  const timer = setInterval(look, POLL);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", look, { signal });
+  addEventListener("keydown", (event) => keyPressed(play, event), { signal });
+  const { refusal } = await play.look();
+  if (refusal && !signal.aborted) {
+    clearInterval(timer);
+    fill(root, h("main.start", h("p.refusal", refusal), h("a.tile", { href: "#/" }, "All games")));
+  }
+}
+
+function subtitle({ table, war, sides, side }) {
+  const battle = table && (table.turn ? `Turn ${table.turn} of ${table.turns}` : "Setting up");
+  return `${battle ?? `Campaign turn ${war.turn}`} · ${sides[side]}`;
+}
+
+function notice(play) {
+  const { refusal, picking } = play;
+  if (!refusal && !picking) return null;
+  return h(
+    refusal ? "div.notice.refusal" : "div.notice",
+    { role: "alert" },
+    h("p", (refusal ?? picking).text),
+    iconButton("close", "Dismiss", () => play.set({ refusal: null, picking: null })),
+    refusal?.choices.length > 0 && h("div.row", refusal.choices.map(([label, line]) => button(label, () => play.say(line)))),
+  );
+}
+
+function keyPressed(play, event) {
+  if (!play.state || event.repeat || document.querySelector("dialog")) return;
+  if (event.key === "Escape") play.select([]);
+  else if (event.key === "z" && (event.ctrlKey || event.metaKey)) play.say("undo");
+  else if (event.key === "Enter" && event.target === document.body) {
+    document.querySelector(".foot .primary")?.click();
+  }
+}

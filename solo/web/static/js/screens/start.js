@@ -1,0 +1,78 @@
+// The first screen: continue a game, or start one.
+import { api } from "../api.js";
+import { button, capital, fill, h, segments } from "../dom.js";
+import { recall, remember } from "../prefs.js";
+import { openSheet } from "../sheet.js";
+
+export const DICE = [["program", "The program's"], ["mine", "Mine, for my side"], ["all", "Mine, for both"]];
+const RECENT = 4;
+
+const address = (key) => `#/game/${encodeURIComponent(key)}`;
+const tile = (name, note) => [h("strong", name), h("small", note)];
+const shelf = (title, tiles) => tiles.length > 0 && h("section", h("h2", title), h("div.tiles", tiles));
+
+export async function startScreen(root, signal) {
+  document.title = "Solo";
+  const all = await api("start");
+  if (signal.aborted) return;
+  if (all.offline) return setTimeout(() => signal.aborted || startScreen(root, signal), 3000);
+  if (all.refusal) return fill(root, h("main.start", h("p.refusal", all.refusal)));
+  const offer = (kind, note) => (row) =>
+    button(tile(row.name, note ?? all.rules[row.rules]), () => setUp(kind, row, all.levels), "tile");
+  const games = all.games.map((game) => saved(game, all.rules));
+  const older = games.splice(RECENT);
+  fill(
+    root,
+    h("header.masthead", h("h1", "Solo"), h("p", "Your figures, your table, and an enemy that thinks.")),
+    h(
+      "main.start",
+      shelf("Continue", games),
+      older.length > 0 && h("details", h("summary", `Older games (${older.length})`), h("div.tiles", older)),
+      shelf("Start a campaign", all.campaign.map(offer("campaign"))),
+      shelf("Fight one battle", all.scenario.map(offer("scenario"))),
+      shelf("A battle on a new table", all.random.map(offer("random", "Two equal forces meet"))),
+      shelf("A campaign on a new map", all.random.map(offer("random_campaign", "A generated front"))),
+    ),
+  );
+}
+
+function saved(game, rules) {
+  if (game.fault) return h("p.tile.broken", tile(game.name, game.fault));
+  const day = new Date(game.played * 1000).toLocaleDateString(undefined, { day: "numeric", month: "short" });
+  const note = [game.file, rules[game.rules], day].filter(Boolean).join(" · ");
+  return h("a.tile.saved", { href: address(game.key) }, tile(game.name, note));
+}
+
+async function setUp(kind, row, levels) {
+  const about = await api(`start/${kind}/${row.id}`);
+  if (!about.sides) return about.refusal && openSheet(row.name, h("p.refusal", about.refusal));
+  const wanted = { kind, id: row.id, side: 0, level: levels[0], dice: recall("dice") ?? "program" };
+  const form = h("div");
+  const choice = (title, name, choices) => [
+    h("h3", title),
+    segments(choices, wanted[name], (value) => {
+      wanted[name] = value;
+      draw();
+    }),
+  ];
+  const draw = (refusal) =>
+    fill(
+      form,
+      refusal && h("p.refusal", refusal),
+      about.briefing && h("p", about.briefing),
+      h("p.quiet", `Rules: ${about.credit}.`),
+      choice("Your side", "side", [...about.sides.entries()]),
+      choice("Dice", "dice", DICE),
+      choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
+    );
+  async function begin({ currentTarget }) {
+    currentTarget.disabled = true;
+    remember("dice", wanted.dice);
+    const made = await api("games", wanted);
+    currentTarget.disabled = false;
+    if (made.key) location.hash = address(made.key);
+    else draw(made.refusal);
+  }
+  draw();
+  openSheet(row.name, form, button("Start", begin, "primary"));
+}

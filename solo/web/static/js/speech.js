@@ -1,0 +1,21 @@
+// Reads the enemy's orders aloud, with the browser's own voice.
+import { recall } from "./prefs.js";
+
+export const canSpeak = "speechSynthesis" in window;
+
+const spoken = (text) =>
+  text
+    .replace(/ \(x?[a-z]+\d+\)/g, "")
+    .replace(/(\d)"/g, "$1 inches")
+    .replace(/(\d) cm\b/g, "$1 centimetres");
+
+export function speak(events) {
+  if (!canSpeak) return;
+  speechSynthesis.cancel();
+  for (const event of recall("speech") ? events : []) {
+    if (event.kind === "deploy" || !(event.enemy || ["shot", "loss", "result"].includes(event.kind))) continue;
+    const utterance = new SpeechSynthesisUtterance(spoken(event.text));
+    utterance.lang = "en";
+    speechSynthesis.speak(utterance);
+  }
+}

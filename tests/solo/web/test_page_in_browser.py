@@ -1,0 +1,272 @@
+"""The page in real Chromium, on a phone and on a desktop. All share one browser and one server."""
+
+import math
+import os
+
+import pytest
+
+from campaigns import rules, theatre
+from solo.drawing import drawn_at
+from solo.web.shelf import Shelf
+from tests.solo.web.tablet import (
+    SIZES,
+    Tablet,
+    chromium,
+    chromium_path,
+    new_game,
+    serving,
+    skirmish,
+)
+from tests.tabletop import piece, scenario, unit
+
+pytestmark = pytest.mark.xdist_group("browser")
+both_sizes = pytest.mark.parametrize("tablet", SIZES, indirect=True)
+
+
+@pytest.fixture(scope="module")
+def stage():
+    if not chromium_path():
+        stop = pytest.fail if os.environ.get("SOLO_NEEDS_BROWSER") else pytest.skip
+        stop("The page's browser tests need Chromium on PATH, or named in SOLO_CHROMIUM.")
+    shelf = Shelf()
+    with chromium() as browser, serving(shelf) as address:
+        yield {size: browser.new_context(**SIZES[size]) for size in SIZES}, address, shelf
+
+
+@pytest.fixture
+def tablet(stage, request):
+    contexts, address, shelf = stage
+    size = getattr(request, "param", "phone")
+    tablet = Tablet(contexts[size], address, shelf, touch=size == "phone")
+    yield tablet
+    tablet.page.evaluate("localStorage.clear()")
+    tablet.page.close()
+    assert tablet.errors == []
+
+
+def farm(tablet, name="Test", **settings):
+    """The player's first orders, with a wood ahead and the enemy in range."""
+    south = [unit("leader", 20, 10), unit("rifle", 50, 20), unit("rifle", 70, 20)]
+    north = [unit("leader", 100, 75), unit("rifle", 70, 48), unit("rifle", 90, 70)]
+    wood = piece("wood", "Mill Wood", rect=[48, 34, 16, 14])
+    session = new_game(scenario("metsasota", south, north, [wood], name=name), **settings)
+    while not session.game.position.world.turn:
+        session.answer("")
+    tablet.open()
+
+
+def where(tablet, key):
+    return tablet.game.view.units[key].at
+
+
+def read_on(tablet):
+    """Results that fill the panel come on a page of their own, before the enemy's order."""
+    if tablet.button("Next").count():
+        tablet.press("Next")
+        tablet.page.evaluate("window.later += 1000")
+
+
+def carry_out(tablet):
+    read_on(tablet)
+    assert tablet.page.locator(".event.order").count() == 1
+    before = tablet.gestures
+    tablet.answer("Done")
+    return tablet.gestures - before
+
+
+def move(tablet, key, mover):
+    start, table = mover.unit.at, mover.board.table
+    middle = (table.width / 2, table.depth / 2)
+    # Sideways, so as to keep clear of the enemy and of other counters.
+    to = max(mover.spots(), key=lambda at: abs(at[0] - start[0]) - abs(at[1] - middle[1]) / 9)
+    before = tablet.gestures
+    assert not tablet.drag(key, drawn_at(table, to))
+    assert math.dist(where(tablet, key), to) <= table.slack
+    return tablet.gestures - before
+
+
+def shoot(tablet, shot):
+    before = tablet.gestures
+    tablet.tap(tablet.unit(shot.actors[0]))
+    assert tablet.page.locator(".rings .target").count()
+    assert "%" in tablet.page.locator(".option .odds").first.text_content()
+    assert tablet.too_small() == []
+    tablet.tap(tablet.unit(shot.aim))
+    assert not tablet.settle()
+    given = next(entry for entry in tablet.opened.session.journal.back() if entry.begins_line)
+    assert (given.answer.actors(), given.answer.aim()) == (shot.actors, shot.aim)
+    return tablet.gestures - before
+
+
+@both_sizes
+@pytest.mark.parametrize("name", rules.ids())
+def test_two_turns_take_few_gestures(tablet, name):
+    new_game(skirmish(name), level="hold")
+    tablet.open()
+    counts = {}
+    while (turn := tablet.game.position.world.turn) <= 2 or len(counts) < 4:
+        assert tablet.prompt and turn < 8, f"only saw {counts}"
+        prompt, game = tablet.prompt, tablet.game
+        if prompt.kind == "pause":
+            if "enemy order" in counts:
+                read_on(tablet)
+                tablet.answer("Whole turn")
+            elif turn:
+                assert tablet.too_small() == []
+                counts["enemy order"] = carry_out(tablet)
+            else:
+                carry_out(tablet)
+            continue
+        reach = game.position.prompt.reach(game.view)
+        movers = [(key, mover) for key, mover in reach.items() if mover.spots()]
+        shots = [o for o in prompt.options if o.say.startswith("fire") and o.odds]
+        if shots and "shot" not in counts:
+            counts["shot"] = shoot(tablet, shots[0])
+        elif movers and (what := "move" if turn else "deployment") not in counts:
+            counts[what] = move(tablet, *movers[0])
+        else:
+            tablet.choose(prompt.default or prompt.options[0].say)
+    assert counts == {"deployment": 1, "move": 1, "shot": 2, "enemy order": 1}
+
+
+def march_to_battle(tablet):
+    """Send every force at the enemy, by tapping it and then the place, until there is a battle."""
+    for _ in range(12):
+        if tablet.prompt.kind == "fight":
+            return
+        view = tablet.game.view
+        goal = view.sightings[0].place if view.sightings else view.campaign.sides[0].goals[0]
+        for force in view.forces.values():
+            if not force.target and force.place != goal:
+                tablet.tap(tablet.at(f'[data-force="{force.id}"] .counter'))
+                tablet.tap(tablet.at(f'[data-place="{goal}"] circle'))
+                if not tablet.settle():
+                    assert tablet.game.view.forces[force.id].target == goal
+                    break
+        assert tablet.too_small() == []
+        tablet.choose("done")
+    pytest.fail("the armies never met")
+
+
+@both_sizes
+def test_a_campaign_goes_from_one_battle_into_the_next(tablet):
+    new_game(theatre.load_campaign("ilomantsi"))
+    tablet.open()
+    march_to_battle(tablet)
+    tablet.choose("result")
+    casualty = next(u for u in tablet.game.view.units.values() if u.side and u.status != "support")
+    tablet.answer(f"{casualty.tag(0)} lost")
+    tablet.answer("Finnish victory")
+    assert tablet.too_small() == []
+    tablet.answer("Enter this result")
+    (battle,) = tablet.game.battles
+    assert battle.winner == 0
+    assert casualty.name in " ".join(tablet.page.locator("[data-kind=aftermath]").all_inner_texts())
+    tablet.press("Roster")
+    assert f"Battle 1, {battle.place}, a victory" in tablet.page.locator("dialog").text_content()
+    tablet.press("Close")
+    march_to_battle(tablet)
+    tablet.choose("fight")
+    assert tablet.game.number == 2
+    assert tablet.page.locator(".canvas .unit").count() == len(tablet.game.view.on_table())
+
+
+def test_a_game_is_started_from_the_first_screen(tablet):
+    tablet.page.goto(tablet.address)
+    tablet.press(tablet.page.get_by_role("button", name="Sikrenvaara Farm"))
+    for choice in ("Soviet", "Mine, for my side"):
+        tablet.press(choice)
+    assert tablet.too_small() == []
+    tablet.key = "sikrenvaara"
+    tablet.answer("Start")
+    assert (tablet.game.side, tablet.game.settings.dice) == (1, "mine")
+
+
+def test_a_drag_measures_magnifies_and_may_be_overruled_or_undone(tablet):
+    farm(tablet)
+    tablet.hold(tablet.unit("s-r1"), tablet.spot((50, 26)))
+    tablet.page.locator(".measure", has_text="Move 8 cm").wait_for()
+    assert "Mill Wood" in tablet.page.locator(".measure").text_content()
+    assert tablet.page.locator(".loupe").is_visible()
+    tablet.release()
+    assert not tablet.settle()
+
+    assert "can move" in tablet.drag("s-r2", (112, 20))
+    assert where(tablet, "s-r2") == (70, 20)
+    tablet.answer("Anyway")
+    assert math.dist(where(tablet, "s-r2"), (112, 20)) < 1
+
+    tablet.answer("Undo")
+    tablet.page.reload()
+    assert "Put your Rifle 2 r2 back" in tablet.page.locator("[data-kind='put back']").inner_text()
+
+    tablet.press("Correct")
+    assert not tablet.drag("n-r1", (30, 60))
+    assert math.dist(where(tablet, "n-r1"), (30, 60)) < 1
+
+
+def test_the_view_pinches_pans_and_turns_and_a_group_moves_as_one(tablet):
+    farm(tablet)
+    tablet.press(tablet.page.get_by_role("button", name="Turn the view"))
+    tablet.page.get_by_role("button", name="at the west edge").wait_for()
+    (x, y), east = tablet.spot((60, 20)), tablet.spot((70, 20))
+    assert east[1] < y and east[0] == pytest.approx(x)
+    tablet.touches("touchStart", (x - 60, y - 20), (x - 60, y + 20))
+    tablet.touches("touchMove", (x - 60, y - 40), (x - 60, y + 40))
+    tablet.touches("touchEnd")
+    zoomed = math.dist(tablet.spot((60, 20)), tablet.spot((70, 20)))
+    assert zoomed == pytest.approx(2 * (y - east[1]), rel=0.05)
+    before = tablet.spot((60, 20))
+    tablet.hold((x - 60, y), (x - 90, y - 15))
+    tablet.release()
+    assert tablet.spot((60, 20))[1] == pytest.approx(before[1] - 15, abs=1)
+
+    tablet.tap(tablet.unit("s-r1"))
+    tablet.press("Add units")
+    tablet.tap(tablet.unit("s-r2"))
+    assert not tablet.drag("s-r1", (50, 12))
+    assert math.dist(where(tablet, "s-r2"), (70, 12)) < 1
+
+
+def test_real_dice_a_double_tap_and_a_stale_tab(tablet):
+    farm(tablet, dice="all")
+    assert tablet.too_small() == []
+    tablet.answer("5")
+    assert "rolled 5" in tablet.page.locator(".feed").text_content()
+
+    spot = tablet.centre(tablet.page.locator(".foot .primary"))
+    tablet.tap(spot)
+    tablet.page.locator(".pad").wait_for()
+    tablet.page.locator("body[aria-busy=false]").wait_for(state="attached")
+    step = tablet.opened.step
+    tablet.tap(spot)
+    tablet.step = str(step)
+    tablet.page.evaluate("window.later += 1000")
+    assert tablet.page.get_attribute("body", "aria-busy") == "false"
+    assert tablet.opened.step == step
+
+    # A tab that sleeps does not look for news.
+    tablet.page.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
+    with tablet.shelf.opened("game") as other_tab:
+        other_tab.session.answer("roll")
+    step = tablet.opened.step
+    tablet.press("Roll for me")
+    assert "moved on" in tablet.settle()
+    assert tablet.step == str(step) == str(tablet.opened.step)
+
+
+def test_orders_are_read_aloud_the_screen_stays_on_and_names_stay_text(tablet):
+    tablet.page.add_init_script(
+        "delete Navigator.prototype.wakeLock; window.said = [];"
+        "speechSynthesis.speak = (utterance) => said.push(utterance.text)"
+    )
+    name = "<img src=x onerror=alert(1)> & Co"
+    farm(tablet, name, level="rush")
+    assert tablet.page.locator("h1").text_content() == name
+    tablet.press("Menu")
+    tablet.press("Read orders aloud")
+    tablet.press("Close")
+    tablet.page.locator("body[data-awake=video]").wait_for(state="attached")
+    tablet.choose("done")
+    assert any("centimetres" in text for text in tablet.page.evaluate("said"))
+    assert not tablet.page.locator("img").count()
