@@ -133,7 +133,10 @@ class Crossfire(Appraisal):
         target = stays * self._sight + (1 - stays) * glimpses
         threat = np.maximum(self._sight, np.minimum(glimpses * self.doctrine["round_corner"], 1))
         closing = np.array([[min(self.rules.pace(enemy), self.columns[0])] for enemy in enemies])
-        shot, near = (np.searchsorted(self.columns, self._far - x) for x in (0, closing * 0.9))
+        # A vehicle that can drive does not wait beside a bazooka.
+        opening = closing * self.armoured[:, None] * self.doctrine["drives_off"]
+        shot = np.searchsorted(self.columns, self._far + opening)
+        near = np.searchsorted(self.columns, self._far - closing * 0.9)
         return Outlook(target, threat, shot, near)
 
     @cached_property
