@@ -164,6 +164,10 @@ class Table(Record):
         close = shown < most + 1 or (self.tape or self).unit == "in"
         return f"{math.ceil(round(shown * 10, 6)) / 10 if close else round(shown):g}"
 
+    def beyond(self, distance: float, limit: float) -> str:
+        """The same, with its unit."""
+        return self.excess(distance, limit) + self.length(0).removeprefix("0")
+
     def from_tape(self, reading: float, unit: str | None = None) -> float:
         """What the player measured, in the rules' units."""
         tape = self.tape or Tape(self.unit)

@@ -1,6 +1,7 @@
 """What the commands share: JSON, progress and choosing one of several flags."""
 
 import json
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
+
+_LOG_EVERY = 5
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
@@ -51,7 +54,15 @@ def progress() -> Iterator[Callable[[str], None]]:
 
     console = Console(stderr=True)
     if not console.is_terminal:
-        yield lambda text: None
+        due = time.monotonic() + _LOG_EVERY
+
+        def log(text: str) -> None:
+            nonlocal due
+            if time.monotonic() > due:
+                due = time.monotonic() + _LOG_EVERY
+                click.echo(text, err=True)
+
+        yield log
         return
     with console.status("") as status:
         yield lambda text: status.update(Text(text))

@@ -42,6 +42,8 @@ def texts(game: Game, events: Iterable[Event]) -> list[str]:
 class Screen:
     def __init__(self) -> None:
         self.console = Console(markup=False, highlight=False, emoji=False)
+        # The verbs are listed when they change, not at every prompt.
+        self._reminded: dict[str, str] | None = None
 
     def say(self, text: str, style: str = "") -> None:
         for line in text.split("\n"):
@@ -86,7 +88,8 @@ class Screen:
         if len(prompt.options) <= _MENU:
             for option in prompt.options:
                 self.say(f"  {option.say}: {option.label}")
-        elif prompt.verbs:
+        elif prompt.verbs and prompt.verbs != self._reminded:
+            self._reminded = prompt.verbs
             self.say(f"  {', '.join(prompt.verbs)}; or help, map, options, hint", "dim")
 
     def refuse(self, message: str) -> None:

@@ -65,7 +65,7 @@ class Retreat(Straight):
         super().check(to)
         gap = self.table.distance(to, self.firer.spot)
         if gap < self._least and not self.board.ruling("anyway", self.unit):
-            far = f'over {self.range:g}"' if self._escapes else "as far as it can"
+            far = f"over {self.table.length(self.range)}" if self._escapes else "as far as it can"
             raise Illegal(
                 f"{self.unit} must retire {far} from {self.firer}; that is "
                 f"{self.table.length(gap)}. Go farther, or just type 'evade'.",

@@ -249,14 +249,15 @@ class Smoke(Act):
         if "indirect" not in stats(view.rules, firer):
             raise Illegal(f"{firer} has no smoke. Only mortars, artillery and batteries lay it.")
         if firer.at and math.dist(firer.at, self.at) > (limit := reach(view.rules, firer)):
-            raise Illegal(f'{firer} reaches {limit:g}". Choose a nearer spot.')
+            raise Illegal(f"{firer} reaches {view.table.length(limit)}. Choose a nearer spot.")
         if view.ruling("anyway", firer):
             return
         seen = view.table.contains(self.at) and spotter_of_spot(view, firer, self.at)
         if not seen or self.at in view.ruled("barred", firer):
             raise Illegal(
                 f"Neither {firer} nor an observer has that spot in view. Choose one within "
-                f'{sight_range(view):g}" of infantry or an armoured car, and in its arc.',
+                f"{view.table.length(sight_range(view))} of infantry or an armoured car, and in "
+                "its arc.",
                 Overrule("anyway", (firer.id,), True, f"{firer} may lay smoke there"),
             )
 

@@ -57,7 +57,7 @@ class Attack(NamedTuple):
         firer, target, spotter = self
         if spotter is None:
             return f"{firer} attacks {target}."
-        away = board.table.length(board.distance(spotter, target))
+        away = board.table.length(board.apart(spotter, target))
         if self.direct:
             return f"{firer} fires at {target}, {away} away."
         return f"{firer} shells {target}, which {spotter} sees {away} away."
@@ -148,8 +148,8 @@ def refusal(board: Board, firer: Unit, target: Unit) -> Illegal:
 def _too_far(board: Board, unit: Unit, target: Unit, limit: float, verb: str) -> Illegal:
     distance = tape(board).range(board, unit, target, limit)
     return Illegal(
-        f'{unit} {verb} {limit:g}"; {target} is {math.ceil(distance * 2) / 2:g}" away. '
-        "Move closer first.",
+        f"{unit} {verb} {board.table.length(limit)}; {target} is "
+        f"{board.table.beyond(distance, limit)} away. Move closer first.",
         Overrule("range", (unit.id, target.id), (True, None)),
         close=distance <= limit + board.table.slack,
     )
