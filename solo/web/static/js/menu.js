@@ -86,6 +86,7 @@ export function openMenu(play) {
       table && war && item("Campaign roster", () => openSheet("Roster", roster(war))),
       fighting && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
       fighting && item("Concede", () => confirmed(play, "Concede", "You give up the field.", "concede")),
+      link("Replay and war diary", `/games/${play.key}/replay`),
       link("All games", "#/"),
     ),
     !result && [h("h3", "Dice"), segments(DICE, dice, (whose) => play.say(`dice ${whose}`))],

@@ -23,7 +23,10 @@ function endPanel(play) {
   return {
     head: h(`h2.verdict.${result.winner === side ? "won" : ""}`, verdict),
     body: feed(events),
-    actions: button("Another game", () => (location.hash = "#/"), "primary"),
+    actions: [
+      button("Replay", () => location.assign(`/games/${play.key}/replay`)),
+      button("Another game", () => (location.hash = "#/"), "primary"),
+    ],
   };
 }
 
