@@ -118,7 +118,8 @@ def rally_bids(field: Skirmish, lot: Sequence[Unit], budget: int) -> list[Bid]:
     }
     if field.enemy.sources:
         terms["harm dealt"] = weight["harm_dealt"] * sum(field.shot_from_here(u)[0] for u in risen)
-        terms["harm risked"] = sum(
+        # Much of the fire that it no longer draws will only go to a friend.
+        terms["harm risked"] = weight["fire_spared"] * sum(
             float(
                 field.danger(down, here, len(lot), lot)[0]
                 - field.danger(up, here, len(lot), lot)[0]

@@ -84,6 +84,12 @@ class Skirmish(Appraisal):
         return {unit.id: goals[guide(unit).id] for unit in view.friends}
 
     @cached_property
+    def behind(self) -> bool:
+        """Whether the clock is against it. Waiting then loses as surely as casualties do."""
+        holders, side = self.view.holders, self.view.side
+        return holders.count(1 - side) > holders.count(side)
+
+    @cached_property
     def covered(self) -> Mask:
         mask: Mask = protection(self.view)[0] > 0
         return mask
@@ -138,13 +144,16 @@ class Skirmish(Appraisal):
         if unit.hidden:
             kept = self.covered[cells] | (cells == self.here(unit))
             expected *= np.where(kept, self.doctrine["hidden"], 1.0)
-        risk: Row = self.doctrine["harm_risked"] * self.worth(unit) * (1 - np.exp(-expected))
+        caution = self.doctrine["harm_risked"] * (self.doctrine["daring"] if self.behind else 1.0)
+        risk: Row = caution * self.worth(unit) * (1 - np.exp(-expected))
         return risk
 
     def standing(self, unit: Unit, cells: Cells, size: int, lot: Sequence[Unit]) -> Terms:
         """What a figure gains at each cell, by moving there. The last cell is staying put."""
         weight, goal = self.doctrine, self.goals[unit.id]
         terms: Terms = {"objective": self.objective(unit, cells)}
+        if goal.aim == "take" and self.behind:
+            terms["objective"] *= weight["pressing"]
         if goal.aim != "leave" and unit is lot[0]:
             terms["objective"] += self.claim(lot)[cells]
         terms["cover"] = np.where(self.covered[cells], weight["cover"] * self.worth(unit), 0.0)
@@ -276,8 +285,10 @@ class Skirmish(Appraisal):
             eased = threats[:, self.here(unit)] - threats[:, cell]
             if eased.max() > 0:
                 yield f"is safer from {self._name(int(eased.argmax()))}"
-            else:
+            elif any(unit in lot for lot in self.lots if lot[1:]):
                 yield "opens out, so that one shot cannot hit several"
+            else:
+                yield "keeps its distance, so that one burst cannot hit several"
         elif term == "objective" and (post := self._post_at(cell)):
             yield post
         elif term == "points saved":

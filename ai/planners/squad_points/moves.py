@@ -136,7 +136,9 @@ def _close_up(field: Skirmish, alone: Prospects) -> Iterator[Bid]:
         apart = field.standing(unit, cells[-1:], 1, [unit])
         terms = {k: float(row[0] - apart.get(k, (0.0,))[-1]) for k, row in joined.items()}
         if "harm risked" in terms:
-            terms["harm risked"] += relief(field, lot, len(lot) + 1)
+            if (added := relief(field, lot, len(lot) + 1)) < -terms.get("points saved", 0.0) / 2:
+                return
+            terms["harm risked"] += added
         terms["effort"] = -field.doctrine["effort"]
         cost = move_charge(view, [unit], not alone.stride.easy()[cells[0]]).cost
         yield bid(cost, terms, MOVE, partial(_fall_in, field, alone.stride, mate, cost))
