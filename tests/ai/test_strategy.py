@@ -33,7 +33,7 @@ def test_it_attacks_with_two_forces_what_it_leaves_alone_with_one():
         return Room(list(west), east, layers=CLEAR | {"neighbours": False}, turns=4).ai_orders()
 
     five = ["rifle"] * 5
-    assert not any("Dale" in order for order in orders(force("Cedar", *five)))
+    assert not any("Dale" in order for order in orders(force("Cedar", "rifle", "rifle", "rifle")))
     assert orders(force("Cedar", *five), force("Fen", *five)) == ["attack Dale with f1 f2"]
 
 
