@@ -157,6 +157,10 @@ class RuleSet(Record):
         """Pinned or immobile, and so left behind when its side concedes."""
         return False
 
+    def carried(self, board: Board, unit: Unit) -> list[Unit]:
+        """Those who ride in a unit without standing on the table, and so share its capture."""
+        return []
+
     def claims(self, unit: Unit) -> bool:
         """Whether a unit can take or contest an objective."""
         return True

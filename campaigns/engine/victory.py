@@ -133,6 +133,7 @@ class Concede(Order):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         caught = left_behind(world, self.side)
+        caught += [rider for unit in caught for rider in world.rules.carried(world, unit)]
         for unit in caught:
             world.lose(unit)
         if caught:

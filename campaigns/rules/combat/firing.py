@@ -1,6 +1,5 @@
 """A side's decision in the fire phase: name any targets, then fire everything."""
 
-import math
 import re
 from collections.abc import Sequence
 from typing import ClassVar
@@ -167,8 +166,8 @@ def check_shot(view: View, firer: Unit, target: Unit) -> None:
     pair = (firer.id, target.id)
     if (distance := rules.range(view, firer, target, limit)) > limit:
         raise Illegal(
-            f'{firer} reaches {limit:g}"; {target} is {math.ceil(distance * 10) / 10:g}" away. '
-            "Choose a nearer target.",
+            f"{firer} reaches {view.table.length(limit)}; {target} is "
+            f"{view.table.beyond(distance, limit)} away. Choose a nearer target.",
             Overrule("range", pair, (True, limit)),
             close=distance <= limit + view.table.slack,
         )
@@ -207,7 +206,7 @@ class Firing(Decision):
         """Skipped only when nothing is in range: the player may see what the program does not."""
         in_range = any(
             is_vehicle(view.rules, enemy) == weapon.armour
-            and view.distance(weapon.firer, enemy) <= reach(view, weapon) + view.table.slack
+            and view.apart(weapon.firer, enemy) <= reach(view, weapon) + view.table.slack
             for weapon in weapons(view, view.friends)
             for enemy in view.enemies
         )

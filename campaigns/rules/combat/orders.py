@@ -199,7 +199,7 @@ def check_boarding(view: View, man: Unit, carrier: Unit) -> None:
         distance = rules.stride(view, man).route(carrier.spot).cost
     if distance > limit + HAIR:
         raise Illegal(
-            f'{man} is more than {limit:g}" from {carrier}. Drive it nearer first.',
+            f"{man} is more than {view.table.length(limit)} from {carrier}. Drive it nearer first.",
             Overrule("anyway", (man.id,), True),
             close=distance <= limit + view.table.slack,
         )

@@ -138,6 +138,9 @@ A half-track carries ten men, who neither fire nor are fired at."""
     def stuck(self, unit: Unit) -> bool:
         return is_stuck(unit)
 
+    def carried(self, board: Board, unit: Unit) -> list[Unit]:
+        return aboard(board, unit)
+
     def claims(self, unit: Unit) -> bool:
         return DISARMED not in unit.marks
 

@@ -58,7 +58,7 @@ class Fire(Step):
         shot = shot_at(rules, firer, target, column) if column else None
         arm = f", {chart(rules, name)['name']}," if is_vehicle(rules, firer) else ""
         men = beaten(world, firer, target, seen)
-        away = world.table.length(world.distance(firer, target))
+        away = world.table.length(world.apart(firer, target))
         text = f"{firer}{arm} at {listed(dict.fromkeys(map(str, men)))}, {away}"
         if shot is None:
             burst = Burst(firer.id, target.id, f"{text}: out of range", ())

@@ -132,6 +132,12 @@ def test_passengers_leave_the_table_with_their_half_track():
     assert len(battle.world.army(0, "withdrawn")) == 4
 
 
+def test_passengers_are_left_behind_with_their_half_track():
+    battle = mounted().edit("s-v1", "immobilised")
+    battle.position = battle.position.correct(parse_correction(battle.view, "concede"))
+    assert len(battle.world.army(0, "lost")) == 4
+
+
 def test_passengers_get_out_of_a_half_track_that_the_player_removes():
     battle = mounted()
     battle.position = battle.position.correct(parse_correction(battle.view, "remove v1"))
