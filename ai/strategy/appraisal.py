@@ -260,7 +260,7 @@ class Appraisal:
             hurt += sum(campaign.rules.worth(view.unit(u)) for u in view.serving(force, RECOVERING))
             hurt += whole / len(units) * sum(bool(view.members[unit].marks) for unit in units) / 2
             tired = weight["fatigue"] * (force.fatigue + 2 * view.is_worn(force))
-            return "rest", weight["mend"] * hurt / situation.typical + tired
+            return "rest", weight["mend"] * hurt / situation.points + tired
         if intent.verb == "dig":
             pressure = min(sum(situation.against.get(place, 0) for place in nearby), 1)
             return "trenches", weight["trenches"] * pressure * (not force.dug) - 1e-3

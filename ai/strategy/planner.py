@@ -159,7 +159,7 @@ def _explained(
     """The order, with each alternative for its force scored against standing still."""
     view, chosen = appraisal.view, plan[forces[0]]
     idle = appraisal.terms({**plan, chosen.force: intents[0]})
-    weighed, points = {}, appraisal.situation.typical
+    weighed, points = {}, appraisal.situation.points
     for intent in intents:
         terms = appraisal.terms({**plan, intent.force: intent})
         gains = {name: points * (terms.get(name, 0) - idle.get(name, 0)) for name in terms | idle}

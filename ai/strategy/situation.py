@@ -51,6 +51,7 @@ class Situation:
         formations = [force for faction in campaign.sides for force in faction.formations]
         starting = [campaign.units[unit] for force in formations for unit in force.units]
         self.typical = power(campaign, starting) / len(formations)
+        self.points = sum(map(campaign.rules.worth, starting)) / len(formations)
         self.tableful = (
             campaign.rules.tables["battle"]["most_units"] / len(starting) * len(formations)
         )

@@ -39,7 +39,8 @@ def power(campaign: Campaign, units: Iterable[Unit]) -> float:
     """What some units are worth in a fight. Latecomers and off-table support count less."""
     terms, total = campaign.arms["estimate"], 0.0
     for unit in units:
-        share = terms["types"].get(unit.type, 1.0)
+        points = campaign.rules.types[unit.type].points
+        share = terms["types"].get(unit.type, 1.0) * points ** (terms["scale"] - 1)
         if unit.status == "support":
             share *= terms["support"]
         elif unit.status == "reserve":

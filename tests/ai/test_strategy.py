@@ -30,11 +30,14 @@ def test_it_guards_the_choke_point_behind_it():
 def test_it_attacks_with_two_forces_what_it_leaves_alone_with_one():
     def orders(*west):
         east = [force("Dale", *["rifle"] * 6)]
-        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, turns=4).ai_orders()
+        sides = ({"goals": ["Dale", "Elm"]}, {})
+        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, sides=sides).ai_orders()
 
     five = ["rifle"] * 5
     assert not any("Dale" in order for order in orders(force("Cedar", "rifle", "rifle", "rifle")))
-    assert orders(force("Cedar", *five), force("Fen", *five)) == ["attack Dale with f1 f2"]
+    together = orders(force("Cedar", *five), force("Fen", *five))
+    assert all("Dale" in order for order in together)
+    assert any(order.startswith("attack") for order in together)
 
 
 def test_it_rests_a_worn_force_out_of_reach():

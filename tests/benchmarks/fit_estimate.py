@@ -41,7 +41,7 @@ def staged(rules, number):
     dug = mission not in ("meeting", "rearguard") and rng.random() < 0.5
     near = [place for place in campaign.links[road.a] if place != road.b] or [road.b]
     for side in (0, 1):
-        main, second = war.army(side)
+        main, second = rng.sample(war.army(side), 2)
         came = road.b if side == attacker else ""
         order = rng.choice(("attack", "attack", "move")) if came else "hold"
         state = {"came": came, "order": order, "dug": dug and not came}
@@ -120,7 +120,7 @@ def fit(campaign, rows):
     kinds = sorted({unit.type for row in rows for army in row["units"] for unit in army})
     priors = {"ratio": (3, 2), "command": (0.2, 0.15), "dug": (-0.4, 0.25), "late": (0.75, 0.15)}
     priors |= dict.fromkeys(MISSIONS, (-0.3, 0.8)) | dict.fromkeys(kinds, (1, 0.2))
-    priors["meeting"] = (0, 0.2)
+    priors |= {"meeting": (0, 0.2), "scale": (0.8, 0.4)}
     centre, spread = np.array(list(priors.values())).T
 
     def with_terms(values, **more):
