@@ -76,9 +76,10 @@ class Assault(Spend):
                     break
             else:
                 gap = board.distance(unit, target) - rules.base
-                cause = f'that is {gap:.1f}"' if gap > limit else "there is no way in or no room"
+                far, most = board.table.beyond(gap, limit), board.table.length(limit)
+                cause = f"that is {far}" if gap > limit else "there is no way in or no room"
                 raise Illegal(
-                    f'{unit} can assault {limit}" in a straight line, to touch {target}; {cause}. '
+                    f"{unit} can assault {most} in a straight line, to touch {target}; {cause}. "
                     "Move closer, or send fewer figures.",
                     None if anyway else Overrule("anyway", (unit.id,), True),
                     close=limit < gap <= limit + board.table.slack,

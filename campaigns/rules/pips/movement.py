@@ -108,7 +108,7 @@ class March(Stride):
         easy = ends_good and self.good.straight(start, to) < math.inf
         limit, why = (self.limit, "") if easy else (self.short, " through bad going")
         raise Illegal(
-            f'{unit} can move {length(limit)}{why}; that is {distance:.1f}". '
+            f"{unit} can move {length(limit)}{why}; that is {self.table.beyond(distance, limit)}. "
             "Say 'toward' to go as far as it can.",
             anyway,
             close=distance <= limit + self.table.slack,

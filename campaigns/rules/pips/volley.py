@@ -69,7 +69,7 @@ def check_shot(board: Board, firer: Unit, weapon: Weapon, target: Unit) -> None:
         least = f"from {length(weapon.least)} to " if weapon.least else ""
         raise Illegal(
             f"The {weapon.name} of {firer} reaches {least}{length(weapon.range)}; {target} is "
-            f'{distance:.1f}" away. Move, or choose another target.',
+            f"{board.table.beyond(distance, weapon.range)} away. Move, or choose another target.",
             Overrule("range", pair, (True, None)),
             close=weapon.range < distance <= weapon.range + board.table.slack,
         )
@@ -241,7 +241,7 @@ class Shots(Step):
         firers, target = [world.units[a.unit] for a in team], world.units[aim.target]
         firer, weapon = firers[0], weapon_named(rules, aim.weapon)
         attack = firing(rules, firer, weapon, did(world, firer, "moved"))
-        away = world.table.length(world.distance(firer, target))
+        away = world.table.length(world.apart(firer, target))
         known = public = f"{named(firers)} at {_group(target, lots)}, {away}"
         if any(unit.hidden for unit in firers):
             unseen = f"Unspotted fire from {world.table.where(flash_spot(world, firer))}"
