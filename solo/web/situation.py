@@ -9,7 +9,6 @@ from campaigns.table import HexBoard, Table
 from campaigns.theatre.chart import chart
 from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.prompts import Option, Prompt
-from solo.game.queries import odds_words
 from solo.game.state import Game
 from solo.web.drags import move_verbs
 from solo.web.shelf import OpenGame
@@ -70,7 +69,7 @@ def _option(option: Option, table: Table | None) -> Json:
         "actors": option.actors,
         "aim": aim if isinstance(aim, str) else None,
         "spot": words if table and f" {words}" in option.say else "",
-        "odds": odds_words(option.odds) if option.odds else "",
+        "odds": " · ".join(f"{name}: {float(p):.0%}" for name, p in (option.odds or {}).items()),
     }
 
 
@@ -91,11 +90,23 @@ def _unit(view: View, unit: Unit) -> Json:
     }
 
 
+def _arrows(opened: OpenGame, view: View) -> list[Event]:
+    """The order being carried out, or the shot being thrown for, or else what has just moved."""
+    game, drawn = opened.session.game, [event for event in opened.told if event.paths]
+    if game.paused:
+        return [event for event in drawn if event.side != view.side][-1:]
+    about = game.position.chance.about if game.position.chance else ()
+    line = tuple(unit.at for key in about if (unit := view.units.get(key)) and unit.at)
+    if len(line) == 2:
+        firer = view.units[about[0]]
+        return [Event("shot", "", firer.side, units=about[:1], target=about[1], paths=(line,))]
+    return [event for event in drawn if event.kind == "move"] or drawn[-8:]
+
+
 def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
-    table, rules, paused = view.table, view.rules, opened.session.game.paused
+    table, rules = view.table, view.rules
     edge = bottom or view.scenario.sides[view.side].edge
-    shown = [e for e in opened.told if e.paths and (not paused or e.side != view.side)]
-    shown = shown[-1:] if paused else shown[-8:]
+    shown = _arrows(opened, view)
     movable = move_verbs(opened)
     units = [
         _unit(view, unit)

@@ -2,6 +2,7 @@
 const KEYBOARD = [
   /\s*(Say|Try) 'toward'[^.]*\./g,
   /\s*Type \d+ (die|dice|cards?)\..*$/g,
+  /, and type them \([^)]*\)/g,
   / Enter (when|fires)[^.]*\./g,
 ];
 

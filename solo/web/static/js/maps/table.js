@@ -89,9 +89,10 @@ export class TableMap {
     if (cell && !stacked.length && !play.correcting && play.unit(mine[0])?.moves.length && this.#shades(cell)) {
       return new Drag(this, mine, false).drop(point);
     }
-    // Of those that share a hex, each tap takes the next.
-    const next = stacked?.[(stacked.findIndex((unit) => play.selected.includes(unit.id)) + 1) % stacked.length];
-    const unit = next ?? this.#unitAt(point);
+    // Of those that share a hex, a second tap takes the next.
+    const last = stacked?.findIndex((unit) => play.selected.includes(unit.id));
+    const next = last >= 0 ? stacked[(last + 1) % stacked.length] : null;
+    const unit = next ?? this.#unitAt(point) ?? stacked?.[0];
     if (!unit) return play.select([]);
     if (!unit.mine && !play.correcting && this.kind === "battle") {
       const target = stacked?.find((other) => attacks(play, mine, other).length) ?? unit;

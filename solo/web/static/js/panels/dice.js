@@ -32,6 +32,7 @@ export function dicePanel(play) {
   const key = (face) =>
     button(picture(face, dotted), () => enter(face), "face", {
       "aria-label": face,
+      "data-ace": /^A[SHDC]$/.test(face),
       disabled: Boolean(playingCard(face)) && play.faces.includes(face),
     });
   const slot = (_, index) => h("span.slot", play.faces[index] && picture(play.faces[index], dotted));
@@ -41,7 +42,7 @@ export function dicePanel(play) {
   const many = faces.length > 12;
   return {
     head: many && [asked, tray],
-    body: [feed(play.state.events), many && pad],
+    body: [many && pad, feed(play.state.events)],
     pad: !many && [asked, tray, pad],
     actions: [
       play.faces.length > 0 && button("Take one back", () => play.set({ faces: play.faces.slice(0, -1) })),

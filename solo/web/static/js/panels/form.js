@@ -10,8 +10,8 @@ function row(play, unit) {
     `div.return.${lost ? "lost" : ""}`,
     h("div.who", h("p", h("strong", unit.name), " ", tag(unit.tag)), h("small", unit.type)),
     !lost && unit.full > 1 && stepper(unit, unit.entered, (to) => play.say(`set ${unit.tag} strength ${to}`)),
-    button("Lost", mark, "", { "aria-pressed": lost, "aria-label": `${unit.tag} lost` }),
     !lost && markToggles(play, unit, play.state.form.lasting),
+    button("Lost", mark, "", { "aria-pressed": lost, "aria-label": `${unit.tag} lost` }),
   );
 }
 

@@ -29,7 +29,8 @@ export function compass(play, choose) {
     const labels = { "aria-label": `Face ${name}`, "aria-pressed": play.facing === index * 45 };
     return button(arrow, () => choose(index * 45), "", labels);
   };
-  return h("div.compass", POINTS.map(point));
+  const arrows = POINTS.map(point);
+  return h("div.compass", arrows.slice(turned / 45), arrows.slice(0, turned / 45));
 }
 
 function facing(play, units) {
@@ -74,7 +75,8 @@ function offTheMap(play, options) {
   const placed = ({ actors }) => actors.some((id) => play.unit(id)?.at);
   const away = [...new Set(options.filter((option) => !placed(option)).map(({ actors }) => play.unit(actors[0])))];
   const choose = (unit) => button(unitHeading([unit]), () => play.select([unit.id]), "option");
-  if (options.length <= FEW && !play.selected.length) return optionList(play, options);
+  const dragging = play.state.table?.units.some((unit) => unit.moves.length);
+  if (options.length <= FEW && !play.selected.length && !dragging) return optionList(play, options);
   return [
     optionList(play, options.filter(({ actors }) => !play.unit(actors[0]))),
     h("div.list", away.filter((unit) => unit && !play.selected.includes(unit.id)).map(choose)),
@@ -96,12 +98,12 @@ export function ordersPanel(play) {
   // What has just happened needs the player's hands first, until they pick a unit themselves.
   const news = play.selected === play.presumed && (events.some(({ kind }) => NEWS.includes(kind)) || !table?.turn);
   const more = () => openSheet("All orders", optionList(play, play.options), button("Type an order", () => typeOrder(play)));
-  // With no obvious answer the options are the prompt, so they stay in sight.
-  const few = !main && !movable && play.options.length <= FEW;
+  // A response, or a choice with no obvious answer, is all options, so they stay in sight.
+  const few = main ? play.options.length === 2 && offered.length + Boolean(done) === 2 : !movable && play.options.length <= FEW;
   return {
     head: [question(play), table?.turn > 0 && h("div.status", prose(table.status.join(" ")))],
     body: few ? feed(events) : news ? [feed(events), choices] : [choices, feed(events)],
-    pad: few && h("div.pairs", optionList(play, play.options)),
-    actions: !few && [button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
+    pad: few && h(main ? "div" : "div.pairs", optionList(play, play.options.filter((option) => option !== main))),
+    actions: few ? primary(play, main) : [button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
   };
 }
