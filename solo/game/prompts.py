@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from campaigns.engine import Chance, Deal, Measure, Odds, ResultForm, Throw, counted, worded
+from campaigns.engine import Chance, Deal, Measure, Odds, Order, ResultForm, Throw, counted, worded
 from campaigns.table import Point
 from solo.game.answers import HowToFight, decision_for_player
 from solo.game.state import Game
@@ -44,8 +44,12 @@ _PAUSE = Prompt(
 )
 
 
-def prompt_for(game: Game, can_refuse: bool = False) -> Prompt | None:
-    """`can_refuse` says whether there is an enemy order that "can't" would refer to."""
+def prompt_for(game: Game, can_refuse: bool = False, word_moves: bool = True) -> Prompt | None:
+    """`can_refuse` says whether there is an enemy order that "can't" would refer to.
+
+    Routes are slow to put into words, so without `word_moves` a move on the table is labelled as
+    it is typed, unless it is the default.
+    """
     prompt, side = game.position.prompt, game.side
     if game.paused:
         cant = (Option("can't", "Can't: the table does not allow it"),) * can_refuse
@@ -55,13 +59,17 @@ def prompt_for(game: Game, can_refuse: bool = False) -> Prompt | None:
     if isinstance(prompt, Chance):
         return _chance(prompt, side)
     decision, view = decision_for_player(game, prompt), game.view
-    options = tuple(
-        Option(o.say(view), worded(o.label(view), side), o.actors(), o.aim(), o.odds(view))
-        for o in decision.options(view)
-    )
+    default = decision.default(view)
+
+    def option(order: Order) -> Option:
+        say = order.say(view)
+        bare = not word_moves and game.battle and say.startswith("move ") and order != default
+        label = say if bare else worded(order.label(view), side)
+        return Option(say, label, order.actors(), order.aim(), order.odds(view))
+
+    options = tuple(map(option, decision.options(view)))
     kinds = {HowToFight: "fight", ResultForm: "form"}
     kind = kinds.get(type(decision), "battle" if game.battle else "map")
-    default = decision.default(view)
     text = worded(decision.text(view), side)
     return Prompt(kind, text, options, default.say(view) if default else None, decision.verbs)
 

@@ -62,14 +62,14 @@ class Session:
             self.game = self.journal.state(self.journal.head)
         return moved
 
-    def prompt(self) -> Prompt | None:
+    def prompt(self, word_moves: bool = True) -> Prompt | None:
         try:
             can_refuse = self.game.paused and bool(
                 disputes.refuse(self.game, self.journal.back(), "")
             )
         except Illegal:
             can_refuse = False
-        return prompt_for(self.game, can_refuse)
+        return prompt_for(self.game, can_refuse, word_moves)
 
     def recent(self) -> list[Event]:
         """What the player was last shown, to show again when a game is taken up."""
