@@ -25,7 +25,7 @@ class OpenGame:
 
     def show(self, told: list[Event]) -> None:
         self.told = told
-        self.prompt: Prompt | None = self.session.prompt()
+        self.prompt: Prompt | None = self.session.prompt(word_moves=False)
         self.step = self.session.step
 
     def catch_up(self) -> None:

@@ -97,7 +97,7 @@ export function ordersPanel(play) {
   ];
   // What has just happened needs the player's hands first, until they pick a unit themselves.
   const news = play.selected === play.presumed && (events.some(({ kind }) => NEWS.includes(kind)) || !table?.turn);
-  const more = () => openSheet("All orders", optionList(play, play.options), button("Type an order", () => typeOrder(play)));
+  const more = () => openSheet("All orders", optionList(play, play.options.filter((option) => !dragged(play, option))), button("Type an order", () => typeOrder(play)));
   // A response, or a choice with no obvious answer, is all options, so they stay in sight.
   const few = main ? play.options.length === 2 && offered.length + Boolean(done) === 2 : !movable && play.options.length <= FEW;
   return {
