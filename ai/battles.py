@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from ai.mind import Mind
 from ai.players import choose
 from campaigns.engine import Decision, Position, Scenario, World
 from campaigns.engine.dice import seeded
@@ -15,17 +16,20 @@ def positions(
     levels: Sequence[str],
     seed: object,
     thinking: Sequence[defaultdict[int, float]] = (),
+    minds: Sequence[Mind | None] = (None, None),
 ) -> Iterator[Position[World]]:
     """Every position of a battle. `thinking` gathers each side's seconds, turn by turn."""
     position = scenario.rules.setup(scenario)
-    rng = Random(f"{seed}/players")
+    rng, minds = Random(f"{seed}/players"), list(minds)
     yield position
     while (prompt := position.prompt) is not None:
         if isinstance(prompt, Decision):
-            started = time.perf_counter()
-            choice = choose(levels[prompt.side], position.world.view(prompt.side), prompt, rng)
+            side, started = prompt.side, time.perf_counter()
+            view, rest = position.world.view(side), position.agenda[1:]
+            choice = choose(levels[side], view, prompt, rng, minds[side], rest)
+            minds[side] = choice.mind
             if thinking:
-                thinking[prompt.side][position.world.turn] += time.perf_counter() - started
+                thinking[side][position.world.turn] += time.perf_counter() - started
             position = position.play(choice.order)
         else:
             position = position.play(seeded(prompt, seed))
@@ -37,8 +41,9 @@ def fight(
     levels: Sequence[str],
     seed: object,
     thinking: Sequence[defaultdict[int, float]] = (),
+    minds: Sequence[Mind | None] = (None, None),
 ) -> World:
     """The world at the end of a battle."""
-    for position in positions(scenario, levels, seed, thinking):
+    for position in positions(scenario, levels, seed, thinking, minds):
         world = position.world
     return world

@@ -1,9 +1,13 @@
 """An order, with the reasons for it."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from campaigns.engine import Order
 from campaigns.records import Record
+
+if TYPE_CHECKING:
+    from ai.mind import Mind
 
 
 class Scored(Record):
@@ -16,11 +20,15 @@ class Scored(Record):
 
 
 class Choice(Record):
-    """`reason` follows "Why:" and is read by the enemy, so it must give no secret away."""
+    """`reason` follows "Why:" and is read by the enemy, so it must give no secret away.
+
+    `mind` is what the commander takes to its next decision.
+    """
 
     order: Order
     reason: str = ""
     weighed: tuple[Scored, ...] = ()
+    mind: "Mind | None" = None
 
 
 def scored(label: str, terms: Mapping[str, float], secret: bool = False) -> Scored:

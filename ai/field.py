@@ -85,7 +85,7 @@ class Field:
         return self.rules.memo.get((*self._pair(firer, target), covers), draw)
 
     def _pair(self, firer: Unit, target: Unit) -> tuple[Hashable, ...]:
-        return (self.doctrine, self.rules.profile(firer), self.rules.profile(target))
+        return (self.doctrine.basis, self.rules.profile(firer), self.rules.profile(target))
 
     def shots(self, firer: Unit, target: Unit, closing: float = 0.0) -> Row:
         """From each waypoint: the share of a target that one shot takes.

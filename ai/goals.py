@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ai.doctrine import Doctrine
 from campaigns.engine import Unit, View
+from campaigns.records import Record
 from campaigns.table import Point
 
 
@@ -17,6 +18,21 @@ class Goal(NamedTuple):
     radius: float
 
 
+class Plan(Record):
+    """A commander's intent. `aims` name the objectives that it means to win with, and `effort`
+    the one that gets the most. Units of the `fire_base` and the `reserve` stay where they are."""
+
+    effort: str
+    aims: tuple[str, ...]
+    fire_base: tuple[str, ...] = ()
+    reserve: tuple[str, ...] = ()
+
+
+def briefed(view: View, plan: Plan | None) -> View:
+    """A view in which `assign_goals` follows a plan."""
+    return view.but(secret=view.secret | {"plan": plan}) if plan else view
+
+
 # How many turns a unit needs to get within a radius of a spot.
 Journey = Callable[[Unit, Point, float], float]
 
@@ -24,6 +40,9 @@ Journey = Callable[[Unit, Point, float], float]
 def assign_goals(view: View, doctrine: Doctrine, journey: Journey) -> dict[str, Goal]:
     """A goal for each unit on the table. The nearest goes first, so the plan holds steady."""
     goals = {unit.id: goal for unit in view.friends if (goal := _way_home(view, unit, journey))}
+    if plan := view.secret.get("plan"):
+        posted = (unit for unit in view.friends if unit.id in plan.fire_base + plan.reserve)
+        goals |= {unit.id: Goal("hunt", "its post", unit.spot, view.table.grid) for unit in posted}
     free = [unit for unit in view.friends if unit.id not in goals]
     needs = _needs(view, doctrine, free, journey)
     if not needs:
@@ -74,6 +93,11 @@ def _needs(view: View, doctrine: Doctrine, army: list[Unit], journey: Journey) -
             effort = sum(turns[:3]) / len(turns[:3]) + doctrine["defended"] * against / typical
             wanted.append((effort, goal, need * 1.5, holder is None and not against))
     wanted.sort(key=lambda entry: entry[0])
+    if plan := view.secret.get("plan"):
+        # Ground outside the plan is worth one unit, if it is ours or there for the taking.
+        taken = {goal: need for _, goal, need, free in wanted if free or goal.name in plan.aims}
+        shares = dict.fromkeys(plan.aims, 1.0) | {plan.effort: 1.5}
+        return {goal: need * shares.get(goal.name, 0.1) for goal, need in (kept | taken).items()}
     # A bare majority wins, and a rearguard falls only with every objective.
     total = len(view.holders)
     short = (total if enemy.exit_turn else total // 2 + 1) - len(kept)

@@ -1,16 +1,19 @@
 """The players: one function from a view and a decision to a choice."""
 
-import importlib
 from random import Random
 from typing import Any
 
 from ai.breaking_off import break_off
 from ai.choice import Choice
 from ai.doctrine import doctrine_for
-from campaigns.engine import Decision, Deployment, LineUp, Ready, View
-from campaigns.errors import Unreadable, suggest
+from ai.mind import Mind
+from ai.recruit import recruit
+from ai.veteran import veteran
+from campaigns.engine import Agenda, Decision, Deployment, LineUp, Ready, View
+from campaigns.errors import Illegal, Unreadable, suggest
 
-LEVELS = ("regular", "random", "rush", "hold")
+COMMANDERS = ("regular", "recruit", "veteran")
+LEVELS = (*COMMANDERS, "random", "rush", "hold")
 
 
 def check_level(level: str) -> str:
@@ -19,20 +22,68 @@ def check_level(level: str) -> str:
     return level.casefold()
 
 
-def choose(level: str, view: Any, decision: Decision, rng: Random) -> Choice:
-    """A player keeps nothing between calls, so a resumed game goes on as an unbroken one would."""
+def check_commander(level: str) -> str:
+    """A level that can have a personality."""
+    if (level := check_level(level)) not in COMMANDERS:
+        raise Illegal(
+            f"'{level}' is a fixed yardstick, with no personality. Choose from: "
+            f"{', '.join(COMMANDERS)}."
+        )
+    return level
+
+
+def check_player(player: str) -> str:
+    """A level, or LEVEL:PERSONALITY with a shipped name or a doctrine file's path."""
+    level, colon, personality = player.partition(":")
+    if not colon:
+        return check_level(level)
+    mind_for(player := f"{check_commander(level)}:{personality}")
+    return player
+
+
+def mind_for(player: str) -> Mind | None:
+    """What a player starts a battle with, if it names a personality."""
+    from ai.personalities import load_personality
+
+    _, colon, name = player.partition(":")
+    return Mind(load_personality(name)) if colon else None
+
+
+def choose(
+    player: str,
+    view: Any,
+    decision: Decision,
+    rng: Random,
+    mind: Mind | None = None,
+    rest: Agenda = (),
+    live: bool = False,
+) -> Choice:
+    """A player keeps nothing between calls, so a resumed game goes on as an unbroken one would.
+
+    What it must remember comes back as the choice's `mind`, to be handed in next time. `rest` is
+    the turn sequence after this decision, and `live` puts a clock on looking ahead.
+    """
+    level = player.partition(":")[0]
     if level == "random":
         return Choice(rng.choice(decision.options(view)), "picks at random")
     if not isinstance(view, View):
         from ai.strategy import choose_on_map
 
-        return choose_on_map(level, view, rng)
+        return choose_on_map("regular" if level in COMMANDERS else level, view, rng)
     if isinstance(decision, Deployment) and not isinstance(decision, LineUp):
-        return Choice(Ready(decision.side))
+        return Choice(Ready(decision.side), mind=mind)
     doctrine = doctrine_for(view.rules.id)
-    planner = importlib.import_module(f"ai.planners.{doctrine.planner}")
-    if level == "regular":
-        choice: Choice = break_off(view, decision) or planner.regular(view, decision, doctrine, rng)
+    if level not in COMMANDERS:
+        reason = "presses straight on" if level == "rush" else "holds its ground"
+        return Choice(getattr(doctrine.module, level)(view, decision), reason)
+    if conceded := break_off(view, decision):
+        return conceded.but(mind=mind)
+    if player == "regular" and mind is None:
+        choice: Choice = doctrine.module.regular(view, decision, doctrine, rng)
         return choice
-    reason = "presses straight on" if level == "rush" else "holds its ground"
-    return Choice(getattr(planner, level)(view, decision), reason)
+    mind = mind or mind_for(player) or Mind()
+    if level == "recruit":
+        return recruit(view, decision, mind, rng)
+    if level == "veteran":
+        return veteran(view, decision, mind, rng, rest, live)
+    return mind.prepared(view, decision, rng).decide(view, decision, rng)

@@ -53,7 +53,14 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
     help="The size of a generated campaign.",
 )
 @click.option("--side", metavar="S", help="The side that you play. Default: the first.")
-@click.option("--level", metavar="L", default="regular", help="The opponent. Default: regular.")
+@click.option(
+    "--level", metavar="L", default="regular", help="recruit, regular (the default) or veteran."
+)
+@click.option(
+    "--personality",
+    metavar="P",
+    help="balanced, bold, cautious, cunning or a doctrine file. Default: a secret one each battle.",
+)
 @click.option(
     "--dice",
     type=click.Choice(["program", "mine", "all"], case_sensitive=False),
@@ -68,6 +75,7 @@ def new(
     length: str,
     side: str | None,
     level: str,
+    personality: str | None,
     dice: str,
     seed: int | None,
     roster: str | None,
@@ -75,7 +83,8 @@ def new(
     **what: str | None,
 ) -> None:
     """Start a game without a question. It never overwrites one."""
-    from ai.players import check_level
+    from ai.personalities import load_personality
+    from ai.players import check_commander, check_level
     from solo import saves
     from solo.game import starting
     from solo.game.session import Session
@@ -88,6 +97,9 @@ def new(
     if roster:
         start = starting.with_roster(start, kind, name, Path(roster), mine)
     settings = Settings(mine, check_level(level), seed, dice)
+    if personality is not None:
+        check_commander(level)
+        settings = settings.but(personality=load_personality(personality))
     Session.create(path, start, settings)
     saves.remember(path)
     click.echo(f"Started {start.name} in {path}, with you as {start.sides[mine].name}.")

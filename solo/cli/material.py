@@ -41,7 +41,8 @@ def copy(name: str, file: Path | None) -> None:
 @click.argument("file", type=_FILE)
 @house_rules_flag
 def check(file: Path, house: "RuleSet | None") -> None:
-    """List every fault in a scenario, campaign, house-rule, roster or my-table file."""
+    """List every fault in a scenario, campaign, house-rule, doctrine, roster or my-table file."""
+    from ai.personalities import build_personality, is_doctrine
     from campaigns.collection.file import load_collection
     from campaigns.exchange.rosters import read_roster
     from campaigns.files.house_rules import load_house_rules
@@ -52,6 +53,8 @@ def check(file: Path, house: "RuleSet | None") -> None:
     data = read_toml(file)
     if "places" in data or "roads" in data:
         what = f"campaign: {build_campaign(data, file, house).name}"
+    elif is_doctrine(data):
+        what = f"doctrine: {build_personality(data, file).name}"
     elif "roster" in data:
         what = f"roster for {read_roster(file, house).rules}"
     elif (

@@ -118,12 +118,13 @@ def arena(
 ) -> None:
     """Match two players, in pairs of games with the sides swapped.
 
-    A player is regular, random, rush or hold. Interrupted, it reports the games so far.
+    A player is recruit, regular, veteran, random, rush or hold. The first three may name a
+    personality or a doctrine file, as regular:bold. Interrupted, it reports the games so far.
     """
-    from ai.players import check_level
+    from ai.players import check_player
     from solo.arena import Match, run
 
-    match = Match(*one_of(**what), (check_level(a), check_level(b)), games, seed)
+    match = Match(*one_of(**what), (check_player(a), check_player(b)), games, seed)
     with progress() as say:
         figures = run(match, jobs, lambda done: say(f"{done} of {games} games"))
     if as_json:

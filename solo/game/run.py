@@ -5,7 +5,9 @@ from random import Random
 from typing import Any
 
 from ai.choice import Choice, Scored
-from ai.players import choose
+from ai.mind import Mind
+from ai.personalities import draw_personality
+from ai.players import COMMANDERS, choose
 from campaigns.engine import Chance, Decision, Deployment, Engagement, Event, Faces, Order
 from campaigns.engine.dice import seeded
 from campaigns.records import Record
@@ -34,11 +36,22 @@ class Reasons(Record):
     secret: bool
 
 
-def ai_choice(game: Game, decision: Decision) -> Choice:
+def commander(game: Game) -> Mind | None:
+    """The enemy's mind. Each battle has a new commander, whose personality is drawn in secret."""
+    settings = game.settings
+    if game.mind or not game.battle or settings.level not in COMMANDERS:
+        return game.mind
+    lot = Random(f"{settings.seed}/{game.number}/personality")
+    return Mind(settings.personality or draw_personality(lot))
+
+
+def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
     """The enemy plays at the game's level; the player's own staff is always `regular`."""
-    level = "regular" if decision.side == game.side else game.settings.level
     rng = Random(f"{game.settings.seed}/{game.answers}")
-    return choose(level, game.position.world.view(decision.side), decision, rng)
+    view, rest = game.position.world.view(decision.side), game.position.agenda[1:]
+    if decision.side == game.side:
+        return choose("regular", view, decision, rng)
+    return choose(game.settings.level, view, decision, rng, commander(game), rest, live)
 
 
 def program_dice(game: Game, chance: Chance) -> Faces:
@@ -65,9 +78,12 @@ class Run:
     def begin(self, game: Game, events: tuple[Event, ...]) -> None:
         self._record(Entry("start", "program", None, events), game)
 
-    def apply(self, answer: Any, by: str, reasons: Reasons | None = None) -> None:
+    def apply(
+        self, answer: Any, by: str, reasons: Reasons | None = None, mind: Mind | None = None
+    ) -> None:
         before = self.game
         game, events = advance(before, answer)
+        game = game.but(mind=(mind or game.mind) if game.battle else None)
         kind = _KINDS.get(type(answer), "order" if isinstance(answer, Order) else "dice")
         if kind == "order":
             public = reasons and reasons.side != game.side and reasons.reason and not reasons.secret
@@ -98,14 +114,14 @@ class Run:
 
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)
-        choice = ai_choice(self.game, decision)
+        choice = ai_choice(self.game, decision, live=not self.unattended)
         secret = not self.game.battle or isinstance(decision, Deployment)
         secret = secret or any(
             view.units[unit].hidden for unit in choice.order.actors() if unit in view.units
         )
         label = choice.order.label(view) if choice.weighed else ""
         reasons = Reasons(decision.side, label, choice.reason, choice.weighed, secret)
-        self.apply(choice.order, "ai", reasons)
+        self.apply(choice.order, "ai", reasons, choice.mind)
 
     def step(self, hurried: bool = False) -> bool:
         """Give one answer that is not the player's to give. False if there is none.

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from ai.mind import Mind
+from ai.personality import Personality
 from campaigns.collection import Collection
 from campaigns.engine import (
     BattleRecord,
@@ -25,7 +27,8 @@ DICE = ("program", "mine", "all")
 class Settings(Record):
     """`side` is the player's. `dice` says whose throws the player makes: see DICE.
 
-    `collection` is the game's own copy of the player's table, terrain and figures.
+    `collection` is the game's own copy of the player's table, terrain and figures, and
+    `personality` of the enemy's doctrine file. Without one, each commander draws its own.
     """
 
     side: int = 0
@@ -33,13 +36,15 @@ class Settings(Record):
     seed: int = 0
     dice: str = "program"
     collection: Collection | None = None
+    personality: Personality | None = None
 
 
 class Game(Record):
     """`paused` while the player carries out an enemy order. `answers` seeds the AI's choices.
 
     `orders` counts the enemy's orders this turn. `reason` is the AI's reason for an order, with
-    the units that it concerns, kept until that order has something to show.
+    the units that it concerns, kept until that order has something to show. `mind` is what
+    the enemy commander remembers in this battle, and is secret until the battle is over.
     """
 
     settings: Settings
@@ -49,6 +54,7 @@ class Game(Record):
     answers: int = 0
     orders: int = 0
     reason: tuple[str, tuple[str, ...]] | None = None
+    mind: Mind | None = None
 
     @property
     def position(self) -> Position[Any]:

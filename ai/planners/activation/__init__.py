@@ -2,5 +2,9 @@
 
 from ai.planners.activation.planner import regular
 from ai.planners.activation.yardsticks import hold, rush
+from campaigns.rules.cards.activation import Activation
 
-__all__ = ["hold", "regular", "rush"]
+# The decisions of its own turn, as against answers to the enemy.
+OWN_TURN = (Activation,)
+
+__all__ = ["OWN_TURN", "hold", "regular", "rush"]

@@ -2,5 +2,9 @@
 
 from ai.planners.command_cards.deciding import regular
 from ai.planners.command_cards.yardsticks import hold, rush
+from campaigns.rules.battlecry.sequence import Lead
 
-__all__ = ["hold", "regular", "rush"]
+# The decisions of its own turn, as against answers to the enemy.
+OWN_TURN = (Lead,)
+
+__all__ = ["OWN_TURN", "hold", "regular", "rush"]

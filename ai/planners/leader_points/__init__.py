@@ -2,5 +2,10 @@
 
 from ai.planners.leader_points.spending import regular
 from ai.planners.leader_points.yardsticks import hold, rush
+from campaigns.rules.metsasota.bases import points as saved
+from campaigns.rules.metsasota.command import Command
 
-__all__ = ["hold", "regular", "rush"]
+# The decisions of its own turn, as against answers to the enemy.
+OWN_TURN = (Command,)
+
+__all__ = ["OWN_TURN", "hold", "regular", "rush", "saved"]

@@ -1,0 +1,161 @@
+"""Who is winning: a few measures of a position, added into the odds of victory."""
+
+import math
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+from ai.doctrine import doctrine_for
+from ai.ground import holding, logistic, majority, turns_left, turns_to
+from campaigns.engine import Board, Odds, TapeRules, Unit
+from campaigns.engine.victory import escaped, fielded
+
+# The log-odds that stand for a battle that is over.
+WON = 3.5
+_PRESENT = ("table", "reserve", "waiting", "withdrawn")
+
+Measures = dict[str, float]
+
+
+@cache
+def weights(rules: str) -> Measures:
+    fitted = tomllib.loads(files(__package__).joinpath("evaluation.toml").read_text("utf-8"))
+    found: Measures = fitted.get(rules, fitted["any"])
+    return found
+
+
+def standing(board: Board, unit: Unit) -> float:
+    """A unit's worth, less what its markers say that it has suffered."""
+    if unit.status not in _PRESENT:
+        return 0.0
+    worth = board.rules.worth(unit)
+    if not unit.marks:
+        return worth
+    harms = doctrine_for(board.rules.id).harm.items()
+    harm = max((h for name, h in harms if any(m.startswith(name) for m in unit.marks)), default=0)
+    return min(worth, board.rules.types[unit.type].points * (1 - harm))
+
+
+def material(board: Board) -> Measures:
+    """The measures that need no tape. Like all, they are the first side's less the second's."""
+    whole, left, count, alive = [0.0, 0.0], [0.0, 0.0], [0, 0], [0, 0]
+    for start in board.scenario.units:
+        if start.status != "support":
+            now = standing(board, board.units.get(start.id, start))
+            whole[start.side] += board.rules.worth(start)
+            left[start.side] += now
+            count[start.side] += 1
+            alive[start.side] += now > 0
+
+    def margins(have: list[float] | list[int], had: list[float] | list[int]) -> float:
+        """A side breaks at half, so its last units before that count the most."""
+        a, b = (max(have[side] / (had[side] or 1) - 0.5, 0) + 0.15 for side in (0, 1))
+        return math.log(a / b)
+
+    return {
+        "strength": math.log((left[0] + 1) / (left[1] + 1)),
+        "morale": margins(left, whole),
+        "numbers": margins(alive, count),
+    }
+
+
+def share_taken(board: Board, odds: Odds, target: Unit) -> float:
+    """The share of a target that an attack takes, whether its outcomes are effects or hits."""
+    harm = doctrine_for(board.rules.id).harm
+    return sum(
+        float(p) * (min(int(name) / target.strength, 1) if name.isdecimal() else harm.get(name, 0))
+        for name, p in odds.items()
+    )
+
+
+def _fire(board: Board, side: int) -> float:
+    """The worth that a side would take if each unit fired its best shot from where it stands."""
+    rules, total = board.rules, 0.0
+    targets = [unit for unit in board.army(1 - side) if not unit.hidden]
+    for firer in board.army(side):
+        near = sorted(targets, key=lambda target: board.distance(firer, target))[:4]
+        total += max(
+            (
+                share_taken(board, odds, target) * standing(board, target)
+                for target in near
+                if (odds := rules.odds_now(board, firer, target))
+                and rules.sees(board, firer, target)
+            ),
+            default=0.0,
+        )
+    return total
+
+
+def _sheltered(board: Board, side: int) -> float:
+    rules, army = board.rules, board.army(side)
+    if not isinstance(rules, TapeRules):
+        return 0.0
+    return sum(rules.worth(unit) for unit in army if rules.cover(board, unit))
+
+
+def _getaway(board: Board, side: int) -> float:
+    """A rearguard's chance of holding on until its turn, and then getting half away."""
+    army, left = board.scenario.sides[side], turns_left(board)
+    away = float(escaped(board, side))
+    for unit in board.army(side):
+        turns = turns_to(board, unit, board.table.from_edge(unit.spot, army.edge))
+        away += standing(board, unit) * logistic(left - 1.5 * turns) * 0.9
+    chance = logistic(8 * (away / (fielded(board, side) or 1) - 0.5))
+    if board.turn < army.exit_turn and board.holders:
+        early = board.but(turn=board.scenario.turns - (army.exit_turn - 1 - board.turn))
+        chance *= 1 - math.prod(holding(early, 1 - side))
+    return chance
+
+
+def _ground(board: Board) -> float:
+    """The first side's chance of winning by the battle's aims, if neither side breaks."""
+    for side, army in enumerate(board.scenario.sides):
+        if army.exit_turn:
+            return abs(side - _getaway(board, side))
+    return majority(holding(board, 0))
+
+
+def measures(board: Board) -> Measures:
+    chance = min(max(_ground(board), 0.02), 0.98)
+    ground, late = math.log(chance / (1 - chance)), 1 / (1 + turns_left(board) / 3)
+    size = sum(map(board.rules.worth, board.on_table())) / 2 or 1.0
+    saved = getattr(doctrine_for(board.rules.id).module, "saved", lambda board, side: 0)
+    lead = material(board)
+    # With little time left, an edge in men can no longer be turned into ground.
+    return lead | {
+        "time to use it": lead["strength"] * (1 - late),
+        "ground": ground,
+        "late ground": ground * late,
+        "fire": (_fire(board, 0) - _fire(board, 1)) / size,
+        "cover": (_sheltered(board, 0) - _sheltered(board, 1)) / size,
+        "saved": math.sqrt(saved(board, 0) + 1) - math.sqrt(saved(board, 1) + 1),
+    }
+
+
+def _summed(board: Board, side: int, found: Measures) -> float:
+    weight = weights(board.rules.id)
+    lead = sum(weight[name] * value for name, value in found.items())
+    return -lead if side else lead
+
+
+def _decided(board: Board, side: int) -> float:
+    assert board.result is not None
+    winner = board.result.winner
+    return 0.0 if winner is None else WON if winner == side else -WON
+
+
+def edge(board: Board, side: int) -> float:
+    """The log-odds that a side wins."""
+    return _decided(board, side) if board.over else _summed(board, side, measures(board))
+
+
+def tally(board: Board, side: int) -> float:
+    """The part of `edge` that a throw of the dice changes, which is quick to work out."""
+    found = material(board)
+    lead = _summed(board, side, found | {"time to use it": found["strength"] / 2})
+    return _decided(board, side) + lead / 10 if board.over else lead
+
+
+def winning_chance(board: Board, side: int) -> float:
+    lead = edge(board, side)
+    return 0.5 + lead / WON / 2 if board.over else logistic(lead)

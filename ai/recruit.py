@@ -1,0 +1,48 @@
+"""`recruit`: `regular`, with a beginner's misjudgements and lapses."""
+
+from random import Random
+
+from ai.choice import Choice
+from ai.doctrine import Doctrine, Factors
+from ai.mind import Mind
+from campaigns.engine import Decision, Order, View
+
+# How it misreads the table. It draws one for each turn.
+MOODS: dict[str, Factors] = {
+    "rash": (("caution", 0.35), ("cover", 0.3), ("thrift", 0.3)),
+    "timid": (("caution", 2.2), ("drive", 0.6)),
+    "blinkered": (("aggression", 0.4), ("cover", 0.3)),
+    "steady": (),
+}
+# How often it gives the obvious order, straight on or at the nearest target, without thinking.
+LAPSES = 0.35
+
+
+def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
+    stale, mind = mind.is_stale(view, decision), mind.prepared(view, decision, rng)
+    if stale:
+        stance = rng.choice(list(MOODS))
+        mind = mind.but(stance=stance, mood=MOODS[stance])
+    choice, doctrine = mind.decide(view, decision, rng), mind.doctrine(view)
+    if isinstance(decision, doctrine.module.OWN_TURN) and rng.random() < LAPSES:
+        obvious = doctrine.module.rush(view, decision)
+        if obvious != choice.order and _is_plausible(view, doctrine, obvious, choice.order):
+            reason = "takes the nearest target" if obvious.aim() else "does the obvious thing"
+            return Choice(obvious, reason, mind=mind)
+    return choice
+
+
+def _is_plausible(view: View, doctrine: Doctrine, obvious: Order, sound: Order) -> bool:
+    """Even a beginner does not walk off an objective or out of hiding, charge with a leader or a
+    gun, turn a retreat into an attack, or stand idle with something to do."""
+    if view.scenario.sides[view.side].exit_turn or bool(sound.actors()) != bool(obvious.actors()):
+        return False
+    if obvious.aim() or sound.aim():
+        return isinstance(obvious.aim(), str) and isinstance(sound.aim(), str)
+    return not any(
+        unit.hidden
+        or unit.type in doctrine.standoff
+        or unit.at is None
+        or any(view.table.distance(unit.at, o.at) <= o.radius for o in view.scenario.objectives)
+        for unit in (view.units[key] for key in obvious.actors())
+    )

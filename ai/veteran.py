@@ -1,0 +1,120 @@
+"""`veteran`: utility scoring proposes ways to play the turn, and lookahead picks one."""
+
+import time
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+
+from ai.choice import Choice, Scored
+from ai.doctrine import Factors
+from ai.ground import logistic, turns_left, turns_to
+from ai.lookahead import Lookahead
+from ai.mind import Mind
+from campaigns.engine import Agenda, Decision, Order, Position, View
+from campaigns.errors import Refusal
+
+STANCES: dict[str, Factors] = {
+    "keep to the plan": (),
+    "press on": (("caution", 0.6), ("drive", 1.4)),
+    "keep out of fire": (("caution", 1.7), ("cover", 1.4)),
+    "seek a firefight": (("aggression", 1.6), ("drive", 0.6)),
+    "seize the ground": (("drive", 2.2), ("tenacity", 2.5), ("thrift", 0.3)),
+}
+# The decisions that it may think through in a turn. The last two turns get half as many again.
+NODES = 48
+# In log-odds: what another stance must gain over the first before it is believed.
+_DOUBT = 0.04
+# Live play only: the processor time after which it settles for the best so far.
+_SECONDS = 3.0
+
+
+def veteran(
+    view: View, decision: Decision, mind: Mind, rng: Random, rest: Agenda, live: bool = False
+) -> Choice:
+    """`rest` is the turn sequence after this decision. Without it there is no lookahead."""
+    stale, mind = mind.is_stale(view, decision), mind.prepared(view, decision, rng, plans=True)
+    weighed: tuple[Scored, ...] = ()
+    if stale:
+        mind = mind.but(belief=mind.belief.after(view), stance=next(iter(STANCES)))
+        if rest and _is_in_contact(view):
+            mind, weighed = _deliberate(view, (decision, *rest), mind, rng, live)
+    choice = mind.decide(view, decision, rng)
+    return choice.but(weighed=choice.weighed + weighed) if choice.weighed else choice
+
+
+def _is_in_contact(view: View) -> bool:
+    """Until the armies are within a few moves of each other, one stance is as good as another."""
+    reach = view.table.grid * 3
+    return bool(view.unseen or turns_left(view) <= 2) or any(
+        turns_to(view, unit, view.distance(unit, enemy) - reach) <= 2
+        for unit in view.friends
+        for enemy in view.enemies
+    )
+
+
+def _proposals(mind: Mind, rng: Random) -> list[Mind]:
+    """The first is the one to beat. The others come in any order, since not all may be tried."""
+    others = [
+        mind.but(stance=stance, mood=mind.mood + mood) for stance, mood in STANCES.items() if mood
+    ]
+    if mind.plan:
+        others.append(mind.but(stance="take what offers", plan=None))
+    return [mind, *rng.sample(others, len(others))]
+
+
+def _trials(
+    view: View, agenda: Agenda, mind: Mind, proposals: list[Mind], rng: Random
+) -> Iterator[tuple[int, float]]:
+    """A proposal's index with its gain over the first, in one guessed world after another."""
+    budget = NODES * (1.5 if turns_left(view) <= 2 else 1)
+    clues = getattr(mind.doctrine(view).module, "clues", lambda view: ())(view)
+    gains = dict.fromkeys(range(1, len(proposals)), 0.0)
+    while gains and budget > 0:
+        world = mind.belief.guess(view, rng, clues)
+        ahead = Lookahead(Position(world, agenda), view.side, rng.random())
+        base = _tried(ahead, proposals[0])
+        yield 0, base
+        each = ahead.nodes
+        for count, index in enumerate(list(gains)):
+            if count and ahead.nodes + each / 2 > budget:
+                return
+            gain = _tried(ahead, proposals[index]) - base
+            gains[index] += gain
+            yield index, gain
+        # What is left goes on a second look at whatever seemed better.
+        budget -= ahead.nodes + each
+        gains = {i: gains[i] for i in sorted(gains, key=lambda i: -gains[i])[:2] if gains[i] > 0}
+
+
+def _tried(ahead: Lookahead, proposal: Mind) -> float:
+    def policy(view: View, decision: Decision) -> Order:
+        return proposal.decide(view, decision, Random(0)).order
+
+    return ahead.value(policy)
+
+
+def _deliberate(
+    view: View, agenda: Agenda, mind: Mind, rng: Random, live: bool
+) -> tuple[Mind, tuple[Scored, ...]]:
+    proposals, began = _proposals(mind, rng), time.thread_time()
+    results: dict[int, list[float]] = {}
+    try:
+        for index, value in _trials(view, agenda, mind, proposals, Random(rng.random())):
+            results.setdefault(index, []).append(value)
+            if live and time.thread_time() - began > _SECONDS:
+                break
+    except Exception as error:
+        # A guess can be a world that no game reaches. That must not stop a player's evening.
+        if not (live or isinstance(error, Refusal)):
+            raise
+    if not results:
+        return mind, ()
+    base = fmean(results.pop(0))
+    gains = {0: 0.0} | {index: fmean(found) for index, found in results.items()}
+    ranked = sorted(gains, key=lambda index: _DOUBT * bool(index) - gains[index])
+    weighed = tuple(
+        Scored(f"Chance of winning if it were to {proposals[i].stance}", chance, secret=True)
+        for i in ranked
+        for chance in [round(logistic(base + gains[i]), 2)]
+    )
+    return proposals[ranked[0]], weighed
