@@ -20,12 +20,19 @@ class Goal(NamedTuple):
 
 class Plan(Record):
     """A commander's intent. `aims` name the objectives that it means to win with, and `effort`
-    the one that gets the most. Units of the `fire_base` and the `reserve` stay where they are."""
+    the one that gets the most. Units of the `fire_base` and the `reserve` stay where they are.
+    `all_in` leaves one unit for each of the other objectives."""
 
     effort: str
     aims: tuple[str, ...]
     fire_base: tuple[str, ...] = ()
     reserve: tuple[str, ...] = ()
+    all_in: bool = False
+
+    def share(self, goal: Goal) -> float:
+        """How much more than usual an objective calls for."""
+        outside = self.all_in and goal.name not in self.aims
+        return 1.5 if goal.name == self.effort else 0.1 if outside else 1.0
 
 
 def briefed(view: View, plan: Plan | None) -> View:
@@ -92,19 +99,16 @@ def _needs(view: View, doctrine: Doctrine, army: list[Unit], journey: Journey) -
             turns = sorted(journey(unit, goal.at, goal.radius) for unit in army)
             effort = sum(turns[:3]) / len(turns[:3]) + doctrine["defended"] * against / typical
             wanted.append((effort, goal, need * 1.5, holder is None and not against))
-    wanted.sort(key=lambda entry: entry[0])
-    if plan := view.secret.get("plan"):
-        # Ground outside the plan is worth one unit, if it is ours or there for the taking.
-        taken = {goal: need for _, goal, need, free in wanted if free or goal.name in plan.aims}
-        shares = dict.fromkeys(plan.aims, 1.0) | {plan.effort: 1.5}
-        return {goal: need * shares.get(goal.name, 0.1) for goal, need in (kept | taken).items()}
+    plan: Plan | None = view.secret.get("plan")
+    lean = dict.fromkeys(plan.aims, 99 if plan.all_in else 1) if plan else {}
+    wanted.sort(key=lambda entry: entry[0] - lean.get(entry[1].name, 0))
     # A bare majority wins, and a rearguard falls only with every objective.
     total = len(view.holders)
     short = (total if enemy.exit_turn else total // 2 + 1) - len(kept)
     taken = {
         goal: need for rank, (_, goal, need, free) in enumerate(wanted) if rank < short or free
     }
-    return kept | taken
+    return {goal: need * (plan.share(goal) if plan else 1) for goal, need in (kept | taken).items()}
 
 
 def _way_home(view: View, unit: Unit, journey: Journey) -> Goal | None:

@@ -84,9 +84,13 @@ class Lookahead:
         order: Order = self.doctrine.module.regular(view, decision, self.doctrine, Random(0)).order
         return order
 
-    def value(self, policy: Policy) -> float:
-        """The log-odds of winning after a turn played by a policy, and the enemy's reply."""
-        node, start = self.root, self.root.position.world.turn
+    def value(self, policy: Policy, first: Order | None = None) -> float:
+        """The log-odds of winning after a turn played by a policy, and the enemy's reply.
+
+        With `first`, the turn goes on from that order.
+        """
+        node = self._child(self.root, first) if first else self.root
+        start = self.root.position.world.turn
         replied = None
         while isinstance(decision := node.position.prompt, Decision):
             world, mine = node.position.world, decision.side == self.side

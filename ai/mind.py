@@ -48,7 +48,7 @@ class Mind(Record):
     def decide(self, view: View, decision: Decision, rng: Random) -> Choice:
         """Utility scoring, by this mind's doctrine and plan."""
         doctrine = self.doctrine(view)
-        if self.plan and isinstance(decision, LineUp):
+        if self.plan and self.personality.flanks and isinstance(decision, LineUp):
             view = for_deploying(view, self.plan)
         choice: Choice = doctrine.module.regular(briefed(view, self.plan), decision, doctrine, rng)
         return choice.but(mind=self)

@@ -5,7 +5,7 @@ from random import Random
 from ai.doctrine import Doctrine
 from ai.goals import Plan
 from ai.ground import holding, turns_left
-from campaigns.engine import Objective, Unit, View, listed
+from campaigns.engine import Board, Objective, Unit, View, listed
 
 # How much better another objective must look before the plan changes.
 _LOYALTY = 0.12
@@ -97,7 +97,7 @@ def _reserve(view: View, plan: Plan, doctrine: Doctrine) -> tuple[str, ...]:
     return (max(free, key=lambda unit: (view.rules.worth(unit), gap(unit))).id,)
 
 
-def in_words(view: View, plan: Plan) -> str:
+def in_words(view: Board, plan: Plan) -> str:
     parts = [f"win with {listed(plan.aims)}, the main effort at {plan.effort}"]
     for role, ids in (("as a fire base", plan.fire_base), ("in reserve", plan.reserve)):
         if units := [view.units[key] for key in ids if key in view.units]:

@@ -58,7 +58,10 @@ def _proposals(mind: Mind, rng: Random) -> list[Mind]:
         mind.but(stance=stance, mood=mind.mood + mood) for stance, mood in STANCES.items() if mood
     ]
     if mind.plan:
-        others.append(mind.but(stance="take what offers", plan=None))
+        others.append(mind.but(stance="stake all on the plan", plan=mind.plan.but(all_in=True)))
+    if mind.plan and (mind.plan.fire_base or mind.plan.reserve):
+        committed = mind.plan.but(fire_base=(), reserve=())
+        others.append(mind.but(stance="send everyone forward", plan=committed))
     return [mind, *rng.sample(others, len(others))]
 
 
