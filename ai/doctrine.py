@@ -18,7 +18,7 @@ TRAITS = {
     "drive": ("advance", "objective_take"),
     "tenacity": ("objective_keep", "objective", "objective_last", "claim", "guard"),
     "cover": ("cover", "deploy_cover", "fieldwork"),
-    "thrift": ("bank", "keep_order", "grenade"),
+    "thrift": ("bank", "keep_order"),
     "ambush": ("leader_points.hidden", "gives_away", "hiding", "mines", "deploy_sight"),
     "spread": ("spread",),
 }

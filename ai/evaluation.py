@@ -36,6 +36,10 @@ def standing(board: Board, unit: Unit) -> float:
     return min(worth, board.rules.types[unit.type].points * (1 - harm))
 
 
+def _lateness(board: Board) -> float:
+    return 1 / (1 + turns_left(board) / 3)
+
+
 def material(board: Board) -> Measures:
     """The measures that need no tape. Like all, they are the first side's less the second's."""
     whole, left, count, alive = [0.0, 0.0], [0.0, 0.0], [0, 0], [0, 0]
@@ -52,8 +56,11 @@ def material(board: Board) -> Measures:
         a, b = (max(have[side] / (had[side] or 1) - 0.5, 0) + 0.15 for side in (0, 1))
         return math.log(a / b)
 
+    strength = math.log((left[0] + 1) / (left[1] + 1))
     return {
-        "strength": math.log((left[0] + 1) / (left[1] + 1)),
+        "strength": strength,
+        # With little time left, an edge in men can no longer be turned into ground.
+        "time to use it": strength * (1 - _lateness(board)),
         "morale": margins(left, whole),
         "numbers": margins(alive, count),
     }
@@ -117,15 +124,12 @@ def _ground(board: Board) -> float:
 
 def measures(board: Board) -> Measures:
     chance = min(max(_ground(board), 0.02), 0.98)
-    ground, late = math.log(chance / (1 - chance)), 1 / (1 + turns_left(board) / 3)
+    ground = math.log(chance / (1 - chance))
     size = sum(map(board.rules.worth, board.on_table())) / 2 or 1.0
     saved = getattr(doctrine_for(board.rules.id).module, "saved", lambda board, side: 0)
-    lead = material(board)
-    # With little time left, an edge in men can no longer be turned into ground.
-    return lead | {
-        "time to use it": lead["strength"] * (1 - late),
+    return material(board) | {
         "ground": ground,
-        "late ground": ground * late,
+        "late ground": ground * _lateness(board),
         "fire": (_fire(board, 0) - _fire(board, 1)) / size,
         "cover": (_sheltered(board, 0) - _sheltered(board, 1)) / size,
         "saved": math.sqrt(saved(board, 0) + 1) - math.sqrt(saved(board, 1) + 1),
@@ -151,8 +155,7 @@ def edge(board: Board, side: int) -> float:
 
 def tally(board: Board, side: int) -> float:
     """The part of `edge` that a throw of the dice changes, which is quick to work out."""
-    found = material(board)
-    lead = _summed(board, side, found | {"time to use it": found["strength"] / 2})
+    lead = _summed(board, side, material(board))
     return _decided(board, side) + lead / 10 if board.over else lead
 
 

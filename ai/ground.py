@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from campaigns.engine import Board, Objective, TapeRules, Unit
 
 # The weight of each of `signs`, fitted by tests/benchmarks/fit_evaluation.py.
-_WEIGHTS = (1.8, 1.0, 0.3, 3.0, 1.5)
+_WEIGHTS = (4.18, 0.0, 1.39, 2.73, 3.84)
 
 
 def logistic(x: float) -> float:

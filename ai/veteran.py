@@ -15,15 +15,16 @@ from campaigns.errors import Refusal
 
 STANCES: dict[str, Factors] = {
     "keep to the plan": (),
-    "press on": (("caution", 0.6), ("drive", 1.4)),
-    "keep out of fire": (("caution", 1.7), ("cover", 1.4)),
-    "seek a firefight": (("aggression", 1.6), ("drive", 0.6)),
-    "seize the ground": (("drive", 2.2), ("tenacity", 2.5), ("thrift", 0.3)),
+    "press on": (("caution", 0.5), ("drive", 1.5)),
+    "keep out of fire": (("caution", 2.0), ("cover", 1.5)),
+    "seek a firefight": (("aggression", 2.0), ("drive", 0.5)),
+    "seize the ground": (("drive", 2.5), ("tenacity", 3.0), ("thrift", 0.3)),
+    "work through cover": (("cover", 4.0), ("drive", 0.6), ("tenacity", 0.6)),
 }
 # The decisions that it may think through in a turn. The last two turns get half as many again.
-NODES = 48
+NODES = 42
 # In log-odds: what another stance must gain over the first before it is believed.
-_DOUBT = 0.04
+_DOUBT = 0.02
 # Live play only: the processor time after which it settles for the best so far.
 _SECONDS = 3.0
 

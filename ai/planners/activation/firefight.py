@@ -60,7 +60,13 @@ class Firefight(Appraisal):
 
     def taken(self, shot: Shot, target: Unit) -> float:
         """The worth that a shot is expected to take."""
-        key = (self.doctrine, shot.least, *(c for c, _ in shot.changes), "on", target.strength)
+        key = (
+            self.doctrine.basis,
+            shot.least,
+            *(c for c, _ in shot.changes),
+            "on",
+            target.strength,
+        )
         share = self.rules.memo.get(key, lambda: self.harm(shot.odds(self.rules), target))
         return share * self.worth(target)
 
@@ -72,7 +78,7 @@ class Firefight(Appraisal):
             shot = aim(self.rules, firer, target, "cover" * covered, flak)
             return self.harm(shot.odds(self.rules), target)
 
-        key = (self.doctrine, firer.type, firer.traits, profile(target), covered, flak)
+        key = (self.doctrine.basis, firer.type, firer.traits, profile(target), covered, flak)
         return self.rules.memo.get(key, share) * self.worth(target)
 
     def attack_value(self, attack: Attack) -> float:

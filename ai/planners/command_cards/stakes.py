@@ -87,7 +87,7 @@ class Stakes:
                     row[count] += p * (figure * (hits + over) + gain)
             return row
 
-        key = (weight, unit.type, unit.strength, room, ignores, prized, left)
+        key = (weight.basis, unit.type, unit.strength, room, ignores, prized, left)
         return rules.memo.get(key, work_out)
 
     def harm_now(self, unit: Unit) -> Array:

@@ -118,7 +118,7 @@ def _blast_value(field: Forest, firer: Unit, unit: Unit) -> float:
         odds = shot_at(field.view, firer, unit, math.inf, False).odds(field.rules)
         return field.harm(odds, unit)
 
-    key = ("blast", field.doctrine, firer.type, field.rules.profile(unit), cover)
+    key = ("blast", field.doctrine.basis, firer.type, field.rules.profile(unit), cover)
     return field.rules.memo.get(key, harm) * field.worth(unit)
 
 

@@ -42,7 +42,7 @@ def harm(rules: RuleSet, doctrine: Doctrine, attack: int, defence: int, target: 
         odds = chances(rules, attack, defence, target)
         return sum(float(p) * doctrine.harm.get(outcome, 0.0) for outcome, p in odds.items())
 
-    return rules.memo.get((doctrine, attack, defence, rules.profile(target)), expect)
+    return rules.memo.get((doctrine.basis, attack, defence, rules.profile(target)), expect)
 
 
 def harm_each(
@@ -58,7 +58,7 @@ def harm_each(
             for helpers in range(team)
         )
 
-    return rules.memo.get((doctrine, attack, weapon.id, defence, rules.profile(target)), best)
+    return rules.memo.get((doctrine.basis, attack, weapon.id, defence, rules.profile(target)), best)
 
 
 def protection(view: View) -> tuple[Cells, Cells]:
@@ -211,7 +211,7 @@ def picture(view: View, doctrine: Doctrine) -> Picture:
         (u.id, u.at, u.facing, u.marks, u.note("lost_turn"), u.note("leads")) for u in view.enemies
     )
     known: Hashable = (enemies, tuple(flashes(view, 1 - view.side)), len(view.unseen), view.holders)
-    key = (doctrine, view.side, view.scenario.sides[view.side].edge, known)
+    key = (doctrine.basis, view.side, view.scenario.sides[view.side].edge, known)
     return view.table.kept.get("pictures", lambda: Memo(4)).get(
-        key, lambda: Picture(view, doctrine)
+        key, lambda: Picture(view, doctrine.basis)
     )
