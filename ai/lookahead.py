@@ -13,7 +13,7 @@ from campaigns.engine.dice import seeded
 
 Policy = Callable[[View, Decision], Order]
 
-_THROWS = 6
+_THROWS = 5
 # A decision with this many units on the table is one node. Larger battles cost more.
 _UNITS = 24
 
