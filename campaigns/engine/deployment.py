@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from campaigns.engine.dice import Dice
 from campaigns.engine.moves import Leg, Mover, parse_legs, say_legs
-from campaigns.engine.position import Agenda, Decision, Order
+from campaigns.engine.position import Agenda, Decision, Order, Step
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
 from campaigns.engine.world import Board, Draft, View, World
@@ -15,7 +15,21 @@ from campaigns.table import EDGES, Point
 
 def deployments(scenario: Scenario) -> Agenda:
     """Both sides deploy, the side that moves first going last."""
-    return (LineUp(1 - scenario.first), LineUp(scenario.first))
+    sides = (1 - scenario.first, scenario.first)
+    if not scenario.under_way:
+        return tuple(map(LineUp, sides))
+    waiting = {unit.side for unit in scenario.units if unit.status == "waiting" and not unit.at}
+    return (TakeUp(), *(LineUp(side) for side in sides if side in waiting))
+
+
+class TakeUp(Step):
+    """Takes the units as they stand on the real table, with their markers beside them."""
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        for unit in world.on_table():
+            world.put(unit.unmark(HIDDEN).but(marked=world.rules.markers(unit)))
+        world.rules.settle(world)
+        return ()
 
 
 def setting_out(board: Board, units: Sequence[Unit]) -> str:

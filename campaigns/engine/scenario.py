@@ -56,6 +56,8 @@ class Scenario(Record):
     rostered: bool = False
     # The most units of a type that a side has figures for, by "SIDE/TYPE", where that binds.
     figures: dict[str, int] = field(default_factory=dict)
+    # Taken up from the real table: a unit that has a place is neither deployed nor hidden.
+    under_way: bool = False
 
     bulky: ClassVar[bool] = True
 

@@ -76,7 +76,7 @@ Figures that touch suffer as one. Melee: infantry 4, elite 5, militia 2, crew 3,
 A hidden figure cannot be fired at until it is spotted, even if it fires."""
 
     def opening(self, scenario: Scenario) -> Agenda:
-        diced = any(scenario.option(side, "pregame") for side in (0, 1))
+        diced = not scenario.under_way and any(scenario.option(s, "pregame") for s in (0, 1))
         return (*((RollOff(),) if diced else deployments(scenario)), Appoint(), Turn())
 
     def muster(self, rng: Random) -> list[dict[str, Any]]:
