@@ -16,6 +16,8 @@ Size = Annotated[float, Field(gt=0, le=1000)]
 Side = Annotated[float, Field(ge=5, le=1000)]
 Points = Annotated[list[tuple[Number, Number]], Field(min_length=1, max_length=200)]
 _SHAPES = ("rect", "oval", "line", "polygon", "hexes")
+# A hex is named by a letter.
+MOST_HEXES = 26
 
 
 class PieceEntry(Section):
@@ -43,6 +45,9 @@ class TableEntry(Section):
 
 def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) -> Table:
     bare = rules.table(entry.size)
+    if bare.hexes and max(bare.width, bare.depth) > MOST_HEXES:
+        faults.append(f"{key}.size: a board has at most {MOST_HEXES} hexes a side. Use fewer.")
+        return rules.table(None)
     if entry.country:
         if entry.country not in countries():
             faults.append(f"{key}.country: unknown. {suggest(entry.country, countries())}")

@@ -21,9 +21,12 @@ _BATTLE = svg.shape(BURST, "#ffd84d", "#c2410c", 1.0, transform="scale(3)", clas
 _ROUND = "M0-16a16 16 0 1 0 .1 0z"
 
 
-def chart_svg(chart: Chart, side: int | None, battle: str = "") -> str:
-    """The map as one side knows it, or as an onlooker does, with a `battle` at one place."""
-    spots, box = _plotted(chart)
+def chart_svg(chart: Chart, side: int | None, battle: str = "", sheet: Box | None = None) -> str:
+    """The map as one side knows it, or as an onlooker does, with a `battle` at one place.
+
+    It fits its places, unless a `sheet` gives its west, south, east and north edges.
+    """
+    spots, box = _on_sheet(chart, sheet) if sheet else _plotted(chart)
     left, top, right, bottom = box
     room = Room(box, (svg.around(spot, 46, 46) for spot in spots.values()))
     room.taken += [
@@ -60,6 +63,13 @@ def _plotted(chart: Chart) -> tuple[dict[str, Point], Box]:
         for p in chart.places
     }
     return spots, (0.0, 0.0, WIDTH, down * scale + 2 * _MARGIN)
+
+
+def _on_sheet(chart: Chart, sheet: Box) -> tuple[dict[str, Point], Box]:
+    west, south, east, north = sheet
+    scale = WIDTH / (east - west)
+    spots = {p.id: ((p.at[0] - west) * scale, (north - p.at[1]) * scale) for p in chart.places}
+    return spots, (0.0, 0.0, WIDTH, (north - south) * scale)
 
 
 def _between(a: Point, b: Point, share: float) -> Point:

@@ -11,6 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = ("localhost", "127.0.0.1")
 LARGEST = 64_000
+# An editor sends a whole file.
+LARGEST_FILE = 1_500_000
 COOKIE = "solo_token"
 
 # Defaults: a route that needs another policy sets its own header.
@@ -69,8 +71,9 @@ def _bad_body(request: HTTPConnection) -> tuple[int, str] | None:
     length = headers.get("content-length", "0")
     if "transfer-encoding" in headers or not length.isdecimal():
         return 411, "The request does not say how long it is. Send a Content-Length."
-    if len(length) > 9 or int(length) > LARGEST:
-        return 413, f"The request is over {LARGEST} bytes. Send less at a time."
+    most = LARGEST_FILE if request.scope["path"].startswith("/api/editors/") else LARGEST
+    if len(length) > 9 or int(length) > most:
+        return 413, f"The request is over {most} bytes. Send less at a time."
     kind = headers.get("content-type", "").partition(";")[0]
     if request.scope["method"] == "POST" and kind != "application/json":
         return 415, "The request is not JSON. Send it as application/json."

@@ -14,6 +14,7 @@ from solo import saves
 from solo.game.session import Session
 from solo.game.starting import load_start
 from solo.game.state import Settings
+from solo.web.editors import folder
 from solo.web.shelf import Shelf, TheShelf
 
 router = APIRouter(prefix="/api")
@@ -30,7 +31,7 @@ class NewGame(BaseModel):
 
 def _offered(kind: Kind) -> list[dict[str, str]]:
     if kind in ("campaign", "scenario"):
-        return library.catalogue(f"{kind}s")
+        return [*folder.catalogue(kind), *library.catalogue(f"{kind}s")]
     return [{"id": key, "name": rules.get(key).name, "rules": key} for key in rules.ids()]
 
 
@@ -38,7 +39,7 @@ def _shipped(kind: Kind, key: str) -> str:
     """The loaders also take a path, which a request must not be able to give."""
     if all(key != row["id"] for row in _offered(kind)):
         raise HTTPException(404, "There is no such game to start. Choose one from the list.")
-    return key
+    return str(folder.find(kind, key)) if key.startswith(folder.OWN) else key
 
 
 def _saved(shelf: Shelf) -> list[dict[str, Any]]:
@@ -86,7 +87,7 @@ def create(wanted: NewGame, shelf: TheShelf) -> dict[str, str]:
     settings = Settings(wanted.side, check_level(wanted.level), seed, wanted.dice)
     with shelf.lock:
         start = load_start(wanted.kind, _shipped(wanted.kind, wanted.id), seed, "medium", None)
-        path = saves.unused(wanted.id)
+        path = saves.unused(wanted.id.removeprefix(folder.OWN))
         key = shelf.add(Session.create(path, start, settings))
     saves.remember(path)
     return {"key": key}

@@ -1,11 +1,12 @@
 // Chooses the screen by the address. A screen is a function (root, signal, argument).
+import { editorScreen } from "../editors/entry.js";
 import { stayAwake } from "./awake.js";
 import { gameScreen } from "./screens/game.js";
 import { startScreen } from "./screens/start.js";
 import { closeSheet } from "./sheet.js";
 import { ignoreDoubleTaps } from "./taps.js";
 
-const SCREENS = { game: gameScreen };
+const SCREENS = { game: gameScreen, edit: editorScreen };
 let leaving = new AbortController();
 
 function route() {

@@ -1,4 +1,5 @@
 // The first screen: continue a game, or start one.
+import { editorTiles } from "../../editors/entry.js";
 import { api } from "../api.js";
 import { button, capital, fill, h, segments } from "../dom.js";
 import { recall, remember } from "../prefs.js";
@@ -18,7 +19,7 @@ export async function startScreen(root, signal) {
   if (all.offline) return setTimeout(() => signal.aborted || startScreen(root, signal), 3000);
   if (all.refusal) return fill(root, h("main.start", h("p.refusal", all.refusal)));
   const offer = (kind, note) => (row) =>
-    button(tile(row.name, note ?? all.rules[row.rules]), () => setUp(kind, row, all.levels), "tile");
+    button(tile(row.name, note ?? [all.rules[row.rules], row.file].filter(Boolean).join(" · ")), () => setUp(kind, row, all.levels), "tile");
   const games = all.games.map((game) => saved(game, all.rules));
   const older = games.splice(RECENT);
   fill(
@@ -30,6 +31,7 @@ export async function startScreen(root, signal) {
       older.length > 0 && h("details", h("summary", `Older games (${older.length})`), h("div.tiles", older)),
       shelf("Start a campaign", all.campaign.map(offer("campaign"))),
       shelf("Fight one battle", all.scenario.map(offer("scenario"))),
+      shelf("Make your own", editorTiles(tile)),
       shelf("A battle on a new table", all.random.map(offer("random", "Two equal forces meet"))),
       shelf("A campaign on a new map", all.random.map(offer("random_campaign", "A generated front"))),
     ),
