@@ -1,11 +1,12 @@
 """The file in which the player records their table, terrain and figures."""
 
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
-from campaigns import rules
+from campaigns import library, rules
 from campaigns.collection.owned import Collection, Piece
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.reading import Name, Section, Word, read_toml, validated
@@ -51,7 +52,9 @@ class CollectionFile(Section):
 
 
 def load_collection(path: Path) -> Collection:
-    file, faults = validated(CollectionFile, read_toml(path), str(path)), []
+    faults: list[str] = []
+    file = validated(CollectionFile, read_toml(path), str(path), faults)
+    _check_sides(file, faults)
     table = file.table
     if table and table.measure == "edges" and not table.base:
         faults.append("table.base: measuring between edges needs the width of a base. Add it.")
@@ -83,6 +86,17 @@ def load_collection(path: Path) -> Collection:
         return owned
     base = table.base if table.measure == "edges" else 0.0
     return owned.but(unit=table.unit, size=table.size, scale=table.scale, base=base)
+
+
+def _check_sides(file: CollectionFile, faults: list[str]) -> None:
+    """Anyone's own file may name any side, but a near miss of a shipped one is a slip."""
+    counts = (count for types in file.figures.values() for count in types.values())
+    if named := sorted({side for count in counts if isinstance(count, dict) for side in count}):
+        paths = (library.shipped("scenarios") | library.shipped("campaigns")).values()
+        known = {side["id"] for path in paths for side in read_toml(path)["sides"]}
+        for side in named:
+            if side not in known and (near := get_close_matches(side, sorted(known), 1, 0.8)):
+                faults.append(f"figures: there is no side '{side}'. Did you mean '{near[0]}'?")
 
 
 def _by_type(

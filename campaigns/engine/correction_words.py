@@ -34,10 +34,13 @@ _PHRASES = {
 }
 
 
-def parse_correction(view: View, line: str, about: tuple[str, ...] = ()) -> Step | None:
+def parse_correction(
+    view: View, line: str, about: tuple[str, ...] = (), fallen_too: bool = False
+) -> Step | None:
     """The correction that a line makes, if it is one.
 
     `about` is the firer and the target last spoken of, which a bare "no sight" refers to.
+    With `fallen_too` a ruling may name a casualty, whose shot is about to be taken back.
     """
     verb, _, rest = line.partition(" ")
     if line == "concede":
@@ -52,7 +55,9 @@ def parse_correction(view: View, line: str, about: tuple[str, ...] = ()) -> Step
     for phrase, (kind, value) in _PHRASES.items():
         if line == phrase or line.startswith(f"{phrase} "):
             units = _units(view, line.removeprefix(phrase), about, phrase, kind)
-            return Overrule(kind, tuple(on_table(unit).id for unit in units), value)
+            return Overrule(
+                kind, tuple((u if fallen_too else on_table(u)).id for u in units), value
+            )
     return None
 
 

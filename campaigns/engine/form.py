@@ -1,5 +1,6 @@
 """The result form, for a battle fought away from the program. It starts from "nothing changed"."""
 
+import re
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -124,13 +125,18 @@ class ResultForm(Decision):
         if verb in ("lost", "restore"):
             return self._amend(view, verb, find_units(view, rest))
         if verb == "set":
-            name, state = split_at(rest, ["is", "to"])
-            unit = _as_entered(view, find_units(view, name)[0].id)
-            now = view.units[unit.id]
-            change = parse_state(view, now, state, view.rules.lasting)
-            unit = unit.but(marks=change.marks, strength=change.strength or unit.strength)
-            unit = unit if change.strength else unit.but(status="lost")
-            return Amend(self.side, (unit,), f"set {unit.tag(view.side)} {state}")
+            labels = re.match(
+                r"((?:[a-z]+\d+(?:-[a-z]*\d+)?(?:,| and)? )+)(?:is |are |to )?(.*)", rest
+            )
+            who, state = labels.groups() if labels else split_at(rest, ["is", "to"])
+            ended = []
+            for now in find_units(view, who):
+                change = parse_state(view, now, state, view.rules.lasting)
+                unit = _as_entered(view, now.id)
+                unit = unit.but(marks=change.marks, strength=change.strength or unit.strength)
+                ended.append(unit if change.strength else unit.but(status="lost"))
+            tags = " ".join(unit.tag(view.side) for unit in ended)
+            return Amend(self.side, tuple(ended), f"set {tags} {state}")
         return None
 
     def check(self, view: View, order: Order) -> None:

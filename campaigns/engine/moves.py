@@ -7,7 +7,7 @@ from typing import Any
 from campaigns.engine.names import find_place, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit, listed
 from campaigns.engine.world import Board, View
-from campaigns.errors import Unreadable
+from campaigns.errors import Ambiguous, Unreadable
 from campaigns.records import Record
 from campaigns.table import Feature, Point, Table, bearing, heading, step
 from campaigns.table.compass import parse_heading
@@ -71,6 +71,8 @@ def parse_legs(
     for who, where, facings in clauses(text):
         units = find_units(view, who, side)
         for unit in units:
+            if unit.id in legs:
+                raise Ambiguous(f"{unit} is sent to two places. Give only where it ends.")
             taken = [leg.to for leg in legs.values()]
             to = destination(view, mover(unit), where, taken, alone=len(units) == 1)
             legs[unit.id] = Leg(unit.id, to, facings)
@@ -122,7 +124,7 @@ def destination(view: View, mover: Mover, text: str, taken: list[Point], alone: 
     word, _, rest = text.partition(" ")
     if word in ("toward", "towards"):
         on_table(mover.unit)
-        return mover.toward(find_place(view, rest), taken)
+        return mover.toward(find_place(view, rest, unit_first=True), taken)
     if word in ("to", "into", "in", "at") or "@" in word:
         side = re.fullmatch(rf"(?:the )?{_WAY} (?:edge|side|end|part) of (.+)", rest)
         place = find_place(view, side[2] if side else rest or word)

@@ -55,24 +55,32 @@ def find_unit(view: View, text: str, side: int | None = None) -> Unit:
     return mine[0] if len(mine) == 1 else pick(text, ((u.name, u) for u in units), "unit")
 
 
+def _run(a: int, b: int) -> range:
+    return range(min(a, b), max(a, b) + 1)
+
+
 def find_units(view: View, text: str, side: int | None = None) -> list[Unit]:
     """Units from "r1 r2", "r1, r2 and h1", "r1-r4", a group's name or one unit's."""
     text = re.sub(
         r"\b([a-z]+)(\d{1,3})-\1?(\d{1,3})\b",
-        lambda m: " ".join(f"{m[1]}{n}" for n in range(int(m[2]), int(m[3]) + 1)),
+        lambda m: " ".join(f"{m[1]}{n}" for n in _run(int(m[2]), int(m[3]))),
         text.casefold(),
     )
     found: list[Unit] = []
     for part in filter(str.strip, re.split(r",|\band\b", text)):
         words = part.split()
-        if group := [u for u in view.friends if plain(u.group) == plain(part)]:
+        if group := [u for u in view.friends if u.group and plain(u.group) == plain(part)]:
             found += group
         elif all(re.fullmatch(r"[a-z]{1,4}\d+", word) for word in words):
             found += [find_unit(view, word, side) for word in words]
         else:
             found.append(find_unit(view, part.strip(), side))
     if not found:
-        labels = listed(unit.label for unit in view.friends[:12])
+        labels = listed(
+            unit.label
+            for unit in list(view.units.values())
+            if unit.side == view.side and unit.status != "lost"
+        )
         raise Unreadable(f"Name a unit by its label. Yours are {labels}.")
     return list({unit.id: unit for unit in found}.values())
 
@@ -87,8 +95,11 @@ def tape_unit(word: str | None) -> str | None:
     return word and ("cm" if word == "cm" else "in")
 
 
-def find_place(view: View, text: str) -> Feature | Point:
-    """Coordinates, a grid square, a terrain piece, an objective, or where a unit stands."""
+def find_place(view: View, text: str, unit_first: bool = False) -> Feature | Point:
+    """Coordinates, a grid square, a terrain piece, an objective, or where a unit stands.
+
+    "h1" may be a square or a label: it is the square, unless `unit_first`.
+    """
     table, text = view.table, text.strip()
     if match := re.fullmatch(rf"({_NUMBER})\s*[,@ ]\s*({_NUMBER}) ?(cm|in|inches|\")?", text):
         # Bare coordinates are the rules' own, as in the JSON; with a unit they are off the tape.
@@ -100,6 +111,9 @@ def find_place(view: View, text: str) -> Feature | Point:
                 f"{table.depth:g} north. Measure from the south-west corner."
             )
         return point
+    tagged = {unit.tag(view.side): unit.spot for unit in view.on_table()}
+    if unit_first and plain(text) in tagged:
+        return tagged[plain(text)]
     if square := table.parse_square(text):
         return square
     named: dict[str, Feature | Point] = {o.name: o.at for o in view.scenario.objectives}

@@ -69,6 +69,8 @@ class Decision(Record):
 
     # The first word of each typed order, with an example and what it does.
     verbs: ClassVar[dict[str, str]] = {}
+    # The verbs that take one unit, so that "hold r1 r2" is read as two orders.
+    one_by_one: ClassVar[tuple[str, ...]] = ()
 
     def text(self, view: Any) -> str:
         raise NotImplementedError

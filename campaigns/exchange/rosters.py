@@ -17,7 +17,13 @@ from campaigns.files.reading import Name, Section, Word, complaint, read_toml, v
 
 MOST_UNITS = 1000
 _COLUMNS = {word: word for word in ("name", "type", "count", "side", "force", "experience")}
-_COLUMNS |= {"unit name": "name", "unit type": "type", "qty": "count", "quantity": "count"}
+_COLUMNS |= {
+    "unit name": "name",
+    "unit type": "type",
+    "qty": "count",
+    "quantity": "count",
+    "number": "count",
+}
 _ORDINARY = ("", "regular", "trained", "average")
 
 
@@ -87,6 +93,16 @@ def _column(heading: str) -> str | None:
     return _COLUMNS.get(plain(heading.replace("_", " ")).strip(":*. "))
 
 
+def _misspelt(heading: str, missing: list[str]) -> list[str]:
+    """The columns that a heading may be a slip for. "size" is no slip for the optional "side"."""
+    needed = [word for word in missing if word in ("name", "type", "count")]
+    jumbled = [word for word in missing if sorted(word) == sorted(heading)]
+    close = get_close_matches(heading, needed, 1, 0.75) + get_close_matches(
+        heading, missing, 1, 0.85
+    )
+    return jumbled + close
+
+
 def _below_header(sheet: Sheet) -> tuple[tuple[int, list[str]], Sheet] | None:
     for index, (_, cells) in enumerate(sheet[:50]):
         named = {_column(cell) for cell in cells} - {None}
@@ -134,7 +150,7 @@ class _Reader:
                 self.faults.append(f"line {number}: more than one column is '{column}'. Keep one.")
                 return
             if not column and heading:
-                if near := get_close_matches(heading.casefold(), missing, 1, 0.75):
+                if near := _misspelt(heading.casefold(), missing):
                     self.faults.append(
                         f"line {number}: no column '{heading}'. Did you mean '{near[0]}'?"
                     )

@@ -16,6 +16,9 @@ MOST_ROWS, MOST_COLUMNS, MOST_UNPACKED = 5000, 100, 10_000_000
 # A spreadsheet runs a cell that starts with one of these.
 _RUNS = ("=", "+", "-", "@", "\t", "\r")
 
+# Read back as a row of its own unless a quote is left open.
+_END = "end-of-file"
+
 Sheet = list[tuple[int, list[str]]]
 
 
@@ -30,10 +33,14 @@ def readings(path: Path) -> Iterator[Sheet]:
     text = decoded(raw)
     for separator in "\t;,|":
         reader = csv.reader(
-            io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False
+            io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True, strict=False
         )
         try:
-            yield _numbered(path, ((reader.line_num, row) for row in reader))
+            *sheet, (_, last) = _numbered(path, ((reader.line_num, row) for row in reader))
+            if last != [_END]:
+                line = sheet[-1][0] + 1 if sheet else 1
+                raise BadFile(str(path), [f"line {line}: a quote is never closed. Close it."])
+            yield sheet
         except csv.Error as error:
             raise BadFile(
                 str(path), [f"line {reader.line_num}: {error}. Save it as CSV again."]

@@ -8,6 +8,8 @@ import copy
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations, product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -61,12 +63,17 @@ def _try_out(book: RuleSet, changed: list[str]) -> None:
             position = position.play(rng.choice(prompt.options(position.world.view(prompt.side))))
         elif prompt:
             position = position.play(seeded(prompt))
-    for firer, target in ((a, b) for a in book.types for b in changed or list(book.types)[:1]):
-        for pair in ((firer, target), (target, firer)):
-            try:
-                book.odds(*pair, 2)
-            except Refusal:
-                continue
+    world, near = position.world, position.world.on_table()[0]
+    for one, other in product(book.types.values(), changed or list(book.types)[:1]):
+        for a, b in permutations((one, book.types[other])):
+            for tags in ((), *((tag,) for tag in book.odds_tags)):
+                with suppress(Refusal):
+                    book.odds(a.id, b.id, 2, tags)
+            if not (a.support or b.support):
+                firer = near.but(type=a.id, strength=a.strength)
+                book.odds_now(
+                    world, firer, near.but(type=b.id, strength=b.strength, side=1 - near.side)
+                )
 
 
 class _Changes:
@@ -129,7 +136,7 @@ class _Changes:
             return next(filter(None, (self._fault("", item, items, table) for item in value)), "")
         kinds = {type(sample) for sample in samples}
         if type(value) not in kinds and not (type(value) is int and float in kinds):
-            return like
+            return "should be a whole number." if type(value) is float and int in kinds else like
         if isinstance(value, str):
             if key in _PATTERNS:
                 return "" if re.fullmatch(_PATTERNS[key], value) else like
@@ -145,6 +152,7 @@ class _Changes:
             if any(isinstance(n, int | float) and n < 0 for n in (*samples, *table.values()))
             else 0
         )
+        least = 1 if "dice" in key else least
         return "" if least <= value <= most else f"should be from {least:g} to {most:g}."
 
     @property

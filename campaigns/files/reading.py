@@ -1,9 +1,12 @@
 """Reading a TOML file against a pydantic model."""
 
 import codecs
+import copy
 import re
 import tomllib
 import unicodedata
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -87,11 +90,21 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise BadFile(str(path), [f"is not TOML: {why}. Correct it there."]) from None
 
 
-def validated(model: type[M], data: Any, name: str) -> M:
+def validated(model: type[M], data: Any, name: str, faults: list[str] | None = None) -> M:
+    """Given `faults`, unknown keys go there, so that the rest can still be checked."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise BadFile(name, [_fault(model, found) for found in error.errors()]) from None
+        errors = error.errors()
+    found = [_fault(model, each) for each in errors]
+    if faults is None or any(each["type"] != "extra_forbidden" for each in errors):
+        raise BadFile(name, found)
+    faults += found
+    data = copy.deepcopy(data)
+    for each in errors:
+        *parents, key = each["loc"]
+        del reduce(getitem, parents, data)[key]
+    return validated(model, data, name)
 
 
 def key_path(*location: int | str) -> str:

@@ -16,6 +16,7 @@ from campaigns.records import decode
 from campaigns.table import EDGES, Table
 from campaigns.table.generator import countries
 
+MISSIONS = ("attack", "meeting", "withdrawal")
 Turns = Annotated[int, Field(ge=1, le=100)]
 
 
@@ -57,12 +58,12 @@ def load_scenario(name: str, house: RuleSet | None = None) -> Scenario:
 
 
 def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = None) -> Scenario:
-    file = validated(ScenarioFile, data, str(path))
+    faults: list[str] = []
+    file = validated(ScenarioFile, data, str(path), faults)
     try:
         book = rules.changed(file.rules, house)
     except Refusal as refusal:
-        raise BadFile(str(path), [f"rules: {refusal}"]) from None
-    faults: list[str] = []
+        raise BadFile(str(path), [*faults, f"rules: {refusal}"]) from None
     table = build_table(book, file.table, "table", faults)
     ids = [side.id for side in file.sides]
 
@@ -88,6 +89,14 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
         else:
             objectives.append(book.objective(table, entry.name, at, holder))
     first = side_of(file.first, "first") or 0
+    turns = file.turns or book.tables["battle"]["turns"]
+    if file.mission not in MISSIONS:
+        faults.append(f"mission: there is no '{file.mission}'. {suggest(file.mission, MISSIONS)}")
+    for number, side in enumerate(file.sides, 1):
+        if max(side.exit_turn or 0, *(unit.arrives for unit in side.units)) > turns:
+            faults.append(
+                f"sides[{number}]: an exit_turn or arrives is after turn {turns}. Lower it."
+            )
     if faults:
         raise BadFile(str(path), faults)
     return Scenario(
@@ -98,7 +107,7 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
         (sides[0][0], sides[1][0]),
         (*sides[0][1], *sides[1][1]),
         tuple(objectives),
-        file.turns or book.tables["battle"]["turns"],
+        turns,
         first,
         file.mission,
         file.briefing,

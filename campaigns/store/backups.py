@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 
 from campaigns.errors import Refusal
@@ -24,6 +25,13 @@ def _next(game: Path, occasion: str) -> Path:
     folder(game).mkdir(exist_ok=True)
     serial = max((int(path.name[:4]) for path in listed(game)), default=0) + 1
     return folder(game) / f"{serial:04}-{occasion}.solo"
+
+
+def set_aside(game: Path) -> None:
+    """Backups of a deleted game must not pass for those of a new one with its name."""
+    if folder(game).is_dir():
+        names = (game.with_suffix(f".old-backups-{number}") for number in count(1))
+        folder(game).rename(next(name for name in names if not name.exists()))
 
 
 def make(game: Path, occasion: str) -> None:

@@ -77,6 +77,7 @@ class Journal:
                 draft.commit(None, None, entries, ledger)
                 path.touch(exist_ok=False)
                 os.replace(draft.path, path)
+            backups.set_aside(path)
         except OSError as error:
             if isinstance(error, FileExistsError) and path.exists():
                 raise Refusal(f"{path} exists already. Choose another name, or play it.") from None

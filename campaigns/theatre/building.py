@@ -38,14 +38,15 @@ _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neig
 
 def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None) -> Campaign:
     """`book` stands in for the rule set that the file names."""
-    file = validated(CampaignFile, data, str(path))
+    unknown: list[str] = []
+    file = validated(CampaignFile, data, str(path), unknown)
     try:
         reader = _Reader(file, rules.changed(file.rules, book))
     except Refusal as refusal:
-        raise BadFile(str(path), [f"rules: {refusal}"]) from None
+        raise BadFile(str(path), [*unknown, f"rules: {refusal}"]) from None
     campaign = reader.campaign(path.stem)
-    if reader.faults:
-        raise BadFile(str(path), reader.faults)
+    if faults := unknown + reader.faults:
+        raise BadFile(str(path), faults)
     return campaign
 
 

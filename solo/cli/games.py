@@ -85,6 +85,7 @@ def new(
     """Start a game without a question. It never overwrites one."""
     from ai.personalities import load_personality
     from ai.players import check_commander, check_level
+    from campaigns.exchange.rosters import read_roster
     from solo import saves
     from solo.game import starting
     from solo.game.session import Session
@@ -94,14 +95,18 @@ def new(
     seed = secrets.randbelow(10**6) if seed is None else seed
     start = starting.load_start(kind, name, seed, length, house)
     mine = starting.side_named(start, side)
+    notes: list[str] = []
     if roster:
-        start = starting.with_roster(start, kind, name, Path(roster), mine)
+        troops = read_roster(Path(roster), start.rules)
+        start, notes = starting.with_roster(start, kind, name, troops, mine), troops.notes
     settings = Settings(mine, check_level(level), seed, dice)
     if personality is not None:
         check_commander(level)
         settings = settings.but(personality=load_personality(personality))
     Session.create(path, start, settings)
     saves.remember(path)
+    for note in notes:
+        click.echo(f"Note: {note}")
     click.echo(f"Started {start.name} in {path}, with you as {start.sides[mine].name}.")
     click.echo("'solo play' takes it up.")
 

@@ -50,6 +50,8 @@ def check(file: Path, house: "RuleSet | None") -> None:
     from campaigns.files.scenarios import build_scenario
     from campaigns.theatre.building import build_campaign
 
+    if file.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".m44", ".graphml"):
+        raise Refusal(f"{file} is not one of Solo's own files. 'solo import' reads and checks it.")
     data = read_toml(file)
     if "places" in data or "roads" in data:
         what = f"campaign: {build_campaign(data, file, house).name}"

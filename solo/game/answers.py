@@ -117,7 +117,8 @@ def advance(game: Game, answer: Any) -> tuple[Game, Told]:
         if answer.way != "result":
             # Nobody lays a table for a battle that the program resolves.
             return open_battle(game, engagement.scenario, on_table=answer.way == "fight")
-        form = result_form(engagement.scenario, game.side)
+        owned, scenario = game.settings.collection, engagement.scenario
+        form = result_form(fitted(scenario, owned) if owned else scenario, game.side)
         view = form.world.view(game.side)
         return game.but(battle=form), (*battle_briefing(view), forces_briefing(view))
     if isinstance(answer, Conclude) and game.war and game.battle and engagement:

@@ -1,7 +1,6 @@
 """One typed line: split into orders, and each read against the prompt that it meets."""
 
 import re
-from collections.abc import Iterable
 
 from campaigns.engine import Chance, Deal, Decision, Measure, counted
 from campaigns.engine.correction_words import CORRECTIONS
@@ -22,11 +21,25 @@ def tidy(text: str) -> str:
     return re.sub(r"^(cant|cannot|can not)\b", "can't", line)
 
 
-def split_line(line: str, verbs: Iterable[str]) -> list[str]:
+def split_line(line: str, prompt: Decision | Chance | None) -> list[str]:
     """Orders end at ";" or "then", and at a comma or "and" that a verb follows."""
-    starts = "|".join(re.escape(verb) for verb in sorted({*verbs, *CORRECTIONS}))
+    decision = prompt if isinstance(prompt, Decision) else None
+    if decision is None and not line.startswith(tuple(CORRECTIONS)):
+        return [line]
+    verbs = sorted({*(decision.verbs if decision else ()), *CORRECTIONS})
+    starts = "|".join(map(re.escape, verbs))
     breaks = rf";|,? then |(?:,|,? and) (?=(?:{starts})(?: |$))| (?=move |fire \w+\d|done$)"
-    return [part.strip(" ,") for part in re.split(breaks, line) if part.strip(" ,")]
+    parts = [part.strip(" ,") for part in re.split(breaks, line) if part.strip(" ,")]
+    singly = "|".join(("remove", *(decision.one_by_one if decision else ())))
+    orders: list[str] = []
+    for part in parts:
+        many = re.fullmatch(rf"({singly})((?:,? (?:and )?[a-z]{{1,4}}\d+)+)", part)
+        orders += (
+            [f"{many[1]} {label}" for label in re.findall(r"[a-z]+\d+", many[2])]
+            if many
+            else [part]
+        )
+    return orders
 
 
 def give_order(run: Run, prompt: Decision, part: str) -> None:

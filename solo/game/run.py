@@ -69,7 +69,17 @@ class Run:
         self.told: list[Event] = []
         # While the AI has both sides nobody is at the table, so only results are told.
         self.unattended = False
+        # Real dice already thrown, by key, for a throw that is being taken again.
+        self.thrown: dict[str, Faces] = {}
         self._begun = False
+
+    @property
+    def awaits_orders(self) -> bool:
+        prompt = self.game.position.prompt
+        mine = (
+            isinstance(prompt, Decision) and prompt.side == self.game.side and not prompt.by_staff()
+        )
+        return mine and not self.game.paused
 
     def note(self, text: str) -> None:
         """Something for the player to read now, which is no part of the history."""
@@ -93,9 +103,8 @@ class Run:
         entry = Entry(kind, by, answer, events, reasons=reasons)
         entry.battle = before.number if game.battle or kind == "result" else 0
         entry.turn = before.position.world.turn if bool(before.battle) == bool(game.battle) else 0
-        entry.begins_line = (
-            (by == "player" or self.unattended) and not self._begun and kind != "done"
-        )
+        asked = self.unattended or (by == "player" and kind != "done")
+        entry.begins_line = asked and not self._begun
         self._begun |= entry.begins_line
         self._record(entry, game)
 
@@ -135,9 +144,12 @@ class Run:
                 return False
             self.apply(CarriedOut(), "program")
         elif isinstance(prompt, Chance):
-            if game.throws(prompt) and not self.unattended:
+            if prompt.key and prompt.allows(faces := self.thrown.pop(prompt.key, ())):
+                self.apply(faces, "player")
+            elif game.throws(prompt) and not self.unattended:
                 return False
-            self.apply(program_dice(game, prompt), "program")
+            else:
+                self.apply(program_dice(game, prompt), "program")
         elif hurried or (prompt is None and not (game.war and game.battle)):
             return False
         elif prompt is None:
@@ -156,10 +168,7 @@ class Run:
 
     def _nothing_asked(self) -> bool:
         """A correction may be the first of several, so the turn does not run on without leave."""
-        return bool(self.entries) and (self.entries[-1].kind, self.entries[-1].by) == (
-            "correction",
-            "player",
-        )
+        return any(entry.kind == "correction" for entry in self.entries[-1:])
 
     def onward(self, hurried: bool = False) -> None:
         while self.step(hurried):

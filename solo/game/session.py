@@ -1,5 +1,6 @@
 """One open game. Each line is carried out whole or not at all, and saved before it is shown."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from solo.game.queries import query
 from solo.game.run import Run
 from solo.game.state import DICE, Game, Settings
 
+_INSISTS = {"range": "in range", "sight": "i can see it"}
 _WHOSE_DICE = {
     "program": "The program throws all the dice.",
     "mine": "You throw for your own side.",
@@ -64,9 +66,7 @@ class Session:
 
     def prompt(self, word_moves: bool = True) -> Prompt | None:
         try:
-            can_refuse = self.game.paused and bool(
-                disputes.refuse(self.game, self.journal.back(), "")
-            )
+            can_refuse = self.game.paused and bool(disputes.refuse(self.game, self.journal))
         except Illegal:
             can_refuse = False
         return prompt_for(self.game, can_refuse, word_moves)
@@ -112,8 +112,14 @@ class Session:
             return self.undo()
         if self.game.result:
             raise Illegal("This game is over. Read it with 'solo replay', or 'undo' to go back.")
-        if line in ("anyway", "in range", "i can see it") and self.refused:
-            line = f"{self.refused[0]} anyway"
+        if self.refused and line in (
+            "anyway",
+            _INSISTS.get(getattr(self.refused[1].fix, "kind", "")),
+        ):
+            line = "; ".join(
+                f"{part} anyway"
+                for part in lines.split_line(self.refused[0], self.game.position.prompt)
+            )
         self.refused = None
         run = self._disputed(line, patient)
         if run is None:
@@ -128,21 +134,17 @@ class Session:
         return run.told
 
     def _disputed(self, line: str, patient: bool) -> Run | None:
-        """The run for "can't", or for a ruling on the enemy's shot: these may go back first."""
-        game, back = self.game, self.journal.back
+        """The run for "can't", or for a ruling on a shot just shown: these go back first."""
         verb, _, rest = line.partition(" ")
         if verb == "can't":
-            dispute = disputes.refuse(game, back(), rest)
-        elif game.paused and ";" not in line and (correction := self._correction(game, line)):
-            dispute = disputes.overrule(game, back(), correction)
+            entry, corrections = disputes.refuse(self.game, self.journal, rest)
+        elif dispute := disputes.overrule(self.game, self.journal, line):
+            entry, corrections = dispute
         else:
             return None
-        if dispute.before is None:
-            run = Run(self.journal.head, game, patient)
-        else:
-            run = Run(dispute.before, self.journal.state(dispute.before), patient)
-            run.told += self._put_back(run.game, unless_pending=True)
-        for correction in dispute.corrections:
+        run = disputes.going_back(self.game, self.journal, entry, patient)
+        run.told += self._put_back(run.game, unless_pending=True)
+        for correction in corrections:
             run.apply(Correct(correction), "player")
         return run
 
@@ -151,34 +153,25 @@ class Session:
         if view is None or isinstance(game.position.prompt, ResultForm):
             return None
         bare = not any(character.isdigit() for character in part)
-        return parse_correction(
-            view, part, disputes.last_shot(game, self.journal.back()) if bare else ()
-        )
+        return parse_correction(view, part, disputes.last_shot(game, self.journal) if bare else ())
 
     def _give(self, run: Run, line: str) -> None:
         prompt = run.game.position.prompt
-        verbs = getattr(prompt, "verbs", ())
-        anyway = line.endswith(" anyway")
-        line = line.removesuffix(" anyway")
-        first, *rest = (
-            lines.split_line(line, verbs) if not isinstance(prompt, Chance) else []
-        ) or [line]
-        self._give_part(run, first, anyway)
+        first, *rest = lines.split_line(line, prompt) or [line]
+        self._give_part(run, first)
         for index, part in enumerate(rest):
+            if run.entries[-1].kind == "correction" and self._correction(run.game, part):
+                self._give_part(run, part)
+                continue
             run.onward(hurried=True)
-            following = run.game.position.prompt
             surprised = any(event.kind == "reveal" for event in run.told)
-            if (
-                surprised
-                or run.game.paused
-                or getattr(following, "side", None) != run.game.side
-                or isinstance(following, Chance)
-            ):
+            if surprised or not run.awaits_orders:
                 run.note(f"Things have changed, so this was not ordered: {'; '.join(rest[index:])}")
                 return
-            self._give_part(run, part, anyway)
+            self._give_part(run, part)
 
-    def _give_part(self, run: Run, part: str, anyway: bool) -> None:
+    def _give_part(self, run: Run, part: str) -> None:
+        anyway, part = part.endswith(" anyway"), re.sub(r"( anyway)+$", "", part)
         # Each refusal that the tape may overrule is corrected in turn; there are only so many.
         for _ in range(50 if anyway else 0):
             try:
@@ -241,7 +234,7 @@ class Session:
             raise Illegal("There is nothing to undo: you have not answered yet.")
         run = Run(entry.parent, self.journal.state(entry.parent))
         # An order that was refused with "can't" was taken back; the enemy gives it again.
-        if entry.kind == "correction":
+        if not run.awaits_orders:
             run.onward()
         told = [Event("note", "Undone."), *self._put_back(run.game), *run.told]
         self._commit(run)

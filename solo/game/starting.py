@@ -1,13 +1,11 @@
 """What a new game is played with: a battle or a campaign, with the player's own changes."""
 
-from pathlib import Path
-
 from campaigns import library, rules, theatre
 from campaigns.engine import RuleSet, Scenario
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from campaigns.exchange.mustering import in_battle, in_campaign
-from campaigns.exchange.rosters import read_roster
+from campaigns.exchange.rosters import Roster
 from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.theatre.building import build_campaign
@@ -35,8 +33,7 @@ def side_named(start: Start, side: str | None) -> int:
     return pick(side, sides, "side") if side else 0
 
 
-def with_roster(start: Start, kind: str, name: str, roster: Path, side: int) -> Start:
-    troops = read_roster(roster, start.rules)
+def with_roster(start: Start, kind: str, name: str, troops: Roster, side: int) -> Start:
     if isinstance(start, Scenario):
         return in_battle(start, troops, side)
     if kind != "campaign":

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any, ClassVar
 
 from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
 from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
-from campaigns.engine.names import find_spot, find_unit, find_units, on_table, split_at
+from campaigns.engine.names import find_place, find_unit, find_units, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves, tape
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
+from campaigns.rules.metsasota.missions import is_spotted
 from campaigns.rules.metsasota.move_orders import (
     Advance,
     Move,
@@ -23,7 +25,7 @@ from campaigns.rules.metsasota.move_orders import (
 from campaigns.rules.metsasota.movement import Flee
 from campaigns.rules.metsasota.orders import BaseOrder, Spend
 from campaigns.rules.metsasota.volley import Volley, targets
-from campaigns.table import EDGES
+from campaigns.table import EDGES, Feature, Point
 
 _UNPINS: dict[str, type[Unpin]] = {"retire": Retire, "advance": Advance, "urge": Urge}
 _SIMPLE: dict[str, type[BaseOrder]] = {"hold": Hold, "burst": Burst, "rally": Rally}
@@ -63,6 +65,8 @@ class Command(Decision):
         "done": "done: every base fires at its nearest target, and spare points are saved",
     }
 
+    one_by_one: ClassVar[tuple[str, ...]] = (*_SIMPLE, "retire")
+
     def text(self, view: View) -> str:
         spare = f" and {counted(spare_moves(view), 'paid move')}" if spare_moves(view) else ""
         return f"You have {counted(points(view, self.side), 'leader point')}{spare}. Your orders?"
@@ -75,7 +79,7 @@ class Command(Decision):
             return
         units = [view.units.get(unit) for unit in order.actors()]
         if not isinstance(order, Spend) or any(u is None or u.side != self.side for u in units):
-            raise Illegal(f"That is not an order for one of your bases. {self.remedy(view)}")
+            raise Illegal("That is not an order for one of your bases. Name one, such as r1.")
         order.check(view)
         if (cost := order.cost(view)) > (left := points(view, self.side)):
             raise Illegal(
@@ -164,10 +168,18 @@ class Command(Decision):
         firer = find_unit(view, named, self.side) if named else able[0]
         run_in = parse_facings(way)[0] if way else self._forward(view)
         rest = re.sub(r"^(at|on) ", "", rest)
-        at = find_spot(view, rest.removeprefix("near "))
-        return Call(
-            firer.id, at, rest[:1].isdigit() and "," in rest, run_in if verb == "air" else None
-        )
+        place = find_place(view, rest.removeprefix("near "), unit_first=True)
+        at = _in_sight(view, place) if isinstance(place, Feature) else place
+        by_eye = bool(re.match(r"[\d.]+[, ]+\d", rest))
+        return Call(firer.id, at, by_eye, run_in if verb == "air" else None)
+
+
+def _in_sight(view: View, piece: Feature) -> Point:
+    """The spot nearest the middle of a piece that a spotter can see, if there is one."""
+    lattice = view.table.lattice
+    spots = [piece.centre, *compress(lattice.points, lattice.inside(piece.area))]
+    spots.sort(key=lambda spot: view.table.distance(spot, piece.centre))
+    return next((spot for spot in spots if is_spotted(view, view.side, spot)), piece.centre)
 
 
 def _stride(view: View, unit: Unit) -> Stride | None:

@@ -109,13 +109,13 @@ def aim(
 ) -> Shot:
     """The shot that a firer takes. A tank's burst is its HMG; otherwise it uses its gun."""
     fire, row = rules.tables["fire"], stats(rules, firer)
-    weapon = "small-arms" if burst else row["weapon"]
+    weapon = "small-arms" if burst else row.get("weapon", "small-arms")
     notes = []
     if weapon == "aircraft":
         column = "aircraft"
     elif vehicle(rules, target):
         column = "gun_v_vehicle" if weapon == "gun" else "small_arms_v_vehicle"
-    elif row["weapon"] != "small-arms":
+    elif row.get("weapon", "small-arms") != "small-arms":
         column = "men"
     elif PANICKING in target.marks and distance <= fire["finish_panicking"]:
         return Shot(0, ("wiped-out",), because=("panicking, at close range",))

@@ -165,10 +165,11 @@ class Call(BaseOrder):
             _can_fire(view, firer)
         elif firer.note("busy"):
             raise Illegal(f"{firer} {firer.note('busy')}. It can fire again next turn.")
-        if not view.table.contains(self.at) or not is_spotted(view, view.side, self.at):
+        if view.ruling("spotted", firer) != self.at and not is_spotted(view, view.side, self.at):
             near = view.table.length(view.rules.tables["missions"]["spotter"])
             raise Illegal(
-                f"No base within {near} of your leader can see that spot. Move one first."
+                f"No base within {near} of your leader can see that spot. Move one first.",
+                Overrule("spotted", (firer.id,), self.at, "a spotter can see that spot"),
             )
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:

@@ -53,7 +53,8 @@ class Mission(Step):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         firer, table = world.units[self.firer], world.table
-        if firer.status == "lost" or not is_spotted(world, firer.side, self.at):
+        vouched = world.ruling("spotted", firer) == self.at
+        if firer.status == "lost" or not (vouched or is_spotted(world, firer.side, self.at)):
             text = f"Nobody near the leader can see {table.where(self.at)} now. No shell falls."
             world.tell("note", text, firer.side)
             return ()
@@ -70,6 +71,7 @@ class Mission(Step):
             at = scattered(at, *faces)
             drift = f"{table.length(faces[1] + 1)} {heading((faces[0] - 1) * 60, 16)}"
             text += f"\nScatter {faces[0]}, {faces[1]}: it falls {drift} of that."
+        world.notes[f"shelled{1 - firer.side}"] = True
         caught = [unit for unit in world.on_table() if is_caught(world, unit.spot, at, self.run_in)]
         if all(unit.hidden for unit in caught):
             text += " No base in sight is under it."

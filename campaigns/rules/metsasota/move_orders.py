@@ -177,7 +177,7 @@ def commissar_near(board: Board, unit: Unit) -> bool:
         other.type == "commissar"
         and other.id != unit.id
         and PANICKING not in other.marks
-        and board.distance(unit, other) <= near
+        and (board.apart(unit, other) <= near or board.ruling("commissar", unit))
         for other in board.army(unit.side)
     )
 
@@ -191,14 +191,20 @@ class Urge(Unpin):
         return 0
 
     def check(self, view: View) -> None:
-        if not commissar_near(view, on_table(unit := view.units[self.unit])):
+        unit = on_table(view.units[self.unit])
+        if not commissar_near(view, unit):
             near = view.rules.tables["command"]["commissar"]
             far = view.table.length(near)
-            raise Illegal(f"{unit} has no Soviet commissar within {far}. 'advance' it instead.")
+            raise Illegal(
+                f"{unit} has no Soviet commissar within {far}. 'advance' it instead.",
+                Overrule("commissar", (unit.id,), True, f"the commissar is near {unit}"),
+            )
         super().check(view)
 
     def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:
         unit, fails = world.units[self.unit], world.rules.tables["command"]["commissar_fails_on"]
+        if unit.status != "table" or not is_pinned(unit):
+            return
         text = f"The commissar urges {unit} on: a {fails} wipes it out."
         key = f"{world.turn}/{unit.id}/commissar"
         (face,) = dice.take(Throw(key, text, unit.side, seen_by=unit.seen_by))

@@ -2,10 +2,11 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, no_way
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way
 from campaigns.engine.moves import move_words, route_words
 from campaigns.engine.strides import from_edge
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, tape
+from campaigns.rules.metsasota.volley import targets
 from campaigns.table import Point
 from campaigns.table.routes import Route
 
@@ -66,6 +67,11 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             text = lead + move_words(world.table, [(unit, path) for unit, path, _ in lot])
             for unit in (unit for unit, _, _ in lot if unit.id in stopped):
                 text += f"\n{unit} stops short there: it has run into the enemy."
+            limit = world.rules.tables["move"]["and_fire"] + 0.02
+            silent = [u for u, _, _ in lot if world.units[u.id].note("moved") > limit]
+            armed = [u for u in silent if not lead and targets(world, world.units[u.id])]
+            if armed:
+                text += f"\nToo far to fire this turn: {listed(armed)}."
             world.tell(
                 "move",
                 text,

@@ -123,22 +123,25 @@ A base that starts in cover is hidden until it fires, is seen in the open, or ha
 
     def attack_odds(self, firer: Unit, target: Unit, distance: float, tags: set[str]) -> Odds:
         row, burst = stats(self, firer), "burst" in tags
-        if "weapon" not in row:
+        weapon = row.get("weapon", "small-arms" * ("range" in row))
+        if not weapon:
             raise Illegal(f"A {firer.name} does not fire. Choose another firer.")
         if self.types[target.type].support:
             raise Illegal(f"A {target.name} is off the table. Choose a target that is on it.")
-        if burst and ("burst" not in row or row["weapon"] != "small-arms"):
+        if burst and ("burst" not in row or weapon != "small-arms"):
             raise Illegal("Only an LMG or an HMG fires a burst here. Leave out 'burst'.")
-        if "panicking" in tags and (vehicle(self, target) or "pinned" in tags):
-            raise Illegal("A vehicle or a pinned base is not panicking. Leave out 'panicking'.")
+        if (states := tags & {PINNED, PANICKING}) and vehicle(self, target):
+            raise Illegal("'pinned' and 'panicking' change only fire at men. Leave them out.")
+        if len(states) > 1:
+            raise Illegal("A base is pinned or panicking, never both. Leave one out.")
         # Beyond direct range, guns fire indirectly.
-        if row["weapon"] == "small-arms" and distance > (limit := reach(self, firer, target)):
+        if weapon == "small-arms" and distance > (limit := reach(self, firer, target)):
             raise Illegal(
                 f"A {firer.name} reaches {limit:g} cm against a {target.name}; that is "
                 f"{distance:g}. Give a shorter range."
             )
         cover = next((tag for tag in ("prepared", "cover") if tag in tags), "")
-        target = target.mark(*(tags & {PINNED, PANICKING}))
+        target = target.mark(*states)
         return aim(self, firer, target, distance, cover, burst).odds(self)
 
     def hides(self, board: Board, unit: Unit) -> bool:

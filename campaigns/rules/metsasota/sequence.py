@@ -62,25 +62,38 @@ class RollPoints(Step):
         began_led = any(u.type == "leader" for u in world.army(side, "lost"))
         was_led = world.notes.get(f"led{side}", began_led)
         fallen = leader(world, side) is None and was_led
+        heir = None
         if leader(world, side) is None and (army := world.army(side)):
             heir = world.put(army[0].mark(IN_COMMAND))
-            title += f" {heir} takes command."
         world.notes[f"led{side}"] = True
+        # After a shelling, the working would tell the enemy whether it had found a hidden leader.
+        chief, shelled = leader(world, side), world.notes.pop(f"shelled{side}", False)
+        secret = side if shelled and chief and chief.hidden else None
         if fallen:
-            text = f"{title} The leader is gone: no new points, {saved} saved."
-            world.tell("turn", text, side)
-            return ()
+            working = bare = f"The leader is gone: no new points, {saved} saved."
+        else:
+            working = self._roll(world, dice, secret)
+            total = points(world, side)
+            bare = f"Leader points: {total} to spend, thrown out of your sight."
+        world.tell("turn", f"{title} {working}", side, seen_by=secret)
+        if secret is not None:
+            world.tell("turn", f"{title} {bare}", side, seen_by=1 - side)
+        if heir:
+            world.tell("note", f"{heir} takes command.", side, seen_by=heir.seen_by)
+        return ()
+
+    def _roll(self, world: Draft, dice: Dice, seen_by: int | None) -> str:
+        side, saved = self.side, points(world, self.side)
         sides = world.scenario.option(side, "leader_die")
         ask = f"{world.name(side)} leader points: one D{sides}."
-        faces = dice.take(Throw(f"{world.turn}/{side}/points", ask, side, sides=sides))
+        throw = Throw(f"{world.turn}/{side}/points", ask, side, seen_by=seen_by, sides=sides)
+        (face,) = dice.take(throw)
         penalties = list(_penalties(world, side))
-        total = saved + max(faces[0] + sum(value for _, value in penalties), 0)
+        total = saved + max(face + sum(value for _, value in penalties), 0)
         world.notes[f"points{side}"] = total
-        parts = [f"rolled {faces[0]}", *(f"{value:+d} {why}" for why, value in penalties)]
+        parts = [f"rolled {face}", *(f"{value:+d} {why}" for why, value in penalties)]
         parts += [f"{saved} saved"] if saved else []
-        text = f"{title} Leader points: {', '.join(parts)}, {total} to spend."
-        world.tell("turn", text, side, faces=faces)
-        return ()
+        return f"Leader points: {', '.join(parts)}, {total} to spend."
 
 
 class Recover(Step):

@@ -130,6 +130,7 @@ def test_a_stand_in_is_named_and_comes_only_from_spare_figures():
         ("smg = 0", "smj = 0", "Did you mean 'smg'"),
         ('"hill"', '"hil"', "Did you mean 'hill'"),
         ('= "centres"', '= "edges"', "needs the width of a base"),
+        ("finnish =", "finish =", "Did you mean 'finnish'"),
         ("size =", "sise =", "Did you mean 'size'"),
     ],
 )

@@ -72,6 +72,7 @@ def test_a_type_may_be_its_display_name_and_may_settle_the_rules(tmp_path):
         (CLEAN.replace("2", "1.000"), "line 2: the count '1.000'"),
         (CLEAN.replace("2", "2,5"), "line 2: more cells than headings"),
         (CLEAN.replace("2", "900"), "line 2: count"),
+        ('name,type,note\na,smg,"old guard\nb,smg,\n', "line 2: a quote is never closed"),
         (CLEAN.replace("smg", ""), "line 2: it has no type"),
         ("name,type,type\na,smg,hmg\n", "more than one column is 'type'"),
         ("Jääkärit,smg,2\n", "no header row"),
@@ -79,7 +80,7 @@ def test_a_type_may_be_its_display_name_and_may_settle_the_rules(tmp_path):
         (b"x" * 1_000_001, "is over 1,000,000 bytes"),
         (b"PK\x03\x04 not a workbook", "not a workbook"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_wrong_or_ambiguous_file_is_refused_with_its_line(tmp_path, content, message):
     assert message in refusal(

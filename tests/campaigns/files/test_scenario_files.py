@@ -34,6 +34,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("soviet = true", "leader_die = 0", "should be from 2 to 20"),
         ('rules = "metsasota"', 'rules = "metsa"', "no rule set 'metsa'"),
         ('"Lahti"', '"\\u001b[2J"', "control character"),
+        ('"meeting"', '"meting"', "Did you mean 'meeting'"),
         ("[table]", "[table", r"is not TOML: .*line \d+"),
     ],
 )
@@ -47,8 +48,8 @@ def test_every_fault_is_listed_at_once(tmp_path):
         CLEAN.replace('"mortar"', '"morter"').replace('"lake"', '"loch"').replace('"north"', '"up"')
     )
     with pytest.raises(BadFile) as caught:
-        load(tmp_path, broken)
-    assert len(caught.value.faults) == 3
+        load(tmp_path, broken.replace("first =", "frist ="))
+    assert len(caught.value.faults) == 4
 
 
 @pytest.mark.parametrize("name", rules.ids())

@@ -136,7 +136,7 @@ def test_nothing_shown_names_a_unit_that_is_still_hidden(name):
     for before, after in zip(played, played[1:], strict=False):
         hidden = [u for u in after.world.on_table() if u.hidden and before.world.units[u.id].hidden]
         for unit, event in product(hidden, after.events):
-            if event.known_to(1 - unit.side) and event.kind != "turn":
+            if event.known_to(1 - unit.side):
                 assert str(unit) not in event.text
                 assert unit.id not in (*event.units, event.target)
 

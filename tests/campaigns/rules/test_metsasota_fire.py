@@ -109,7 +109,10 @@ def test_big_guns_neither_assault_nor_finish_off():
 
 
 def test_vehicles_are_not_assaulted_and_pins_do_not_protect_them():
-    assert odds("rifle", "tank", 3, "pinned") == odds("rifle", "tank", 10)
+    battle = duel([unit("rifle", 60, 10)], [unit("tank", 60, 13, state=["pinned"])])
+    assert RULES.odds_now(battle.world, battle["s-r1"], battle["n-t1"]) == RULES.odds(
+        "rifle", "tank", 10
+    )
 
 
 def test_aircraft_read_their_own_row_on_any_target():
@@ -327,3 +330,21 @@ def test_a_shell_on_a_hidden_base_tells_the_caller_nothing():
     battle.say(6)
     assert "pinned" in battle["n-r1"].marks
     assert "xr1" not in battle.told(0)
+
+
+def test_shelling_a_wood_aims_at_the_part_of_it_that_is_in_sight():
+    battle = duel([unit("leader", 60, 5), unit("battery")], [], [WOOD], 3)
+    call = battle.prompt.parse(battle.view, "shell mill wood")
+    assert 50 < call.at[1] <= 55
+    assert "calls artillery" in battle.play(call).told(0)
+
+
+@pytest.mark.parametrize("spot", ["60,52", "20,40"])
+def test_the_points_roll_does_not_tell_whether_a_shell_found_a_hidden_leader(spot):
+    south = [unit("leader", 60, 5), unit("battery")]
+    battle = Battle("metsasota", south, [unit("leader", 60, 54), unit("tank", 119, 89)], [WOOD])
+    battle.say(3, f"shell {spot}", "done")
+    while battle.prompt.key != "1/1/points":
+        battle.say(6)
+    assert battle.prompt.seen_by == 1
+    assert "pinned" not in battle.say(6).told(0)

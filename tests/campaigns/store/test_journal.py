@@ -141,3 +141,11 @@ def test_a_migration_is_whole_and_follows_a_backup(journal, monkeypatch, fails):
     assert sql(journal.path, "PRAGMA user_version") == [(1 if fails else 2,)]
     assert bool(sql(journal.path, "SELECT 1 FROM sqlite_master WHERE name = 'later'")) != fails
     assert sql(backups.listed(journal.path)[0], "PRAGMA user_version") == [(1,)]
+
+
+def test_a_new_game_does_not_inherit_the_backups_of_a_deleted_one(journal):
+    backups.make(journal.path, "battle-1")
+    journal.path.unlink()
+    Journal.create(journal.path, "Another", "none", [entry(0)], NOTHING)
+    assert backups.listed(journal.path) == []
+    assert list(journal.path.parent.glob("g.old-backups-1/*.solo"))

@@ -41,7 +41,7 @@ def test_the_form_starts_from_nothing_changed(session):
 def test_casualties_on_the_form_are_settled_with_real_dice_and_reach_the_plain_tables(session):
     say(session, "dice all", "result")
     mine = [u for u in session.game.view.army(0, "waiting") if u.type != "leader"][:2]
-    say(session, f"lost {mine[0].label} {mine[1].label}; winner me", "done", "1 6")
+    say(session, f"set {mine[0].label} {mine[1].label} lost; winner me", "done", "1 6")
     assert history(session.game)["battles"][0]["winner"] == "finnish"
     assert [row["winner"] for row in table(session, "battle")] == ["finnish"]
     after = {row["unit"]: row["after"] for row in table(session, "loss")}

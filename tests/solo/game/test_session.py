@@ -305,3 +305,48 @@ def test_a_shipped_battle_takes_at_most_150_typed_lines(tmp_path, shipped):
         typed += bool(line)
         session.answer(line, patient=False)
     assert 5 < typed <= 150
+
+
+def test_undo_after_finishing_at_an_enemy_order_goes_back_to_that_order(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    say(session, "", patient=True)
+    before = session.game
+    say(session, "finish", "undo")
+    assert before.paused
+    assert session.game == before
+
+
+def test_a_shot_that_killed_is_taken_again_with_the_players_real_die(tmp_path):
+    session = volley(tmp_path)
+    say(session, "6", patient=True)
+    assert at(session, "n-r1") is None
+    told = say(session, "in cover xr1", patient=True)
+    assert "Put Rifle 1 (xr1) back" in told
+    assert "Rolled 6: pinned" in told
+
+
+def test_cant_keeps_a_correction_made_at_the_same_pause(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    say(session, "set xhq1 immobilised; set xv1 immobilised")
+    told = say(session, "", patient=True)
+    while "Why: " not in told:
+        told = say(session, "", patient=True)
+    say(session, "place r2 at 5,5", patient=True)
+    assert "(r2)" not in say(session, "can't", patient=True)
+    assert at(session, "s-r2") == (5, 5)
+
+
+def test_anyway_belongs_to_its_own_order_and_lists_are_given_one_by_one(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 55, 35), unit("tank", 5, 88)])
+    with pytest.raises(Refusal, match="Rifle 2"):
+        session.answer("move r1 e 30 anyway; move r2 e 30")
+    with pytest.raises(Refusal, match="Name one unit from each side"):
+        session.answer("in range")
+    assert say(session, "hold r1 r2").count("holds its fire") == 2
+    say(session, "remove xv1, xr1")
+    assert at(session, "n-v1") is at(session, "n-r1") is None
+
+
+def test_a_move_that_gives_up_a_shot_says_so(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 55, 35)])
+    assert "Too far to fire this turn: your HMG 1" in say(session, "move h1 e 12")
