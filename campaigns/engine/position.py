@@ -84,6 +84,13 @@ class Decision(Record):
         if order not in self.options(view):
             raise Illegal(f"That is not possible now. {self.remedy(view)}")
 
+    def allows(self, view: Any, order: Order) -> bool:
+        try:
+            self.check(view, order)
+        except Illegal:
+            return False
+        return True
+
     def read(self, view: Any, verb: str, rest: str) -> Order | None:
         """The order for a line that starts with one of `verbs`; None to match it to an option."""
         return None

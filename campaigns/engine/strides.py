@@ -220,6 +220,19 @@ class Stride(TapeMover):
         exits = (self.table.on_edge(start, edge) for start in starts)
         return next((spot for spot in exits if self.allows(spot)), None)
 
+    def check_way_out(self) -> Point:
+        """Where it leaves the table. Refuses if it cannot, unless the player has said "anyway"."""
+        unit, edge = self.unit, self.board.scenario.sides[self.unit.side].edge
+        if self.board.ruling("anyway", unit):
+            return self.table.on_edge(unit.spot, edge)
+        if spot := self.way_out():
+            return spot
+        when = "in one straight move" if self.straight else "this turn"
+        raise Illegal(
+            f"{unit} cannot reach the {edge} edge {when}. Move it {edge} first.",
+            Overrule("anyway", (unit.id,), True),
+        )
+
 
 class Placer(TapeMover):
     """Standing a unit anywhere in a zone measured from its edge, or anywhere at all."""

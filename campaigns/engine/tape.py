@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from random import Random
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
+from campaigns.engine.corrections import Overrule
 from campaigns.engine.dice import Dice, Measure, Odds
 from campaigns.engine.ruleset import RuleSet
 from campaigns.engine.scenario import Objective
 from campaigns.engine.strides import HAIR, Placer, Stride, from_edge, inside
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, Draft, View
+from campaigns.errors import Illegal
 from campaigns.table import Feature, Point, Table
 from campaigns.table.generator import lay_table
 from campaigns.table.lattice import Mask
@@ -108,6 +110,20 @@ class TapeRules(RuleSet):
         world.rule("range", (answer == "yes", limit), firer, target)
         return bool(answer == "yes")
 
+    def check_shot(self, board: Board, firer: Unit, target: Unit, limit: float) -> None:
+        """Refuse a shot that is out of range or sight, in a way that the tape may overrule."""
+        table, pair = board.table, (firer.id, target.id)
+        if (distance := self.range(board, firer, target, limit)) > limit:
+            raise Illegal(
+                f"{firer} reaches {table.length(limit)}; {target} is "
+                f"{table.beyond(distance, limit)} away. Choose a nearer target.",
+                Overrule("range", pair, (True, limit)),
+                close=distance <= limit + table.slack,
+            )
+        if not self.sees(board, firer, target):
+            unseen = f"{firer} cannot see {target}. Choose another target."
+            raise Illegal(unseen, Overrule("sight", pair, True))
+
     def odds_now(self, board: Board, firer: Unit, target: Unit) -> Odds:
         if not (bands := self.bands(firer, target)):
             return {}
@@ -127,3 +143,7 @@ class TapeRules(RuleSet):
         if not places.any():
             places = self.placer(view, unit, view.scenario.sides[unit.side].zone).within()
         return view.table.lattice.points[rng.choice(np.flatnonzero(places).tolist())]
+
+
+def tape(board: Board) -> TapeRules:
+    return cast(TapeRules, board.scenario.rules)

@@ -93,10 +93,8 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
     if file.mission not in MISSIONS:
         faults.append(f"mission: there is no '{file.mission}'. {suggest(file.mission, MISSIONS)}")
     for number, side in enumerate(file.sides, 1):
-        if max(side.exit_turn or 0, *(unit.arrives for unit in side.units)) > turns:
-            faults.append(
-                f"sides[{number}]: an exit_turn or arrives is after turn {turns}. Lower it."
-            )
+        if (side.exit_turn or 0) > turns:
+            faults.append(f"sides[{number}].exit_turn: the last turn is {turns}. Lower it.")
     if faults:
         raise BadFile(str(path), faults)
     return Scenario(

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ai.yardsticks import deploy_in_cover, rush_goal, step_to_cover, step_toward
 from campaigns.engine import Decision, Leg, LineUp, Order, Stride, View
-from campaigns.rules.metsasota.bases import is_pinned, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.metsasota.bases import is_pinned
 from campaigns.rules.metsasota.command import Command, OpenFire
 from campaigns.rules.metsasota.fire_orders import Target
 from campaigns.rules.metsasota.move_orders import Advance, Move, Rally

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from ai.yardsticks import deploy_in_cover, rush_goal, step_to_cover, step_toward
 from campaigns.engine import Decision, Leg, LineUp, Order, Stride, View
+from campaigns.engine.tape import tape
 from campaigns.rules.combat.firing import Firing, Volley
-from campaigns.rules.combat.models import parties, tape
+from campaigns.rules.combat.models import parties
 from campaigns.rules.combat.moving import Halt, movers
 from campaigns.rules.combat.orders import Move
 from campaigns.rules.combat.targets import targets, weapons

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed
 from campaigns.engine.moves import parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, on_table, split_at
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.cards.bases import compass_point, front, in_arc, stats, tape
+from campaigns.rules.cards.bases import compass_point, front, in_arc, stats
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Marching, Straight, marches
@@ -119,13 +120,6 @@ class Activation(Decision):
         if near := min(eyes, key=lambda spot: math.dist(spot, enemy.spot), default=None):
             return smoke_between(firer, near, enemy.spot, math.dist(near, enemy.spot) / 2)
         return None
-
-    def allows(self, view: View, order: Order) -> bool:
-        try:
-            self.check(view, order)
-        except Illegal:
-            return False
-        return True
 
     def check(self, view: View, order: Order) -> None:
         if not isinstance(order, Act) or order.unit != self.unit:

@@ -1,17 +1,13 @@
 """A unit's two bases: its class, its pace and its arcs."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
-from campaigns.engine import Board, RuleSet, TapeRules, Unit, listed
+from campaigns.engine import Board, RuleSet, Unit, listed
 from campaigns.table import EDGES, Point, bearing, heading, off_arc
 
 EVADING = "evading"
 CLASSES = ("infantry", "gun", "armoured")
-
-
-def tape(board: Board) -> TapeRules:
-    return cast(TapeRules, board.rules)
 
 
 def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:

@@ -8,8 +8,9 @@ import numpy as np
 from campaigns.engine import Board, Draft, Leg, Overrule, RuleSet, Stride, Unit, View, no_way
 from campaigns.engine.moves import route_words
 from campaigns.engine.strides import distances
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.cards.bases import faced, front, pose, tape
+from campaigns.rules.cards.bases import faced, front, pose
 from campaigns.table import Feature, Point, step
 
 

@@ -4,7 +4,8 @@ import math
 from typing import Any
 
 from campaigns.engine import Board, RuleSet, Unit
-from campaigns.rules.cards.bases import EVADING, class_of, in_arc, is_observer, stats, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.cards.bases import EVADING, class_of, in_arc, is_observer, stats
 from campaigns.table import Point
 
 Screen = tuple[Point, Point]

@@ -20,8 +20,9 @@ from campaigns.engine import (
 )
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table, spelt
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.cards.bases import arcs, pose, stats, tape
+from campaigns.rules.cards.bases import arcs, pose, stats
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.evasion import Response, may_evade
 from campaigns.rules.cards.hits import mean, reach
@@ -168,12 +169,7 @@ class Withdraw(Act):
 
     def check(self, view: View) -> None:
         unit = on_table(view.units[self.unit])
-        if not (Straight(view, unit).way_out() or view.ruling("anyway", unit)):
-            edge = view.scenario.sides[unit.side].edge
-            raise Illegal(
-                f"{unit} cannot reach the {edge} edge in one straight move. Move it {edge} first.",
-                Overrule("anyway", (unit.id,), True),
-            )
+        Straight(view, unit).check_way_out()
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, card = self.play_card(world)

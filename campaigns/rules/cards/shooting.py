@@ -16,8 +16,9 @@ from campaigns.engine import (
     counted,
     no_sight,
 )
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.cards.bases import EVADING, class_of, facings, is_whole, pose, stats, tape
+from campaigns.rules.cards.bases import EVADING, class_of, facings, is_whole, pose, stats
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.hits import Shot, aim, reach
 from campaigns.rules.cards.movement import halt, travel

@@ -12,7 +12,6 @@ from campaigns.engine import (
     Draft,
     Odds,
     Order,
-    Overrule,
     Unit,
     View,
     World,
@@ -20,8 +19,9 @@ from campaigns.engine import (
     listed,
 )
 from campaigns.engine.names import find_units, on_table, plain
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.combat.models import ABOARD, DISARMED, SPENT, is_vehicle, tape
+from campaigns.rules.combat.models import ABOARD, DISARMED, SPENT, is_vehicle
 from campaigns.rules.combat.targets import (
     Fireplan,
     Pair,
@@ -163,18 +163,7 @@ def check_shot(view: View, firer: Unit, target: Unit) -> None:
     weapon = Weapon(on_table(firer), is_vehicle(rules, on_table(target)))
     if not (limit := reach(view, weapon)):
         raise Illegal(no_weapon(firer, str(firer), weapon.armour))
-    pair = (firer.id, target.id)
-    if (distance := rules.range(view, firer, target, limit)) > limit:
-        raise Illegal(
-            f"{firer} reaches {view.table.length(limit)}; {target} is "
-            f"{view.table.beyond(distance, limit)} away. Choose a nearer target.",
-            Overrule("range", pair, (True, limit)),
-            close=distance <= limit + view.table.slack,
-        )
-    if not rules.sees(view, firer, target):
-        raise Illegal(
-            f"{firer} cannot see {target}. Choose another target.", Overrule("sight", pair, True)
-        )
+    rules.check_shot(view, firer, target, limit)
 
 
 class Firing(Decision):

@@ -1,9 +1,9 @@
 """What a man or a vehicle is, and the state that it is in."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, cast
+from typing import Any
 
-from campaigns.engine import Board, RuleSet, TapeRules, Unit, listed
+from campaigns.engine import Board, RuleSet, Unit, listed
 
 LAMED = "lamed"
 IMMOBILISED = "immobilised"
@@ -13,10 +13,6 @@ VETERAN = "veteran"
 # The status of a passenger. He has no place of his own, and his note "carrier" names his ride.
 ABOARD = "aboard"
 FATAL = ("dead", "destroyed", "out")
-
-
-def tape(board: Board) -> TapeRules:
-    return cast(TapeRules, board.rules)
 
 
 def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:

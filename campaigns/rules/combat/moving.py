@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, find_units, plain
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import (
     ABOARD,
@@ -15,7 +16,6 @@ from campaigns.rules.combat.models import (
     is_vehicle,
     parties,
     passengers,
-    tape,
 )
 from campaigns.rules.combat.orders import (
     Load,

@@ -19,6 +19,7 @@ from campaigns.engine import (
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table
 from campaigns.engine.strides import HAIR
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import (
     ABOARD,
@@ -30,7 +31,6 @@ from campaigns.rules.combat.models import (
     named,
     passengers,
     stats,
-    tape,
 )
 from campaigns.rules.combat.passengers import carrier_of, set_down, step_down
 from campaigns.table import Point
@@ -165,12 +165,7 @@ class Withdraw(Movement):
     def check(self, view: View) -> None:
         for unit in (view.units[unit] for unit in self.units):
             can_move(view, unit)
-            if not (view.ruling("anyway", unit) or tape(view).stride(view, unit).way_out()):
-                edge = view.scenario.sides[unit.side].edge
-                raise Illegal(
-                    f"{unit} cannot reach the {edge} edge this turn. Move it {edge} first.",
-                    Overrule("anyway", (unit.id,), True),
-                )
+            tape(view).stride(view, unit).check_way_out()
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         side = units[0].side

@@ -18,7 +18,8 @@ from campaigns.engine import (
 )
 from campaigns.engine.moves import route_words
 from campaigns.engine.strides import distances, inside
-from campaigns.rules.combat.models import ABOARD, FATAL, LAMED, is_vehicle, passengers, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.combat.models import ABOARD, FATAL, LAMED, is_vehicle, passengers
 from campaigns.rules.combat.shots import Shot, hits_on, resolve
 from campaigns.table import Point
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from campaigns.engine import Board, Odds, Unit
-from campaigns.rules.combat.models import FATAL, is_vehicle, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.combat.models import FATAL, is_vehicle
 from campaigns.rules.combat.shots import bands, chart, weapon_for
 
 # A firer's id and its target's.

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from campaigns.engine import Agenda, Dice, Draft, Step, Throw, Unit, listed, no_sight
+from campaigns.engine.tape import tape
 from campaigns.records import Record
 from campaigns.rules.combat.models import (
     DISARMED,
@@ -12,7 +13,6 @@ from campaigns.rules.combat.models import (
     SPENT,
     is_vehicle,
     passengers,
-    tape,
 )
 from campaigns.rules.combat.passengers import BailOut
 from campaigns.rules.combat.shots import (

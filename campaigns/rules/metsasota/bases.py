@@ -1,8 +1,8 @@
 """What a base is, and what its marks mean."""
 
-from typing import Any, cast
+from typing import Any
 
-from campaigns.engine import Board, RuleSet, TapeRules, Unit
+from campaigns.engine import Board, RuleSet, Unit
 
 PINNED = "pinned"
 SHAKEN = "shaken"
@@ -11,10 +11,6 @@ IMMOBILISED = "immobilised"
 RELOADING = "reloading"
 UNDER_FIRE = "under fire"
 IN_COMMAND = "in command"
-
-
-def tape(board: Board) -> TapeRules:
-    return cast(TapeRules, board.rules)
 
 
 def stats(rules: RuleSet, unit: Unit) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
 from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
 from campaigns.engine.names import find_place, find_unit, find_units, on_table, split_at
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves, tape
+from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.missions import is_spotted
 from campaigns.rules.metsasota.move_orders import (
@@ -86,13 +87,6 @@ class Command(Decision):
                 f"That costs {counted(cost, 'leader point')}, and you have {left}. "
                 "Order less, or type 'done' to fire and save what is left."
             )
-
-    def allows(self, view: View, order: Order) -> bool:
-        try:
-            self.check(view, order)
-        except Illegal:
-            return False
-        return True
 
     def options(self, view: View) -> Sequence[Order]:
         return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]

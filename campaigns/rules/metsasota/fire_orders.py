@@ -13,13 +13,9 @@ from campaigns.engine import (
     View,
 )
 from campaigns.engine.names import on_table, spelt
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.metsasota.bases import (
-    PINNED,
-    cost_of,
-    stats,
-    tape,
-)
+from campaigns.rules.metsasota.bases import PINNED, cost_of, stats
 from campaigns.rules.metsasota.fire import reach
 from campaigns.rules.metsasota.missions import Mission, is_spotted
 from campaigns.rules.metsasota.orders import BaseOrder, priced
@@ -106,19 +102,7 @@ class Target(BaseOrder):
         target = view.units.get(self.target)
         if target is None or on_table(target).side == firer.side:
             raise Illegal("That is not an enemy in sight. Name one, such as xr1.")
-        limit, pair = reach(rules, firer, target), (firer.id, target.id)
-        if (distance := rules.range(view, firer, target, limit)) > limit:
-            raise Illegal(
-                f"{firer} reaches {view.table.length(limit)} against {target}; that is "
-                f"{view.table.excess(distance, limit)}. Move closer first.",
-                Overrule("range", pair, (True, None)),
-                close=distance <= limit + view.table.slack,
-            )
-        if not rules.sees(view, firer, target):
-            raise Illegal(
-                f"{firer} cannot see {target}. Choose another target.",
-                Overrule("sight", pair, True),
-            )
+        rules.check_shot(view, firer, target, reach(rules, firer, target))
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         unit = world.units[self.unit]

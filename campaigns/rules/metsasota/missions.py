@@ -3,7 +3,8 @@
 import math
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit
-from campaigns.rules.metsasota.bases import PANICKING, leader, stats, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.metsasota.bases import PANICKING, leader, stats
 from campaigns.rules.metsasota.fire import attack
 from campaigns.rules.metsasota.volley import shot_at
 from campaigns.table import Point, heading, step

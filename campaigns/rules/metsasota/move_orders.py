@@ -16,6 +16,7 @@ from campaigns.engine import (
 )
 from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table, spelt
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.metsasota.bases import (
     IMMOBILISED,
@@ -24,7 +25,6 @@ from campaigns.rules.metsasota.bases import (
     SHAKEN,
     is_pinned,
     spare_moves,
-    tape,
 )
 from campaigns.rules.metsasota.movement import march, route_label
 from campaigns.rules.metsasota.orders import BaseOrder, Spend, priced
@@ -114,12 +114,7 @@ class Withdraw(Spend):
     def check(self, view: View) -> None:
         for unit in (view.units[unit] for unit in self.units):
             can_move(unit)
-            if not (tape(view).stride(view, unit).way_out() or view.ruling("anyway", unit)):
-                edge = view.scenario.sides[unit.side].edge
-                raise Illegal(
-                    f"{unit} cannot reach the {edge} edge this turn. Move it {edge} first.",
-                    Overrule("anyway", (unit.id,), True),
-                )
+            tape(view).stride(view, unit).check_way_out()
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         _use_moves(world, len(self.units))

@@ -5,7 +5,8 @@ import math
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way
 from campaigns.engine.moves import move_words, route_words
 from campaigns.engine.strides import from_edge
-from campaigns.rules.metsasota.bases import PANICKING, PINNED, tape
+from campaigns.engine.tape import tape
+from campaigns.rules.metsasota.bases import PANICKING, PINNED
 from campaigns.rules.metsasota.volley import targets
 from campaigns.table import Point
 from campaigns.table.routes import Route

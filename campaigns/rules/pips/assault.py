@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Overrule, Unit, View
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import chances, fighting
 from campaigns.rules.pips.figures import (
@@ -13,7 +14,6 @@ from campaigns.rules.pips.figures import (
     labels,
     named,
     opponents,
-    tape,
     vehicle,
 )
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from campaigns.engine import Board, Dice, Odds, RuleSet, Throw, Unit, enumerate_odds
+from campaigns.engine.tape import tape
 from campaigns.rules.pips.figures import (
     DAMAGED,
     SUPPRESSED,
@@ -12,7 +13,6 @@ from campaigns.rules.pips.figures import (
     did,
     halved,
     stats,
-    tape,
     troop,
     vehicle,
     weapons,

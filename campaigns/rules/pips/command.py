@@ -82,13 +82,6 @@ class Command(Decision):
         else:
             raise Illegal(f"That is not an order for your figures. {self.remedy(view)}")
 
-    def allows(self, view: View, order: Order) -> bool:
-        try:
-            self.check(view, order)
-        except Illegal:
-            return False
-        return True
-
     def options(self, view: View) -> Sequence[Order]:
         return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from campaigns.engine import Board, RuleSet, TapeRules, Unit, listed
+from campaigns.engine import Board, RuleSet, Unit, listed
 from campaigns.table import Point
 
 SUPPRESSED = "suppressed"
@@ -23,10 +23,6 @@ class Weapon(NamedTuple):
     burst: float = 0.0
     harms: tuple[str, ...] = ()
     indirect: bool = False
-
-
-def tape(board: Board) -> TapeRules:
-    return cast(TapeRules, board.scenario.rules)
 
 
 def stats(rules: RuleSet, unit: Unit) -> dict[str, Any]:

@@ -4,9 +4,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Dice, Draft, Leg, Overrule, Unit, View, no_way
+from campaigns.engine import Board, Dice, Draft, Leg, Unit, View, no_way
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table, spelt
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import (
     ABANDONED,
@@ -18,7 +19,6 @@ from campaigns.rules.pips.figures import (
     middle,
     named,
     shifted,
-    tape,
     troop,
 )
 from campaigns.rules.pips.movement import March
@@ -251,13 +251,7 @@ class Withdraw(Spend):
 
     def _is_bad(self, board: Board, unit: Unit) -> bool:
         edge, stride = board.scenario.sides[unit.side].edge, March(board, unit)
-        out = board.table.on_edge(unit.spot, edge) if board.ruling("anyway", unit) else None
-        if not (out := out or stride.way_out()):
-            raise Illegal(
-                f"{unit} cannot reach the {edge} edge this turn. Move it {edge} first.",
-                Overrule("anyway", (unit.id,), True),
-            )
-        return stride.way(out).bad
+        return stride.way(stride.check_way_out()).bad
 
     def charges(self, board: Board) -> list[Charge]:
         ways = {unit: self._is_bad(board, board.units[unit]) for unit in self.units}

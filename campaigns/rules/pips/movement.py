@@ -11,16 +11,9 @@ from numpy.typing import NDArray
 
 from campaigns.engine import Board, Overrule, RuleSet, Stride, Unit
 from campaigns.engine.strides import HAIR, Placer, TapeMover, distances
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.pips.figures import (
-    allowance,
-    contact,
-    groups,
-    middle,
-    shifted,
-    tape,
-    vehicle,
-)
+from campaigns.rules.pips.figures import allowance, contact, groups, middle, shifted, vehicle
 from campaigns.table import Feature, Point, bearing, step
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Ground, Route, ground

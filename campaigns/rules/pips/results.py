@@ -6,6 +6,7 @@ from typing import Any
 
 from campaigns.engine import Draft, Unit, listed
 from campaigns.engine.moves import route_words
+from campaigns.engine.tape import tape
 from campaigns.rules.pips.combat import DESTROYED, NONE, PUSHED_BACK, worsened
 from campaigns.rules.pips.figures import (
     ABANDONED,
@@ -16,7 +17,6 @@ from campaigns.rules.pips.figures import (
     middle,
     named,
     shifted,
-    tape,
     troop,
     vehicle,
 )

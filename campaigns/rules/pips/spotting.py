@@ -7,9 +7,10 @@ from typing import NamedTuple
 from campaigns.engine import Board, Dice, Draft, Throw, Unit, View, listed
 from campaigns.engine.deployment import setting_out
 from campaigns.engine.strides import HAIR, distances
+from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
 from campaigns.rules.pips.combat import searching
-from campaigns.rules.pips.figures import contact, groups, named, tape
+from campaigns.rules.pips.figures import contact, groups, named
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Step, Throw, Unit, no_sight
+from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.records import Record
 from campaigns.rules.pips.combat import NONE, Score, effect, firing, under_fire, worsened
@@ -17,7 +18,6 @@ from campaigns.rules.pips.figures import (
     has_grenade,
     named,
     opponents,
-    tape,
     vehicle,
     weapon_named,
     weapons,
