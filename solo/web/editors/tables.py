@@ -1,13 +1,12 @@
 """A scenario for the table editor: opened as a draft, drawn, and taken up where it stands."""
 
-import secrets
 from contextlib import suppress
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from campaigns.collection import Collection
-from campaigns.engine import Army, Chance, Decision, RuleSet, Scenario, Unit, World
+from campaigns.engine import Army, Chance, RuleSet, Scenario, Unit, World
 from campaigns.errors import Refusal
 from campaigns.files.forces import MOST_UNITS, UnitEntry, enlist
 from campaigns.files.reading import validated
@@ -127,11 +126,21 @@ def taken_up(
         tape = players_table(scenario.rules, owned).tape
         settings = settings.but(collection=owned.as_laid().but(scale=tape and tape.scale))
     # Where dice or cards say who moves first, they have spoken already on the real table.
-    for _ in range(20):
-        settings = settings.but(seed=secrets.randbelow(10**6))
-        game, _ = open_battle(Game(settings), scenario)
-        while isinstance(prompt := game.position.prompt, Chance):
-            game, _ = advance(game, program_dice(game, prompt))
-        if not isinstance(prompt, Decision) or prompt.side == scenario.first:
+    for seed in range(settings.seed, settings.seed + 100):
+        settings = settings.but(seed=seed)
+        if _first_to_act(scenario, settings) in (scenario.first, None):
             break
     return scenario, settings
+
+
+def _first_to_act(scenario: Scenario, settings: Settings) -> int | None:
+    game, _ = open_battle(Game(settings), scenario)
+    while prompt := game.position.prompt:
+        if isinstance(prompt, Chance):
+            game, _ = advance(game, program_dice(game, prompt))
+        elif game.position.world.turn:
+            return prompt.side
+        else:
+            view = game.position.world.view(prompt.side)
+            game, _ = advance(game, prompt.default(view) or prompt.options(view)[0])
+    return None

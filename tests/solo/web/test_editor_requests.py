@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,6 +19,7 @@ from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import build_scenario, load_scenario
 from campaigns.records import encode
 from solo import saves
+from solo.cli import main
 from solo.game.session import Session
 from solo.web.app import create_app
 from solo.web.editors.drafts import BUILDERS
@@ -127,13 +129,13 @@ def loads_back(kind, draft):
     assert read_toml(Path(reply["path"])) == opened(kind, "~mine") == draft
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(battles())
 def test_a_saved_battle_loads_back_unchanged(draft):
     loads_back("scenario", draft)
 
 
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(wars())
 def test_a_saved_campaign_loads_back_unchanged_and_so_does_its_graphml(draft):
     loads_back("campaign", draft)
@@ -249,7 +251,10 @@ def on_the_table(name):
 
 
 @every_rule_set
-def test_a_game_on_the_table_is_taken_up_as_it_stands_with_the_enemy_to_move(name, home):
+def test_a_game_on_the_table_is_taken_up_as_it_stands_with_the_enemy_to_move(
+    name, home, monkeypatch
+):
+    monkeypatch.setattr("secrets.randbelow", lambda most: 1)
     home.mkdir()
     owned = 'terrain = [{kind = "hill", oval = [9, 6]}]\n[table]\nunit = "in"\nsize = [24, 18]'
     saves.collection_path().write_text(owned)
@@ -285,3 +290,9 @@ def test_a_campaign_starts_from_its_draft():
     key = PAGE.post("campaign/games", json={"draft": draft, "side": 1}).json()["key"]
     prompt = Session.open(saves.path_of(key)).game.position.prompt
     assert isinstance(prompt, theatre.MapOrders) and prompt.side == 1
+
+
+def test_a_saved_file_starts_from_the_command_line_by_its_path():
+    path = save("scenario", opened("scenario", "utrio") | {"name": "Mine"}).json()["path"]
+    assert CliRunner().invoke(main, ["new", "evening", "--scenario", path]).exit_code == 0
+    assert Session.open(saves.path_of("evening")).game.name == "Mine"

@@ -115,7 +115,7 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     assert order.side == 1 and tablet.game.paused
     assert tablet.game.view.units["blue-r1"].marks >= {"pinned"}
     page_tests.read_on(tablet)
-    assert "Leader 1" in order.text or "Rifle" in order.text
+    assert order.units and all(unit.startswith("red-") for unit in order.units)
     assert tablet.button("Can't").is_visible()
 
 

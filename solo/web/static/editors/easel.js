@@ -20,6 +20,8 @@ export class Easel {
     this.bench = bench;
     const fit = iconButton("fit", "Show the whole map", () => this.drawing && this.camera.fit());
     this.element = h("section.stage", this.canvas, this.status, h("div.view", fit), this.readout);
+    // Otherwise the browser takes a quick stroke for a fling, and swallows the tap that follows it.
+    this.canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }
 
   show(sketch) {

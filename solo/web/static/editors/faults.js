@@ -16,7 +16,7 @@ function read(file, fault) {
     else words = listed ? [...words.slice(0, -1), `${words.at(-1)} ${step}`] : [...words, step.replaceAll("_", " ")];
   }
   const plain = message
-    .replace(/^List should have at least (\d+) items? after validation, not \d+/, "Add at least $1")
+    .replace(/^List should have at least (\d+) items? after validation, not \d+/, (_, least) => `Add at least ${{ 1: "one", 2: "two" }[least] ?? least}`)
     .replace(/Give one supplies = .*/, "Make one place its supply source.")
     .replace(/Set 'turns', or a side's 'goals'/, "Set the turns, or give a side a goal");
   return { steps, things, where: capital(words.join(", ")), message: capital(plain) };

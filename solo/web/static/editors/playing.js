@@ -7,7 +7,7 @@ import { openSheet } from "../js/sheet.js";
 import { isSound } from "./faults.js";
 import { hint, worded } from "./fields.js";
 
-const WAYS = [[true, "It is on my table now"], [false, "From deployment"]];
+const WAYS = [[true, "It is on my table now"], [false, "Set it up afresh"]];
 
 export async function playSheet(bench) {
   if (!(await isSound(bench))) return;
@@ -27,10 +27,10 @@ export async function playSheet(bench) {
       form,
       refusal && h("p.refusal", refusal),
       choice("Your side", "side", file.sides.map(({ name }, side) => [side, name])),
-      placed && choice("The battle", "under_way", WAYS),
+      editor.kind === "scenario" && choice("The battle", "under_way", WAYS),
       wanted.under_way && [
         choice("Who moves now", "enemy", [[true, "The enemy"], [false, "I do"]]),
-        hint("Every unit stays where you put it, in plain view, and a fresh turn begins."),
+        hint("The terrain and the units stay where you put them, in plain view, and a fresh turn begins."),
       ],
       choice("Dice", "dice", DICE),
       choice("Opponent", "level", worded(palette.levels)),

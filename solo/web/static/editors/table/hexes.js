@@ -8,6 +8,7 @@ import { drawnAt, sameSpot, spotAt } from "./spots.js";
 const SHARING = ["hill", "road", "bridge", "ford", "fence", "hedge", "wall", "trench"];
 const terrain = (bench) => bench.file.table.terrain ?? [];
 const has = (cells, spot) => cells?.some((cell) => sameSpot(cell, spot));
+const adjoin = (bench, a, b) => gap(drawnAt(bench, a), drawnAt(bench, b)) < 1.1;
 
 export const hexPieceAt = (bench, point) => terrain(bench).findLast(({ hexes }) => has(hexes, spotAt(bench, point)));
 
@@ -20,7 +21,7 @@ function hexagon(bench, cell) {
 /** A stroke joins a piece of its kind that it touches. */
 function paint(bench, cells) {
   const { kind } = bench.brush;
-  const touches = (cell) => cells.some((other) => gap(drawnAt(bench, cell), drawnAt(bench, other)) < 1.1);
+  const touches = (cell) => cells.some((other) => adjoin(bench, cell, other));
   const joined = terrain(bench).find((piece) => piece.kind === kind && piece.hexes?.some(touches));
   const yields = (piece) => !kind || piece.kind === kind || !(SHARING.includes(kind) || SHARING.includes(piece.kind));
   bench.edit(() => {
@@ -40,12 +41,15 @@ function stroke(bench, start) {
     for (let step = 1; step <= steps; step++) {
       const between = last.map((value, axis) => value + ((point[axis] - value) * step) / steps);
       const cell = spotAt(bench, between);
-      if (!has(cells, cell)) cells.push(cell);
+      if (has(cells, cell) || !bench.brush) continue;
+      // A road or a river stays one hex wide where the finger clips a corner.
+      if (bench.brush.thin && cells.length > 1 && adjoin(bench, cell, cells.at(-2))) cells.pop();
+      cells.push(cell);
     }
     last = point;
     bench.easel.preview(cells.map((cell) => hexagon(bench, cell)));
   }
-  return { move, drop: () => paint(bench, cells) };
+  return { move, drop: () => bench.brush && paint(bench, cells) };
 }
 
 export const hexes = {

@@ -8,12 +8,14 @@ import { facingField } from "./terrain.js";
 const everyone = (bench) => bench.file.sides.flatMap(({ units }) => units);
 const sideOf = (bench, unit) => bench.file.sides.findIndex(({ units }) => units.includes(unit));
 const typeOf = (bench, unit) => bench.palette.units.find(({ id }) => id === unit.type) ?? { name: unit.type, strength: 1 };
+const isStandable = (bench, unit) => unit && !unit.at && !typeOf(bench, unit).support;
 const isFree = (bench, spot, unit) => !bench.palette.hexes || !everyone(bench).some((other) => other !== unit && other.at && sameSpot(other.at, spot));
 
 function unitAt(bench, point) {
   const [side, index] = bench.easel.touched("unit")?.split("-") ?? [];
   // With a unit in hand, a tap close beside another one puts it there.
-  return bench.file.sides[side]?.units[index] ?? (!bench.brush || bench.palette.hexes ? thingAt(bench, everyone(bench), point) : null);
+  const inHand = bench.brush || isStandable(bench, bench.selected);
+  return bench.file.sides[side]?.units[index] ?? (!inHand || bench.palette.hexes ? thingAt(bench, everyone(bench), point) : null);
 }
 
 /** Stand the first of an entry's units on the table. The rest wait, under the names they had. */
@@ -24,7 +26,8 @@ function standFirst(bench, entry, at) {
   delete each[0].arrives;
   each[0].at = at;
   units.splice(units.indexOf(entry), 1, ...each);
-  bench.selected = null;
+  // The next one to deploy comes to hand, so that an army is stood out with one tap each.
+  bench.selected = units.find((next) => isStandable(bench, next) && !next.arrives);
 }
 
 function card(bench, unit) {
@@ -60,7 +63,7 @@ function offTable(bench, units) {
       "option",
     );
   const waiting = units.filter(({ at }) => !at);
-  return waiting.length > 0 && [h("h4", "Off the table"), h("div.palette.wide", waiting.map(line))];
+  return waiting.length > 0 && [h("h4", "Off the table"), h("div.palette.wide", waiting.map(line)), h("h4", "Add a unit")];
 }
 
 export const unitsTab = {
@@ -75,8 +78,8 @@ export const unitsTab = {
       selected && card(bench, selected),
       sidePicker(bench),
       !selected && hint(brush ? "Tap the table once for each unit." : "Choose a type to place. Drag a unit to move it, or tap it for its state."),
-      h("div.palette.wide", palette.units.map(offer)),
       offTable(bench, units),
+      h("div.palette.wide", palette.units.map(offer)),
       !units.length && button("Give this side a standard force, to deploy", () => bench.edit(() => units.push(...structuredClone(palette.muster)))),
     ];
   },
@@ -85,12 +88,12 @@ export const unitsTab = {
     const [unit, at] = [unitAt(bench, point), spotAt(bench, point)];
     if (unit) bench.choose({ selected: unit, side: sideOf(bench, unit), brush: null });
     else if (brush) bench.edit(() => bench.file.sides[bench.side].units.push({ type: brush.key, at }));
-    else if (selected && !selected.at && !typeOf(bench, selected).support) bench.edit(() => standFirst(bench, selected, at));
+    else if (isStandable(bench, selected)) bench.edit(() => standFirst(bench, selected, at));
     else bench.choose({ selected: null });
   },
   grab(bench, point) {
     const unit = unitAt(bench, point);
-    return unit && carry(bench, unit, (spot) => isFree(bench, spot, unit));
+    return unit?.at && carry(bench, unit, (spot) => isFree(bench, spot, unit));
   },
   marks: (bench) => bench.selected?.at && ringAt(bench, bench.selected.at),
 };
