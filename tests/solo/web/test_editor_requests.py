@@ -8,7 +8,6 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from click.testing import CliRunner
 from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -19,11 +18,11 @@ from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import build_scenario, load_scenario
 from campaigns.records import encode
 from solo import saves
-from solo.cli import main
 from solo.game.session import Session
 from solo.web.app import create_app
 from solo.web.editors.drafts import BUILDERS
 from solo.web.shelf import Shelf
+from tests.evening import run
 
 PAGE = TestClient(create_app(Shelf()), base_url="http://127.0.0.1:8044/api/editors/")
 every_rule_set = pytest.mark.parametrize("name", rules.ids())
@@ -294,5 +293,5 @@ def test_a_campaign_starts_from_its_draft():
 
 def test_a_saved_file_starts_from_the_command_line_by_its_path():
     path = save("scenario", opened("scenario", "utrio") | {"name": "Mine"}).json()["path"]
-    assert CliRunner().invoke(main, ["new", "evening", "--scenario", path]).exit_code == 0
+    run("new", "evening", "--scenario", path)
     assert Session.open(saves.path_of("evening")).game.name == "Mine"

@@ -130,7 +130,7 @@ export class Bench {
         else if (sent === wanted()) {
           this.faults = reply.faults ?? [reply.refusal];
           if (reply.svg) this.easel.show((this.sketch = reply));
-          fill(this.easel.status, faultButton(this));
+          fill(this.easel.verdict, faultButton(this));
         }
       }
       this.#sketching = null;

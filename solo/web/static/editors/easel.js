@@ -11,7 +11,7 @@ const FINGER = 24;
 export class Easel {
   camera = new Camera();
   canvas = h("div.canvas");
-  status = h("div.status");
+  verdict = h("div.verdict");
   readout = h("div.measure");
   marks = svg("g", { class: "handles" });
   ghost = svg("g", { class: "handles" });
@@ -19,7 +19,7 @@ export class Easel {
   constructor(bench) {
     this.bench = bench;
     const fit = iconButton("fit", "Show the whole map", () => this.drawing && this.camera.fit());
-    this.element = h("section.stage", this.canvas, this.status, h("div.view", fit), this.readout);
+    this.element = h("section.stage", this.canvas, this.verdict, h("div.view", fit), this.readout);
     // Otherwise the browser takes a quick stroke for a fling, and swallows the tap that follows it.
     this.canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }

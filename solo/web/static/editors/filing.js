@@ -52,9 +52,9 @@ export async function saveSheet(bench) {
     const reply = await api(`editors/${editor.kind}/files`, { draft: file, name, replace });
     if (reply.path) return saved(name, reply.path);
     if (!reply.taken) return fill(trouble, refusal(reply));
-    fill(trouble, h("p.refusal", `There is a ${name}.toml already. Replace it, with any comments in it, or type another name.`));
+    fill(trouble, h("p.refusal", `${name}.toml exists already. Replacing it loses what is in it, comments too.`));
     // The safe answer lies where the second half of a double tap would fall.
-    fill(actions, button("Replace it", () => save(true)), button("Keep it", () => (ask(), input.select()), "primary"));
+    fill(actions, button("Replace it", () => save(true)), button("Use another name", () => (ask(), input.select()), "primary"));
   }
   function saved(name, path) {
     const picture = pictureOf(bench);
