@@ -250,7 +250,7 @@ class Withdraw(Spend):
         return f"Withdraw {named([view.units[unit] for unit in self.units])}"
 
     def _is_bad(self, board: Board, unit: Unit) -> bool:
-        edge, stride = board.scenario.sides[unit.side].edge, March(board, unit)
+        stride = March(board, unit)
         return stride.way(stride.check_way_out()).bad
 
     def charges(self, board: Board) -> list[Charge]:
