@@ -28,7 +28,7 @@ def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
 
     aims = min(line[:size], line[::-1][:size], key=cost)
     effort = aims[0] if flanks else aims[-1]
-    return Plan(effort.name, tuple(objective.name for objective in aims))
+    return Plan(effort.name, tuple(o.name for o in view.scenario.objectives if o in aims))
 
 
 def _guards(view: View, objective: Objective) -> list[Unit]:

@@ -15,7 +15,7 @@ MOODS: dict[str, Factors] = {
     "steady": (),
 }
 # How often it gives the obvious order, straight on or at the nearest target, without thinking.
-LAPSES = 0.35
+LAPSES = 0.5
 
 
 def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
@@ -24,7 +24,7 @@ def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
         stance = rng.choice(list(MOODS))
         mind = mind.but(stance=stance, mood=MOODS[stance])
     choice, doctrine = mind.decide(view, decision, rng), mind.doctrine(view)
-    if isinstance(decision, doctrine.module.OWN_TURN) and rng.random() < LAPSES:
+    if view.turn and rng.random() < LAPSES:
         obvious = doctrine.module.rush(view, decision)
         if obvious != choice.order and _is_plausible(view, doctrine, obvious, choice.order):
             reason = "takes the nearest target" if obvious.aim() else "does the obvious thing"

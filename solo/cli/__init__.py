@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
-from solo.cli import games, history, material, my_table, saves, serve, tools
+from solo.cli import debrief, games, history, material, my_table, saves, serve, tools, tune
 
 
 class Solo(click.Group):
@@ -39,10 +39,12 @@ for command in (
     *games.COMMANDS,
     serve.serve,
     *history.COMMANDS,
+    debrief.debrief,
     *saves.COMMANDS,
     *material.COMMANDS,
     my_table.my_table,
     *tools.COMMANDS,
+    tune.tune,
 ):
     solo.add_command(command)
 

@@ -20,6 +20,7 @@ ANYTIME = {
     "odds": "odds | odds r1 | odds r1 xr2: the exact odds of shots",
     "hint": "hint: what the AI would do in your place",
     "why": "why | why 3: what the enemy weighed for its last order, or in turn 3",
+    "debrief": "debrief | debrief 2: the enemy's plan, your mistakes and the luck, after a battle",
     "undo": "undo: back to your last prompt; the same shot throws the same dice",
     "dice": "dice program | dice mine | dice all: whose dice you throw yourself",
     "finish": "finish: let the program fight the rest of this battle",
@@ -36,6 +37,8 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
     verb, _, rest = line.partition(" ")
     if line == "map":
         return [Event("map", "")]
+    if verb == "debrief":
+        return _debrief(game, journal, rest.removeprefix("battle "))
     if line == "log":
         lately = reversed(list(islice(journal.back(), 80)))
         return [event for entry in lately for event in entry.events if event.known_to(game.side)]
@@ -54,6 +57,14 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
     if verb not in asked or (rest and verb not in ("odds", "why", "help")):
         return None
     return [Event("reply", "\n".join(asked[verb]()))]
+
+
+def _debrief(game: Game, journal: Journal, number: str) -> list[Event]:
+    from solo.debrief import debrief
+
+    if number and not (number.isdecimal() and len(number) < 5):
+        raise Unreadable("Type 'debrief' for the last battle, or 'debrief 2' for the second.")
+    return debrief(game, journal, int(number) if number else None)
 
 
 def _table(game: Game) -> View:

@@ -107,6 +107,10 @@ class Run:
         entry.begins_line = asked and not self._begun
         self._begun |= entry.begins_line
         self._record(entry, game)
+        ended = game.battle and game.battle.world.over and not before.position.world.over
+        if ended and game.mind and (self.patient or not self.unattended):
+            who = game.mind.personality.name
+            self.note(f"The enemy commander was {who}. 'debrief' goes over the battle.")
 
     def _record(self, entry: Entry, game: Game) -> None:
         game, entry.events = announce(game, entry.events)

@@ -1,10 +1,11 @@
-"""The replay viewer and the war diary, for the game on the page."""
+"""The replay viewer, the war diary and the debrief's chart, for the game on the page."""
 
 from urllib.parse import quote
 
 from fastapi import APIRouter
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
+from solo.debrief import chart_svg
 from solo.history.chronicle import Chronicle
 from solo.history.viewer import policy, viewer_html
 from solo.web.shelf import TheShelf
@@ -18,3 +19,10 @@ def replay(key: str, shelf: TheShelf) -> HTMLResponse:
         page = viewer_html(Chronicle(game.session), back=f"/#/game/{quote(key)}")
     headers = {"content-security-policy": f"{policy()}; frame-ancestors 'none'"}
     return HTMLResponse(page, headers=headers)
+
+
+@router.get("/games/{key}/balance/{battle}")
+def balance(key: str, battle: int, shelf: TheShelf) -> Response:
+    with shelf.opened(key) as game:
+        chart = chart_svg(game.session.game, game.session.journal, battle)
+    return Response(chart, media_type="image/svg+xml", headers={"cache-control": "no-store"})

@@ -11,7 +11,13 @@ import { canSpeak, speak } from "./speech.js";
 /** Send a line, and if it was a question, show the reply in a sheet. */
 export async function ask(play, line, title) {
   const reply = await play.say(line);
-  return reply && openSheet(title, feed(reply));
+  return reply && openSheet(title, feed(reply.map((event) => pictured(play, event))));
+}
+
+/** The debrief's chart comes as text for the terminal; the page has a drawing of it. */
+function pictured(play, event) {
+  const picture = `/games/${play.key}/balance/${event.target}?step=${play.state.step}`;
+  return event.kind === "chart" ? { ...event, picture } : event;
 }
 
 async function hint(play) {
@@ -86,6 +92,7 @@ export function openMenu(play) {
       table && war && item("Campaign roster", () => openSheet("Roster", roster(war))),
       fighting && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
       fighting && item("Concede", () => confirmed(play, "Concede", "You give up the field.", "concede")),
+      (result || war) && item("Debrief the last battle", () => ask(play, "debrief", "Debrief")),
       link("Replay and war diary", `/games/${play.key}/replay`),
       link("All games", "#/"),
     ),

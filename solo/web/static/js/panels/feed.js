@@ -14,6 +14,7 @@ export const tag = (label) => h(/^x/.test(label) ? "b.tag.foe" : "b.tag", label)
 export function entry(event, { open = false } = {}) {
   const { kind, text, enemy, number, cost, why } = event;
   if (kind === "turn") return h("h3.turn", text);
+  if (event.picture) return h("img", { src: event.picture, alt: text.split("\n")[0], width: "100%" });
   if (kind in FOLDED && !(event.wait && enemy)) {
     return h("details.event", { open: open && kind === "briefing" }, h("summary", FOLDED[kind]), prose(text));
   }

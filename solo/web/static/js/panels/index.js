@@ -1,5 +1,6 @@
 // Chooses the panel for a prompt. A panel is {head, body, pad, actions}.
 import { button, h } from "../dom.js";
+import { ask } from "../menu.js";
 import { fightPanel, mapPanel } from "./campaign.js";
 import { correctionPanel } from "./corrections.js";
 import { dicePanel } from "./dice.js";
@@ -24,6 +25,7 @@ function endPanel(play) {
     head: h(`h2.verdict.${result.winner === side ? "won" : ""}`, verdict),
     body: feed(events),
     actions: [
+      button("Debrief", () => ask(play, "debrief", "Debrief")),
       button("Replay", () => location.assign(`/games/${play.key}/replay`)),
       button("Another game", () => (location.hash = "#/"), "primary"),
     ],

@@ -1,0 +1,116 @@
+"""Tuning a doctrine by self-play on generated battles, with CMA-ES. Only battles won count."""
+
+import math
+import signal
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing import Pool
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ai.battles import fight
+from ai.doctrine import TRAITS, doctrine_for
+from ai.mind import Mind
+from ai.personalities import LEAST, MOST
+from ai.personality import Personality
+from campaigns import rules
+from campaigns.errors import Refusal
+from campaigns.files.scenarios import random_scenario
+
+# Far from the arena's battles, so that nothing is measured on what was tuned on.
+_FIRST_BATTLE = 10**12
+_STEP = 0.3
+
+
+class Trial(NamedTuple):
+    """One generated battle, to be fought from both sides."""
+
+    rules: str
+    battle: int
+    challenger: Personality
+    holder: Personality
+
+
+Judge = Callable[[Sequence[Trial]], list[float]]
+
+
+def score(trial: Trial) -> float:
+    """The challenger's share of the two games."""
+    scenario, total = random_scenario(rules.get(trial.rules), trial.battle), 0.0
+    minds = (Mind(trial.challenger), Mind(trial.holder))
+    for side in (0, 1):
+        seated = minds[::-1] if side else minds
+        result = fight(scenario, ("regular", "regular"), trial.battle, minds=seated).result
+        assert result is not None
+        total += 0.5 if result.winner is None else result.winner == side
+    return total / 2
+
+
+@contextmanager
+def judges(jobs: int) -> Iterator[Judge]:
+    if jobs == 1:
+        yield lambda trials: list(map(score, trials))
+        return
+    # The workers ignore Ctrl-C, so that the parent alone decides what it means.
+    with Pool(jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        yield lambda trials: pool.map(score, trials, 1)
+
+
+def _strategy(start: Sequence[float], population: int, seed: int) -> Any:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            import cma
+    except ImportError:
+        raise Refusal("Tuning needs the cma package. Install it with: pip install cma") from None
+    lot = np.random.default_rng(seed)
+    options = {"popsize": population, "verbose": -9, "seed": math.nan}
+    options["randn"] = lambda *shape: lot.standard_normal(shape)  # type: ignore[assignment]
+    return cma.CMAEvolutionStrategy(list(start), _STEP, options)
+
+
+class Tuner:
+    """Searches the logarithms of the factors on those weights that traits govern."""
+
+    def __init__(self, book: str, start: Personality, population: int, seed: int) -> None:
+        self.book, self.start, doctrine = book, start, doctrine_for(book)
+        governed = {n.removeprefix(f"{doctrine.planner}.") for ns in TRAITS.values() for n in ns}
+        self.names = [name for name in doctrine.weights if name in governed]
+        own = start.weights.get(book, {})
+        self._search = _strategy([math.log(own.get(n, 1)) for n in self.names], population, seed)
+        self._battle = _FIRST_BATTLE + seed * 10**6
+        self.generations = self.games = 0
+
+    def _personality(self, logs: Sequence[float]) -> Personality:
+        factors = (round(min(max(math.exp(x), LEAST), MOST), 2) for x in logs)
+        own = self.start.weights.get(self.book, {}) | dict(zip(self.names, factors, strict=True))
+        return self.start.but(weights=self.start.weights | {self.book: own})
+
+    def _fresh(self, pairs: int) -> range:
+        """Battles that have not been fought before."""
+        self._battle += pairs
+        return range(self._battle - pairs, self._battle)
+
+    @property
+    def best(self) -> Personality:
+        """The middle of the search: with dice, the best single score is mostly luck."""
+        return self._personality(self._search.mean)
+
+    def step(self, judge: Judge, pairs: int) -> None:
+        """One generation. All its candidates fight the same battles with the same dice."""
+        points, battles = self._search.ask(), self._fresh(pairs)
+        candidates = [self._personality(point) for point in points]
+        scores = judge([Trial(self.book, b, c, self.start) for c in candidates for b in battles])
+        won = [fmean(scores[n * pairs : (n + 1) * pairs]) for n in range(len(points))]
+        if len(set(won)) > 1:
+            self._search.tell(points, [-share for share in won])
+        self.generations += 1
+        self.games += 2 * len(scores)
+
+    def check(self, judge: Judge, pairs: int) -> float:
+        """The score of `best` against the start, on battles that the search never saw."""
+        return fmean(
+            judge([Trial(self.book, b, self.best, self.start) for b in self._fresh(pairs)])
+        )

@@ -1,0 +1,61 @@
+"""One finished battle, read back from the journal."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from ai.mind import Mind
+from campaigns.engine import Position, ResultForm, World, counted
+from campaigns.errors import Illegal
+from campaigns.store import Entry, Journal
+from solo.game.state import Game
+
+
+class Move(NamedTuple):
+    """One answer, with the positions before and after it, and the enemy's mind after it."""
+
+    entry: Entry
+    before: Position[World]
+    after: Position[World]
+    mind: Mind | None
+
+
+class Course:
+    """`side` is the player's."""
+
+    def __init__(self, number: int, side: int, level: str, moves: list[Move]) -> None:
+        self.number, self.side, self.level, self.moves = number, side, level, moves
+        self.end = moves[-1].after.world
+
+    @cached_property
+    def turns(self) -> list[World]:
+        """The battle once both sides had deployed, and then after each turn."""
+        worlds = [self.moves[0].before.world, *(move.after.world for move in self.moves)]
+        begun = (next(w for w in worlds if w.turn > turn) for turn in range(self.end.turn))
+        return [*begun, self.end] if self.end.turn else [worlds[0], self.end]
+
+
+def course_of(game: Game, journal: Journal, number: int | None) -> Course:
+    over = len(game.battles)
+    if not over:
+        raise Illegal("No battle is over yet, and a debrief tells secrets. Ask again afterwards.")
+    number = over if number is None else number
+    if not 1 <= number <= over:
+        raise Illegal(
+            f"There is no debrief of battle {number}: this game has finished "
+            f"{counted(over, 'battle')}. Name one of those."
+        )
+    moves: list[Move] = []
+    before: Position[World] | None = None
+    for entry in journal.forward():
+        state: Game = entry.state
+        if state.battle and state.number == number:
+            moves += [Move(entry, before, state.battle, state.mind)] if before else []
+            before = state.battle
+        elif before:
+            break
+    if not moves or isinstance(moves[0].before.prompt, ResultForm):
+        raise Illegal(
+            f"Battle {number} was not fought with the program, so only its result is known. "
+            "'solo replay' shows that."
+        )
+    return Course(number, game.side, game.settings.level, moves)

@@ -1,0 +1,93 @@
+"""The player's orders that cost the most, judged only by what the player could know."""
+
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+from ai.beliefs import Belief
+from ai.choice import Choice
+from ai.ground import logistic
+from ai.lookahead import Lookahead, after, judged, typical
+from ai.players import choose
+from campaigns.engine import Decision, Order, Position, View, World
+from campaigns.engine.victory import Concede
+from campaigns.errors import Refusal
+from solo.debrief.course import Course
+
+# A glance at every order picks this many, at most two a turn, to be played out in some worlds.
+_STUDIED, _WORLDS = 7, 2
+# A smaller share of the chance of winning than this is not worth telling.
+_TELLING = 0.006
+
+
+class Doubt(NamedTuple):
+    """An order that the AI would not have given."""
+
+    position: Position[World]
+    view: View
+    given: Order
+    better: Choice
+
+    def guessed(self, seed: int) -> Position[World]:
+        return self.position.but(world=Belief().guess(self.view, Random(seed)))
+
+    def glance(self) -> float:
+        """What the other order gains at once."""
+        position, side = self.guessed(0), self.view.side
+
+        def value(order: Order) -> float:
+            result, owed = typical(after(position, order), side, 0)
+            return logistic(judged(result.world, side) + owed)
+
+        return value(self.better.order) - value(self.given)
+
+    def cost(self) -> float:
+        """The chance of winning that it gains after the rest of the turn and the enemy's reply."""
+        worlds = (Lookahead(self.guessed(n), self.view.side, n) for n in range(1, _WORLDS + 1))
+        return fmean(
+            logistic(ahead.value(ahead.sensible, self.better.order))
+            - logistic(ahead.value(ahead.sensible, self.given))
+            for ahead in worlds
+        )
+
+
+def _doubts(course: Course) -> Iterator[Doubt]:
+    for entry, before, _, _ in course.moves:
+        decision = before.prompt
+        if (entry.kind, entry.by) != ("order", "player") or isinstance(entry.answer, Concede):
+            continue
+        if isinstance(decision, Decision) and before.world.turn:
+            view = before.world.view(course.side)
+            better = choose("regular", view, decision, Random(0))
+            if better.order != entry.answer and not isinstance(better.order, Concede):
+                yield Doubt(before, view, entry.answer, better)
+
+
+def _costliest(course: Course) -> list[tuple[float, Doubt]]:
+    studied, turns = list[tuple[float, Doubt]](), Counter[int]()
+    for doubt in sorted(_doubts(course), key=lambda doubt: -doubt.glance()):
+        turns[doubt.view.turn] += 1
+        if turns[doubt.view.turn] <= 2 and len(studied) < _STUDIED:
+            studied.append((doubt.cost(), doubt))
+    studied.sort(key=lambda pair: -pair[0])
+    return [(cost, doubt) for cost, doubt in studied[:3] if cost >= _TELLING]
+
+
+def told(course: Course) -> list[str]:
+    if not any(m.entry.by == "player" and m.before.world.turn for m in course.moves):
+        return ["You gave no orders in this battle."]
+    try:
+        costliest = _costliest(course)
+    except Refusal:
+        return ["The rules have changed since this battle, so its orders cannot be tried again."]
+    lines = []
+    for number, (cost, (_, view, given, better)) in enumerate(costliest, 1):
+        why = f" Why: {better.reason}." if better.reason else ""
+        instead = better.order.label(view).rstrip(".")
+        lines += [
+            f"{number}. Turn {view.turn}: {given.label(view).rstrip('.')}.",
+            f"   Better, adding about {cost:.0%} to your chance: {instead}.{why}",
+        ]
+    return lines or ["The AI finds no order of yours that it could clearly have bettered."]

@@ -1,0 +1,238 @@
+"""What players of wargame bots complain of, put to every rule set where it can arise.
+
+Each planner's own tests put its particular positions to `regular`. Here the commander is the one
+that a player meets: a veteran, or a regular with a personality.
+"""
+
+from random import Random
+
+import pytest
+
+from ai import veteran
+from ai.players import choose
+from campaigns import rules
+from campaigns.engine import Decision
+from campaigns.engine.dice import seeded
+from campaigns.rules.cards.evasion import KeepCard
+from campaigns.rules.metsasota.fire_orders import Call, Hold
+from tests.ai.test_activation import shot_at
+from tests.tabletop import Battle, piece, unit
+
+FOOT = {"battlecry": "rifles", "cards": "infantry", "combat": "rifle"}
+FOOT |= {"metsasota": "rifle", "pips": "rifle"}
+TANK = {"battlecry": "sherman", "cards": "tank", "combat": "sherman"}
+TANK |= {"metsasota": "tank", "pips": "tank"}
+COVER = {"battlecry": "wood", "cards": "wood", "combat": "building"}
+COVER |= {"metsasota": "building", "pips": "building"}
+
+every_rule_set = pytest.mark.parametrize("name", list(FOOT))
+commanders = pytest.mark.parametrize(
+    "player", ["veteran", "regular:bold", "regular:cautious", "regular:cunning"]
+)
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(veteran, "NODES", 14)
+
+
+def spot(name, across, up):
+    table = rules.get(name).table(None)
+    at = (table.width * across, table.depth * up)
+    return list(table.nearest_cell(at) if table.hexes else table.nearest_spot(at))
+
+
+def foot(name, across, up):
+    return unit(FOOT[name], *spot(name, across, up))
+
+
+def far_off(name):
+    """An enemy who never comes."""
+    return [unit(FOOT[name], arrives=99)]
+
+
+def goal(name, across, up, **more):
+    return [{"name": "Post", "at": spot(name, across, up), **more}]
+
+
+def patch(name, kind, title, across, up, wide=0.1, deep=0.1):
+    table = rules.get(name).table(None)
+    x, y = spot(name, across, up)
+    if table.hexes:
+        row = [
+            at for at in table.cells() if at[1] == y and abs(at[0] - x) <= wide * table.width / 2
+        ]
+        return piece(kind, title, hexes=row)
+    return piece(kind, title, rect=[x, y, table.width * wide, table.depth * deep])
+
+
+def play(battle, player, turns=1, seed=1):
+    """The south's orders over some turns, against an enemy that holds."""
+    end, rng, mind, orders = max(battle.world.turn, 1) + turns, Random(seed), None, []
+    while (prompt := battle.prompt) and battle.world.turn < end:
+        if not isinstance(prompt, Decision):
+            battle.play(seeded(prompt, seed))
+        elif prompt.side:
+            battle.play(choose("hold", battle.view, prompt, rng).order)
+        else:
+            choice = choose(player, battle.view, prompt, rng, mind, battle.position.agenda[1:])
+            mind = choice.mind
+            orders.append(choice.order)
+            battle.play(choice.order)
+    return orders
+
+
+def a_while(battle):
+    """Turns enough for all to move: on hexes a card orders only a few."""
+    return 9 if battle.world.table.hexes else 3
+
+
+def gaps(battle, army):
+    post = battle.world.scenario.objectives[0].at
+    return [battle.world.table.distance(battle[u.id].at, post) for u in army]
+
+
+@every_rule_set
+@commanders
+def test_it_has_an_aim_before_contact(name, player):
+    south = [foot(name, x, 0.12) for x in (0.15, 0.5, 0.85)]
+    battle = Battle(name, south, far_off(name), objectives=goal(name, 0.5, 0.6))
+    army = battle.world.army(0)
+    before = sum(gaps(battle, army))
+    play(battle, player, a_while(battle))
+    assert sum(gaps(battle, army)) < before * 0.9
+
+
+@every_rule_set
+@commanders
+def test_it_neither_leaves_its_objective_nor_shuffles_on_it(name, player):
+    cover, held = [patch(name, COVER[name], "Keep", 0.5, 0.4)], goal(name, 0.5, 0.4, held_by="s")
+    battle = Battle(name, [foot(name, 0.5, 0.4)], [foot(name, 0.97, 0.97)], cover, objectives=held)
+    (start,) = battle.world.army(0)
+    # One step to a better window is no shuffle.
+    play(battle, player, 4)
+    assert sum(e.kind == "move" and start.id in e.units for e in battle.events) <= 1
+    post = battle.world.scenario.objectives[0]
+    assert battle.world.table.distance(battle[start.id].at, post.at) <= post.radius
+
+
+@every_rule_set
+@pytest.mark.parametrize("player", ["veteran", "regular:cautious"])
+def test_a_strong_attack_is_not_frozen_by_the_fire_of_a_few(name, player):
+    south = [foot(name, x / 10, 0.25) for x in range(2, 9)]
+    north = [foot(name, x, 0.7) for x in (0.45, 0.55)]
+    battle = Battle(name, south, north, objectives=goal(name, 0.5, 0.7, held_by="n"), turns=12)
+    before = {u.id: u.at[1] for u in battle.world.army(0)}
+    play(battle, player, a_while(battle))
+    forward = [u for u in battle.world.army(0) if u.at[1] > before.get(u.id, 999)]
+    assert len(forward) >= 2
+
+
+@every_rule_set
+def test_it_goes_round_by_the_bridge(name):
+    table, y = rules.get(name).table(None), spot(name, 0.7, 0.4)[1]
+    line = piece("river", "River", line=[[0, y], [table.width, y]], width=table.depth / 16)
+    river = patch(name, "river", "River", 0.5, 0.4, wide=2) if table.hexes else line
+    terrain = [river, patch(name, "bridge", "Span", 0.7, 0.4, 0.09, 0.12)]
+    south = [unit(TANK[name], *spot(name, 0.45, 0.28))]
+    battle = Battle(name, south, far_off(name), terrain, objectives=goal(name, 0.45, 0.7))
+    play(battle, "veteran", 2 * a_while(battle) + 1)
+    assert battle.world.army(0)[0].at[1] > y
+
+
+def forest(south, north, terrain=(), points=3):
+    north = [*north, unit("leader", 118, 88), unit("truck", 114, 88)]
+    cross = [{"name": "Cross", "at": [60, 45]}]
+    return Battle("metsasota", south, north, terrain, objectives=cross).say(points)
+
+
+def cluster(points, *friends):
+    south = [unit("leader", 60, 5), unit("battery"), *friends]
+    north = [unit("hmg", x, y) for x, y in ((57, 80), (60, 80), (63, 80), (60, 83))]
+    battle = forest(south, north, points=points)
+    for each in battle.world.army(0) + battle.world.army(1):
+        battle.edit(each.id, *["immobilised"] * (each.at[1] != 6))
+    return battle
+
+
+@commanders
+def test_it_saves_its_points_to_shell_a_cluster(player):
+    battle = cluster(2, unit("rifle", 5, 6))
+    assert not [order for order in play(battle, player) if order.actors()]
+    assert [order for order in play(battle, player) if isinstance(order, Call)]
+
+
+@commanders
+def test_it_does_not_shell_its_own_men(player):
+    battle = cluster(3, *(unit("rifle", x, 77) for x in (57, 60, 63)))
+    calls = [order for order in play(battle, player) if isinstance(order, Call)]
+    assert all(battle.world.table.distance(call.at, (60, 77)) > 15 for call in calls)
+
+
+@commanders
+def test_a_mortar_does_not_shell_its_own_men(player):
+    def fires(*friends):
+        south = [unit("mortar", 24, 4), unit("pistol", 24, 14), *friends]
+        battle = Battle("pips", south, [unit("rifle", 24, 30)]).say(1)
+        for each in battle.world.army(0)[1:]:
+            battle.edit(each.id, "suppressed" if each.type == "rifle" else "")
+        play(battle, player)
+        return any(e.kind == "shot" and "s-m1" in e.units for e in battle.events)
+
+    assert fires()
+    assert not fires(unit("rifle", 22.7, 30), unit("rifle", 25.3, 30))
+
+
+@commanders
+def test_it_pins_and_then_closes_in(player):
+    wood = [piece("wood", "Mill Wood", rect=[60, 55, 20, 20])]
+    south = [unit("hmg", 70, 20), unit("rifle", 60, 35), unit("leader", 60, 5)]
+    battle = forest(south, [unit("rifle", 60, 47)], wood)
+    play(battle.edit("n-r1", marks=frozenset({"pinned"})), player)
+    assert battle["n-r1"].status == "lost"
+
+
+@commanders
+def test_the_leader_is_not_lured_forward(player):
+    south = [unit("leader", 60, 22), unit("rifle", 55, 25), unit("rifle", 65, 25)]
+    battle = forest(south, [unit("rifle", 60, 55)], points=6)
+    play(battle, player)
+    assert battle["s-hq1"].at[1] < max(u.at[1] for u in battle.world.army(0) if u.type == "rifle")
+
+
+@commanders
+def test_a_squad_leader_is_not_the_one_sent_into_the_open(player):
+    south = [unit("rifle", 22, 8), unit("rifle", 26, 8)]
+    post, wood = [{"name": "Post", "at": [24, 18]}], [piece("wood", "Wood", rect=[24, 8, 12, 8])]
+    battle = Battle("pips", south, [unit("lmg", 24, 34)], wood, objectives=post, turns=2).say(1)
+    (leader,) = [u.id for u in battle.world.army(0) if u.note("leads")]
+    assert leader not in [key for order in play(battle, player) for key in order.actors()]
+
+
+@pytest.mark.parametrize("player", ["veteran", "regular:cautious", "regular:cunning"])
+def test_it_does_not_give_a_hidden_base_away_for_a_poor_shot(player):
+    terrain = [piece("wood", "Near", rect=[60, 43, 12, 8])]
+    terrain += [piece("trench", "Pits", rect=[60, 77, 60, 6])]
+    north = [unit("hmg", x, 77) for x in (45, 55, 65, 75)]
+    battle = forest([unit("lmg", 61.5, 43.5), unit("leader", 2, 2)], north, terrain, 2)
+    for number in range(1, 5):
+        battle.edit(f"n-h{number}", marks=frozenset())
+    assert Hold("s-l1") in play(battle.edit("s-l1", "immobilised"), player)
+
+
+@pytest.mark.parametrize("name", ["metsasota", "pips"])
+def test_it_does_not_find_hidden_units_by_knowing_where_they_are(name):
+    def first_order(across):
+        woods = [patch(name, "wood", f"Wood {x}", x, 0.6, 0.15, 0.15) for x in (0.3, 0.7)]
+        north = [foot(name, across, 0.6)]
+        battle = Battle(name, [foot(name, 0.5, 0.2)], north, woods, objectives=goal(name, 0.5, 0.6))
+        battle.edit("n-r1", "hidden").say(3)
+        rest = battle.position.agenda[1:]
+        return choose("veteran", battle.view, battle.prompt, Random(1), None, rest)
+
+    assert first_order(0.3) == first_order(0.7)
+
+
+@commanders
+def test_it_keeps_a_card_that_is_worth_more_than_the_evasion(player):
+    assert shot_at("tank", "armoured-car").choice(player).order == KeepCard("s-t1")
