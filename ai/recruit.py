@@ -12,10 +12,11 @@ MOODS: dict[str, Factors] = {
     "rash": (("caution", 0.35), ("cover", 0.3), ("thrift", 0.3)),
     "timid": (("caution", 2.2), ("drive", 0.6)),
     "blinkered": (("aggression", 0.4), ("cover", 0.3)),
-    "steady": (),
 }
 # How often it gives the obvious order, straight on or at the nearest target, without thinking.
 LAPSES = 0.5
+# How often, after a move, it forgets the units that it has yet to move.
+FORGETS = 0.2
 
 
 def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
@@ -24,12 +25,22 @@ def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
         stance = rng.choice(list(MOODS))
         mind = mind.but(stance=stance, mood=MOODS[stance])
     choice, doctrine = mind.decide(view, decision, rng), mind.doctrine(view)
+    if not stale and rng.random() < FORGETS and (rest := _forgotten(view, decision, choice.order)):
+        return Choice(rest, "has done enough for one turn", mind=mind)
     if view.turn and rng.random() < LAPSES:
         obvious = doctrine.module.rush(view, decision)
         if obvious != choice.order and _is_plausible(view, doctrine, obvious, choice.order):
             reason = "takes the nearest target" if obvious.aim() else "does the obvious thing"
             return Choice(obvious, reason, mind=mind)
     return choice
+
+
+def _forgotten(view: View, decision: Decision, sound: Order) -> Order | None:
+    """The order that ends its moves, where it had another to make. It never forgets a shot."""
+    moving = any(unit in decision.reach(view) for unit in sound.actors()) and not sound.aim()
+    if not (view.turn and moving) or view.scenario.sides[view.side].exit_turn:
+        return None
+    return decision.default(view)
 
 
 def _is_plausible(view: View, doctrine: Doctrine, obvious: Order, sound: Order) -> bool:

@@ -9,6 +9,7 @@ rollouts with our own evaluator. `regular` deploys for it, as it does for a huma
 
 import json
 import time
+from collections import defaultdict
 from random import Random
 
 import click
@@ -104,20 +105,29 @@ class State(pyspiel.State):
 
 
 class ShortRollout(mcts.Evaluator):
-    """The obvious order where there is one, such as opening fire, and otherwise any."""
+    """The obvious orders, such as opening fire. Random ones cost more and tell it less."""
 
     def evaluate(self, state):
         state = state.clone()
         for _ in range(ROLLOUT):
-            if state.is_terminal():
+            if state.is_terminal() or not (order := state.position.prompt.default(state.view())):
                 break
-            decision, view = state.position.prompt, state.view()
-            state.play(decision.default(view) or state.battle.rng.choice(decision.options(view)))
+            state.play(order)
         return np.array(state.returns())
 
     def prior(self, state):
         actions = state.legal_actions()
         return [(action, 1 / len(actions)) for action in actions]
+
+
+class Bot(ismcts.ISMCTSBot):
+    def run_simulation(self, state):
+        """As OpenSpiel's, but a new leaf's options are not listed until they are needed."""
+        if state.is_terminal() or self.lookup_node(state):
+            return super().run_simulation(state)
+        node = self.create_new_node(state)
+        node.total_visits, node.prior_map = 0, defaultdict(lambda: 1.0)
+        return self._evaluator.evaluate(state)
 
 
 class TimeUp(Exception):
@@ -139,7 +149,7 @@ def search(view, agenda, seconds, rng):
         return sample
 
     # With so few simulations most options are visited once, so their values decide.
-    bot = ismcts.ISMCTSBot(
+    bot = Bot(
         game,
         ShortRollout(),
         uct_c=0.2,

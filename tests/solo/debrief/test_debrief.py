@@ -43,7 +43,7 @@ def test_it_tells_the_enemys_secrets_and_changes_nothing(tmp_path):
     who, step = session.game.mind.personality.name, session.step
     assert f"The enemy commander was {who}." in ending
     told = say(session, "debrief")
-    assert f"a veteran, and {who}" in told
+    assert f"{who}, at the veteran level" in told
     assert re.search(r"hidden:\n.*\(xhq1\): .*Far Wood", told)
     assert "no order of yours" in told
     assert session.step == step

@@ -270,3 +270,14 @@ def test_orders_are_read_aloud_the_screen_stays_on_and_names_stay_text(tablet):
     tablet.choose("done")
     assert any("centimetres" in text for text in tablet.page.evaluate("said"))
     assert not tablet.page.locator("img").count()
+
+
+def test_the_debrief_draws_its_chart(tablet):
+    battle = scenario("metsasota", [unit("leader", 20, 10)], [unit("leader", 100, 75)], turns=2)
+    new_game(battle).answer("finish")
+    tablet.open()
+    tablet.press("Debrief")
+    chart = tablet.page.get_by_alt_text("Your chance of winning")
+    chart.evaluate("image => image.decode()")
+    assert 200 < chart.bounding_box()["width"] <= 390
+    assert tablet.page.get_by_text("Its commander was").count() == 1
