@@ -55,10 +55,13 @@ def build_personality(data: dict[str, Any], path: Path) -> Personality:
     return Personality(entry.personality, entry.about, entry.traits, entry.weights, entry.flanks)
 
 
+def paths() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(FOLDER.glob("*.toml"))}
+
+
 @cache
 def shipped() -> dict[str, Personality]:
-    paths = sorted(FOLDER.glob("*.toml"))
-    return {path.stem: build_personality(read_toml(path), path) for path in paths}
+    return {name: build_personality(read_toml(path), path) for name, path in paths().items()}
 
 
 def load_personality(name: str) -> Personality:

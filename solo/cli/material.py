@@ -20,14 +20,15 @@ _FILE = click.Path(path_type=Path)
 def copy(name: str, file: Path | None) -> None:
     """Copy a shipped file to FILE (default: NAME.toml), as a start for your own.
 
-    NAME is a scenario or a campaign, or a rule set for a house-rule file.
+    NAME is a scenario, a campaign or a personality, or a rule set for a house-rule file.
     """
+    from ai import personalities
     from campaigns import library, rules
     from campaigns.files.house_rules import starter
     from campaigns.files.writing import write_new
 
     wanted = name.strip().casefold()
-    shipped = library.shipped("scenarios") | library.shipped("campaigns")
+    shipped = library.shipped("scenarios") | library.shipped("campaigns") | personalities.paths()
     if wanted not in (*shipped, *rules.ids()):
         raise Refusal(
             f"Nothing shipped is called '{name}'. {suggest(name, [*shipped, *rules.ids()])}"

@@ -70,6 +70,11 @@ def test_a_wrong_name_and_a_yardstick_are_refused():
     assert "yardstick" in refusal("arena", "hold:bold", "rush", "--random", "cards")
 
 
+def test_a_shipped_personality_is_copied_out_to_edit(tmp_path):
+    run("copy", "Bold", tmp_path / "mine.toml")
+    assert load_personality(str(tmp_path / "mine.toml")) == shipped()["bold"]
+
+
 def test_a_game_keeps_its_own_copy_of_the_file(tmp_path):
     file, game = tmp_path / "mine.toml", tmp_path / "game.solo"
     file.write_text('personality = "stubborn"\n[traits]\ntenacity = 3')
