@@ -154,9 +154,10 @@ class Split(MapOrder):
         world.set(raised=tuple(n + (s == side) for s, n in enumerate(world.raised)))
         number = world.raised[side]
         key, name = f"{world.campaign.sides[side].id}:f{number}", f"Detachment {number}"
-        new = old.but(id=key, label=f"f{number}", name=name, size=len(self.units), leader=None)
+        new = old.but(id=key, label=f"f{number}", name=name, size=len(self.units), deputies=())
+        new = new.but(leader=next(iter(old.deputies), None))
         world.forces[key] = new.but(order="hold", target="", progress=0, ordered=False)
-        world.change(old, size=old.size - new.size)
+        world.change(old, size=old.size - new.size, deputies=old.deputies[1:])
         for unit in self.units:
             world.amend(unit, force=key)
         units = listed(world.campaign.named(self.units))
@@ -188,10 +189,12 @@ class Merge(MapOrder):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
         world.confide("order", f"{self.label(world)}.", self.side)
         forces = [world.forces[key] for key in self.forces]
+        leaders = [one for force in forces for one in (force.leader, *force.deputies) if one]
         first = world.change(
             forces[0],
             size=sum(force.size for force in forces),
-            leader=next((force.leader for force in forces if force.leader), None),
+            leader=next(iter(leaders), None),
+            deputies=tuple(leaders[1:]),
             fatigue=max(force.fatigue for force in forces),
             cut=max(force.cut for force in forces),
             dug=any(force.dug for force in forces),

@@ -12,6 +12,9 @@ from campaigns.theatre.routes import supplied
 from campaigns.theatre.upkeep import check_supply, needs_rest, work
 from campaigns.theatre.war import LOST, Force, Member, War, WarDraft
 
+# Even a war with no turn limit must end, should neither side ever attack.
+_LONGEST = 200
+
 
 def begin(campaign: Campaign, seed: object) -> Position[War]:
     forces, members = dict[str, Force](), dict[str, Member]()
@@ -101,7 +104,7 @@ def _verdict(war: War) -> Result | None:
     if len(won := [side for side in (0, 1) if holds_goals(war, side)]) == 1:
         goals = war.campaign.sides[won[0]].goals
         return Result(won[0], f"it holds {listed(map(war.place_name, goals))}")
-    if standing and not won and war.turn != war.campaign.turns:
+    if standing and not won and war.turn < (war.campaign.turns or _LONGEST):
         return None
     why = "both sides hold their goals" if won else "time is up" if standing else "no force is left"
     scores = [war.score(side) for side in (0, 1)]

@@ -33,7 +33,8 @@ class Force(Record):
     `order` stands until it is done, and `ordered` says that it was given this turn. `progress`
     counts the turns spent on a slow road, and `cut` those out of supply. For this turn only:
     `came` is the place that it left, `caught` says how the enemy stopped its march ("crossing"
-    or "leaving"), and `fought` and `delayed` say what they seem to.
+    or "leaving"), and the flags say that it `fought`, and that an event `delayed` it.
+    `deputies` led forces that merged into this one.
     """
 
     id: str
@@ -54,6 +55,7 @@ class Force(Record):
     caught: str = ""
     fought: bool = False
     delayed: bool = False
+    deputies: tuple[Leader, ...] = ()
 
 
 class Site(Record):

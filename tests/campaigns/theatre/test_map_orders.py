@@ -93,6 +93,12 @@ def test_a_force_sheds_its_tanks_to_cross_a_bog_and_takes_them_back():
     assert room["w:f1"].size == 3
 
 
+def test_a_leader_displaced_by_a_merger_takes_the_next_detachment():
+    west = [force("Birch", leader={"name": name}) for name in ("Holt", "Lang")]
+    room = Room(west, [force("Elm")]).say("merge f1 f2", "split f1")
+    assert [force.leader.name for force in room.view.forces.values()] == ["Holt", "Lang"]
+
+
 def test_orders_are_secret():
     room = Room([force("Birch")], [force("Elm")])
     before = room.war.view(1), room.told(1)
