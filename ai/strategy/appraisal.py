@@ -49,6 +49,8 @@ class Appraisal:
             terms[name] *= self.future
         for intent in plan.values():
             name, value = self.duty(intent)
+            if intent.verb in ("rest", "scout"):
+                value = value * (1 - outcomes[intent.end].contact) - 1e-3
             terms[name] = terms.get(name, 0.0) + value * self.future
         return terms
 
@@ -271,7 +273,7 @@ class Appraisal:
                 for place, chance in body.places.items()
                 if place in nearby
             )
-            return "news", weight["news"] * min(doubt, 2) - 1e-3
+            return "news", weight["news"] * min(doubt, 2)
         if intent.verb == "hold":
             return "effort", 0.0
         tiring = intent.verb == "attack" and not view.has_trait(force, "tireless")

@@ -30,14 +30,15 @@ class Intent(NamedTuple):
 class Outcome(NamedTuple):
     """The chances that a place ends the turn ours and theirs, and the expected losses there.
 
-    `overrun` is the chance, for each place that our forces came from, that they are met and
-    beaten there instead.
+    `contact` is the chance of a battle. `overrun` is the chance, for each place that our forces
+    came from, that they are met and beaten there instead.
     """
 
     ours: float
     theirs: float
     dealt: float = 0.0
     risked: float = 0.0
+    contact: float = 0.0
     overrun: tuple[tuple[str, float], ...] = ()
 
 
@@ -62,6 +63,13 @@ class Situation:
         self.heavy = {key: view.is_heavy(force) for key, force in view.forces.items()}
         self.strength = {
             key: power(campaign, map(view.unit, view.serving(force, PRESENT))) / self.typical
+            for key, force in view.forces.items()
+        }
+        self.support = {
+            key: 1
+            - power(campaign, map(view.unit, view.fighters(force)))
+            / self.typical
+            / self.strength[key]
             for key, force in view.forces.items()
         }
         self.marching = {
@@ -141,10 +149,7 @@ class Situation:
         if not contact:
             return Outcome(1.0, 0.0)
         against = np.minimum((marching + staying)[met] * self.per_point, self.tableful)
-        arriving = (
-            self.strength[i.force] if origin == place else self.marching[i.force]
-            for i, origin in zip(present, origins, strict=True)
-        )
+        arriving = map(self._brings, present)
         own = min(sum(arriving) + helpers, self.tableful)
         ratio = max(own, 0.01) / against
         standing = [view.forces[i.force] for i in present if view.forces[i.force].place == place]
@@ -176,8 +181,15 @@ class Situation:
             for i, o in zip(present, origins, strict=True)
         )
         return Outcome(
-            1 - lost, lost, harm[0] / GUESSES, harm[1] / GUESSES + tiring, tuple(overrun)
+            1 - lost, lost, harm[0] / GUESSES, harm[1] / GUESSES + tiring, contact, tuple(overrun)
         )
+
+    def _brings(self, intent: Intent) -> float:
+        """A force's strength in a battle, less stragglers and the support that it would lack."""
+        force = self.view.forces[intent.force]
+        unsupported = force.cut or intent.verb == "rest"
+        share = 1 - self.support[force.id] * (1.0 if unsupported else 0.5 * (intent.verb == "move"))
+        return share * (self.strength if force.place == intent.end else self.marching)[force.id]
 
     def _attack_odds(
         self, place: str, present: tuple[Intent, ...], ratio: Guesses, met: NDArray[np.bool_]
@@ -191,9 +203,7 @@ class Situation:
         command = self.command(lead, "bold")
         surprise = (mission == "raid") - (not prepared)
         dug = (self.enemy.dug[place][met] > 0) | bool(view.sites.get(place, Site()).trenches)
-        assault = log_odds(
-            self.terms, mission, ratio * (1.0 if prepared else 0.92), dug, command + surprise
-        )
+        assault = log_odds(self.terms, mission, ratio, dug, command + surprise)
         meeting = log_odds(self.terms, "meeting", ratio, False, command)
         odds: Guesses = np.where(self.enemy.staying[place][met] > 0, assault, meeting)
         return odds
