@@ -14,7 +14,7 @@ from tests.tabletop import unit
 from tests.warroom import Room, force
 
 CLEAR = {"fog": False}
-MANY = ["rifle"] * 8
+SIX, MANY = ["rifle"] * 6, ["rifle"] * 8
 
 
 def test_it_cuts_the_supply_of_a_force_too_strong_to_attack():
@@ -23,19 +23,19 @@ def test_it_cuts_the_supply_of_a_force_too_strong_to_attack():
 
 
 def test_it_guards_the_choke_point_behind_it():
-    room = Room([force("Cedar", *MANY)], [force("Fen")], layers=CLEAR, held="wwweee")
-    assert room.ai_orders()[0] in ("move f1 to Birch", "attack Fen with f1", "move f1 to Fen")
+    west = [force("Cedar"), force("Dale", dug_in=True)]
+    east = [force("Fen"), force("Elm", *MANY, dug_in=True)]
+    assert "move f1 to Birch" in Room(west, east, layers=CLEAR, held="wwwwee").ai_orders()
 
 
-def test_it_attacks_with_two_forces_what_it_leaves_alone_with_one():
-    def orders(*west):
-        east = [force("Dale", *["rifle"] * 6)]
-        sides = ({"goals": ["Dale", "Elm"]}, {})
-        return Room(list(west), east, layers=CLEAR | {"neighbours": False}, sides=sides).ai_orders()
+def test_it_attacks_with_two_forces_a_stubborn_enemy_that_it_leaves_alone_with_one():
+    def orders(*places):
+        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX, dug_in=True)]
+        room = Room(west, east, layers=CLEAR | {"neighbours": False})
+        return room.turn().turn().turn().ai_orders()
 
-    five = ["rifle"] * 5
-    assert not any("Dale" in order for order in orders(force("Cedar", "rifle", "rifle", "rifle")))
-    together = orders(force("Cedar", *five), force("Fen", *five))
+    assert not any("Dale" in order for order in orders("Cedar"))
+    together = orders("Cedar", "Fen")
     assert all("Dale" in order for order in together)
     assert any(order.startswith("attack") for order in together)
 
