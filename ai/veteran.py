@@ -13,13 +13,15 @@ from ai.mind import Mind
 from campaigns.engine import Agenda, Decision, Order, Position, View
 from campaigns.errors import Refusal
 
+# Whatever its personality, it has learnt to respect fire. Each stance starts from this.
+TEMPER: Factors = (("caution", 1.15), ("cover", 1.5), ("thrift", 1.4))
 STANCES: dict[str, Factors] = {
     "keep to the plan": (),
-    "press on": (("caution", 0.5), ("drive", 1.5)),
-    "keep out of fire": (("caution", 2.0), ("cover", 1.5)),
+    "press on": (("caution", 0.5), ("drive", 1.5), ("cover", 0.6)),
+    "keep out of fire": (("caution", 1.8), ("cover", 1.3)),
     "seek a firefight": (("aggression", 2.0), ("drive", 0.5)),
     "seize the ground": (("drive", 2.5), ("tenacity", 3.0), ("thrift", 0.3)),
-    "work through cover": (("cover", 4.0), ("drive", 0.6), ("tenacity", 0.6)),
+    "work through cover": (("cover", 3.0), ("drive", 0.6), ("tenacity", 0.6)),
 }
 # The decisions that it may think through in a turn. The last two turns get half as many again.
 NODES = 42
@@ -36,7 +38,8 @@ def veteran(
     stale, mind = mind.is_stale(view, decision), mind.prepared(view, decision, rng, plans=True)
     weighed: tuple[Scored, ...] = ()
     if stale:
-        mind = mind.but(belief=mind.belief.after(view), stance=next(iter(STANCES)))
+        belief, stance = mind.belief.after(view), next(iter(STANCES))
+        mind = mind.but(belief=belief, stance=stance, mood=mind.mood + TEMPER)
         if rest and _is_in_contact(view):
             mind, weighed = _deliberate(view, (decision, *rest), mind, rng, live)
     choice = mind.decide(view, decision, rng)

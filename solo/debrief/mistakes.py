@@ -45,7 +45,8 @@ class Doubt(NamedTuple):
 
     def cost(self) -> float:
         """The chance of winning that it gains after the rest of the turn and the enemy's reply."""
-        worlds = (Lookahead(self.guessed(n), self.view.side, n) for n in range(1, _WORLDS + 1))
+        count = _WORLDS * (2 if self.view.unseen else 1)
+        worlds = (Lookahead(self.guessed(n), self.view.side, n) for n in range(1, count + 1))
         return fmean(
             logistic(ahead.value(ahead.sensible, self.better.order))
             - logistic(ahead.value(ahead.sensible, self.given))
