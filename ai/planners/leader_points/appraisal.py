@@ -10,6 +10,7 @@ from ai.considerations import Appraisal, Cells, Terms
 from campaigns.engine import Order, Unit
 from campaigns.engine.strides import distances
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING, is_pinned, leader
+from campaigns.table import Point
 from campaigns.table.lattice import Row
 
 
@@ -43,6 +44,16 @@ class Forest(Appraisal):
     def closing(self, unit: Unit) -> float:
         stuck = self.rules.stuck(unit)
         return 0.0 if stuck else float(self.rules.tables["move"]["and_fire"]) * 0.8
+
+    @cached_property
+    def _standing(self) -> tuple[list[Unit], Row]:
+        units = self.view.on_table()
+        return units, np.array([unit.spot for unit in units]).reshape(-1, 2)
+
+    def around(self, at: Point, steps: float) -> list[Unit]:
+        """The units within so much of a spot, counted across and then along."""
+        units, spots = self._standing
+        return [units[n] for n in np.flatnonzero(abs(spots - at).sum(axis=1) <= steps).tolist()]
 
     @cached_property
     def moves_a_point(self) -> int:

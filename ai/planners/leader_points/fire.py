@@ -43,15 +43,17 @@ class Gunnery:
             return
         current = self.aimed.get(unit.id)
         now = self.value(unit, current) if current else 0.0
+        # Pricing an order looks along every sight line, and all but the nearest cost the same.
+        costs: dict[bool, int] = {}
         for target in self.seen[unit.id]:
             if target is not current and (gain := self.value(unit, target) - now) > 0:
                 order = Target(unit.id, target.id)
                 reason = f"{target} is the best target that it has"
                 if PINNED in unit.marks:
                     reason = f"a shot at {target} is worth getting its heads up"
-                yield Bid(
-                    order, order.cost(view) * field.moves_a_point, {"harm dealt": gain}, reason
-                )
+                if (nearest := target is self.seen[unit.id][0]) not in costs:
+                    costs[nearest] = order.cost(view) * field.moves_a_point
+                yield Bid(order, costs[nearest], {"harm dealt": gain}, reason)
         if current and unit.hidden and field.turns_left > 1:
             here = np.array([field.here(unit)])
             risk = field.risk(unit, here, field.all_shots(unit)[:, here])[0]
@@ -124,7 +126,7 @@ def _blast_value(field: Forest, firer: Unit, unit: Unit) -> float:
 
 def _mission(field: Forest, call: Call, harms: dict[str, float], cost: int, again: bool) -> Bid:
     view, terms, under = field.view, {"harm dealt": 0.0, "friends in the blast": 0.0}, []
-    for unit in view.on_table():
+    for unit in field.around(call.at, 31):
         offset = (round(unit.spot[0] - call.at[0], 1), round(unit.spot[1] - call.at[1], 1))
         if abs(offset[0]) + abs(offset[1]) > 30 or not (
             odds := _caught(field, offset, call.run_in)
