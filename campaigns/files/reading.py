@@ -5,8 +5,7 @@ import copy
 import re
 import tomllib
 import unicodedata
-from functools import reduce
-from operator import getitem
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -91,20 +90,33 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def validated(model: type[M], data: Any, name: str, faults: list[str] | None = None) -> M:
-    """Given `faults`, unknown keys go there, so that the rest can still be checked."""
+    """Given `faults`, a bad key that the file can do without goes there, and reading goes on."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
         errors = error.errors()
     found = [_fault(model, each) for each in errors]
-    if faults is None or any(each["type"] != "extra_forbidden" for each in errors):
-        raise BadFile(name, found)
-    faults += found
-    data = copy.deepcopy(data)
-    for each in errors:
-        *parents, key = each["loc"]
-        del reduce(getitem, parents, data)[key]
-    return validated(model, data, name)
+    if faults is not None:
+        rest = copy.deepcopy(data)
+        for each in errors:
+            _drop(rest, each["loc"])
+        with suppress(ValidationError):
+            file = model.model_validate(rest)
+            faults += found
+            return file
+    raise BadFile(name, found)
+
+
+def _drop(data: Any, location: tuple[int | str, ...]) -> None:
+    """Take out the innermost key on the way to a fault."""
+    table, key = None, None
+    for part in location:
+        if isinstance(data, dict):
+            table, key, data = data, part, data.get(part)
+        elif isinstance(data, list) and isinstance(part, int) and part < len(data):
+            data = data[part]
+    if table:
+        table.pop(key, None)
 
 
 def key_path(*location: int | str) -> str:

@@ -48,8 +48,8 @@ def test_every_fault_is_listed_at_once(tmp_path):
         CLEAN.replace('"mortar"', '"morter"').replace('"lake"', '"loch"').replace('"north"', '"up"')
     )
     with pytest.raises(BadFile) as caught:
-        load(tmp_path, broken.replace("first =", "frist ="))
-    assert len(caught.value.faults) == 4
+        load(tmp_path, broken.replace("first =", "frist =").replace("count = 5", "count = -5"))
+    assert len(caught.value.faults) == 5
 
 
 @pytest.mark.parametrize("name", rules.ids())
