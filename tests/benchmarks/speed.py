@@ -1,6 +1,6 @@
 """Thinking time, battle time, file size, start-up and memory. Run it on an idle machine.
 
-python -m tests.benchmarks.speed battles | files | commands
+python -m tests.benchmarks.speed battles | files | opening | commands
 """
 
 import math
@@ -22,7 +22,6 @@ from campaigns.files.forces import UnitEntry, enlist
 from campaigns.files.scenarios import load_scenario, random_scenario
 from solo.game.session import Session
 from solo.game.state import Settings
-from tests.evening import sensible_line
 
 
 def sized(name, count, seed):
@@ -96,9 +95,12 @@ def endless_war(path, battles):
     """Ilomantsi without an end, each battle a bloodless draw entered on the form."""
     campaign = theatre.load_campaign("ilomantsi")
     sides = tuple(side.but(goals=()) for side in campaign.sides)
-    session = Session.create(path, campaign.but(turns=None, sides=sides), Settings(level="rush"))
+    # Without supply and the other layers, nobody wastes away or surrenders.
+    tables = campaign.tables | {"layers": dict.fromkeys(campaign.tables["layers"], False)}
+    endless = campaign.but(turns=None, sides=sides, tables=tables)
+    session = Session.create(path, endless, Settings(level="rush"))
     while len(session.game.battles) < battles:
-        line = "result" if session.prompt().kind == "fight" else sensible_line(session)
+        line = "result" if session.prompt().kind == "fight" else "done"
         session.answer(line, patient=False)
 
 
@@ -112,6 +114,11 @@ def files():
             sizes[shipped] = path.stat().st_size / 1e6
         largest, median = max(sizes, key=sizes.get), statistics.median(sizes.values())
         print(f"one battle: median {median:.2f} MB, largest {sizes[largest]:.2f} MB ({largest})")
+
+
+@main.command()
+def opening():
+    with tempfile.TemporaryDirectory() as folder:
         for count in (10, 100):
             endless_war(path := Path(folder, f"{count}.solo"), count)
             seconds, _ = timed("show", str(path), "--json")
