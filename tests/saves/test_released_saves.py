@@ -26,7 +26,7 @@ def test_each_rule_set_has_a_save():
 
 @pytest.mark.parametrize("saved", SAVES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_save_opens_replays_and_plays_on(saved, tmp_path):
-    path = shutil.copy(saved, tmp_path)
+    path = shutil.copy(saved, tmp_path / saved.name)
     assert ask("show", path)["units"] == json.loads(saved.with_suffix(".json").read_text("utf-8"))
     assert "turn 1" in run("replay", path, "--battle", 1).stdout.casefold()
     assert run("replay", path, "--html", tmp_path / "replay.html").exit_code == 0
