@@ -1,1 +1,1 @@
-"""One planner for each command system. Each has `regular`, `rush` and `hold`."""
+"""One planner for each command system. Each has `regular`, `rush`, `hold` and `OWN_TURN`."""

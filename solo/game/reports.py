@@ -13,7 +13,7 @@ def event_text(event: Event, side: int | None) -> str:
     if event.cost:
         lines[-1 if event.kind == "move" else 0] += f"   [{event.cost}]"
     if event.why and event.side != side:
-        lines.append(f"Why: {worded(event.why, side)}.")
+        lines.append(worded(f"Why: {event.why}.", side))
     if not event.number:
         return "\n".join(lines)
     number = f"{event.number}. "

@@ -40,6 +40,9 @@ def regular(view: View, decision: Decision, doctrine: Doctrine, rng: Random) -> 
     bank = Bank(field, [bid for group in missions for bid in group if bid.cost > budget])
     groups = [[bid for bid in group if bid.gain > 0] for group in groups + missions]
     plan = best_set(groups, budget, bank.value)
+    # A gun that fires a mission has no direct shot to aim.
+    shelling = {bid.order.unit for bid in plan if isinstance(bid.order, Call)}
+    plan = [b for b in plan if not (isinstance(b.order, Target) and b.order.unit in shelling)]
     # Moves come first: they change who is nearest, and who is under a shell.
     plan.sort(
         key=lambda bid: (isinstance(bid.order, _LAST), isinstance(bid.order, Call), -bid.gain)

@@ -84,6 +84,7 @@ class Fire(Step):
         volley = f"{world.turn}/{firer.side}"
         throw = Throw(key, text, firer.side, volley=volley, about=(firer.id, target.id))
         named = target.id == firer.note("target")
+        why = "the leader named this target" if named else "the nearest enemy that it can see"
         result, faces = attack(world, dice, shot, target, throw)
         if burst:
             world.put(firer.mark(RELOADING).noted(burst_fired=True))
@@ -97,7 +98,7 @@ class Fire(Step):
             faces=faces,
             wait=shot.certain != "none",
             vetoes=(no_sight(firer, target),),
-            why="the leader named this target" if named else "the nearest enemy that it can see",
+            why="" if shot.certain == "none" else why,
         )
         if world.units[target.id].status == "lost":
             rules.settle(world)
