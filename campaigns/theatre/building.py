@@ -33,6 +33,7 @@ from campaigns.theatre.campaign import (
 from campaigns.theatre.routes import march_graph, supplied
 from campaigns.theatre.schema import CampaignFile, EventEntry, GoingEntry, TroopEntry
 
+MOST_UNITS = 2000
 _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neighbour_arrives")
 
 
@@ -40,6 +41,11 @@ def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None
     """`book` stands in for the rule set that the file names."""
     unknown: list[str] = []
     file = validated(CampaignFile, data, str(path), unknown)
+    for number, side in enumerate(file.sides, 1):
+        entries = [*side.replacements, *(unit for force in side.forces for unit in force.units)]
+        if sum(len(entry.names) or entry.count for entry in entries) > MOST_UNITS:
+            fault = f"sides[{number}]: that is over the limit of {MOST_UNITS} units. Raise fewer."
+            raise BadFile(str(path), [*unknown, fault])
     try:
         reader = _Reader(file, rules.changed(file.rules, book))
     except Refusal as refusal:

@@ -162,3 +162,9 @@ def test_no_mangled_file_gives_a_traceback(tmp_path, name, rng):
         text = text[: value.start()] + rng.choice(SCRAPS) + text[value.end() :]
     result = run("check" if name.endswith("toml") else "import", write(tmp_path, name, text))
     assert bool(result.stderr) == bool(result.exit_code) != bool(result.stdout)
+
+
+def test_a_campaign_of_too_many_units_is_refused(tmp_path):
+    horde = '{ type = "rifle", count = 200 },' * 10
+    text = SAMPLES["war.toml"].replace("replacements = [", f"replacements = [{horde}", 1)
+    assert "over the limit of 2000 units" in refusal("check", write(tmp_path, "war.toml", text))
