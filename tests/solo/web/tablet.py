@@ -31,6 +31,15 @@ _AT = """([selector, x, y]) => {
     const point = new DOMPoint(x, y).matrixTransform(matrix);
     return [point.x, point.y];
 }"""
+_LISTEN = """() => {
+    const once = {capture: true, once: true};
+    window.clicked = new Promise((done) => addEventListener('click', done, once));
+}"""
+# A click that loads another page takes the promise with it.
+_CLICKED = """() => !window.clicked || Promise.race([
+    window.clicked.then(() => true),
+    new Promise((done) => setTimeout(done, 4000, false)),
+])"""
 # Polled by the browser itself, which is several times quicker than asking it over and over.
 _SETTLED = """(old) => new Promise((done, fail) => {
     const deadline = performance.now() + 30000;
@@ -166,7 +175,14 @@ class Tablet:
         )
 
     def press(self, name):
-        self.tap(self.centre(self.button(name) if isinstance(name, str) else name))
+        """On a busy machine a touch may become a click late, or never. Each try is a gesture."""
+        button = self.button(name) if isinstance(name, str) else name
+        for _ in range(3):
+            self.page.evaluate(_LISTEN)
+            self.tap(self.centre(button))
+            if self.page.evaluate(_CLICKED):
+                return
+        raise AssertionError(f"Three taps on {name} made no click")
 
     def answer(self, name):
         self.press(name)
@@ -193,6 +209,8 @@ class Tablet:
                 self.page.mouse.move(*point)
 
     def release(self):
+        # A finger lifted at speed is a fling, and the browser swallows the tap that follows one.
+        self.page.wait_for_timeout(100 * self.touch)
         self.touches("touchEnd") if self.touch else self.page.mouse.up()
 
     def drag(self, unit, point):
