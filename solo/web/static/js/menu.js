@@ -4,7 +4,7 @@ import { iconButton } from "./icons.js";
 import { roster } from "./panels/campaign.js";
 import { feed } from "./panels/feed.js";
 import { recall, remember } from "./prefs.js";
-import { DICE } from "./screens/start.js";
+import { DICE } from "./starting.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { canSpeak, speak } from "./speech.js";
 

@@ -1,14 +1,12 @@
 // The first screen: continue a game, or start one.
 import { editorTiles } from "../../editors/entry.js";
 import { api } from "../api.js";
-import { button, capital, fill, h, segments } from "../dom.js";
-import { recall, remember } from "../prefs.js";
+import { button, capital, fill, h } from "../dom.js";
 import { openSheet } from "../sheet.js";
+import { address, DICE, startSheet } from "../starting.js";
 
-export const DICE = [["program", "The program's"], ["mine", "Mine, for my side"], ["all", "Mine, for both"]];
 const RECENT = 4;
 
-const address = (key) => `#/game/${encodeURIComponent(key)}`;
 const tile = (name, note) => [h("strong", name), h("small", note)];
 const shelf = (title, tiles) => tiles.length > 0 && h("section", h("h2", title), h("div.tiles", tiles));
 
@@ -48,33 +46,12 @@ function saved(game, rules) {
 async function setUp(kind, row, levels) {
   const about = await api(`start/${kind}/${row.id}`);
   if (!about.sides) return about.refusal && openSheet(row.name, h("p.refusal", about.refusal));
-  const wanted = { kind, id: row.id, side: 0, level: levels[0], dice: recall("dice") ?? "program" };
-  const form = h("div");
-  const choice = (title, name, choices) => [
-    h("h3", title),
-    segments(choices, wanted[name], (value) => {
-      wanted[name] = value;
-      draw();
-    }),
+  const rows = (choice) => [
+    about.briefing && h("p", about.briefing),
+    h("p.quiet", `Rules: ${about.credit}.`),
+    choice("Your side", "side", [...about.sides.entries()]),
+    choice("Dice", "dice", DICE),
+    choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
   ];
-  const draw = (refusal) =>
-    fill(
-      form,
-      refusal && h("p.refusal", refusal),
-      about.briefing && h("p", about.briefing),
-      h("p.quiet", `Rules: ${about.credit}.`),
-      choice("Your side", "side", [...about.sides.entries()]),
-      choice("Dice", "dice", DICE),
-      choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
-    );
-  async function begin({ currentTarget }) {
-    currentTarget.disabled = true;
-    remember("dice", wanted.dice);
-    const made = await api("games", wanted);
-    currentTarget.disabled = false;
-    if (made.key) location.hash = address(made.key);
-    else draw(made.refusal);
-  }
-  draw();
-  openSheet(row.name, form, button("Start", begin, "primary"));
+  startSheet(row.name, { kind, id: row.id, level: levels[0] }, rows, (wanted) => api("games", wanted));
 }

@@ -1,0 +1,31 @@
+// The sheet of choices that starts a game, from the first screen or from an editor.
+import { button, fill, h, segments } from "./dom.js";
+import { recall, remember } from "./prefs.js";
+import { openSheet } from "./sheet.js";
+
+export const DICE = [["program", "The program's"], ["mine", "Mine, for my side"], ["all", "Mine, for both"]];
+export const address = (key) => `#/game/${encodeURIComponent(key)}`;
+
+/** `rows(choice, wanted)` lays out the choices, and `start(wanted)` asks the server for the game. */
+export function startSheet(title, defaults, rows, start) {
+  const wanted = { side: 0, dice: recall("dice") ?? "program", ...defaults };
+  const form = h("div");
+  const choice = (heading, name, choices) => [
+    h("h3", heading),
+    segments(choices, wanted[name], (value) => {
+      wanted[name] = value;
+      draw();
+    }),
+  ];
+  const draw = (refusal) => fill(form, refusal && h("p.refusal", refusal), ...rows(choice, wanted));
+  async function begin({ currentTarget }) {
+    currentTarget.disabled = true;
+    remember("dice", wanted.dice);
+    const made = await start(wanted);
+    currentTarget.disabled = false;
+    if (made.key) location.hash = address(made.key);
+    else draw(made.refusal);
+  }
+  draw();
+  openSheet(title, form, button("Start", begin, "primary"));
+}
