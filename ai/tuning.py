@@ -3,7 +3,7 @@
 import math
 import signal
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing import Pool
 from statistics import fmean
@@ -22,7 +22,9 @@ from campaigns.files.scenarios import random_scenario
 
 # Far from the arena's battles, so that nothing is measured on what was tuned on.
 _FIRST_BATTLE = 10**12
-_STEP = 0.3
+_STEP = 0.6
+# Dice decide much of a generation's ranking, so the search follows it only part of the way.
+_TRUST = 0.5
 
 
 class Trial(NamedTuple):
@@ -66,7 +68,8 @@ def _strategy(start: Sequence[float], population: int, seed: int) -> Any:
     except ImportError:
         raise Refusal("Tuning needs the cma package. Install it with: pip install cma") from None
     lot = np.random.default_rng(seed)
-    options = {"popsize": population, "verbose": -9, "seed": math.nan}
+    options = {"popsize": population, "verbose": -9, "seed": math.nan, "CMA_cmean": _TRUST}
+    options["CMA_mirrors"] = 0
     options["randn"] = lambda *shape: lot.standard_normal(shape)  # type: ignore[assignment]
     return cma.CMAEvolutionStrategy(list(start), _STEP, options)
 
@@ -79,11 +82,13 @@ class Tuner:
         governed = {n.removeprefix(f"{doctrine.planner}.") for ns in TRAITS.values() for n in ns}
         self.names = [name for name in doctrine.weights if name in governed]
         own = start.weights.get(book, {})
-        self._search = _strategy([math.log(own.get(n, 1)) for n in self.names], population, seed)
+        self._duels = math.ceil(population / 2)
+        logs = [math.log(own.get(name, 1)) for name in self.names]
+        self._search, self._path = _strategy(logs, 2 * self._duels, seed), [np.array(logs)]
         self._battle = _FIRST_BATTLE + seed * 10**6
         self.generations = self.games = 0
 
-    def _personality(self, logs: Sequence[float]) -> Personality:
+    def _personality(self, logs: Iterable[float]) -> Personality:
         factors = (round(min(max(math.exp(x), LEAST), MOST), 2) for x in logs)
         own = self.start.weights.get(self.book, {}) | dict(zip(self.names, factors, strict=True))
         return self.start.but(weights=self.start.weights | {self.book: own})
@@ -95,17 +100,26 @@ class Tuner:
 
     @property
     def best(self) -> Personality:
-        """The middle of the search: with dice, the best single score is mostly luck."""
-        return self._personality(self._search.mean)
+        """The middle of the search's later half: with dice, the best single score is luck."""
+        return self._personality(np.mean(self._path[len(self._path) // 2 :], axis=0))
 
     def step(self, judge: Judge, pairs: int) -> None:
-        """One generation. All its candidates fight the same battles with the same dice."""
-        points, battles = self._search.ask(), self._fresh(pairs)
-        candidates = [self._personality(point) for point in points]
-        scores = judge([Trial(self.book, b, c, self.start) for c in candidates for b in battles])
-        won = [fmean(scores[n * pairs : (n + 1) * pairs]) for n in range(len(points))]
-        if len(set(won)) > 1:
-            self._search.tell(points, [-share for share in won])
+        """One generation. Each candidate fights its mirror image in the middle of the search,
+        which tells twice as much as fighting the middle itself, and scores both at once."""
+        points = self._search.ask(self._duels)
+        mirrors = [2 * self._search.mean - point for point in points]
+        trials = [
+            Trial(self.book, battle, self._personality(point), self._personality(mirror))
+            for point, mirror in zip(points, mirrors, strict=True)
+            for battle in self._fresh(pairs)
+        ]
+        scores = judge(trials)
+        won = np.reshape(scores, (self._duels, pairs)).mean(axis=1)
+        if (won != 0.5).any():
+            # Tied candidates rank beside their mirrors, and so pull the search neither way.
+            tie = np.arange(self._duels) * 1e-9
+            self._search.tell(points + mirrors, [*(1 - won + tie), *(won + tie)])
+        self._path.append(self._search.mean.copy())
         self.generations += 1
         self.games += 2 * len(scores)
 

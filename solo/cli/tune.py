@@ -20,10 +20,10 @@ _COUNT = click.IntRange(1, 10_000)
 @click.option("--minutes", type=_COUNT, default=20, metavar="N", help="Default: 20.")
 @click.option("--generations", type=_COUNT, metavar="N", help="Stop after these, not by the clock.")
 @click.option(
-    "--population", type=click.IntRange(3, 200), default=10, metavar="N", help="Default: 10."
+    "--population", type=click.IntRange(3, 200), default=64, metavar="N", help="Default: 64."
 )
 @click.option(
-    "--pairs", type=_COUNT, default=4, metavar="N", help="For each candidate. Default: 4."
+    "--pairs", type=_COUNT, default=1, metavar="N", help="For each candidate. Default: 1."
 )
 @click.option("--check", type=_COUNT, default=50, metavar="N", help="Unseen pairs. Default: 50.")
 @click.option("--seed", type=click.IntRange(0, 10**6), default=1, metavar="N", help="Default: 1.")

@@ -13,16 +13,19 @@ from tests.evening import refusal, run
 def test_it_climbs_towards_what_wins_and_is_checked_on_other_battles():
     fought = []
 
-    def judge(trials):
-        fought.append({trial.battle for trial in trials})
-        risks = (trial.challenger.weights["cards"]["harm_risked"] for trial in trials)
-        return [math.exp(-abs(math.log(risk / 2))) for risk in risks]
+    def fault(personality):
+        return abs(math.log(personality.weights.get("cards", {}).get("harm_risked", 1) / 2))
 
-    tuner = Tuner("cards", Personality(), 10, 1)
+    def judge(trials):
+        fought.extend(trial.battle for trial in trials)
+        return [float(fault(trial.challenger) < fault(trial.holder)) for trial in trials]
+
+    tuner = Tuner("cards", Personality(), 32, 1)
     for _ in range(15):
         tuner.step(judge, 2)
-    assert tuner.check(judge, 5) > 0.85
-    assert sum(map(len, fought)) == len(set().union(*fought)) == 35
+    assert fault(tuner.best) < 0.15
+    assert tuner.check(judge, 5) == 1
+    assert len(fought) == len(set(fought)) == 15 * 16 * 2 + 5
 
 
 def test_the_command_writes_a_doctrine_that_loads_and_overwrites_nothing(tmp_path, monkeypatch):
@@ -32,7 +35,7 @@ def test_the_command_writes_a_doctrine_that_loads_and_overwrites_nothing(tmp_pat
     out = tmp_path / "tuned.toml"
     short = ("--generations", 1, "--population", 3, "--pairs", 1, "--check", 1, "--jobs", 1)
     told = run("tune", "battlecry", "-o", out, *short).stdout
-    assert "Tuned on 6 games" in told
+    assert "Tuned on 4 games" in told
     assert "in 2 unseen games, which does not show" in told
     assert "harm_risked" in load_personality(str(out)).weights["battlecry"]
     assert "exists already" in refusal("tune", "battlecry", "-o", out)
