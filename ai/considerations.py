@@ -10,10 +10,10 @@ from ai.curves import ramp
 from ai.field import Field
 from ai.goals import Goal, assign_goals
 from campaigns.engine import Unit
-from campaigns.engine.strides import distances, from_edge
 from campaigns.table import Point
 from campaigns.table.lattice import Row
 from campaigns.table.routes import ground
+from campaigns.table.waypoints import distances, from_edge
 
 Terms = dict[str, Row]
 Cells = NDArray[np.intp]

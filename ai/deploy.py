@@ -7,9 +7,9 @@ import numpy as np
 from ai.choice import Choice
 from ai.considerations import Appraisal
 from campaigns.engine import Deploy, Leg, Unit
-from campaigns.engine.strides import distances
 from campaigns.table import Point
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances
 
 
 def deploy(field: Appraisal, rng: Random) -> Choice | None:

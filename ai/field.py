@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from ai.doctrine import Doctrine
 from campaigns.engine import Odds, TapeRules, Unit, View
-from campaigns.engine.strides import distances, inside
 from campaigns.table.lattice import Mask, Row
+from campaigns.table.waypoints import distances, inside
 
 
 class Field:

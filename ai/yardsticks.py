@@ -5,8 +5,8 @@ from typing import cast
 import numpy as np
 
 from campaigns.engine import Deploy, Leg, LineUp, Order, Stride, TapeRules, Unit, View
-from campaigns.engine.strides import distances, inside
 from campaigns.table import Point
+from campaigns.table.waypoints import distances, inside
 
 
 def rush_goal(view: View, unit: Unit) -> Point:

@@ -1,8 +1,10 @@
 """Refusals: each is one message that gives the cause and the remedy."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeVarTuple
+
+Ts = TypeVarTuple("Ts")
 
 
 class Refusal(Exception):
@@ -40,6 +42,15 @@ class BadFile(Refusal):
         else:
             listed = "".join(f"\n  {fault}" for fault in self.faults)
             super().__init__(f"{name} has {len(self.faults)} faults:{listed}")
+
+
+def passes(check: Callable[[*Ts], object], *args: *Ts) -> bool:
+    """Whether a check that raises Illegal lets something through."""
+    try:
+        check(*args)
+    except Illegal:
+        return False
+    return True
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 Importing this package makes every record in it known, so that a save can be read.
 """
 
-from campaigns.engine.corrections import Overrule, no_sight, no_way
+from campaigns.engine.corrections import Overrule, go_anyway, no_sight, no_way, see_anyway
 from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
 from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
 from campaigns.engine.events import Event
@@ -11,11 +11,12 @@ from campaigns.engine.form import ResultForm, result_form
 from campaigns.engine.moves import Leg, Mover
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
-from campaigns.engine.ruleset import RuleSet, read_tables
+from campaigns.engine.ruleset import RuleSet, stats
 from campaigns.engine.scenario import Army, Objective, Scenario
 from campaigns.engine.strides import Stride
+from campaigns.engine.tables import read_tables
 from campaigns.engine.tape import TapeRules
-from campaigns.engine.turns import EndTurn, Markers, begin_turn
+from campaigns.engine.turns import EndTurn, Markers, begin_turn, bring_on_reserves
 from campaigns.engine.units import HIDDEN, Unit, UnitType, counted, listed, worded
 from campaigns.engine.victory import Judge
 from campaigns.engine.world import Board, Draft, Result, View, World
@@ -64,13 +65,17 @@ __all__ = [
     "View",
     "World",
     "begin_turn",
+    "bring_on_reserves",
     "counted",
     "deployments",
     "enumerate_odds",
+    "go_anyway",
     "listed",
     "no_sight",
     "no_way",
     "read_tables",
     "result_form",
+    "see_anyway",
+    "stats",
     "worded",
 ]

@@ -53,6 +53,16 @@ def no_way(unit: Unit, to: Point) -> Overrule:
     return Overrule("barred", (unit.id,), to)
 
 
+def see_anyway(firer: Unit, target: Unit) -> Overrule:
+    """What "anyway" means for a shot that was refused for sight."""
+    return Overrule("sight", (firer.id, target.id), True)
+
+
+def go_anyway(unit: Unit) -> Overrule:
+    """What "anyway" means for a move."""
+    return Overrule("anyway", (unit.id,), True)
+
+
 class Place(Step):
     """Stands units where they really are. One that was taken off comes back."""
 

@@ -10,7 +10,7 @@ from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
 from campaigns.engine.world import Board, Draft, View, World
 from campaigns.errors import Illegal
-from campaigns.table import EDGES, Point
+from campaigns.table import Point, inward
 
 
 def deployments(scenario: Scenario) -> Agenda:
@@ -92,7 +92,7 @@ class Deploy(Order):
         return tuple(leg.unit for leg in self.legs)
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        facing = (EDGES[world.scenario.sides[self.side].edge] + 180) % 360
+        facing = inward(world.scenario.sides[self.side].edge)
         placed = []
         for leg in self.legs:
             unit = world.units[leg.unit].unmark(HIDDEN).but(status="table", at=leg.to)

@@ -7,7 +7,7 @@ from typing import Any
 from campaigns.engine.names import find_place, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit, listed
 from campaigns.engine.world import Board, View
-from campaigns.errors import Ambiguous, Unreadable
+from campaigns.errors import Ambiguous, Unreadable, passes
 from campaigns.records import Record
 from campaigns.table import Feature, Point, Table, bearing, heading, step
 from campaigns.table.compass import parse_heading
@@ -37,6 +37,9 @@ class Mover:
     def check(self, to: Point) -> None:
         """Raise Illegal unless the unit may end there."""
         raise NotImplementedError
+
+    def allows(self, to: Point) -> bool:
+        return passes(self.check, to)
 
     def spots(self) -> Sequence[Point]:
         """Free spots that it can reach, close enough together to shade on a map."""

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from campaigns.engine.dice import Chance, Dice, Faces, Odds, Wanted
 from campaigns.engine.events import Event
-from campaigns.errors import Illegal, Unreadable, suggest
+from campaigns.errors import Illegal, Unreadable, passes, suggest
 from campaigns.records import Record
 from campaigns.table import Point
 
@@ -85,11 +85,7 @@ class Decision(Record):
             raise Illegal(f"That is not possible now. {self.remedy(view)}")
 
     def allows(self, view: Any, order: Order) -> bool:
-        try:
-            self.check(view, order)
-        except Illegal:
-            return False
-        return True
+        return passes(self.check, view, order)
 
     def read(self, view: Any, verb: str, rest: str) -> Order | None:
         """The order for a line that starts with one of `verbs`; None to match it to an option."""

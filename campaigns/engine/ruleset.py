@@ -1,9 +1,7 @@
 """The contract that each rule set fulfils."""
 
-import tomllib
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cached_property
-from importlib.resources import files
 from random import Random
 from typing import Any, ClassVar
 
@@ -16,25 +14,8 @@ from campaigns.engine.units import HIDDEN, Unit, UnitType
 from campaigns.engine.world import Board, Draft, Result, View, World
 from campaigns.errors import Unreadable, suggest
 from campaigns.memo import Memo
-from campaigns.records import Record, decode
+from campaigns.records import Record
 from campaigns.table import Feature, Point, Table
-
-
-def merged(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    both = dict(base)
-    for key, value in over.items():
-        both[key] = merged(base[key], value) if isinstance(base.get(key), dict) else value
-    return both
-
-
-def marked_tables(package: str) -> dict[str, Any]:
-    """A rule set's tables.toml: what its author wrote under [source], with ours under [house]."""
-    return tomllib.loads(files(package).joinpath("tables.toml").read_text("utf-8"))
-
-
-def read_tables(package: str) -> dict[str, Any]:
-    data = marked_tables(package)
-    return merged(decode(data["source"]), decode(data["house"]))
 
 
 class RuleSet(Record):
@@ -107,9 +88,6 @@ class RuleSet(Record):
                 units[unit.id] = unit.mark(HIDDEN) if self.hides(world, unit) else unit
         return Position.begin(world, self.opening(scenario))
 
-    def view(self, world: World, side: int) -> View:
-        return world.view(side)
-
     def guess(self, view: View, rng: Random) -> World:
         """One world that fits a view."""
         placed = {
@@ -118,11 +96,7 @@ class RuleSet(Record):
         }
         known = view.units | placed
         units = {unit.id: known[unit.id] for unit in view.scenario.units} | known
-        theirs = self.guess_secret(view, rng)
-        secrets = (view.secret, theirs) if view.side == 0 else (theirs, view.secret)
-        public = {name: getattr(view, name) for name in Board._fields}
-        public.update(units=units, secrets=secrets)
-        return World(**public)
+        return view.but(units=units).as_world(self.guess_secret(view, rng))
 
     def guess_secret(self, view: View, rng: Random) -> dict[str, Any]:
         """What the enemy's entry in `World.secrets` could be."""
@@ -262,3 +236,9 @@ class RuleSet(Record):
             for side, kind in enumerate(map(self.type_named, (firer, target)))
         )
         return self.attack_odds(a, b, distance, set(tags))
+
+
+def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:
+    """A unit's row in the table `units`."""
+    row: Mapping[str, Any] = rules.tables["units"][unit.type]
+    return row

@@ -1,46 +1,21 @@
 """Moving and placing units with a tape."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from campaigns.engine.corrections import Overrule
+from campaigns.engine.corrections import go_anyway
 from campaigns.engine.moves import Mover
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board
 from campaigns.errors import Illegal
-from campaigns.table import Feature, Point, Table, step
+from campaigns.table import HAIR, Feature, Point, step
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Route, ground
-
-# Coordinates are kept to two decimals, so a move of exactly the limit may measure a hair over.
-HAIR = 0.02
-
-
-def distances(table: Table, point: Point) -> Row:
-    return table.rows.get(("distances", point), lambda: table.lattice.distances(point))
-
-
-def inside(table: Table, kinds: tuple[str, ...], margin: float = 0.0) -> Mask:
-    """The waypoints in terrain of some kinds, at least `margin` from its rim."""
-
-    def find() -> Mask:
-        mask = np.zeros(len(table.lattice), dtype=bool)
-        for feature in table.features:
-            if feature.kind in kinds:
-                mask |= table.lattice.inside(feature.area.buffer(-margin))
-        return mask
-
-    return table.kept.get(("inside", kinds, margin), find)
-
-
-def from_edge(table: Table, edge: str) -> Row:
-    lattice = table.lattice
-    row = lattice.x if edge in ("west", "east") else lattice.y
-    return {"east": table.width - row, "north": table.depth - row}.get(edge, row)
+from campaigns.table.waypoints import distances, from_edge, inside
 
 
 class TapeMover(Mover):
@@ -61,9 +36,11 @@ class TapeMover(Mover):
 
     def free(self, taken: Sequence[Point] = ()) -> Mask:
         """The waypoints with room for it."""
-        spots = [u.spot for u in self.board.on_table() if u.id != self.unit.id] + list(taken)
+        return self._room({self.unit.id}, taken)
+
+    def _room(self, moving: Container[str], taken: Sequence[Point]) -> Mask:
         mask = self.ground.open.copy()
-        for spot in spots:
+        for spot in [*(u.spot for u in self.board.on_table() if u.id not in moving), *taken]:
             mask[self._covered(spot)] = False
         return mask
 
@@ -77,13 +54,6 @@ class TapeMover(Mover):
     def reach(self) -> Mask:
         """The free waypoints in reach. Close to exact: confirm the chosen one with `allows`."""
         return self.within() & self.free()
-
-    def allows(self, to: Point) -> bool:
-        try:
-            self.check(to)
-        except Illegal:
-            return False
-        return True
 
     def spots(self) -> Sequence[Point]:
         return [self.table.lattice.points[index] for index in np.flatnonzero(self.reach)]
@@ -124,8 +94,12 @@ class TapeMover(Mover):
         goal = self.into(place, taken, None)
         if self.allows(goal):
             return goal
-        way = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
-        return self.best(-way, self.free(taken)) or goal
+        return self.best(-self.costs_to(goal), self.free(taken)) or goal
+
+    def costs_to(self, goal: Point) -> Row:
+        """How far each waypoint is from a goal. Those with no route rank after all the rest."""
+        row: Row = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
+        return row
 
 
 class Stride(TapeMover):
@@ -168,10 +142,13 @@ class Stride(TapeMover):
         mask = costs <= self.limit + HAIR
         if self.cap[0]:
             mask &= ~inside(self.table, self.cap[0]) | (costs <= self.cap[1] + HAIR)
-        # After one "can't" it tries somewhere else; after two it stays put.
+        return self._unrefused(mask, self.base * 2)
+
+    def _unrefused(self, mask: Mask, margin: float) -> Mask:
+        """After one "can't" it tries somewhere else; after two it stays put."""
         refused = self.board.ruled("barred", self.unit)
         for spot in refused:
-            mask &= distances(self.table, spot) > (self.base * 2 if len(refused) < 2 else np.inf)
+            mask &= distances(self.table, spot) > (margin if len(refused) < 2 else np.inf)
         return mask
 
     def check(self, to: Point) -> None:
@@ -180,7 +157,7 @@ class Stride(TapeMover):
             raise Illegal(f"That takes {unit} off the table. Move it less far, or 'withdraw' it.")
         if self.board.ruling("anyway", unit):
             return
-        anyway = Overrule("anyway", (unit.id,), True)
+        anyway = go_anyway(unit)
         route = self.route(to)
         if route.cost == math.inf:
             piece = next(iter(table.features_at(to)), None)
@@ -230,7 +207,7 @@ class Stride(TapeMover):
         when = "in one straight move" if self.straight else "this turn"
         raise Illegal(
             f"{unit} cannot reach the {edge} edge {when}. Move it {edge} first.",
-            Overrule("anyway", (unit.id,), True),
+            go_anyway(unit),
         )
 
 

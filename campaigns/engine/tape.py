@@ -6,19 +6,20 @@ from typing import ClassVar, cast
 
 import numpy as np
 
-from campaigns.engine.corrections import Overrule
+from campaigns.engine.corrections import Overrule, see_anyway
 from campaigns.engine.dice import Dice, Measure, Odds
 from campaigns.engine.ruleset import RuleSet
 from campaigns.engine.scenario import Objective
-from campaigns.engine.strides import HAIR, Placer, Stride, from_edge, inside
+from campaigns.engine.strides import Placer, Stride
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, Draft, View
 from campaigns.errors import Illegal
-from campaigns.table import Feature, Point, Table
+from campaigns.table import HAIR, Feature, Point, Table
 from campaigns.table.generator import lay_table
 from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 from campaigns.table.sight import Sight
+from campaigns.table.waypoints import distances, from_edge, inside
 
 
 class TapeRules(RuleSet):
@@ -122,7 +123,7 @@ class TapeRules(RuleSet):
             )
         if not self.sees(board, firer, target):
             unseen = f"{firer} cannot see {target}. Choose another target."
-            raise Illegal(unseen, Overrule("sight", pair, True))
+            raise Illegal(unseen, see_anyway(firer, target))
 
     def odds_now(self, board: Board, firer: Unit, target: Unit) -> Odds:
         if not (bands := self.bands(firer, target)):
@@ -130,13 +131,24 @@ class TapeRules(RuleSet):
         distance = self.range(board, firer, target, bands[-1])
         return self.shot_odds(firer, target, distance, self.cover(board, target))
 
+    @property
+    def finds_within(self) -> float:
+        """How near an enemy must come to find a hidden unit without looking for it."""
+        return 0.0
+
+    def watched(self, board: Board, spot: Point, side: int) -> bool:
+        """Whether any enemy of a side has a sight line to a spot."""
+        return any(self.clear(board, enemy.spot, spot) for enemy in board.army(1 - side))
+
     def hiding_places(self, view: View, unit: Unit) -> Mask:
         """The waypoints where an unseen enemy could be."""
         army = view.scenario.sides[unit.side]
         reach = army.zone[1] + self.pace(unit) * view.turn
-        return inside(view.table, tuple(self.shelter(unit))) & (
-            from_edge(view.table, army.edge) <= reach
-        )
+        places = inside(view.table, tuple(self.shelter(unit)))
+        places = places & (from_edge(view.table, army.edge) <= reach)
+        for friend in view.friends:
+            places &= distances(view.table, friend.spot) > self.finds_within
+        return places
 
     def hiding_place(self, view: View, unit: Unit, rng: Random) -> Point:
         places = self.hiding_places(view, unit)

@@ -5,19 +5,23 @@ from campaigns.engine.dice import Dice
 from campaigns.engine.position import Agenda, Step
 from campaigns.engine.victory import Judge, claim_objectives
 from campaigns.engine.world import Draft
-from campaigns.table import EDGES
+from campaigns.table import inward
 
 
 def begin_turn(world: Draft) -> None:
-    """Count the next turn, and bring on the reserves that are due and have a figure free."""
     world.set(turn=world.turn + 1)
+    bring_on_reserves(world)
+
+
+def bring_on_reserves(world: Draft) -> None:
+    """Those that are due, and have a figure free."""
     for side in (0, 1):
         arrived = []
         for unit in world.army(side, "reserve"):
             out = sum(other.type == unit.type for other in world.army(side))
             room = out < world.scenario.figures.get(f"{side}/{unit.type}", out + 1)
             if 0 < unit.arrives <= world.turn and room:
-                facing = (EDGES[unit.edge or world.scenario.sides[side].edge] + 180) % 360
+                facing = inward(unit.edge or world.scenario.sides[side].edge)
                 # From the side's view, or the spot chosen would point to a hidden enemy.
                 spot = entry_spot(world.view(side), unit)
                 arrived.append(world.put(unit.but(status="table", at=spot, facing=facing)))

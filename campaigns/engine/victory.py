@@ -4,6 +4,7 @@ from campaigns.engine.dice import Dice
 from campaigns.engine.position import Agenda, Decision, Order, Step
 from campaigns.engine.units import Unit, listed
 from campaigns.engine.world import Board, Draft, Result, View
+from campaigns.table import HAIR
 
 _PRESENT = ("table", "waiting", "reserve")
 
@@ -38,7 +39,7 @@ def claim_objectives(world: Draft) -> None:
             unit
             for unit in world.on_table()
             if world.rules.claims(unit)
-            and world.table.distance(unit.spot, objective.at) <= objective.radius + 0.02
+            and world.table.distance(unit.spot, objective.at) <= objective.radius + HAIR
         ]
         takers = [unit for unit in near if unit.side != holders[index]]
         if not takers:

@@ -104,6 +104,11 @@ class View(Board):
     def enemies(self) -> list[Unit]:
         return self.army(1 - self.side)
 
+    def as_world(self, theirs: dict[str, Any]) -> "World":
+        """The world in which this is all that there is, but for the enemy's secrets."""
+        secrets = (theirs, self.secret) if self.side else (self.secret, theirs)
+        return World(**{name: getattr(self, name) for name in Board._fields}, secrets=secrets)
+
 
 class World(Board):
     """Everything, with each side's `secrets`: its hand, its mines, its plans."""

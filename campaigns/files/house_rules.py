@@ -17,7 +17,7 @@ from typing import Any
 from campaigns import rules
 from campaigns.engine import Decision, RuleSet
 from campaigns.engine.dice import seeded
-from campaigns.engine.ruleset import marked_tables
+from campaigns.engine.tables import marked_tables
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import random_scenario

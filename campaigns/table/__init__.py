@@ -1,11 +1,24 @@
 """The table: terrain, sight, routes and the generator."""
 
-from campaigns.table.compass import EDGES, Point, bearing, heading, off_arc, opposite, step
+from campaigns.table.compass import (
+    EDGES,
+    HAIR,
+    Point,
+    bearing,
+    compass_point,
+    heading,
+    inward,
+    off_arc,
+    opposite,
+    step,
+)
 from campaigns.table.hexes import HexBoard
-from campaigns.table.terrain import KINDS, Feature, Table, Tape
+from campaigns.table.pieces import KINDS, Feature
+from campaigns.table.terrain import Table, Tape
 
 __all__ = [
     "EDGES",
+    "HAIR",
     "KINDS",
     "Feature",
     "HexBoard",
@@ -13,7 +26,9 @@ __all__ = [
     "Table",
     "Tape",
     "bearing",
+    "compass_point",
     "heading",
+    "inward",
     "off_arc",
     "opposite",
     "step",

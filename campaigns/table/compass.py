@@ -4,6 +4,8 @@ import math
 
 Point = tuple[float, float]
 
+# Coordinates are kept to two decimals, so a move of exactly the limit may measure a hair over.
+HAIR = 0.02
 EDGES = {"north": 0.0, "east": 90.0, "south": 180.0, "west": 270.0}
 _WORDS = {"n": "north", "e": "east", "s": "south", "w": "west"}
 _ROSE = "n nne ne ene e ese se sse s ssw sw wsw w wnw nw nnw"
@@ -12,6 +14,11 @@ POINTS = {short: index * 22.5 for index, short in enumerate(_ROSE.split())}
 
 def bearing(a: Point, b: Point) -> float:
     return math.degrees(math.atan2(b[0] - a[0], b[1] - a[1])) % 360
+
+
+def compass_point(a: Point, b: Point) -> float:
+    """The bearing from a to b, as the nearest of the eight that can be set by eye."""
+    return round(bearing(a, b) / 45) % 8 * 45.0
 
 
 def heading(degrees: float, points: int = 8) -> str:
@@ -41,5 +48,10 @@ def off_arc(facing: float, degrees: float) -> float:
     return abs((degrees - facing + 180) % 360 - 180)
 
 
+def inward(edge: str) -> float:
+    """The bearing from an edge straight across the table."""
+    return (EDGES[edge] + 180) % 360
+
+
 def opposite(edge: str) -> str:
-    return heading(EDGES[edge] + 180, 4)
+    return heading(inward(edge), 4)

@@ -11,7 +11,8 @@ from typing import Any
 import shapely
 
 from campaigns.table.compass import Point
-from campaigns.table.terrain import Feature, Table
+from campaigns.table.pieces import Feature
+from campaigns.table.terrain import Table
 
 _THIN = ("hedge", "wall", "fence")
 _SQUARE = ("building", "field", "orchard")

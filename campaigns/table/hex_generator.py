@@ -6,7 +6,7 @@ from random import Random
 from campaigns.table.compass import Point
 from campaigns.table.generator import countries, namer
 from campaigns.table.hexes import HexBoard
-from campaigns.table.terrain import Feature
+from campaigns.table.pieces import Feature
 
 # What stands in for a kind that a game's tiles lack, and the most hexes in one piece.
 _LIKE = {"rocks": "rough", "hedge": "fence", "wall": "fence"}

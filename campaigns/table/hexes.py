@@ -6,7 +6,8 @@ from functools import cache, cached_property
 from typing import ClassVar
 
 from campaigns.table.compass import Point, bearing, heading
-from campaigns.table.terrain import KINDS, Feature, Table
+from campaigns.table.pieces import KINDS, Feature
+from campaigns.table.terrain import Table
 
 SECTIONS = ("left", "centre", "right")
 _ROW = math.sqrt(3) / 2

@@ -16,6 +16,12 @@ Mask = NDArray[np.bool_]
 WAYPOINTS = 1200
 
 
+def off_arcs(facings: float | Row, bearings: Row) -> Row:
+    """`off_arc` for many bearings at once."""
+    off: Row = np.abs((bearings - facings + 180) % 360 - 180)
+    return off
+
+
 class Lattice:
     def __init__(self, width: float, depth: float) -> None:
         self.pitch = max(0.5, round(math.sqrt(width * depth / WAYPOINTS) * 2) / 2)

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any, ClassVar
 
 from campaigns.engine import RuleSet, Unit
-from campaigns.engine.ruleset import merged
+from campaigns.engine.tables import merged
 from campaigns.memo import Memo
 from campaigns.records import Record, decode
 from campaigns.table import Point, Table

@@ -10,9 +10,9 @@ from ai.goals import may_leave
 from ai.planners.activation.facing import best_facings
 from ai.planners.activation.firefight import Firefight
 from ai.planners.activation.outlook import Outlook
-from campaigns.engine import Order, Stride, Unit
+from campaigns.engine import Order, Stride, Unit, stats
 from campaigns.rules.cards.activation import Activation, smoke_between
-from campaigns.rules.cards.bases import faced, in_arc, is_observer, stats
+from campaigns.rules.cards.bases import faced, in_arc, is_observer
 from campaigns.rules.cards.deck import cards
 from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Straight

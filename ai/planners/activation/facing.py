@@ -9,6 +9,7 @@ from ai.planners.activation.firefight import Firefight
 from campaigns.engine import Unit
 from campaigns.rules.cards.bases import arcs, front
 from campaigns.table import Point, bearing, off_arc
+from campaigns.table.lattice import off_arcs
 
 _POINTS = [way * 45.0 for way in range(8)]
 # Bases set side by side are given by their front alone; the rest are spread wider.
@@ -27,7 +28,7 @@ def best_facings(field: Firefight, unit: Unit, at: Point) -> tuple[float, ...]:
     if not watch:
         return (front(view, unit, at),)
     ways, stakes = np.array(watch).T
-    off = abs((ways - np.array(_POINTS)[:, None] + 180) % 360 - 180)
+    off = off_arcs(np.array(_POINTS)[:, None], ways)
     half, bases = rules.tables["bases"]["arc"] / 2, arcs(rules, unit)
     choices: list[tuple[int, ...]] = [(way,) for way in range(8)]
     spare = half * bases - off

@@ -3,10 +3,9 @@
 from functools import cached_property
 
 from ai.considerations import Appraisal
-from campaigns.engine import Unit
+from campaigns.engine import Unit, stats
 from campaigns.engine.victory import fielded, points
 from campaigns.memo import Memo
-from campaigns.rules.cards.bases import stats
 from campaigns.rules.cards.hits import Shot, aim
 from campaigns.rules.cards.observation import blind, sight_range, spotters
 from campaigns.rules.cards.shooting import Attack, attacks

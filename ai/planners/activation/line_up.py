@@ -8,9 +8,9 @@ from ai.choice import Choice
 from ai.planners.activation.facing import best_facings
 from ai.planners.activation.firefight import Firefight
 from campaigns.engine import Deploy, Leg, Unit
-from campaigns.engine.strides import distances, from_edge
-from campaigns.table import EDGES, Point
+from campaigns.table import EDGES, Point, inward
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances, from_edge
 
 
 def line_up(field: Firefight, rng: Random) -> Choice | None:
@@ -44,7 +44,7 @@ def _facing(field: Firefight, unit: Unit, spot: Point) -> tuple[float, ...]:
     view = field.view
     if any(field.table.distance(spot, enemy.spot) <= field.range for enemy in view.enemies):
         return best_facings(field, unit, spot)
-    return ((EDGES[view.scenario.sides[view.side].edge] + 180) % 360,)
+    return (inward(view.scenario.sides[view.side].edge),)
 
 
 def _ground(field: Firefight, unit: Unit, at: Point, radius: float) -> Row:

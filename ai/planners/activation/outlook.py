@@ -8,9 +8,8 @@ import numpy as np
 from ai.considerations import Cells, Terms
 from ai.goals import may_leave
 from ai.planners.activation.firefight import Firefight
-from campaigns.engine import Unit
-from campaigns.engine.strides import inside
-from campaigns.rules.cards.bases import EVADING, is_observer, stats
+from campaigns.engine import Unit, stats
+from campaigns.rules.cards.bases import EVADING, is_observer
 from campaigns.rules.cards.deck import cards
 from campaigns.rules.cards.observation import (
     faces,
@@ -20,7 +19,8 @@ from campaigns.rules.cards.observation import (
     screens,
     spotters,
 )
-from campaigns.table.lattice import Mask, Row
+from campaigns.table.lattice import Mask, Row, off_arcs
+from campaigns.table.waypoints import inside
 
 
 class Outlook:
@@ -66,7 +66,7 @@ class Outlook:
         half = self.field.rules.tables["bases"]["arc"] / 2 + self.field.doctrine["arc_margin"]
         mask = np.zeros(len(ways), dtype=bool)
         for facing in self.field.rules.facings(enemy):
-            mask |= abs((ways - facing + 180) % 360 - 180) <= half
+            mask |= off_arcs(facing, ways) <= half
         mask[-1] = faces(self.view, enemy, self.unit)
         return mask
 

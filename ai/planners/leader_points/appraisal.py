@@ -8,10 +8,10 @@ import numpy as np
 
 from ai.considerations import Appraisal, Cells, Terms
 from campaigns.engine import Order, Unit
-from campaigns.engine.strides import distances
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING, is_pinned, leader
 from campaigns.table import Point
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances
 
 
 class Bid(NamedTuple):

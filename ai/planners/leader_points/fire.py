@@ -9,8 +9,8 @@ from typing import cast
 import numpy as np
 
 from ai.planners.leader_points.appraisal import Bid, Forest
-from campaigns.engine import Unit, listed
-from campaigns.rules.metsasota.bases import PINNED, cost_of, stats
+from campaigns.engine import Unit, listed, stats
+from campaigns.rules.metsasota.bases import PINNED, cost_of
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets

@@ -8,7 +8,6 @@ from ai.considerations import total
 from ai.goals import may_leave
 from ai.planners.leader_points.appraisal import Bid, Forest
 from campaigns.engine import Leg, Stride, Unit
-from campaigns.engine.strides import from_edge
 from campaigns.errors import Illegal
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, SHAKEN, cost_of, is_pinned
 from campaigns.rules.metsasota.move_orders import (
@@ -24,6 +23,7 @@ from campaigns.rules.metsasota.move_orders import (
 from campaigns.rules.metsasota.volley import cannot_fire
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
+from campaigns.table.waypoints import from_edge
 
 
 class Prospects:

@@ -12,17 +12,11 @@ from numpy.typing import NDArray
 
 from ai.considerations import Appraisal, Cells
 from campaigns.engine import Unit
-from campaigns.engine.strides import distances
-from campaigns.rules.combat.models import (
-    DISARMED,
-    FATAL,
-    IMMOBILISED,
-    is_vehicle,
-    passengers,
-)
+from campaigns.rules.combat.models import DISARMED, FATAL, IMMOBILISED, is_vehicle, passengers
 from campaigns.rules.combat.shots import bands, chart, weapon_for
 from campaigns.table.lattice import Row
 from campaigns.table.routes import ground
+from campaigns.table.waypoints import distances
 
 
 class Outlook(NamedTuple):

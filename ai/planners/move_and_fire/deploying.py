@@ -6,11 +6,12 @@ import numpy as np
 
 from ai.choice import Choice
 from ai.planners.move_and_fire.prospects import Prospects
-from campaigns.engine import Deploy, Leg, Objective, Unit
-from campaigns.engine.strides import Placer, distances, from_edge
-from campaigns.rules.combat.models import is_vehicle, parties, stats
+from campaigns.engine import Deploy, Leg, Objective, Unit, stats
+from campaigns.engine.strides import Placer
+from campaigns.rules.combat.models import is_vehicle, parties
 from campaigns.table import Point
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances, from_edge
 
 
 def deploy(field: Prospects, rng: Random) -> Choice | None:

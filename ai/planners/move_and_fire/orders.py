@@ -14,9 +14,9 @@ from ai.planners.move_and_fire.deploying import deploy
 from ai.planners.move_and_fire.marching import Bid, March
 from ai.planners.move_and_fire.prospects import Prospects
 from ai.planners.move_and_fire.riding import load_bids, unload_bid
-from campaigns.engine import Decision, LineUp, Unit, View
+from campaigns.engine import Decision, LineUp, Unit, View, stats
 from campaigns.rules.combat.firing import Firing, Volley
-from campaigns.rules.combat.models import has_moved, is_vehicle, parties, passengers, stats
+from campaigns.rules.combat.models import has_moved, is_vehicle, parties, passengers
 from campaigns.rules.combat.moving import Halt, movers
 from campaigns.rules.combat.orders import Withdraw
 from campaigns.rules.combat.targets import Fireplan, in_order, weapons

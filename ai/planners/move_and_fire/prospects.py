@@ -10,11 +10,11 @@ from ai.considerations import Cells, Terms
 from ai.curves import ramp
 from ai.goals import Goal, assign_goals
 from ai.planners.move_and_fire.crossfire import Crossfire
-from campaigns.engine import Unit
-from campaigns.engine.strides import from_edge
-from campaigns.rules.combat.models import is_stuck, is_vehicle, parties, passengers, stats
+from campaigns.engine import Unit, stats
+from campaigns.rules.combat.models import is_stuck, is_vehicle, parties, passengers
 from campaigns.table.lattice import Row
 from campaigns.table.routes import ground
+from campaigns.table.waypoints import from_edge
 
 
 class Prospects(Crossfire):

@@ -9,8 +9,8 @@ from ai.considerations import total
 from ai.goals import may_leave
 from ai.planners.move_and_fire.marching import Bid, gaps
 from ai.planners.move_and_fire.prospects import Prospects
-from campaigns.engine import Leg, Unit
-from campaigns.rules.combat.models import free_seats, has_moved, is_stuck, parties, stats
+from campaigns.engine import Leg, Unit, stats
+from campaigns.rules.combat.models import free_seats, has_moved, is_stuck, parties
 from campaigns.rules.combat.moving import boarders, riders
 from campaigns.rules.combat.orders import Load, Unload
 from campaigns.rules.combat.passengers import step_down

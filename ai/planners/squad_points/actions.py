@@ -9,7 +9,6 @@ from ai.planners.squad_points.appraisal import MOVE, RALLY, SPOT, Bid, Skirmish,
 from ai.planners.squad_points.moves import move_bids
 from ai.planners.squad_points.picture import harm, protection
 from campaigns.engine import Unit
-from campaigns.engine.strides import distances, from_edge
 from campaigns.errors import Illegal
 from campaigns.rules.pips.assault import Assault
 from campaigns.rules.pips.combat import NONE, chances, fighting, searching
@@ -19,6 +18,7 @@ from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
 from campaigns.rules.pips.spotting import flashes, keenest, overlooked, searches
 from campaigns.table import Point, bearing, step
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances, from_edge
 
 
 class Hunch:

@@ -11,12 +11,12 @@ from ai.curves import ramp
 from ai.goals import Goal, assign_goals
 from ai.planners.squad_points.picture import Picture, picture, protection, worth
 from campaigns.engine import Unit
-from campaigns.engine.strides import distances
 from campaigns.rules.pips.figures import SUPPRESSED, groups, has_grenade, middle, vehicle
 from campaigns.rules.pips.orders import Spend
 from campaigns.rules.pips.squads import leaders, squads
 from campaigns.table import EDGES, Point, bearing, off_arc
-from campaigns.table.lattice import Mask, Row
+from campaigns.table.lattice import Mask, Row, off_arcs
+from campaigns.table.waypoints import distances
 
 T = TypeVar("T")
 
@@ -267,7 +267,7 @@ class Skirmish(Appraisal):
             return EDGES[self.view.scenario.sides[1 - self.view.side].edge]
         pull = self._shots_at(unit, cell) + 0.02 / (1 + self.enemy.far[:, cell])
         ways = np.array([bearing(at, source.spot) for source in sources])
-        off = np.abs((ways - np.arange(0, 360, 45)[:, None] + 180) % 360 - 180)
+        off = off_arcs(np.arange(0.0, 360, 45)[:, None], ways)
         inside = pull * (off <= self.rules.tables["fire"]["arc"] - 4)
         return 45.0 * int((inside.max(axis=1) * 4 + (inside * (1 - off / 90)).sum(axis=1)).argmax())
 

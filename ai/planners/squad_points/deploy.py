@@ -9,13 +9,13 @@ from ai.choice import Choice, scored
 from ai.planners.squad_points.appraisal import Skirmish
 from ai.planners.squad_points.picture import protection
 from campaigns.engine import Deploy, Leg, Unit
-from campaigns.engine.strides import distances, from_edge
 from campaigns.rules.pips.figures import troop
 from campaigns.rules.pips.movement import Stand, good_ground
 from campaigns.rules.pips.pregame import Favour, TakeStance
 from campaigns.rules.pips.spotting import defender
-from campaigns.table import EDGES, Point, opposite, step
+from campaigns.table import EDGES, Point, inward, opposite, step
 from campaigns.table.lattice import Row
+from campaigns.table.waypoints import distances, from_edge
 
 
 def _cover_near(field: Skirmish, edge: str) -> float:
@@ -75,10 +75,8 @@ class LineUpPlan:
         spots = [unit.spot for unit in field.enemy.sources]
         if not spots:
             corners = ((self.table.width * n / 6, self.table.depth * n / 6) for n in range(1, 6))
-            inward = EDGES[opposite(enemy.edge)]
-            spots = [
-                step(self.table.on_edge(c, enemy.edge), inward, enemy.zone[1]) for c in corners
-            ]
+            ahead = inward(enemy.edge)
+            spots = [step(self.table.on_edge(c, enemy.edge), ahead, enemy.zone[1]) for c in corners]
         rows = [
             field.sight.row(at) * np.clip((40 - distances(self.table, at)) / 12, 0, 1)
             for at in spots

@@ -7,11 +7,10 @@ from collections.abc import Hashable
 from typing import cast
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ai.considerations import Cells
 from ai.doctrine import Doctrine
 from campaigns.engine import RuleSet, TapeRules, Unit, View
-from campaigns.engine.strides import distances, inside
 from campaigns.memo import Memo
 from campaigns.rules.pips.combat import chances, defending, firing
 from campaigns.rules.pips.figures import (
@@ -26,9 +25,8 @@ from campaigns.rules.pips.figures import (
 )
 from campaigns.rules.pips.spotting import flashes
 from campaigns.table import EDGES, Point
-from campaigns.table.lattice import Row
-
-Cells = NDArray[np.intp]
+from campaigns.table.lattice import Row, off_arcs
+from campaigns.table.waypoints import distances, inside
 
 
 def worth(rules: RuleSet, doctrine: Doctrine, unit: Unit) -> float:
@@ -117,9 +115,7 @@ class Picture:
             seen = np.where(self.seen[index], 1.0, 0.6 if weapon.indirect else 0.0)
             now = seen * ((far <= weapon.range + 0.3) & (far >= weapon.least))
             if not vehicle(self.rules, unit) and unit.label != "?":
-                off = np.abs(
-                    (self.table.lattice.bearings(unit.spot) - unit.facing + 180) % 360 - 180
-                )
+                off = off_arcs(unit.facing, self.table.lattice.bearings(unit.spot))
                 now *= np.where(off <= self.rules.tables["fire"]["arc"], 1.0, weight["enemy_turns"])
             near = (far <= weapon.range + self.rules.pace(unit) * 0.7) & (far >= weapon.least)
             later = weight["enemy_closes"] * near * np.maximum(seen, weight["round_corner"])

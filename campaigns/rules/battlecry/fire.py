@@ -17,6 +17,7 @@ from campaigns.engine import (
     View,
     World,
     no_sight,
+    see_anyway,
 )
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.cards import FIGHT_BACK, Card, Draw, hand, spend
@@ -76,7 +77,7 @@ def aim(here: Ground, firer: Unit, target: Unit, card: Card | None = None) -> Sh
                 raise Illegal(f"{firer} is next to {near}, so it must fire at an adjacent enemy.")
     if not (spotted(here, firer, target) if mine.indirect else here.sees(firer, target)):
         who = f"None of the infantry with {firer} can" if mine.indirect else f"{firer} cannot"
-        fix = Overrule("sight", (firer.id, target.id), True)
+        fix = see_anyway(firer, target)
         raise Illegal(f"{who} see {target}. Choose another target.", fix)
     officer = here.officer_with(firer)
     led = officer is not None and not officer.note("called")

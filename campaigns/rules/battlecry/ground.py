@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from campaigns.engine import Board, Draft, Unit, View, World
 from campaigns.rules.battlecry.units import NOBODY, Stack
-from campaigns.table import EDGES, Feature, HexBoard, Point, off_arc
+from campaigns.table import Feature, HexBoard, Point, inward, off_arc
 
 
 class Cover(NamedTuple):
@@ -38,7 +38,7 @@ def edge(board: Board, side: int) -> str:
 
 
 def forward(board: Board, side: int) -> float:
-    return (EDGES[edge(board, side)] + 180) % 360
+    return inward(edge(board, side))
 
 
 def secret(board: Board, side: int) -> dict[str, Any]:

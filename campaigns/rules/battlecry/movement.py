@@ -15,7 +15,7 @@ from campaigns.engine import (
     listed,
     no_way,
 )
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, passes
 from campaigns.rules.battlecry.cards import Card, cannot_order, in_play, leader_of, order
 from campaigns.rules.battlecry.ground import edge, ground, hexes, tiles
 from campaigns.rules.battlecry.losses import enter
@@ -30,11 +30,7 @@ class UnitOrder(Order):
         raise NotImplementedError
 
     def allowed(self, view: Board) -> bool:
-        try:
-            self.check(view)
-        except Illegal:
-            return False
-        return True
+        return passes(self.check, view)
 
 
 def need_order(board: Board, unit: Unit) -> None:
@@ -71,9 +67,7 @@ def scratch(board: Board) -> Draft:
     if isinstance(board, World):
         return board.draft()
     assert isinstance(board, View)
-    public = {name: getattr(board, name) for name in Board._fields}
-    secrets = ({}, board.secret) if board.side else (board.secret, {})
-    return World(**public, secrets=secrets).draft()
+    return board.as_world({}).draft()
 
 
 def _go(world: Draft, unit: Unit, path: tuple[Point, ...]) -> tuple[tuple[Point, ...], Agenda]:

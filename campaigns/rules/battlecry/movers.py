@@ -43,13 +43,6 @@ class HexMover(Mover):
         best = min(wanted or cells, key=lambda at: (not self.allows(at), table.distance(start, at)))
         return table.nearest_cell(best)
 
-    def allows(self, to: Point) -> bool:
-        try:
-            self.check(to)
-        except Illegal:
-            return False
-        return True
-
     def _along(self, start: Point, to: Point, degrees: float) -> float:
         table = hexes(self.board)
         off = off_arc(degrees, table.bearing(start, to))

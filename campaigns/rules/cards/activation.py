@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
-from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed
+from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed, stats
 from campaigns.engine.moves import parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, on_table, split_at
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.cards.bases import compass_point, front, in_arc, stats
+from campaigns.rules.cards.bases import front, in_arc
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Marching, Straight, marches
@@ -18,7 +18,7 @@ from campaigns.rules.cards.observation import blind, spotters
 from campaigns.rules.cards.orders import Act, Fire, March, Move, Pass, Smoke, Withdraw, march_on
 from campaigns.rules.cards.shooting import attacks
 from campaigns.rules.cards.words import with_unit
-from campaigns.table import Point
+from campaigns.table import Point, compass_point
 from campaigns.table.sight import along
 
 

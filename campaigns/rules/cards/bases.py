@@ -1,18 +1,12 @@
 """A unit's two bases: its class, its pace and its arcs."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-from campaigns.engine import Board, RuleSet, Unit, listed
-from campaigns.table import EDGES, Point, bearing, heading, off_arc
+from campaigns.engine import Board, RuleSet, Unit, listed, stats
+from campaigns.table import EDGES, Point, bearing, compass_point, heading, off_arc
 
 EVADING = "evading"
 CLASSES = ("infantry", "gun", "armoured")
-
-
-def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:
-    row: Mapping[str, Any] = rules.tables["units"][unit.type]
-    return row
 
 
 def is_whole(rules: RuleSet, unit: Unit) -> bool:
@@ -60,11 +54,6 @@ def pose(rules: RuleSet, unit: Unit) -> str:
 def in_arc(rules: RuleSet, unit: Unit, spot: Point) -> bool:
     way, half = bearing(unit.spot, spot), rules.tables["bases"]["arc"] / 2
     return any(off_arc(facing, way) <= half + 0.5 for facing in facings(rules, unit))
-
-
-def compass_point(a: Point, b: Point) -> float:
-    """The bearing from a to b, as the nearest of the eight that can be set by eye."""
-    return round(bearing(a, b) / 45) % 8 * 45.0
 
 
 def front(board: Board, unit: Unit, at: Point) -> float:

@@ -13,13 +13,12 @@ from campaigns.engine import (
     Draft,
     Leg,
     Order,
-    Overrule,
     Unit,
     View,
     World,
+    go_anyway,
 )
 from campaigns.engine.moves import parse_legs, route_words, say_legs
-from campaigns.engine.strides import distances, from_edge
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import class_of
 from campaigns.rules.cards.deck import cards, shown
@@ -30,6 +29,7 @@ from campaigns.rules.cards.shooting import Attack, attack_on
 from campaigns.rules.cards.words import with_unit
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
+from campaigns.table.waypoints import distances, from_edge
 
 
 def may_evade(board: Board, attack: Attack) -> bool:
@@ -69,7 +69,7 @@ class Retreat(Straight):
             raise Illegal(
                 f"{self.unit} must retire {far} from {self.firer}; that is "
                 f"{self.table.length(gap)}. Go farther, or just type 'evade'.",
-                Overrule("anyway", (self.unit.id,), True),
+                go_anyway(self.unit),
             )
 
     def shortest(self) -> Point:

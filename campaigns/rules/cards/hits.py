@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from campaigns.engine import Odds, RuleSet, Throw, Unit, enumerate_odds
-from campaigns.rules.cards.bases import CLASSES, class_of, stats
+from campaigns.engine import Odds, RuleSet, Throw, Unit, enumerate_odds, stats
+from campaigns.rules.cards.bases import CLASSES, class_of
 
 _AGAINST = {"infantry": "infantry", "gun": "a gun", "armoured": "armour"}
 

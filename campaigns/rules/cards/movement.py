@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from campaigns.engine import Board, Draft, Leg, Overrule, RuleSet, Stride, Unit, View, no_way
+from campaigns.engine import Board, Draft, Leg, RuleSet, Stride, Unit, View, go_anyway, no_way
 from campaigns.engine.moves import route_words
-from campaigns.engine.strides import distances
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import faced, front, pose
 from campaigns.table import Feature, Point, step
+from campaigns.table.waypoints import distances
 
 
 def cover_kinds(rules: RuleSet) -> tuple[str, ...]:
@@ -37,7 +37,7 @@ class Straight(Stride):
             if math.dist(enemy.spot, to) < gap and not self.board.ruling("anyway", self.unit):
                 raise Illegal(
                     f"{enemy} stands there. Stop {self.table.length(gap)} short of it.",
-                    Overrule("anyway", (self.unit.id,), True),
+                    go_anyway(self.unit),
                 )
 
     def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
@@ -51,7 +51,7 @@ class Straight(Stride):
         """The move that gets nearest to a goal, round whatever is in the way; None if none does."""
         if self.allows(goal) and self.free()[self.table.lattice.nearest(goal)]:
             return None if goal == self.unit.at else goal
-        way = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
+        way = self.costs_to(goal)
         return self.best(-way, way < way[self.table.lattice.nearest(self.unit.spot)])
 
 

@@ -3,10 +3,10 @@
 import math
 from typing import Any
 
-from campaigns.engine import Board, RuleSet, Unit
+from campaigns.engine import Board, RuleSet, Unit, stats
 from campaigns.engine.tape import tape
-from campaigns.rules.cards.bases import EVADING, class_of, in_arc, is_observer, stats
-from campaigns.table import Point
+from campaigns.rules.cards.bases import EVADING, class_of, in_arc, is_observer
+from campaigns.table import HAIR, Point
 
 Screen = tuple[Point, Point]
 
@@ -114,4 +114,4 @@ def is_roofed(board: Board, aircraft: Unit, target: Unit) -> bool:
 def has_flak(board: Board, target: Unit) -> bool:
     near = board.rules.tables["fire"]["aa_range"]
     guns = (unit for unit in board.army(target.side) if "anti_air" in stats(board.rules, unit))
-    return any(board.distance(gun, target) <= near + 0.02 for gun in guns)
+    return any(board.distance(gun, target) <= near + HAIR for gun in guns)

@@ -17,12 +17,13 @@ from campaigns.engine import (
     Unit,
     View,
     listed,
+    stats,
 )
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.cards.bases import arcs, pose, stats
+from campaigns.rules.cards.bases import arcs, pose
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.evasion import Response, may_evade
 from campaigns.rules.cards.hits import mean, reach

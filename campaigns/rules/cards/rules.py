@@ -15,10 +15,11 @@ from campaigns.engine import (
     View,
     counted,
     deployments,
+    stats,
 )
 from campaigns.errors import Illegal
 from campaigns.rules.cards import bases
-from campaigns.rules.cards.bases import EVADING, class_of, is_whole, stats
+from campaigns.rules.cards.bases import EVADING, class_of, is_whole
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import aim, reach
 from campaigns.rules.cards.movement import Straight, cover_kinds

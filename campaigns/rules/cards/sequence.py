@@ -1,6 +1,6 @@
 """The turn: clear the smoke, deal, and play the cards from the highest down."""
 
-from campaigns.engine import Agenda, Dice, Draft, EndTurn, Step, begin_turn
+from campaigns.engine import Agenda, Dice, Draft, EndTurn, Step, bring_on_reserves
 from campaigns.rules.cards.activation import Activation
 from campaigns.rules.cards.bases import EVADING
 from campaigns.rules.cards.deck import DealCards, to_act
@@ -8,13 +8,11 @@ from campaigns.rules.cards.deck import DealCards, to_act
 
 class Turn(Step):
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        # The heading belongs to the new turn, and comes before any reserves that it brings.
         world.set(turn=world.turn + 1)
         world.tell("turn", f"Turn {world.turn} of {world.scenario.turns}.")
         if world.notes.pop("smoke", None):
             world.tell("markers", "Take all the smoke screens off the table.")
-        world.set(turn=world.turn - 1)
-        begin_turn(world)
+        bring_on_reserves(world)
         return (DealCards(), NextCard())
 
 

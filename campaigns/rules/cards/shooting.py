@@ -15,10 +15,12 @@ from campaigns.engine import (
     Unit,
     counted,
     no_sight,
+    see_anyway,
+    stats,
 )
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.cards.bases import EVADING, class_of, facings, is_whole, pose, stats
+from campaigns.rules.cards.bases import EVADING, class_of, facings, is_whole, pose
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.hits import Shot, aim, reach
 from campaigns.rules.cards.movement import halt, travel
@@ -120,7 +122,7 @@ def refusal(board: Board, firer: Unit, target: Unit) -> Illegal:
     if "flies" in stats(rules, firer):
         return Illegal(
             f"Aircraft cannot attack {target} in woods or buildings. Choose another target.",
-            Overrule("sight", (firer.id, target.id), True),
+            see_anyway(firer, target),
         )
     if firer.at and rules.range(board, firer, target, limit := reach(rules, firer)) > limit:
         return _too_far(board, firer, target, limit, "reaches")
@@ -137,7 +139,7 @@ def refusal(board: Board, firer: Unit, target: Unit) -> Illegal:
         fault = _too_far(board, eyes, target, sight_range(board), "sees")
     elif why == "sight":
         text = f"{eyes} cannot see {target}. Choose another target."
-        fault = Illegal(text, Overrule("sight", pair, True))
+        fault = Illegal(text, see_anyway(eyes, target))
     else:
         text = f"{eyes} does not have {target} in its arc. Turning to 'face' it takes a card."
         fault = Illegal(text, Overrule("arc", pair, eyes.id, f"{eyes} has {target} in its arc"))

@@ -1,9 +1,8 @@
 """What a man or a vehicle is, and the state that it is in."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
-from campaigns.engine import Board, RuleSet, Unit, listed
+from campaigns.engine import Board, RuleSet, Unit, listed, stats
 
 LAMED = "lamed"
 IMMOBILISED = "immobilised"
@@ -13,11 +12,6 @@ VETERAN = "veteran"
 # The status of a passenger. He has no place of his own, and his note "carrier" names his ride.
 ABOARD = "aboard"
 FATAL = ("dead", "destroyed", "out")
-
-
-def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:
-    row: Mapping[str, Any] = rules.tables["units"][unit.type]
-    return row
 
 
 def is_vehicle(rules: RuleSet, unit: Unit) -> bool:

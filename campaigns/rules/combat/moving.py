@@ -1,14 +1,14 @@
 """A side's decision in the move phase: each model may move once, until the side is done."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, find_units, plain
 from campaigns.engine.tape import tape
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, passes
 from campaigns.rules.combat.models import (
     ABOARD,
     free_seats,
@@ -60,15 +60,7 @@ def boarders(view: View, men: Sequence[Unit], carrier: Unit) -> list[Unit]:
     """Those of some men who can get into a half-track now, as far as its seats go."""
     if (seats := free_seats(view, carrier)) <= 0:
         return []
-    return [man for man in men if _passes(check_boarding, view, man, carrier)][:seats]
-
-
-def _passes(check: Callable[..., None], *args: Any) -> bool:
-    try:
-        check(*args)
-    except Illegal:
-        return False
-    return True
+    return [man for man in men if passes(check_boarding, view, man, carrier)][:seats]
 
 
 class Moving(Decision):

@@ -9,16 +9,16 @@ from campaigns.engine import (
     Draft,
     Leg,
     Order,
-    Overrule,
     Unit,
     View,
     counted,
+    go_anyway,
     listed,
     no_way,
+    stats,
 )
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table
-from campaigns.engine.strides import HAIR
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import (
@@ -30,10 +30,9 @@ from campaigns.rules.combat.models import (
     is_vehicle,
     named,
     passengers,
-    stats,
 )
 from campaigns.rules.combat.passengers import carrier_of, set_down, step_down
-from campaigns.table import Point
+from campaigns.table import HAIR, Point
 
 
 def cannot_move(board: Board, unit: Unit) -> str:
@@ -195,7 +194,7 @@ def check_boarding(view: View, man: Unit, carrier: Unit) -> None:
     if distance > limit + HAIR:
         raise Illegal(
             f"{man} is more than {view.table.length(limit)} from {carrier}. Drive it nearer first.",
-            Overrule("anyway", (man.id,), True),
+            go_anyway(man),
             close=distance <= limit + view.table.slack,
         )
 

@@ -4,24 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from campaigns.engine import (
-    Agenda,
-    Board,
-    Dice,
-    Draft,
-    Leg,
-    Step,
-    Stride,
-    Throw,
-    Unit,
-    listed,
-)
+from campaigns.engine import Agenda, Board, Dice, Draft, Leg, Step, Stride, Throw, Unit, listed
 from campaigns.engine.moves import route_words
-from campaigns.engine.strides import distances, inside
 from campaigns.engine.tape import tape
 from campaigns.rules.combat.models import ABOARD, FATAL, LAMED, is_vehicle, passengers
 from campaigns.rules.combat.shots import Shot, hits_on, resolve
 from campaigns.table import Point
+from campaigns.table.waypoints import distances, inside
 
 
 def carrier_of(board: Board, man: Unit) -> Unit:

@@ -16,6 +16,7 @@ from campaigns.engine import (
     View,
     counted,
     deployments,
+    stats,
 )
 from campaigns.errors import Illegal
 from campaigns.rules.combat import passengers, shots
@@ -29,7 +30,6 @@ from campaigns.rules.combat.models import (
     body,
     is_stuck,
     is_vehicle,
-    stats,
 )
 from campaigns.rules.combat.models import passengers as aboard
 from campaigns.rules.combat.sequence import Turn

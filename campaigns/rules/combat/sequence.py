@@ -1,6 +1,6 @@
 """The turn: roll for who moves first, both move, both fire, and losses are taken together."""
 
-from campaigns.engine import Agenda, Dice, Draft, EndTurn, Step, Throw, begin_turn
+from campaigns.engine import Agenda, Dice, Draft, EndTurn, Step, Throw, bring_on_reserves
 from campaigns.rules.combat.firing import Firing
 from campaigns.rules.combat.moving import Moving
 from campaigns.rules.combat.volley import TakeLosses
@@ -28,11 +28,9 @@ class Turn(Step):
             f"Turn {turn} of {world.scenario.turns}. Rolled {', '.join(rolls)}{tie}: "
             f"the {world.name(first)} side moves first."
         )
-        # The heading belongs to the new turn, and comes before any reserves.
         world.set(turn=turn)
         world.tell("turn", text, first, faces=tuple(faces))
-        world.set(turn=turn - 1)
-        begin_turn(world)
+        bring_on_reserves(world)
         return (
             *(Moving(first), Moving(1 - first), Firing(first), Firing(1 - first)),
             *(TakeLosses(), EndTurn(), Turn()),

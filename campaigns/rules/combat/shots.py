@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from campaigns.engine import Dice, Odds, RuleSet, Throw, Unit, counted, enumerate_odds
+from campaigns.engine import Dice, Odds, RuleSet, Throw, Unit, counted, enumerate_odds, stats
 from campaigns.records import Record
-from campaigns.rules.combat.models import DISARMED, LAMED, SPENT, VETERAN, body, is_vehicle, stats
+from campaigns.rules.combat.models import DISARMED, LAMED, SPENT, VETERAN, body, is_vehicle
 
 _PLATES = ("turret", "upper hull", "lower hull")
 

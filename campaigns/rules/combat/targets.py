@@ -7,6 +7,7 @@ from campaigns.engine import Board, Odds, Unit
 from campaigns.engine.tape import tape
 from campaigns.rules.combat.models import FATAL, is_vehicle
 from campaigns.rules.combat.shots import bands, chart, weapon_for
+from campaigns.table import HAIR
 
 # A firer's id and its target's.
 Pair = tuple[str, str]
@@ -55,7 +56,7 @@ def beaten(board: Board, firer: Unit, target: Unit, seen: Sequence[Unit]) -> lis
     shots = chart(rules, weapon_for(rules, firer, is_vehicle(rules, target))).get("shots", 1)
     if shots == 1:
         return [target]
-    spread = rules.tables["fire"]["burst_spread"] + 0.02
+    spread = rules.tables["fire"]["burst_spread"] + HAIR
     near = [man for man in seen if man.id != target.id and board.distance(man, target) <= spread]
     men = [target]
     for man in sorted(near, key=lambda man: board.distance(man, target)):

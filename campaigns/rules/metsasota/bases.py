@@ -1,8 +1,6 @@
 """What a base is, and what its marks mean."""
 
-from typing import Any
-
-from campaigns.engine import Board, RuleSet, Unit
+from campaigns.engine import Board, RuleSet, Unit, stats
 
 PINNED = "pinned"
 SHAKEN = "shaken"
@@ -11,11 +9,6 @@ IMMOBILISED = "immobilised"
 RELOADING = "reloading"
 UNDER_FIRE = "under fire"
 IN_COMMAND = "in command"
-
-
-def stats(rules: RuleSet, unit: Unit) -> dict[str, Any]:
-    row: dict[str, Any] = rules.tables["units"][unit.type]
-    return row
 
 
 def vehicle(rules: RuleSet, unit: Unit) -> str:

@@ -9,7 +9,7 @@ from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, 
 from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
 from campaigns.engine.names import find_place, find_unit, find_units, on_table, split_at
 from campaigns.engine.tape import tape
-from campaigns.errors import Illegal, Unreadable
+from campaigns.errors import Illegal, Unreadable, passes
 from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.missions import is_spotted
@@ -26,7 +26,7 @@ from campaigns.rules.metsasota.move_orders import (
 from campaigns.rules.metsasota.movement import Flee
 from campaigns.rules.metsasota.orders import BaseOrder, Spend
 from campaigns.rules.metsasota.volley import Volley, targets
-from campaigns.table import EDGES, Feature, Point
+from campaigns.table import Feature, Point, inward
 
 _UNPINS: dict[str, type[Unpin]] = {"retire": Retire, "advance": Advance, "urge": Urge}
 _SIMPLE: dict[str, type[BaseOrder]] = {"hold": Hold, "burst": Burst, "rally": Rally}
@@ -113,7 +113,7 @@ class Command(Decision):
                 yield from (Call(firer.id, enemy.spot, False, run_in) for enemy in view.enemies)
 
     def _forward(self, view: View) -> float:
-        return (EDGES[view.scenario.sides[self.side].edge] + 180) % 360
+        return inward(view.scenario.sides[self.side].edge)
 
     def reach(self, view: View) -> dict[str, Any]:
         if not points(view, self.side) and not spare_moves(view):
@@ -177,8 +177,4 @@ def _in_sight(view: View, piece: Feature) -> Point:
 
 
 def _stride(view: View, unit: Unit) -> Stride | None:
-    try:
-        can_move(unit, is_pinned(unit))
-    except Illegal:
-        return None
-    return tape(view).stride(view, unit)
+    return tape(view).stride(view, unit) if passes(can_move, unit, is_pinned(unit)) else None

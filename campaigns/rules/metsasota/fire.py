@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaigns.engine import Dice, Draft, Odds, RuleSet, Throw, Unit, counted, enumerate_odds
+from campaigns.engine import Dice, Draft, Odds, RuleSet, Throw, Unit, counted, enumerate_odds, stats
 from campaigns.records import Record
 from campaigns.rules.metsasota.bases import (
     IMMOBILISED,
@@ -11,7 +11,6 @@ from campaigns.rules.metsasota.bases import (
     SHAKEN,
     UNDER_FIRE,
     is_pinned,
-    stats,
     vehicle,
 )
 

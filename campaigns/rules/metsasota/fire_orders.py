@@ -3,19 +3,11 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Board,
-    Dice,
-    Draft,
-    Odds,
-    Overrule,
-    Unit,
-    View,
-)
+from campaigns.engine import Board, Dice, Draft, Odds, Overrule, Unit, View, stats
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.metsasota.bases import PINNED, cost_of, stats
+from campaigns.rules.metsasota.bases import PINNED, cost_of
 from campaigns.rules.metsasota.fire import reach
 from campaigns.rules.metsasota.missions import Mission, is_spotted
 from campaigns.rules.metsasota.orders import BaseOrder, priced

@@ -2,12 +2,12 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, stats
 from campaigns.engine.tape import tape
-from campaigns.rules.metsasota.bases import PANICKING, leader, stats
+from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
 from campaigns.rules.metsasota.volley import shot_at
-from campaigns.table import Point, heading, step
+from campaigns.table import HAIR, Point, heading, step
 from campaigns.table.sight import gap_to_line
 
 
@@ -36,12 +36,12 @@ def is_caught(board: Board, spot: Point, at: Point, run: float | None) -> bool:
     """Whether a spot is in the blast, or under an aircraft flying on the bearing `run`."""
     missions = board.rules.tables["missions"]
     if run is None:
-        return bool(math.dist(spot, at) <= missions["blast"] + 0.02)
+        return bool(math.dist(spot, at) <= missions["blast"] + HAIR)
     length, width = missions["strip"]
     start, end = step(at, run, -length / 2), step(at, run, length / 2)
     across = gap_to_line(spot, start, end)
     along = math.sqrt(max(math.dist(spot, at) ** 2 - across**2, 0))
-    return bool(across <= width / 2 + 0.02 and along <= length / 2 + 0.02)
+    return bool(across <= width / 2 + HAIR and along <= length / 2 + HAIR)
 
 
 class Mission(Step):

@@ -4,18 +4,14 @@ import math
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way
 from campaigns.engine.moves import move_words, route_words
-from campaigns.engine.strides import from_edge
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
 from campaigns.rules.metsasota.volley import targets
-from campaigns.table import Point
+from campaigns.table import HAIR, Point
 from campaigns.table.routes import Route
+from campaigns.table.waypoints import from_edge
 
 _PACE = 1.0
-
-
-def watched(board: Board, spot: Point, enemies: list[Unit]) -> bool:
-    return any(tape(board).clear(board, enemy.spot, spot) for enemy in enemies)
 
 
 def spot_bases(world: Draft) -> None:
@@ -45,7 +41,7 @@ def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:
         here = part.points[-1]
         if unit.hidden and not seen and paces % 4 == 3:
             in_open = not world.table.feature_at(here, rules.shelter(unit))
-            seen = in_open and watched(world, here, enemies)
+            seen = in_open and rules.watched(world, here, unit.side)
         if any(math.dist(here, spot) <= near for spot in lurking):
             return part, seen
     return route, seen
@@ -68,7 +64,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             text = lead + move_words(world.table, [(unit, path) for unit, path, _ in lot])
             for unit in (unit for unit, _, _ in lot if unit.id in stopped):
                 text += f"\n{unit} stops short there: it has run into the enemy."
-            limit = world.rules.tables["move"]["and_fire"] + 0.02
+            limit = world.rules.tables["move"]["and_fire"] + HAIR
             silent = [u for u, _, _ in lot if world.units[u.id].note("moved") > limit]
             armed = [u for u in silent if not lead and targets(world, world.units[u.id])]
             if armed:

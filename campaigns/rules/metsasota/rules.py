@@ -15,8 +15,8 @@ from campaigns.engine import (
     Unit,
     View,
     deployments,
+    stats,
 )
-from campaigns.engine.strides import distances
 from campaigns.errors import Illegal
 from campaigns.rules.metsasota.bases import (
     IMMOBILISED,
@@ -28,14 +28,12 @@ from campaigns.rules.metsasota.bases import (
     is_pinned,
     leader,
     points,
-    stats,
     vehicle,
 )
 from campaigns.rules.metsasota.fire import aim, reach
 from campaigns.rules.metsasota.movement import spot_bases
 from campaigns.rules.metsasota.sequence import Turn
 from campaigns.table import Point
-from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 from campaigns.table.sight import gap_to_line
 
@@ -147,11 +145,9 @@ A base that starts in cover is hidden until it fires, is seen in the open, or ha
     def hides(self, board: Board, unit: Unit) -> bool:
         return bool(self.cover(board, unit))
 
-    def hiding_places(self, view: View, unit: Unit) -> Mask:
-        places = super().hiding_places(view, unit)
-        for friend in view.friends:
-            places = places & (distances(view.table, friend.spot) > self.tables["fire"]["spotting"])
-        return places
+    @property
+    def finds_within(self) -> float:
+        return float(self.tables["fire"]["spotting"])
 
     def settle(self, world: Draft) -> None:
         spot_bases(world)

@@ -1,8 +1,8 @@
 """Direct fire: each base shoots at the nearest enemy unless a leader point says otherwise."""
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight, stats
 from campaigns.engine.tape import tape
-from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING, stats
+from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING
 from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Overrule, Unit, View
+from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Unit, View, go_anyway, see_anyway
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import chances, fighting
@@ -19,7 +19,7 @@ from campaigns.rules.pips.figures import (
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge
 from campaigns.rules.pips.movement import beside, good_ground, open_ground
 from campaigns.rules.pips.orders import Charge, Spend, sighted
-from campaigns.table import Point, bearing
+from campaigns.table import HAIR, Point, bearing, compass_point
 from campaigns.table.routes import Route
 
 # Five fit round one base without touching each other.
@@ -70,7 +70,7 @@ class Assault(Spend):
             anyway = board.ruling("anyway", unit)
             for spot in spots:
                 clear = all(math.dist(spot, taken) > contact(rules) for taken in found.values())
-                reached = anyway or ground.straight(unit.spot, spot) <= limit + 0.02
+                reached = anyway or ground.straight(unit.spot, spot) <= limit + HAIR
                 if clear and reached and ground.passable(spot):
                     found[unit.id] = spot
                     break
@@ -81,7 +81,7 @@ class Assault(Spend):
                 raise Illegal(
                     f"{unit} can assault {most} in a straight line, to touch {target}; {cause}. "
                     "Move closer, or send fewer figures.",
-                    None if anyway else Overrule("anyway", (unit.id,), True),
+                    None if anyway else go_anyway(unit),
                     close=limit < gap <= limit + board.table.slack,
                 )
         return found
@@ -106,7 +106,7 @@ class Assault(Spend):
             if opponents(view, unit):
                 raise Illegal(f"{unit} is in a melee already. It fights when you type 'done'.")
             if not rules.sees(view, unit, target):
-                seen = Overrule("sight", (unit.id, target.id), True)
+                seen = see_anyway(unit, target)
                 raise Illegal(f"{unit} cannot see {target}. Choose another enemy.", seen)
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -120,5 +120,5 @@ class Assault(Spend):
         for unit in lot:
             spot = unit.note("charging")
             route = Route((unit.spot, spot), math.dist(unit.spot, spot))
-            paths.append(Path(unit, route, round(bearing(spot, target.spot) / 45) % 8 * 45.0))
+            paths.append(Path(unit, route, compass_point(spot, target.spot)))
         march(world, paths, cost, f"Assault! Into base contact with {target}:")

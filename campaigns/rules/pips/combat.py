@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from campaigns.engine import Board, Dice, Odds, RuleSet, Throw, Unit, enumerate_odds
+from campaigns.engine import Board, Dice, Odds, RuleSet, Throw, Unit, enumerate_odds, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.pips.figures import (
     DAMAGED,
@@ -12,7 +12,6 @@ from campaigns.rules.pips.figures import (
     Weapon,
     did,
     halved,
-    stats,
     troop,
     vehicle,
     weapons,

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from campaigns.engine import Board, RuleSet, Unit, listed
+from campaigns.engine import Board, RuleSet, Unit, listed, stats
 from campaigns.table import Point
 
 SUPPRESSED = "suppressed"
@@ -23,11 +23,6 @@ class Weapon(NamedTuple):
     burst: float = 0.0
     harms: tuple[str, ...] = ()
     indirect: bool = False
-
-
-def stats(rules: RuleSet, unit: Unit) -> dict[str, Any]:
-    row: dict[str, Any] = rules.tables["units"][unit.type]
-    return row
 
 
 def vehicle(rules: RuleSet, unit: Unit) -> str:

@@ -23,9 +23,9 @@ from campaigns.rules.pips.figures import (
 )
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Charge, Spend
-from campaigns.rules.pips.spotting import show, watched
+from campaigns.rules.pips.spotting import show
 from campaigns.rules.pips.squads import in_command, reorganising
-from campaigns.table import EDGES, Point, bearing, heading
+from campaigns.table import EDGES, Point, compass_point, heading
 from campaigns.table.routes import Route
 
 
@@ -66,7 +66,7 @@ def natural_facing(board: Board, unit: Unit, at: Point) -> float:
     if not enemies:
         return EDGES[board.scenario.sides[1 - unit.side].edge]
     seen = next((spot for spot in enemies[:6] if tape(board).clear(board, at, spot)), enemies[0])
-    return round(bearing(at, seen) / 45) % 8 * 45.0
+    return compass_point(at, seen)
 
 
 class Path(NamedTuple):
@@ -94,7 +94,7 @@ def _breaks_cover(world: Draft, path: Path) -> bool:
     shelter = tape(world).shelter(path.unit)
     spots = [part.points[-1] for part in path.route.walk(2.0)]
     exposed = [spot for spot in spots if not world.table.feature_at(spot, shelter)]
-    return any(watched(world, spot, path.unit.side) for spot in exposed)
+    return any(tape(world).watched(world, spot, path.unit.side) for spot in exposed)
 
 
 def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> None:

@@ -9,14 +9,15 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from campaigns.engine import Board, Overrule, RuleSet, Stride, Unit
-from campaigns.engine.strides import HAIR, Placer, TapeMover, distances
+from campaigns.engine import Board, RuleSet, Stride, Unit, go_anyway
+from campaigns.engine.strides import Placer, TapeMover
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import allowance, contact, groups, middle, shifted, vehicle
-from campaigns.table import Feature, Point, bearing, step
+from campaigns.table import HAIR, Feature, Point, bearing, step
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Ground, Route, ground
+from campaigns.table.waypoints import distances
 
 # A loose order leaves this many bases between centres, so that nobody touches by accident.
 _ROOM = 1.25
@@ -90,7 +91,7 @@ class March(Stride):
         direct = Route((start, to), distance)
         if self.board.ruling("anyway", unit):
             return Way(direct, not ends_good)
-        anyway = Overrule("anyway", (unit.id,), True)
+        anyway = go_anyway(unit)
         if self.open.straight(start, to) == math.inf:
             if not self.open.passable(to):
                 piece = self.table.features_at(to)[0].name
@@ -128,11 +129,7 @@ class March(Stride):
 
     def within(self) -> Mask:
         mask = self.easy() | (self.open.straight_costs(self.unit.spot) <= self.short)
-        # After one "can't" it tries somewhere else; after two it stays put.
-        refused = self.board.ruled("barred", self.unit)
-        for spot in refused:
-            mask &= distances(self.table, spot) > (self.base * 3 if len(refused) < 2 else np.inf)
-        return mask
+        return self._unrefused(mask, self.base * 3)
 
     def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
         if not isinstance(place, Feature) and _is_friend(self, place):
@@ -179,10 +176,7 @@ class GroupMarch(March):
         return super().within() & self._all([self.open.open] * len(self.lot))
 
     def free(self, taken: Sequence[Point] = ()) -> Mask:
-        ids = {unit.id for unit in self.lot}
-        mask = self.ground.open.copy()
-        for spot in [*(u.spot for u in self.board.on_table() if u.id not in ids), *taken]:
-            mask[self._covered(spot)] = False
+        mask = self._room({unit.id for unit in self.lot}, taken)
         return self._all([mask] * len(self.lot))
 
     def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:

@@ -25,7 +25,7 @@ from campaigns.rules.pips.orders import Direct, OpenFire, Rally, Spot, can_spot
 from campaigns.rules.pips.spotting import flashes, overlooked
 from campaigns.rules.pips.squads import purse
 from campaigns.rules.pips.volley import Aim, can_shoot, cannot_fire
-from campaigns.table import Point, bearing
+from campaigns.table import Point, compass_point
 from campaigns.table.compass import parse_heading
 
 
@@ -103,7 +103,7 @@ def read_turn(view: View, text: str) -> Order:
     units = _movers(view, who)
     if parse_heading(way) is not None or re.fullmatch(r"[\d.]+", way):
         return Face(_ids(units), parse_facings(way)[0])
-    return Face(_ids(units), round(bearing(units[0].spot, find_spot(view, way)) / 45) % 8 * 45.0)
+    return Face(_ids(units), compass_point(units[0].spot, find_spot(view, way)))
 
 
 def _who_and_whom(text: str, example: str) -> tuple[str, str]:

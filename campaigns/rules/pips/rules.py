@@ -15,8 +15,9 @@ from campaigns.engine import (
     Unit,
     View,
     deployments,
+    stats,
 )
-from campaigns.engine.strides import Placer, distances
+from campaigns.engine.strides import Placer
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import chances, defending, fire_odds, firing
 from campaigns.rules.pips.command import points_left
@@ -29,7 +30,6 @@ from campaigns.rules.pips.figures import (
     allowance,
     can_harm,
     groups,
-    stats,
     vehicle,
     weapons,
 )
@@ -39,7 +39,6 @@ from campaigns.rules.pips.sequence import Turn
 from campaigns.rules.pips.spotting import defender, find_close, flashes
 from campaigns.rules.pips.squads import Appoint, points
 from campaigns.table import Feature, Point, heading
-from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 
 _TELLING = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
@@ -155,11 +154,9 @@ A hidden figure cannot be fired at until it is spotted, even if it fires."""
     def hides(self, board: Board, unit: Unit) -> bool:
         return unit.side == defender(board)
 
-    def hiding_places(self, view: View, unit: Unit) -> Mask:
-        places, near = super().hiding_places(view, unit), self.tables["spotting"]["found"]
-        for friend in view.friends:
-            places = places & (distances(view.table, friend.spot) > near)
-        return places
+    @property
+    def finds_within(self) -> float:
+        return float(self.tables["spotting"]["found"])
 
     def settle(self, world: Draft) -> None:
         find_close(world)

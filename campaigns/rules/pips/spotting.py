@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from campaigns.engine import Board, Dice, Draft, Throw, Unit, View, listed
 from campaigns.engine.deployment import setting_out
-from campaigns.engine.strides import HAIR, distances
 from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
 from campaigns.rules.pips.combat import searching
 from campaigns.rules.pips.figures import contact, groups, named
-from campaigns.table import Point
+from campaigns.table import HAIR, Point
 from campaigns.table.lattice import Mask
+from campaigns.table.waypoints import distances
 
 _COVERS = ("soft-cover", "hard-cover", "bunker")
 
@@ -81,11 +81,6 @@ def show(world: Draft, units: Sequence[Unit], why: str) -> None:
     place = f"{why}. Place:\n{setting_out(world, found)}"
     world.tell("reveal", place, side, seen_by=1 - side, units=ids, wait=True)
     world.tell("reveal", f"{why}: {listed(found)}.", side, seen_by=side, units=ids)
-
-
-def watched(board: Board, spot: Point, side: int) -> bool:
-    """Whether any enemy of a side has a sight line to a spot."""
-    return any(tape(board).clear(board, enemy.spot, spot) for enemy in board.army(1 - side))
 
 
 def lose_sight(world: Draft, side: int) -> None:

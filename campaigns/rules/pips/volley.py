@@ -3,9 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Step, Throw, Unit, no_sight
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Overrule,
+    Step,
+    Throw,
+    Unit,
+    no_sight,
+    see_anyway,
+)
 from campaigns.engine.tape import tape
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, passes
 from campaigns.records import Record
 from campaigns.rules.pips.combat import NONE, Score, effect, firing, under_fire, worsened
 from campaigns.rules.pips.figures import (
@@ -78,21 +89,17 @@ def check_shot(board: Board, firer: Unit, weapon: Weapon, target: Unit) -> None:
         raise Illegal(
             f"{firer} faces {heading(firer.facing)}, and {target} is outside its arc. "
             f"'turn {firer.label} {way}' first.",
-            Overrule("sight", pair, True),
+            see_anyway(firer, target),
         )
     if not in_sight(board, firer, weapon, target):
-        seen = Overrule("sight", pair, True)
+        seen = see_anyway(firer, target)
         raise Illegal(f"{firer} cannot see {target}. Choose another target.", seen)
     if opponents(board, target):
         raise Illegal(f"{target} is in a melee with your own men. Choose another target.")
 
 
 def can_shoot(board: Board, firer: Unit, weapon: Weapon, target: Unit) -> bool:
-    try:
-        check_shot(board, firer, weapon, target)
-    except Illegal:
-        return False
-    return True
+    return passes(check_shot, board, firer, weapon, target)
 
 
 def targets(board: Board, firer: Unit, weapon: Weapon, slack: float = 0.0) -> Iterator[Unit]:

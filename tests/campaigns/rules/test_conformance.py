@@ -118,11 +118,11 @@ def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
     book = rules.get(name)
     for position in decisions(attack(name), 12):
         decision, world = position.prompt, position.world
-        view = book.view(world, decision.side)
+        view = world.view(decision.side)
         other = book.guess(view, Random(5))
         if any(unit.hidden for unit in world.army(1 - decision.side)):
             assert other != world
-        other_view = book.view(other, decision.side)
+        other_view = other.view(decision.side)
         assert other_view == view
         assert decision.options(other_view) == decision.options(view)
         assert book.status(other_view) == book.status(view)
