@@ -9,6 +9,7 @@ from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Thro
 from campaigns.engine.events import Event
 from campaigns.engine.form import ResultForm, result_form
 from campaigns.engine.moves import Leg, Mover
+from campaigns.engine.orders import ForLegs, ForUnit, ForUnits
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
 from campaigns.engine.ruleset import RuleSet, stats
@@ -38,6 +39,9 @@ __all__ = [
     "Engagement",
     "Event",
     "Faces",
+    "ForLegs",
+    "ForUnit",
+    "ForUnits",
     "Judge",
     "Leg",
     "LineUp",

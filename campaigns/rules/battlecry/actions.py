@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Step, Unit, View, listed, no_way
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    ForUnit,
+    Odds,
+    Step,
+    Unit,
+    View,
+    listed,
+    no_way,
+)
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.cards import Card, cannot_order, in_play, leader_of, order
 from campaigns.rules.battlecry.dice import Shot, loss_odds, modifiers, symbols, throw
@@ -40,12 +52,7 @@ def cannot_fire(board: Board, card: Card, unit: Unit) -> str:
     return spent(card, unit)
 
 
-class Action(UnitOrder):
-    unit: str
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
-
+class Action(UnitOrder, ForUnit):
     def actor(self, board: Board, fires: bool) -> Unit:
         """The unit, if it has an order and its combat action."""
         unit, card = board.units[self.unit], in_play(board)

@@ -9,6 +9,7 @@ from campaigns.engine import (
     Decision,
     Dice,
     Draft,
+    ForUnit,
     Order,
     Unit,
     View,
@@ -19,15 +20,7 @@ from campaigns.engine import (
 )
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.battlecry.cards import in_play, order
-from campaigns.rules.battlecry.ground import (
-    built,
-    edge,
-    forward,
-    ground,
-    hexes,
-    known_mines,
-    tiles,
-)
+from campaigns.rules.battlecry.ground import built, edge, forward, ground, hexes, known_mines, tiles
 from campaigns.rules.battlecry.losses import forget_mines
 from campaigns.rules.battlecry.movement import UnitOrder, need_order
 from campaigns.rules.battlecry.units import kind
@@ -40,17 +33,13 @@ def parse_hex(view: Board, text: str) -> Point:
     raise Unreadable(f"'{text.strip()}' is not a hex. Name one by letter and row, such as D4.")
 
 
-class Task(UnitOrder):
+class Task(UnitOrder, ForUnit):
     """Takes a unit's whole turn, in its own hex or the next."""
 
-    unit: str
     at: Point
 
     verb: ClassVar[str]
     title: ClassVar[str]
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
 
     def say(self, view: View) -> str:
         name = hexes(view).square(self.at).lower()

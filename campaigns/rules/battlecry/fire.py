@@ -9,6 +9,7 @@ from campaigns.engine import (
     Decision,
     Dice,
     Draft,
+    ForUnit,
     Odds,
     Order,
     Overrule,
@@ -143,12 +144,8 @@ class Provoke(Step):
         return () if unit.note("fled") else (Response(unit.side, self.unit, self.attacker),)
 
 
-class FightBack(Order):
-    unit: str
+class FightBack(ForUnit):
     attacker: str
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
 
     def aim(self) -> str:
         return self.attacker

@@ -10,6 +10,7 @@ from campaigns.engine import (
     Dice,
     Draft,
     Faces,
+    ForUnit,
     Judge,
     Order,
     Step,
@@ -183,14 +184,10 @@ class Flags(Step):
         return (FallBack(unit.id, *ways[0]),)
 
 
-class FallBack(Order):
-    unit: str
+class FallBack(ForUnit):
     path: tuple[Point, ...]
     blocked: int = 0
     off: bool = False
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
 
     def say(self, view: View) -> str:
         end = "off" if self.off or not self.path else f"to {hexes(view).square(self.path[-1])}"

@@ -5,6 +5,8 @@ from campaigns.engine import (
     Board,
     Dice,
     Draft,
+    ForLegs,
+    ForUnits,
     Judge,
     Leg,
     Order,
@@ -82,13 +84,8 @@ def _go(world: Draft, unit: Unit, path: tuple[Point, ...]) -> tuple[tuple[Point,
     return went, mines
 
 
-class Move(UnitOrder):
+class Move(UnitOrder, ForLegs):
     """Units move one after another, so one may take the hex that another has left."""
-
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
 
     def say(self, view: View) -> str:
         name = hexes(view).square
@@ -141,16 +138,8 @@ class March(Step):
         return mines
 
 
-class Group(UnitOrder):
+class Group(UnitOrder, ForUnits):
     """One order for several units, each of which takes one of the card's orders."""
-
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
-    def labels(self, view: View) -> str:
-        return " ".join(view.units[unit].label for unit in self.units)
 
     def check_one(self, board: Board, unit: Unit) -> Unit:
         """Check one of them, and return who takes the order."""
@@ -170,7 +159,7 @@ class Name(Group):
         return f"order {self.labels(view)}"
 
     def label(self, view: View) -> str:
-        return f"Order {listed(view.units[unit] for unit in self.units)}"
+        return f"Order {listed(self.members(view))}"
 
     def check_one(self, board: Board, unit: Unit) -> Unit:
         need_order(board, taker := leader_of(board, unit))
@@ -190,7 +179,7 @@ class Withdraw(Group):
         return f"withdraw {self.labels(view)}"
 
     def label(self, view: View) -> str:
-        return f"Withdraw {listed(view.units[unit] for unit in self.units)} from the battle"
+        return f"Withdraw {listed(self.members(view))} from the battle"
 
     def check_one(self, board: Board, unit: Unit) -> Unit:
         if steps(board, unit).way_off is None:

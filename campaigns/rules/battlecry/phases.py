@@ -22,23 +22,11 @@ from campaigns.engine import (
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_units
 from campaigns.errors import Illegal
-from campaigns.rules.battlecry.actions import (
-    Action,
-    Declare,
-    attacks,
-    transfers,
-)
+from campaigns.rules.battlecry.actions import Action, Declare, attacks, transfers
 from campaigns.rules.battlecry.cards import ALL, cannot_order, in_play, leader_of, order, slots
 from campaigns.rules.battlecry.engineering import TASKS, Clear, Dig, Task
 from campaigns.rules.battlecry.ground import hexes, known_mines
-from campaigns.rules.battlecry.movement import (
-    Group,
-    Move,
-    Name,
-    UnitOrder,
-    Withdraw,
-    steps,
-)
+from campaigns.rules.battlecry.movement import Group, Move, Name, UnitOrder, Withdraw, steps
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.reading import (
     COMBAT_VERBS,
@@ -220,7 +208,7 @@ class Hold(Group):
         return f"hold {self.labels(view)}"
 
     def label(self, view: View) -> str:
-        return f"Hold the fire of {listed(view.units[unit] for unit in self.units)}"
+        return f"Hold the fire of {listed(self.members(view))}"
 
     def check_one(self, board: Board, unit: Unit) -> Unit:
         return leader_of(board, Action(unit.id).actor(board, fires=False))

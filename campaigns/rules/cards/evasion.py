@@ -11,6 +11,7 @@ from campaigns.engine import (
     Decision,
     Dice,
     Draft,
+    ForUnit,
     Leg,
     Order,
     Unit,
@@ -106,12 +107,7 @@ class Evade(Order):
         return ()
 
 
-class KeepCard(Order):
-    unit: str
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
-
+class KeepCard(ForUnit):
     def say(self, view: View) -> str:
         return "keep"
 

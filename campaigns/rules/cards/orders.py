@@ -8,10 +8,10 @@ from campaigns.engine import (
     Board,
     Dice,
     Draft,
+    ForUnit,
     Judge,
     Leg,
     Odds,
-    Order,
     Overrule,
     Throw,
     Unit,
@@ -33,15 +33,10 @@ from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
 from campaigns.table import Point, heading, step
 
 
-class Act(Order):
+class Act(ForUnit):
     """An order for the unit whose card is up."""
 
-    unit: str
-
     verb: ClassVar[str]
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
 
     def say(self, view: View) -> str:
         return f"{self.verb} {view.units[self.unit].label}"

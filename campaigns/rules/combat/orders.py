@@ -7,7 +7,8 @@ from campaigns.engine import (
     Board,
     Dice,
     Draft,
-    Leg,
+    ForLegs,
+    ForUnits,
     Order,
     Unit,
     View,
@@ -112,12 +113,7 @@ class Movement(Order):
         return (Moving(units[0].side),)
 
 
-class Move(Movement):
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
-
+class Move(Movement, ForLegs):
     def say(self, view: View) -> str:
         return f"move {say_legs(view, self.legs)}"
 
@@ -149,20 +145,15 @@ class Move(Movement):
             world.put(unit.but(at=path[-1]))
 
 
-class Withdraw(Movement):
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
+class Withdraw(Movement, ForUnits):
     def say(self, view: View) -> str:
-        return f"withdraw {' '.join(view.units[unit].label for unit in self.units)}"
+        return f"withdraw {self.labels(view)}"
 
     def label(self, view: View) -> str:
-        return f"Withdraw {named(view, [view.units[unit] for unit in self.units])}"
+        return f"Withdraw {named(view, self.members(view))}"
 
     def check(self, view: View) -> None:
-        for unit in (view.units[unit] for unit in self.units):
+        for unit in self.members(view):
             can_move(view, unit)
             tape(view).stride(view, unit).check_way_out()
 
@@ -199,21 +190,16 @@ def check_boarding(view: View, man: Unit, carrier: Unit) -> None:
         )
 
 
-class Load(Movement):
+class Load(Movement, ForUnits):
     """Getting in is the men's move. The half-track may make its own before or after."""
 
-    units: tuple[str, ...]
     carrier: str
 
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
     def say(self, view: View) -> str:
-        men = " ".join(view.units[unit].label for unit in self.units)
-        return f"load {men} into {view.units[self.carrier].label}"
+        return f"load {self.labels(view)} into {view.units[self.carrier].label}"
 
     def label(self, view: View) -> str:
-        men = named(view, [view.units[unit] for unit in self.units])
+        men = named(view, self.members(view))
         return f"Load {men} into {view.units[self.carrier]}"
 
     def check(self, view: View) -> None:
@@ -247,13 +233,8 @@ def check_aboard(board: Board, man: Unit) -> None:
         raise Illegal(f"{man} got in this turn. He can get out next turn.")
 
 
-class Unload(Movement):
+class Unload(Movement, ForLegs):
     """Getting out is the men's move, and they may fire."""
-
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
 
     def say(self, view: View) -> str:
         return f"unload {say_legs(view, self.legs)}"

@@ -7,7 +7,8 @@ from campaigns.engine import (
     Board,
     Dice,
     Draft,
-    Leg,
+    ForLegs,
+    ForUnits,
     Overrule,
     Throw,
     Unit,
@@ -58,13 +59,8 @@ def _use_moves(world: Draft, bases: int) -> None:
     world.notes["spare"] = spare_moves(world) + bought - bases
 
 
-class Move(Spend):
+class Move(Spend, ForLegs):
     """One point moves two bases, together or one after the other."""
-
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
 
     def say(self, view: View) -> str:
         return f"move {say_legs(view, self.legs)}"
@@ -94,31 +90,26 @@ class Move(Spend):
         march(world, routes, cost or "on the last point")
 
 
-class Withdraw(Spend):
+class Withdraw(Spend, ForUnits):
     """Leaving by one's own edge is a move like any other."""
 
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
     def say(self, view: View) -> str:
-        return f"withdraw {' '.join(view.units[unit].label for unit in self.units)}"
+        return f"withdraw {self.labels(view)}"
 
     def label(self, view: View) -> str:
-        return priced(self, view, f"Withdraw {listed(view.units[u] for u in self.units)}")
+        return priced(self, view, f"Withdraw {listed(self.members(view))}")
 
     def cost(self, board: Board) -> int:
         return _move_cost(board, len(self.units))
 
     def check(self, view: View) -> None:
-        for unit in (view.units[unit] for unit in self.units):
+        for unit in self.members(view):
             can_move(unit)
             tape(view).stride(view, unit).check_way_out()
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         _use_moves(world, len(self.units))
-        units = [world.units[unit] for unit in self.units]
+        units = self.members(world)
         edge = world.scenario.sides[units[0].side].edge
         text = f"Withdraw {listed(units)} off the {edge} edge."
         world.tell("move", text, units[0].side, units=self.units, cost=cost, wait=True)

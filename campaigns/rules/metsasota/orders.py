@@ -2,19 +2,8 @@
 
 from typing import ClassVar
 
-from campaigns.engine import (
-    Agenda,
-    Board,
-    Dice,
-    Draft,
-    Order,
-    View,
-    counted,
-)
-from campaigns.rules.metsasota.bases import (
-    cost_of,
-    points,
-)
+from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Order, View, counted
+from campaigns.rules.metsasota.bases import cost_of, points
 
 
 class Spend(Order):
@@ -47,16 +36,11 @@ def priced(order: Spend, view: View, text: str) -> str:
     return f"{text} ({counted(cost, 'point') if (cost := order.cost(view)) else 'free'})"
 
 
-class BaseOrder(Spend):
+class BaseOrder(Spend, ForUnit):
     """An order for one base."""
-
-    unit: str
 
     verb: ClassVar[str]
     wording: ClassVar[str]
-
-    def actors(self) -> tuple[str, ...]:
-        return (self.unit,)
 
     def say(self, view: View) -> str:
         return f"{self.verb} {view.units[self.unit].label}"

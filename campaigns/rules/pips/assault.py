@@ -3,19 +3,22 @@
 import math
 from collections.abc import Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Unit, View, go_anyway, see_anyway
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    ForUnits,
+    Odds,
+    Unit,
+    View,
+    go_anyway,
+    see_anyway,
+)
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import chances, fighting
-from campaigns.rules.pips.figures import (
-    allowance,
-    contact,
-    group_of,
-    labels,
-    named,
-    opponents,
-    vehicle,
-)
+from campaigns.rules.pips.figures import allowance, contact, group_of, named, opponents, vehicle
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge
 from campaigns.rules.pips.movement import beside, good_ground, open_ground
 from campaigns.rules.pips.orders import Charge, Spend, sighted
@@ -26,23 +29,17 @@ from campaigns.table.routes import Route
 _APART = 72.0
 
 
-class Assault(Spend):
-    units: tuple[str, ...]
+class Assault(Spend, ForUnits):
     target: str
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
 
     def aim(self) -> str:
         return self.target
 
     def say(self, view: View) -> str:
-        return f"assault {labels(view, self.units)} at {view.units[self.target].tag(view.side)}"
+        return f"assault {self.labels(view)} at {view.units[self.target].tag(view.side)}"
 
     def words(self, view: View) -> str:
-        return (
-            f"Assault {view.units[self.target]} with {named([view.units[u] for u in self.units])}"
-        )
+        return f"Assault {view.units[self.target]} with {named(self.members(view))}"
 
     def odds(self, view: View) -> Odds:
         """What the target suffers."""
@@ -65,7 +62,7 @@ class Assault(Spend):
             for spot in beside(board, foe.spot, origin, _APART)
             if all(math.dist(spot, other) >= rules.base * 0.95 for other in others)
         ]
-        for unit in (board.units[unit] for unit in self.units):
+        for unit in self.members(board):
             limit, ground = allowance(rules, unit, "assault"), open_ground(board, unit)
             anyway = board.ruling("anyway", unit)
             for spot in spots:

@@ -135,7 +135,3 @@ def opponents(board: Board, unit: Unit) -> list[Unit]:
 def named(lot: Sequence[Unit]) -> str:
     """A few figures by name. A larger group goes by its first."""
     return listed(lot) if len(lot) <= 4 else f"the {len(lot)} figures with {lot[0]}"
-
-
-def labels(view: Board, ids: Sequence[str]) -> str:
-    return " ".join(view.units[unit].label for unit in ids)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Dice, Draft, Leg, Unit, View, no_way
+from campaigns.engine import Board, Dice, Draft, ForLegs, ForUnits, Leg, Unit, View, no_way
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
@@ -15,7 +15,6 @@ from campaigns.rules.pips.figures import (
     SUPPRESSED,
     did,
     groups,
-    labels,
     middle,
     named,
     shifted,
@@ -141,13 +140,8 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     world.rules.settle(world)
 
 
-class Move(Spend):
+class Move(Spend, ForLegs):
     """Figures that touch both before and after the move share one point."""
-
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
 
     def _leg(self, unit: Unit) -> Leg:
         return next(leg for leg in self.legs if leg.unit == unit.id)
@@ -207,27 +201,23 @@ def group_move(lot: Sequence[Unit], to: Point, facings: tuple[float, ...] = ()) 
     return Move(tuple(Leg(u.id, spot, facings) for u, spot in zip(lot, spots, strict=True)))
 
 
-class Face(Spend):
+class Face(Spend, ForUnits):
     """Turning on the spot is the figure's move, but does not spoil its aim."""
 
-    units: tuple[str, ...]
     facing: float
 
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
     def say(self, view: View) -> str:
-        return f"turn {labels(view, self.units)} {self.facing:g}"
+        return f"turn {self.labels(view)} {self.facing:g}"
 
     def words(self, view: View) -> str:
-        return f"Turn {named([view.units[u] for u in self.units])} to face {heading(self.facing)}"
+        return f"Turn {named(self.members(view))} to face {heading(self.facing)}"
 
     def charges(self, board: Board) -> list[Charge]:
         return [move_charge(board, lot) for lot in self.lots(board)]
 
     def check(self, view: View) -> None:
-        for unit in self.units:
-            can_move(view, view.units[unit])
+        for unit in self.members(view):
+            can_move(view, unit)
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         for unit in lot:
@@ -235,19 +225,14 @@ class Face(Spend):
         self.announce(world, lot, f"Turn {named(lot)} to face {heading(self.facing)}.", cost)
 
 
-class Withdraw(Spend):
+class Withdraw(Spend, ForUnits):
     """Leaving by one's own edge is a move like any other."""
 
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
     def say(self, view: View) -> str:
-        return f"withdraw {labels(view, self.units)}"
+        return f"withdraw {self.labels(view)}"
 
     def words(self, view: View) -> str:
-        return f"Withdraw {named([view.units[unit] for unit in self.units])}"
+        return f"Withdraw {named(self.members(view))}"
 
     def _is_bad(self, board: Board, unit: Unit) -> bool:
         stride = March(board, unit)
@@ -258,8 +243,8 @@ class Withdraw(Spend):
         return [move_charge(board, lot, any(ways[u.id] for u in lot)) for lot in self.lots(board)]
 
     def check(self, view: View) -> None:
-        for unit in self.units:
-            can_move(view, view.units[unit])
+        for unit in self.members(view):
+            can_move(view, unit)
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         side, ids = lot[0].side, tuple(unit.id for unit in lot)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Order, Unit, View, counted
+from campaigns.engine import Agenda, Board, Dice, Draft, ForUnits, Odds, Order, Unit, View, counted
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import fire_odds
@@ -15,7 +15,6 @@ from campaigns.rules.pips.figures import (
     did,
     groups,
     has_grenade,
-    labels,
     named,
     weapon_named,
     weapons,
@@ -87,26 +86,21 @@ class Spend(Order):
         world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True)
 
 
-class Rally(Spend):
+class Rally(Spend, ForUnits):
     """Two points unsuppress a figure, or a group that was suppressed as one."""
 
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
     def say(self, view: View) -> str:
-        return f"rally {labels(view, self.units)}"
+        return f"rally {self.labels(view)}"
 
     def words(self, view: View) -> str:
-        return f"Unsuppress {named([view.units[unit] for unit in self.units])}"
+        return f"Unsuppress {named(self.members(view))}"
 
     def charges(self, board: Board) -> list[Charge]:
         cost = board.rules.tables["command"]["costs"]["rally"]
         return [Charge(lot, cost) for lot in self.lots(board)]
 
     def check(self, view: View) -> None:
-        for unit in (on_table(view.units[unit]) for unit in self.units):
+        for unit in map(on_table, self.members(view)):
             if SUPPRESSED not in unit.marks:
                 raise Illegal(f"{unit} is not suppressed. Leave it out.")
 
@@ -121,32 +115,26 @@ def can_spot(board: Board, unit: Unit) -> bool:
     return SUPPRESSED not in unit.marks and not did(board, unit, "searched")
 
 
-class Spot(Spend):
+class Spot(Spend, ForUnits):
     """A figure or a group searches the area round a spot, once a turn."""
 
-    units: tuple[str, ...]
     at: Point
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
 
     def aim(self) -> Point:
         return self.at
 
     def say(self, view: View) -> str:
-        return f"spot {labels(view, self.units)} at {spelt(self.at)}"
+        return f"spot {self.labels(view)} at {spelt(self.at)}"
 
     def words(self, view: View) -> str:
-        return (
-            f"Search {view.table.where(self.at)} with {named([view.units[u] for u in self.units])}"
-        )
+        return f"Search {view.table.where(self.at)} with {named(self.members(view))}"
 
     def charges(self, board: Board) -> list[Charge]:
         cost = board.rules.tables["command"]["costs"]["spot"]
         return [Charge(lot, cost) for lot in self.lots(board)]
 
     def check(self, view: View) -> None:
-        for unit in (on_table(view.units[unit]) for unit in self.units):
+        for unit in map(on_table, self.members(view)):
             if not can_spot(view, unit):
                 why = "is suppressed" if SUPPRESSED in unit.marks else "has searched this turn"
                 raise Illegal(f"{unit} {why}. Spot with another figure.")
