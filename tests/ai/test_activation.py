@@ -6,7 +6,8 @@ from campaigns.engine import Deal, worded
 from campaigns.engine.dice import seeded
 from campaigns.rules.cards.bases import in_arc
 from campaigns.rules.cards.evasion import Evade, KeepCard
-from campaigns.rules.cards.orders import Fire, Move, Pass, Smoke, Withdraw
+from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
+from campaigns.rules.cards.smoke import Smoke
 from tests.card_table import CardBattle
 from tests.tabletop import piece, unit
 

@@ -11,8 +11,10 @@ from ai.planners.command_cards.field import Field
 from campaigns import rules
 from campaigns.engine import no_sight, no_way
 from campaigns.files.scenarios import random_scenario
-from campaigns.rules.battlecry.actions import Call, Fire
-from campaigns.rules.battlecry.fire import Decline, FightBack, shots
+from campaigns.rules.battlecry.actions import Fire
+from campaigns.rules.battlecry.calls import Call
+from campaigns.rules.battlecry.fight_back import Decline, FightBack
+from campaigns.rules.battlecry.fire import shots
 from campaigns.rules.battlecry.ground import ground
 from campaigns.rules.battlecry.movement import Move
 from campaigns.rules.battlecry.sequence import Lead

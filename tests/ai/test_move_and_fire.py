@@ -2,7 +2,8 @@
 
 from campaigns import rules
 from campaigns.rules.combat.moving import Halt
-from campaigns.rules.combat.orders import Load, Move, Unload, Withdraw
+from campaigns.rules.combat.orders import Move, Withdraw
+from campaigns.rules.combat.riding import Load, Unload
 from tests.tabletop import Battle, piece, unit
 
 COMBAT = rules.get("combat")

@@ -7,8 +7,9 @@ from campaigns.engine import no_way
 from campaigns.files.scenarios import load_scenario
 from campaigns.rules.pips.assault import Assault
 from campaigns.rules.pips.figures import group_of
-from campaigns.rules.pips.marches import Move
-from campaigns.rules.pips.orders import OpenFire, Rally, Spot
+from campaigns.rules.pips.fire_orders import OpenFire
+from campaigns.rules.pips.move_orders import Move
+from campaigns.rules.pips.orders import Rally, Spot
 from tests.tabletop import Battle, piece, scenario, unit
 
 HILL = {"name": "Far Post", "at": [24, 42]}

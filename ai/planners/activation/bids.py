@@ -11,7 +11,7 @@ from ai.planners.activation.facing import best_facings
 from ai.planners.activation.firefight import Firefight
 from ai.planners.activation.outlook import Outlook
 from campaigns.engine import Order, Stride, Unit, stats
-from campaigns.rules.cards.activation import Activation, smoke_between
+from campaigns.rules.cards.activation import Activation
 from campaigns.rules.cards.bases import faced, in_arc, is_observer
 from campaigns.rules.cards.deck import cards
 from campaigns.rules.cards.hits import mean
@@ -19,6 +19,7 @@ from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import crosses
 from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
 from campaigns.rules.cards.shooting import Attack
+from campaigns.rules.cards.smoke import smoke_between
 from campaigns.table import Point
 
 

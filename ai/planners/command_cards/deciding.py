@@ -12,12 +12,13 @@ from ai.planners.command_cards.prospects import Prospects
 from ai.planners.command_cards.setting_up import deploy, hide_mines
 from ai.planners.command_cards.stakes import Stakes
 from campaigns.engine import Decision, LineUp, View
+from campaigns.rules.battlecry.blows import Retreat
 from campaigns.rules.battlecry.cards import in_play
-from campaigns.rules.battlecry.engineering import Minefield
-from campaigns.rules.battlecry.fire import Response
-from campaigns.rules.battlecry.losses import Retreat
+from campaigns.rules.battlecry.fight_back import Response
+from campaigns.rules.battlecry.fighting import Fight
+from campaigns.rules.battlecry.minefield import Minefield
 from campaigns.rules.battlecry.movement import Name
-from campaigns.rules.battlecry.phases import Fight, Orders
+from campaigns.rules.battlecry.ordering import Orders
 from campaigns.rules.battlecry.sequence import Lead
 from campaigns.rules.battlecry.specials import PickUnit, Recovery, SendBack, Shortage
 

@@ -10,7 +10,7 @@ from ai.goals import Goal, assign_goals
 from ai.planners.command_cards.stakes import MOST_DICE, SHUT, Stakes
 from ai.planners.command_cards.survey import FAR, Array, survey
 from campaigns.engine import Unit, View
-from campaigns.rules.battlecry.actions import answered_on, barrage, batteries, request_odds
+from campaigns.rules.battlecry.calls import answered_on, barrage, batteries, request_odds
 from campaigns.rules.battlecry.dice import modifiers
 from campaigns.rules.battlecry.ground import edge, ground
 from campaigns.rules.battlecry.movers import Steps, marches

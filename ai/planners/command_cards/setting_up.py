@@ -7,8 +7,8 @@ from ai.choice import Choice
 from ai.doctrine import Doctrine
 from campaigns.engine import Decision, Deploy, Leg, Order, Unit, View
 from campaigns.engine.deployment import zone_placer
-from campaigns.rules.battlecry.engineering import Minefield, Sow, minable
 from campaigns.rules.battlecry.ground import edge, ground
+from campaigns.rules.battlecry.minefield import Minefield, Sow, minable
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
 

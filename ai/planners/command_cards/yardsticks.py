@@ -6,14 +6,16 @@ from ai.planners.command_cards.hand import held, orders_given
 from ai.planners.command_cards.setting_up import line_up, posts
 from ai.yardsticks import rush_goal
 from campaigns.engine import Decision, Leg, LineUp, Order, Unit, View
-from campaigns.rules.battlecry.actions import Call, attacks
+from campaigns.rules.battlecry.attacks import attacks
+from campaigns.rules.battlecry.calls import Call
 from campaigns.rules.battlecry.cards import acts_as, in_play, real_cards
 from campaigns.rules.battlecry.engineering import Dig
-from campaigns.rules.battlecry.fire import Response
+from campaigns.rules.battlecry.fight_back import Response
+from campaigns.rules.battlecry.fighting import Fight
 from campaigns.rules.battlecry.ground import ground, known_mines
 from campaigns.rules.battlecry.movement import Move, Name
 from campaigns.rules.battlecry.movers import Steps, marches
-from campaigns.rules.battlecry.phases import Fight, Orders
+from campaigns.rules.battlecry.ordering import Orders
 from campaigns.rules.battlecry.sequence import Lead, Play
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point

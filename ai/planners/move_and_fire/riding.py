@@ -11,9 +11,8 @@ from ai.planners.move_and_fire.marching import Bid, gaps
 from ai.planners.move_and_fire.prospects import Prospects
 from campaigns.engine import Leg, Unit, stats
 from campaigns.rules.combat.models import free_seats, has_moved, is_stuck, parties
-from campaigns.rules.combat.moving import boarders, riders
-from campaigns.rules.combat.orders import Load, Unload
 from campaigns.rules.combat.passengers import step_down
+from campaigns.rules.combat.riding import Load, Unload, boarders, riders
 
 
 def load_bids(field: Prospects, carrier: Unit) -> Iterator[Bid]:

@@ -11,8 +11,9 @@ from ai.planners.squad_points.picture import harm
 from campaigns.engine import Unit
 from campaigns.rules.pips.combat import firing, under_fire
 from campaigns.rules.pips.figures import GRENADE, Weapon, did, has_grenade, weapon_named, weapons
-from campaigns.rules.pips.orders import OpenFire
-from campaigns.rules.pips.volley import Aim, can_shoot, cannot_fire, caught, teams
+from campaigns.rules.pips.fire_orders import OpenFire
+from campaigns.rules.pips.targets import can_shoot, cannot_fire, caught
+from campaigns.rules.pips.volley import Aim, teams
 
 _LOOKS = 8
 

@@ -11,7 +11,8 @@ from ai.planners.squad_points.appraisal import MOVE, Bid, Skirmish, bid
 from campaigns.engine import Unit
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import ABANDONED, contact, did, middle, shifted, troop, vehicle
-from campaigns.rules.pips.marches import Face, Move, Withdraw, group_move, move_charge
+from campaigns.rules.pips.marches import move_charge
+from campaigns.rules.pips.move_orders import Face, Move, Withdraw, group_move
 from campaigns.rules.pips.movement import GroupMarch, March, marching
 from campaigns.rules.pips.orders import Spend
 from campaigns.table import Point

@@ -15,7 +15,8 @@ from ai.planners.squad_points.moves import move_bids
 from campaigns.engine import Decision, Leg, LineUp, Unit, View, listed
 from campaigns.rules.pips.command import Command
 from campaigns.rules.pips.figures import SUPPRESSED, groups
-from campaigns.rules.pips.marches import Move, cannot_move
+from campaigns.rules.pips.marches import cannot_move
+from campaigns.rules.pips.move_orders import Move
 from campaigns.rules.pips.pregame import Edges, Favour, Stance, TakeStance
 from campaigns.rules.pips.squads import purse, spare, squads
 

@@ -4,25 +4,22 @@ from collections.abc import Iterator
 
 from ai.yardsticks import deploy_in_cover, rush_goal, step_to_cover, step_toward
 from campaigns.engine import Decision, LineUp, Order, Unit, View
-from campaigns.rules.pips.command import Command, suspect_places
+from campaigns.rules.pips.command import Command, free_to_move, suspect_places
 from campaigns.rules.pips.figures import SUPPRESSED, did, groups, middle, weapons
-from campaigns.rules.pips.marches import Face, cannot_move, group_move, natural_facing
+from campaigns.rules.pips.fire_orders import OpenFire
+from campaigns.rules.pips.marches import natural_facing
+from campaigns.rules.pips.move_orders import Face, group_move
 from campaigns.rules.pips.movement import March, marching
-from campaigns.rules.pips.orders import OpenFire, Rally, Spot
+from campaigns.rules.pips.orders import Rally, Spot
 from campaigns.rules.pips.pregame import Stance, TakeStance
 from campaigns.rules.pips.reading import lookout
-from campaigns.rules.pips.squads import purse
-from campaigns.rules.pips.volley import targets
+from campaigns.rules.pips.targets import targets
 
 
 def _first_allowed(view: View, decision: Decision, ideas: Iterator[Order]) -> Order:
     if not isinstance(decision, Command):
         return decision.default(view) or decision.options(view)[0]
     return next((order for order in ideas if decision.allows(view, order)), OpenFire(view.side))
-
-
-def _free(view: View) -> list[Unit]:
-    return [u for u in view.friends if purse(view, view.side, u.group) and not cannot_move(view, u)]
 
 
 def _has_target(view: View, unit: Unit) -> bool:
@@ -37,7 +34,7 @@ def _spot(view: View) -> Iterator[Order]:
 
 def _turn(view: View) -> Iterator[Order]:
     """Whoever would have a target if he faced it does so."""
-    for unit in _free(view):
+    for unit in free_to_move(view):
         facing = natural_facing(view, unit, unit.spot)
         if not _has_target(view, unit) and _has_target(view, unit.but(facing=facing)):
             yield Face((unit.id,), facing)
@@ -55,7 +52,7 @@ def rush(view: View, decision: Decision) -> Order:
     def ideas() -> Iterator[Order]:
         if not any(did(view, unit, "searched") for unit in view.friends):
             yield from _spot(view)
-        for lot in groups(view.rules, _free(view)):
+        for lot in groups(view.rules, free_to_move(view)):
             if to := step_toward(marching(view, lot), rush_goal(view, middle(lot))):
                 yield group_move(lot, to)
         yield from _turn(view)
@@ -72,7 +69,7 @@ def hold(view: View, decision: Decision) -> Order:
         return deploy_in_cover(view, decision)
 
     def ideas() -> Iterator[Order]:
-        for unit in _free(view):
+        for unit in free_to_move(view):
             if to := step_to_cover(view, March(view, unit)):
                 yield group_move([unit], to)
         yield from _turn(view)

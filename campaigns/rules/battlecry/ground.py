@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, cast
 
 from campaigns.engine import Board, Draft, Unit, View, World
+from campaigns.errors import Unreadable
 from campaigns.rules.battlecry.units import NOBODY, Stack
 from campaigns.table import Feature, HexBoard, Point, inward, off_arc
 
@@ -188,3 +189,9 @@ def ground(board: Board) -> Ground:
     if "_ground" not in board.__dict__:
         board.__dict__["_ground"] = Ground(board)
     return cast(Ground, board.__dict__["_ground"])
+
+
+def parse_hex(view: Board, text: str) -> Point:
+    if square := hexes(view).parse_square(text.strip()):
+        return square.points[0]
+    raise Unreadable(f"'{text.strip()}' is not a hex. Name one by letter and row, such as D4.")

@@ -2,38 +2,19 @@
 
 from collections.abc import Sequence
 
-from campaigns.engine import (
-    Agenda,
-    Board,
-    Dice,
-    Draft,
-    Order,
-    Unit,
-    View,
-)
+from campaigns.engine import Agenda, Board, Dice, Draft, Order, Unit, View
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, find_units, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.battlecry.actions import (
-    Action,
-    Call,
-    Fire,
-    Load,
-    Unload,
-    attacks,
-    exits,
-    promise,
-    transfers,
-)
+from campaigns.rules.battlecry.actions import Action, Fire
+from campaigns.rules.battlecry.attacks import best_attack
+from campaigns.rules.battlecry.calls import Call
 from campaigns.rules.battlecry.cards import leader_of
-from campaigns.rules.battlecry.engineering import TASKS, Dig, parse_hex
-from campaigns.rules.battlecry.ground import ground, hexes
-from campaigns.rules.battlecry.movement import (
-    Group,
-    UnitOrder,
-    need_order,
-)
+from campaigns.rules.battlecry.engineering import TASKS, Dig
+from campaigns.rules.battlecry.ground import ground, hexes, parse_hex
+from campaigns.rules.battlecry.movement import Group, UnitOrder, need_order
 from campaigns.rules.battlecry.movers import Choices
+from campaigns.rules.battlecry.transports import Load, Unload, exits, transfers
 from campaigns.rules.battlecry.units import kind
 
 COMBAT_VERBS = {
@@ -42,12 +23,6 @@ COMBAT_VERBS = {
     "load": "load r1 on v1: infantry boards a transport in the next hex, instead of firing",
     "unload": "unload r1 to d4: it gets off into the next hex, instead of firing",
 }
-
-
-def best_attack(board: Board, units: Sequence[Unit]) -> Fire | Call | None:
-    """The most promising attack. An officer leads his unit's fire rather than call for guns."""
-    ideas = [attack for unit in units for attack in attacks(board, unit)]
-    return max(ideas, key=lambda a: (isinstance(a, Fire), promise(board, a)), default=None)
 
 
 class Several(UnitOrder):

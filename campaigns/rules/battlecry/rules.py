@@ -29,10 +29,10 @@ from campaigns.errors import Illegal
 from campaigns.rules.battlecry import cards
 from campaigns.rules.battlecry.cards import Card, Draw
 from campaigns.rules.battlecry.dice import Shot, loss_odds, modifiers
-from campaigns.rules.battlecry.engineering import Minefield, minable
 from campaigns.rules.battlecry.fire import return_fire
 from campaigns.rules.battlecry.ground import built, ground, hexes, known_mines, tile_of
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
+from campaigns.rules.battlecry.minefield import Minefield, minable
 from campaigns.rules.battlecry.movers import Placer
 from campaigns.rules.battlecry.sequence import Turn, score
 from campaigns.rules.battlecry.units import ANY_RANGE, Kind

@@ -28,8 +28,10 @@ from campaigns.rules.battlecry.cards import (
     real_cards,
     spend,
 )
+from campaigns.rules.battlecry.fighting import Fight
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
-from campaigns.rules.battlecry.phases import Begin, Fight, Orders, RunOn
+from campaigns.rules.battlecry.ordering import Orders, RunOn
+from campaigns.rules.battlecry.phases import Begin
 from campaigns.rules.battlecry.specials import SPECIALS
 from campaigns.rules.battlecry.units import book
 

@@ -21,10 +21,11 @@ from campaigns.engine import (
     no_sight,
 )
 from campaigns.engine.names import find_unit
+from campaigns.rules.battlecry.blows import enter
 from campaigns.rules.battlecry.cards import hand_size
 from campaigns.rules.battlecry.dice import symbols, throw
 from campaigns.rules.battlecry.ground import edge, forward, ground, hexes
-from campaigns.rules.battlecry.losses import enter, remove_figures
+from campaigns.rules.battlecry.losses import remove_figures
 from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point
 
@@ -85,7 +86,7 @@ class SendBack(OnUnit):
         if not self.unit or (to := supply_hex(world, unit := world.units[self.unit])) is None:
             return ()
         text = f"Move {listed(ground(world).party(unit))} back to {hexes(world).where(to)}."
-        _, mines = enter(world, unit.noted(bridging=None), (to,))
+        _, mines = enter(world, unit, (to,))
         side, paths = world.notes["active"], ((unit.spot, to),)
         world.tell("move", text, side, units=(unit.id,), paths=paths, wait=True)
         return mines

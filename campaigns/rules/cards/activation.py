@@ -15,21 +15,11 @@ from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Marching, Straight, marches
 from campaigns.rules.cards.observation import blind, spotters
-from campaigns.rules.cards.orders import Act, Fire, March, Move, Pass, Smoke, Withdraw, march_on
+from campaigns.rules.cards.orders import Act, Fire, March, Move, Pass, Withdraw, march_on
 from campaigns.rules.cards.shooting import attacks
+from campaigns.rules.cards.smoke import Smoke, across, smoke_between
 from campaigns.rules.cards.words import with_unit
-from campaigns.table import Point, compass_point
-from campaigns.table.sight import along
-
-
-def smoke_between(firer: Unit, friend: Point, enemy: Point, out: float) -> Smoke:
-    """A screen across the line between two spots, `out` from the first."""
-    x, y = along(friend, enemy, out)
-    return Smoke(firer.id, (round(x * 2) / 2, round(y * 2) / 2), _across(friend, enemy))
-
-
-def _across(a: Point, b: Point) -> float:
-    return (compass_point(a, b) + 90) % 180
+from campaigns.table import compass_point
 
 
 class Activation(Decision):
@@ -200,4 +190,4 @@ class Activation(Decision):
         if enemy and (screen := self._blinding(view, enemy)):
             return screen
         near = min((u.spot for u in view.friends), key=lambda s: math.dist(s, at), default=at)
-        return Smoke(unit.id, at, _across(near, at))
+        return Smoke(unit.id, at, across(near, at))

@@ -1,26 +1,10 @@
 """What a unit may do with its card."""
 
-import math
 from typing import ClassVar
 
-from campaigns.engine import (
-    Agenda,
-    Board,
-    Dice,
-    Draft,
-    ForUnit,
-    Judge,
-    Leg,
-    Odds,
-    Overrule,
-    Throw,
-    Unit,
-    View,
-    listed,
-    stats,
-)
+from campaigns.engine import Agenda, Dice, Draft, ForUnit, Judge, Leg, Odds, Unit, View, listed
 from campaigns.engine.moves import route_words, say_legs
-from campaigns.engine.names import on_table, spelt
+from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import arcs, pose
@@ -28,9 +12,9 @@ from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.evasion import Response, may_evade
 from campaigns.rules.cards.hits import mean, reach
 from campaigns.rules.cards.movement import Straight, arrived, halt, marches, travel
-from campaigns.rules.cards.observation import Screen, sight_range, smoke, spotter_of_spot
+from campaigns.rules.cards.observation import sight_range
 from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
-from campaigns.table import Point, heading, step
+from campaigns.table import Point
 
 
 class Act(ForUnit):
@@ -59,8 +43,6 @@ def check_leg(view: View, leg: Leg) -> None:
 
 
 class Pass(Act):
-    verb: ClassVar[str] = "pass"
-
     def say(self, view: View) -> str:
         return "done"
 
@@ -213,70 +195,3 @@ class Fire(Act):
         text = f"{shown(cards(world)[firer.id])} {firer} takes aim at {target}."
         world.tell("order", text, firer.side, **attack.details())
         return (Response(target.side, firer.id, target.id), Shoot(firer.id, target.id))
-
-
-class Smoke(Act):
-    """A screen centred on `at`, lying on the bearing `along`."""
-
-    at: Point
-    along: float
-
-    verb: ClassVar[str] = "smoke"
-
-    def aim(self) -> Point:
-        return self.at
-
-    def say(self, view: View) -> str:
-        return f"smoke {spelt(self.at)} along {self.along:g}"
-
-    def label(self, view: View) -> str:
-        return f"{view.units[self.unit]} lays smoke at {view.table.where(self.at)}"
-
-    def screen(self, board: Board) -> Screen:
-        half = board.rules.tables["smoke"]["length"] / 2
-        return (step(self.at, self.along, -half), step(self.at, self.along, half))
-
-    def check(self, view: View) -> None:
-        firer = view.units[self.unit]
-        if "indirect" not in stats(view.rules, firer):
-            raise Illegal(f"{firer} has no smoke. Only mortars, artillery and batteries lay it.")
-        if firer.at and math.dist(firer.at, self.at) > (limit := reach(view.rules, firer)):
-            raise Illegal(f"{firer} reaches {view.table.length(limit)}. Choose a nearer spot.")
-        if view.ruling("anyway", firer):
-            return
-        seen = view.table.contains(self.at) and spotter_of_spot(view, firer, self.at)
-        if not seen or self.at in view.ruled("barred", firer):
-            raise Illegal(
-                f"Neither {firer} nor an observer has that spot in view. Choose one within "
-                f"{view.table.length(sight_range(view))} of infantry or an armoured car, and in "
-                "its arc.",
-                Overrule("anyway", (firer.id,), True, f"{firer} may lay smoke there"),
-            )
-
-    def run(self, world: Draft, dice: Dice) -> Agenda:
-        firer, table, rule = world.units[self.unit], world.table, world.rules.tables["smoke"]
-        if firer.status not in ("table", "support"):
-            return ()
-        text = f"{shown(cards(world)[firer.id])} {firer} fires smoke at {table.where(self.at)}."
-        needs = f"One die: {rule['needs']} or more lays it."
-        (face,) = dice.take(Throw(f"{world.turn}/{firer.id}/fire", f"{text} {needs}", firer.side))
-        spend_card(world, firer)
-        result = "it fails to build up."
-        if laid := face >= rule["needs"]:
-            world.notes["smoke"] = (*smoke(world), self.screen(world))
-            result = (
-                f"lay {table.length(rule['length'])} of smoke from {heading(self.along + 180)} to "
-                f"{heading(self.along)}, its centre {table.from_edges(self.at)}."
-            )
-        veto = Overrule("barred", (firer.id,), self.at, f"{firer} cannot lay smoke there")
-        world.tell(
-            "shot",
-            f"{text}\n{needs} Rolled {face}: {result}",
-            firer.side,
-            units=(firer.id,),
-            paths=(self.screen(world),),
-            faces=(face,),
-            wait=laid,
-            vetoes=(veto,),
-        )
-        return ()

@@ -1,6 +1,5 @@
 """A side's decision in the fire phase: name any targets, then fire everything."""
 
-import re
 from collections.abc import Sequence
 from typing import ClassVar
 
@@ -12,20 +11,20 @@ from campaigns.engine import (
     Draft,
     Odds,
     Order,
-    Unit,
     View,
     World,
     counted,
     listed,
 )
-from campaigns.engine.names import find_units, on_table, plain
-from campaigns.engine.tape import tape
+from campaigns.engine.names import on_table
 from campaigns.errors import Illegal, Unreadable
-from campaigns.rules.combat.models import ABOARD, DISARMED, SPENT, is_vehicle
+from campaigns.rules.combat.models import is_vehicle
+from campaigns.rules.combat.reading import find_models, read_shots
 from campaigns.rules.combat.targets import (
     Fireplan,
     Pair,
     Weapon,
+    check_shot,
     in_order,
     reach,
     slot,
@@ -145,27 +144,6 @@ class HoldFire(Order):
         return (Firing(self.side),)
 
 
-def no_weapon(firer: Unit, name: str, armour: bool) -> str:
-    """Why a model has nothing to fire at a kind of target."""
-    if DISARMED in firer.marks:
-        return f"{name} is disarmed. Choose another firer."
-    if armour and SPENT in firer.marks:
-        return f"{name} has fired his one round. He has a rifle: choose a man."
-    if armour:
-        return f"{name} has only small arms, which do not harm armour. Choose a man as the target."
-    return f"{name} fires only at vehicles. Choose a vehicle as the target."
-
-
-def check_shot(view: View, firer: Unit, target: Unit) -> None:
-    rules = tape(view)
-    if ABOARD in (firer.status, target.status):
-        raise Illegal("A passenger neither fires nor is fired at. Name his half-track instead.")
-    weapon = Weapon(on_table(firer), is_vehicle(rules, on_table(target)))
-    if not (limit := reach(view, weapon)):
-        raise Illegal(no_weapon(firer, str(firer), weapon.armour))
-    rules.check_shot(view, firer, target, limit)
-
-
 class Firing(Decision):
     verbs: ClassVar[dict[str, str]] = {
         "fire": "fire r1 at xr2 | fire able at xm1 xr1-xr4: name targets; the rest pick their own",
@@ -229,50 +207,9 @@ class Firing(Decision):
         if verb == "done" or (verb == "fire" and not rest):
             return OpenFire(self.side)
         if verb == "hold":
-            held = _models(view, rest.removeprefix("fire").strip() or "all", self.side)
+            held = find_models(view, rest.removeprefix("fire").strip() or "all", self.side)
             return HoldFire(self.side, tuple(on_table(unit).id for unit in held))
-        pairs = [pair for who, whom in _clauses(rest) for pair in self._pairs(view, who, whom)]
+        pairs = read_shots(view, rest)
         if verb == "fire" and not pairs:
             raise Unreadable("Say who fires at whom, such as 'fire r1 at xr2'.")
         return (Aim if verb == "fire" else Volley)(self.side, tuple(pairs))
-
-    def _pairs(self, view: View, who: str, whom: str) -> list[Pair]:
-        """Several firers share out the targets named, and those with no shot are left out."""
-        firers = _models(view, who or "all", self.side)
-        among = _models(view, whom, 1 - self.side) if whom else []
-        standing = (unit for unit in firers if unit.status == "table")
-        if pairs := Fireplan(view).share(weapons(view, standing), among):
-            return list(in_order(view, pairs))
-        if not firers or not among:
-            raise Illegal(f"'{who or 'all'}' has nothing to fire at. Name another firer.")
-        # Nobody can: the likeliest shot is refused with its own cause.
-        armour = is_vehicle(view.rules, among[0])
-        firer = max(firers, key=lambda unit: reach(view, Weapon(unit, armour)))
-        return [(firer.id, among[0].id)]
-
-
-def _models(view: View, text: str, side: int) -> list[Unit]:
-    """Models of either side by label or name, a squad, or "all"."""
-    army = view.army(side)
-    if text == "all":
-        return army
-    squad = [unit for unit in army if unit.group and plain(unit.group) == plain(text)]
-    return squad or find_units(view, text, side)
-
-
-def _clauses(text: str) -> list[tuple[str, str]]:
-    """Firers and targets from "r1 and r2 at xr1, xr2 and t1 at xt1"."""
-    clauses: list[tuple[str, str]] = []
-    waiting: list[str] = []
-    for part in filter(None, map(str.strip, re.split(r",|\band\b", text))):
-        if not re.match(r"x[a-z]+\d", part) and (
-            split := re.search(r"(?:^| )(?:at|on)(?: |$)| (?=x[a-z]+\d)", part)
-        ):
-            who, whom = part[: split.start()], part[split.end() :]
-            clauses.append((", ".join(filter(None, [*waiting, who])), whom))
-            waiting = []
-        elif clauses and not waiting and re.match(r"x[a-z]+\d", part):
-            clauses[-1] = (clauses[-1][0], f"{clauses[-1][1]}, {part}")
-        else:
-            waiting.append(part)
-    return clauses + [(", ".join(waiting), "")] * bool(waiting)

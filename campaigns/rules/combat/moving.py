@@ -8,27 +8,11 @@ from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, 
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, find_units, plain
 from campaigns.engine.tape import tape
-from campaigns.errors import Illegal, passes
-from campaigns.rules.combat.models import (
-    ABOARD,
-    free_seats,
-    has_moved,
-    is_vehicle,
-    parties,
-    passengers,
-)
-from campaigns.rules.combat.orders import (
-    Load,
-    Move,
-    Movement,
-    Unload,
-    Withdraw,
-    can_move,
-    cannot_move,
-    check_aboard,
-    check_boarding,
-)
+from campaigns.errors import Illegal
+from campaigns.rules.combat.models import ABOARD, free_seats, is_vehicle, parties, passengers
+from campaigns.rules.combat.orders import Move, Movement, Withdraw, can_move, cannot_move
 from campaigns.rules.combat.passengers import places_beside, step_down
+from campaigns.rules.combat.riding import Load, Unload, boarders, check_aboard, riders
 from campaigns.table import EDGES, step
 
 
@@ -49,18 +33,6 @@ class Halt(Order):
 
 def movers(view: View) -> list[Unit]:
     return [unit for unit in view.friends if not cannot_move(view, unit)]
-
-
-def riders(view: View, carrier: Unit) -> list[Unit]:
-    """The passengers who may get out now."""
-    return [man for man in passengers(view, carrier) if not has_moved(view, man)]
-
-
-def boarders(view: View, men: Sequence[Unit], carrier: Unit) -> list[Unit]:
-    """Those of some men who can get into a half-track now, as far as its seats go."""
-    if (seats := free_seats(view, carrier)) <= 0:
-        return []
-    return [man for man in men if passes(check_boarding, view, man, carrier)][:seats]
 
 
 class Moving(Decision):

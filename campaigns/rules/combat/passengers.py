@@ -1,4 +1,4 @@
-"""Riding in half-tracks: getting in, getting out, and getting out of a wreck."""
+"""Where passengers stand when they get out, and what becomes of those in a wreck."""
 
 from collections.abc import Sequence
 

@@ -20,7 +20,6 @@ from campaigns.engine import (
 )
 from campaigns.errors import Illegal
 from campaigns.rules.combat import passengers, shots
-from campaigns.rules.combat.firing import no_weapon
 from campaigns.rules.combat.models import (
     DISARMED,
     IMMOBILISED,
@@ -33,6 +32,7 @@ from campaigns.rules.combat.models import (
 )
 from campaigns.rules.combat.models import passengers as aboard
 from campaigns.rules.combat.sequence import Turn
+from campaigns.rules.combat.targets import no_weapon
 from campaigns.table import Table
 from campaigns.table.routes import Going
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Odds, Unit
+from campaigns.engine import Board, Odds, Unit, View
+from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
-from campaigns.rules.combat.models import FATAL, is_vehicle
+from campaigns.errors import Illegal
+from campaigns.rules.combat.models import ABOARD, DISARMED, FATAL, SPENT, is_vehicle
 from campaigns.rules.combat.shots import bands, chart, weapon_for
 from campaigns.table import HAIR
 
@@ -132,3 +134,24 @@ def in_order(board: Board, pairs: Iterable[Pair]) -> tuple[Pair, ...]:
     """As the army is listed, which is how the player's eye runs along it."""
     ranks = {unit: rank for rank, unit in enumerate(board.units)}
     return tuple(sorted(pairs, key=lambda pair: (ranks[pair[0]], not slot(board, pair)[1])))
+
+
+def no_weapon(firer: Unit, name: str, armour: bool) -> str:
+    """Why a model has nothing to fire at a kind of target."""
+    if DISARMED in firer.marks:
+        return f"{name} is disarmed. Choose another firer."
+    if armour and SPENT in firer.marks:
+        return f"{name} has fired his one round. He has a rifle: choose a man."
+    if armour:
+        return f"{name} has only small arms, which do not harm armour. Choose a man as the target."
+    return f"{name} fires only at vehicles. Choose a vehicle as the target."
+
+
+def check_shot(view: View, firer: Unit, target: Unit) -> None:
+    rules = tape(view)
+    if ABOARD in (firer.status, target.status):
+        raise Illegal("A passenger neither fires nor is fired at. Name his half-track instead.")
+    weapon = Weapon(on_table(firer), is_vehicle(rules, on_table(target)))
+    if not (limit := reach(view, weapon)):
+        raise Illegal(no_weapon(firer, str(firer), weapon.armour))
+    rules.check_shot(view, firer, target, limit)

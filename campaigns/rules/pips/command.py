@@ -18,13 +18,16 @@ from campaigns.rules.pips.figures import (
     weapon_named,
     weapons,
 )
-from campaigns.rules.pips.marches import Face, Withdraw, cannot_move, group_move, natural_facing
+from campaigns.rules.pips.fire_orders import Direct, OpenFire
+from campaigns.rules.pips.marches import cannot_move, natural_facing
+from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
-from campaigns.rules.pips.orders import Direct, OpenFire, Rally, Spend, Spot
+from campaigns.rules.pips.orders import Rally, Spend, Spot
 from campaigns.rules.pips.reading import lookout, read_order
 from campaigns.rules.pips.spotting import flashes
 from campaigns.rules.pips.squads import after_paying, points, purse, squad_name
-from campaigns.rules.pips.volley import Aim, cannot_fire, targets
+from campaigns.rules.pips.targets import cannot_fire, targets
+from campaigns.rules.pips.volley import Aim
 from campaigns.table import Point
 
 
@@ -42,6 +45,12 @@ def suspect_places(view: View) -> list[Point]:
     held = zip(view.scenario.objectives, view.holders, strict=True)
     fired = [flash.at for flash in reversed(flashes(view, 1 - view.side))]
     return fired[:3] + [objective.at for objective, holder in held if holder != view.side]
+
+
+def free_to_move(view: View) -> list[Unit]:
+    """The figures that may move, and whose squad has a point to spend."""
+    paid = [unit for unit in view.friends if purse(view, view.side, unit.group)]
+    return [unit for unit in paid if not cannot_move(view, unit)]
 
 
 class Command(Decision):
@@ -90,14 +99,10 @@ class Command(Decision):
         return None if choice else OpenFire(self.side)
 
     def reach(self, view: View) -> dict[str, Any]:
-        return {unit.id: March(view, unit) for unit in self._free(view)}
-
-    def _free(self, view: View) -> list[Unit]:
-        paid = [unit for unit in view.friends if purse(view, self.side, unit.group)]
-        return [unit for unit in paid if not cannot_move(view, unit)]
+        return {unit.id: March(view, unit) for unit in free_to_move(view)}
 
     def _ideas(self, view: View) -> Iterator[Order]:
-        for lot in groups(view.rules, self._free(view)):
+        for lot in groups(view.rules, free_to_move(view)):
             yield from self._moves(view, lot)
         for lot in groups(view.rules, [u for u in view.friends if SUPPRESSED in u.marks]):
             yield Rally(tuple(unit.id for unit in lot))

@@ -1,12 +1,12 @@
-"""Orders that move figures: marching, turning, assaulting and leaving the table."""
+"""What every move has in common: who may make it, its cost, ambushes, and being seen."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Dice, Draft, ForLegs, ForUnits, Leg, Unit, View, no_way
+from campaigns.engine import Board, Draft, Unit, no_way
 from campaigns.engine.moves import route_words
-from campaigns.engine.names import on_table, spelt
+from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import (
@@ -14,14 +14,12 @@ from campaigns.rules.pips.figures import (
     DAMAGED,
     SUPPRESSED,
     did,
-    groups,
     middle,
     named,
     shifted,
     troop,
 )
-from campaigns.rules.pips.movement import March
-from campaigns.rules.pips.orders import Charge, Spend
+from campaigns.rules.pips.orders import Charge
 from campaigns.rules.pips.spotting import show
 from campaigns.rules.pips.squads import in_command, reorganising
 from campaigns.table import EDGES, Point, compass_point, heading
@@ -138,117 +136,3 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     if seen:
         show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
     world.rules.settle(world)
-
-
-class Move(Spend, ForLegs):
-    """Figures that touch both before and after the move share one point."""
-
-    def _leg(self, unit: Unit) -> Leg:
-        return next(leg for leg in self.legs if leg.unit == unit.id)
-
-    def lots(self, board: Board) -> list[list[Unit]]:
-        rules, found = board.rules, []
-        for before in groups(rules, [board.units[unit] for unit in self.actors()]):
-            for after in groups(rules, [unit.but(at=self._leg(unit).to) for unit in before]):
-                found += groups(rules, [board.units[unit.id] for unit in after])
-        return found
-
-    def say(self, view: View) -> str:
-        def clause(lot: Sequence[Unit], leg: Leg) -> str:
-            facing = f" facing {leg.facings[0]:g}" if leg.facings else ""
-            return f"{' '.join(unit.label for unit in lot)} to {spelt(leg.to)}{facing}"
-
-        units = [view.units[unit] for unit in self.actors()]
-        guide = self._leg(middle(units))
-        if len(self.lots(view)) == 1 and self == group_move(units, guide.to, guide.facings):
-            return f"move {clause(units, guide)}"
-        return f"move {' and '.join(clause([unit], self._leg(unit)) for unit in units)}"
-
-    def words(self, view: View) -> str:
-        ways = [
-            f"{named(lot)} {route_words(view.table, (guide.spot, self._leg(guide).to))}"
-            for lot in self.lots(view)
-            for guide in [middle(lot)]
-        ]
-        return f"Move {'; '.join(ways)}"
-
-    def charges(self, board: Board) -> list[Charge]:
-        return [
-            move_charge(board, lot, any(March(board, u).way(self._leg(u).to).bad for u in lot))
-            for lot in self.lots(board)
-        ]
-
-    def check(self, view: View) -> None:
-        for leg in self.legs:
-            unit = can_move(view, view.units[leg.unit])
-            if leg.to == unit.at:
-                raise Illegal(f"{unit} is there already. Name somewhere else, or 'turn' it.")
-            March(view, unit).check(leg.to)
-
-    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
-        guide = middle(lot)
-        natural = natural_facing(world, guide, self._leg(guide).to)
-        paths = [
-            Path(unit, March(world, unit).route(leg.to), leg.facings[0] if leg.facings else natural)
-            for unit in lot
-            for leg in [self._leg(unit)]
-        ]
-        march(world, paths, cost)
-
-
-def group_move(lot: Sequence[Unit], to: Point, facings: tuple[float, ...] = ()) -> Move:
-    spots = shifted(lot, to)
-    return Move(tuple(Leg(u.id, spot, facings) for u, spot in zip(lot, spots, strict=True)))
-
-
-class Face(Spend, ForUnits):
-    """Turning on the spot is the figure's move, but does not spoil its aim."""
-
-    facing: float
-
-    def say(self, view: View) -> str:
-        return f"turn {self.labels(view)} {self.facing:g}"
-
-    def words(self, view: View) -> str:
-        return f"Turn {named(self.members(view))} to face {heading(self.facing)}"
-
-    def charges(self, board: Board) -> list[Charge]:
-        return [move_charge(board, lot) for lot in self.lots(board)]
-
-    def check(self, view: View) -> None:
-        for unit in self.members(view):
-            can_move(view, unit)
-
-    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
-        for unit in lot:
-            world.put(unit.but(facing=self.facing).noted(ordered=world.turn))
-        self.announce(world, lot, f"Turn {named(lot)} to face {heading(self.facing)}.", cost)
-
-
-class Withdraw(Spend, ForUnits):
-    """Leaving by one's own edge is a move like any other."""
-
-    def say(self, view: View) -> str:
-        return f"withdraw {self.labels(view)}"
-
-    def words(self, view: View) -> str:
-        return f"Withdraw {named(self.members(view))}"
-
-    def _is_bad(self, board: Board, unit: Unit) -> bool:
-        stride = March(board, unit)
-        return stride.way(stride.check_way_out()).bad
-
-    def charges(self, board: Board) -> list[Charge]:
-        ways = {unit: self._is_bad(board, board.units[unit]) for unit in self.units}
-        return [move_charge(board, lot, any(ways[u.id] for u in lot)) for lot in self.lots(board)]
-
-    def check(self, view: View) -> None:
-        for unit in self.members(view):
-            can_move(view, unit)
-
-    def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
-        side, ids = lot[0].side, tuple(unit.id for unit in lot)
-        text = f"Withdraw {named(lot)} off the {world.scenario.sides[side].edge} edge."
-        world.tell("move", text, side, units=ids, cost=cost, wait=not lot[0].hidden)
-        for unit in lot:
-            world.withdraw(unit)

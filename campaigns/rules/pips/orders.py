@@ -1,28 +1,14 @@
-"""What points buy, and the orders that move nobody: spotting, rallying and aiming."""
+"""Orders that are paid for with points, and the two that move nobody: rallying and spotting."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
-from campaigns.engine import Agenda, Board, Dice, Draft, ForUnits, Odds, Order, Unit, View, counted
+from campaigns.engine import Agenda, Board, Dice, Draft, ForUnits, Order, Unit, View, counted
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
-from campaigns.rules.pips.combat import fire_odds
-from campaigns.rules.pips.figures import (
-    GRENADE,
-    SUPPRESSED,
-    Weapon,
-    did,
-    groups,
-    has_grenade,
-    named,
-    weapon_named,
-    weapons,
-)
-from campaigns.rules.pips.melee import Melee
+from campaigns.rules.pips.figures import SUPPRESSED, did, groups, named
 from campaigns.rules.pips.spotting import overlooked, search
 from campaigns.rules.pips.squads import Bill, after_paying, billed, spare
-from campaigns.rules.pips.volley import Aim, Volley, can_shoot, cannot_fire, check_shot
 from campaigns.table import Point
 
 
@@ -145,90 +131,3 @@ class Spot(Spend, ForUnits):
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         search(world, dice, lot, self.at, cost)
-
-
-def _weapon(view: View, aim: Aim) -> Weapon:
-    """The weapon meant: the grenade, or the first that can make the shot."""
-    firer, target = view.units[aim.unit], view.units[aim.target]
-    if aim.weapon == GRENADE:
-        return weapon_named(view.rules, GRENADE)
-    arms = weapons(view.rules, firer)
-    return next((weapon for weapon in arms if can_shoot(view, firer, weapon, target)), arms[0])
-
-
-class Direct(Order):
-    """Names targets for the volley, at no cost."""
-
-    side: int
-    aims: tuple[Aim, ...] = ()
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(aim.unit for aim in self.aims)
-
-    def aim(self) -> str | None:
-        return next((aim.target for aim in self.aims if aim.target), None)
-
-    def _runs(self, view: View) -> list[tuple[list[Unit], Unit | None, str]]:
-        return [
-            ([view.units[aim.unit] for aim in run], view.units[target] if target else None, weapon)
-            for (target, weapon), run in groupby(self.aims, lambda aim: (aim.target, aim.weapon))
-        ]
-
-    def clauses(self, view: View) -> str:
-        return " and ".join(
-            f"{' '.join(unit.label for unit in lot)} at "
-            f"{target.tag(view.side) if target else 'nobody'}{' with grenade' if weapon else ''}"
-            for lot, target, weapon in self._runs(view)
-        )
-
-    def say(self, view: View) -> str:
-        return f"fire {self.clauses(view)}"
-
-    def label(self, view: View) -> str:
-        return "; ".join(
-            f"{named(lot)} will {'throw a grenade' if weapon else 'fire'} at {target or 'nobody'}"
-            for lot, target, weapon in self._runs(view)
-        )
-
-    def odds(self, view: View) -> Odds:
-        if len(self.aims) != 1 or not (aim := self.aims[0]).target:
-            return {}
-        return fire_odds(view, view.units[aim.unit], _weapon(view, aim), view.units[aim.target])
-
-    def check(self, view: View) -> None:
-        for aim in self.aims:
-            firer = on_table(view.units[aim.unit])
-            if not aim.target:
-                continue
-            if why := cannot_fire(view, firer):
-                raise Illegal(f"{firer} {why}, so it cannot fire. Choose another figure.")
-            if aim.weapon and not has_grenade(view.rules, firer):
-                raise Illegal(f"{firer} has no spare grenade. Only a rifleman carries one: 'fire'.")
-            target = sighted(view, aim.target)
-            check_shot(view, firer, _weapon(view, aim), target)
-
-    def take_aim(self, world: Draft) -> None:
-        for aim in self.aims:
-            world.put(world.units[aim.unit].noted(aim=aim, aimed=world.turn))
-
-    def run(self, world: Draft, dice: Dice) -> Agenda:
-        from campaigns.rules.pips.command import Command
-
-        self.take_aim(world)
-        text = f"{self.label(world.view(self.side))}."
-        world.tell("order", text, self.side, seen_by=self.side, units=self.actors())
-        return (Command(self.side),)
-
-
-class OpenFire(Direct):
-    """Ends the orders: everyone fires, and then the melees are fought."""
-
-    def say(self, view: View) -> str:
-        return f"volley {self.clauses(view)}" if self.aims else "done"
-
-    def label(self, view: View) -> str:
-        return "Fire, fight any melee, and end the turn"
-
-    def run(self, world: Draft, dice: Dice) -> Agenda:
-        self.take_aim(world)
-        return (Volley(self.side), Melee(self.side))

@@ -19,12 +19,15 @@ from campaigns.rules.pips.figures import (
     weapon_named,
     weapons,
 )
-from campaigns.rules.pips.marches import Face, Move, Withdraw, can_move, cannot_move, group_move
+from campaigns.rules.pips.fire_orders import Direct, OpenFire
+from campaigns.rules.pips.marches import can_move, cannot_move
+from campaigns.rules.pips.move_orders import Face, Move, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
-from campaigns.rules.pips.orders import Direct, OpenFire, Rally, Spot, can_spot
+from campaigns.rules.pips.orders import Rally, Spot, can_spot
 from campaigns.rules.pips.spotting import flashes, overlooked
 from campaigns.rules.pips.squads import purse
-from campaigns.rules.pips.volley import Aim, can_shoot, cannot_fire
+from campaigns.rules.pips.targets import can_shoot, cannot_fire
+from campaigns.rules.pips.volley import Aim
 from campaigns.table import Point, compass_point
 from campaigns.table.compass import parse_heading
 

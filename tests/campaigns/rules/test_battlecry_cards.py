@@ -8,7 +8,7 @@ import pytest
 from campaigns.engine import Deal, Position
 from campaigns.errors import Illegal, Refusal
 from campaigns.rules.battlecry.cards import deck
-from campaigns.rules.battlecry.fire import Response
+from campaigns.rules.battlecry.fight_back import Response
 from tests.hexboard import HexBattle
 from tests.tabletop import Battle, unit
 

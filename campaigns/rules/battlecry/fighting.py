@@ -1,0 +1,84 @@
+"""A card's second phase: those who were ordered fight, one at a time."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from campaigns.engine import Agenda, Board, Dice, Draft, Order, Unit, View, World, counted, listed
+from campaigns.engine.names import find_units
+from campaigns.rules.battlecry.actions import Action
+from campaigns.rules.battlecry.attacks import attacks, best_attack
+from campaigns.rules.battlecry.cards import leader_of
+from campaigns.rules.battlecry.movement import Group, UnitOrder
+from campaigns.rules.battlecry.phases import Phase
+from campaigns.rules.battlecry.reading import COMBAT_VERBS, as_one, read_actions
+from campaigns.rules.battlecry.transports import transfers
+
+
+class Hold(Group):
+    def say(self, view: View) -> str:
+        return f"hold {self.labels(view)}"
+
+    def label(self, view: View) -> str:
+        return f"Hold the fire of {listed(self.members(view))}"
+
+    def check_one(self, board: Board, unit: Unit) -> Unit:
+        return leader_of(board, Action(unit.id).actor(board, fires=False))
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        for unit in self.units:
+            world.put(world.units[unit].noted(busy=True))
+        return ()
+
+
+class FireAtWill(Order):
+    """Each unit that still may takes its best shot, one at a time."""
+
+    side: int
+
+    def say(self, view: View) -> str:
+        return "done"
+
+    def label(self, view: View) -> str:
+        return "All fire at their best targets"
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        world.notes["phase"] = ""
+        now = world.finish()[0]
+        attack = best_attack(now, now.army(self.side))
+        return (attack, self) if attack else ()
+
+
+class Fight(Phase):
+    verbs: ClassVar[dict[str, str]] = {
+        **COMBAT_VERBS,
+        "hold": "hold r1: it does not fire",
+        "done": "done: all who have not fought fire at their best targets",
+    }
+
+    def finish(self) -> Order:
+        return FireAtWill(self.side)
+
+    def takes(self, order: UnitOrder) -> bool:
+        return isinstance(order, Action | Hold)
+
+    def ideas(self, view: Board) -> Iterator[UnitOrder]:
+        for unit in view.army(self.side):
+            if leader_of(view, unit).note("ordered"):
+                yield from (found := attacks(view, unit))
+                yield from transfers(view, unit)
+                if found:
+                    yield Hold((unit.id,))
+
+    def stands(self, world: World) -> bool:
+        return next(self.ideas(world), None) is not None
+
+    def text(self, view: View) -> str:
+        ready = dict.fromkeys(view.units[idea.actors()[0]].label for idea in self.ideas(view))
+        return f"{counted(len(ready), 'unit')} to fight: {', '.join(ready)}. Choose targets."
+
+    def read(self, view: View, verb: str, rest: str) -> Order | None:
+        if verb == "done" or (verb == "fire" and not rest):
+            return self.finish()
+        if verb == "hold":
+            return Hold(tuple(unit.id for unit in find_units(view, rest, self.side)))
+        return as_one(read_actions(view, verb, rest))
