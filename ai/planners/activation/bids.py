@@ -1,7 +1,6 @@
 """Each thing that a unit could do with its card, scored against doing nothing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from ai.goals import may_leave
 from ai.planners.activation.facing import best_facings
 from ai.planners.activation.firefight import Firefight
 from ai.planners.activation.outlook import Outlook
-from campaigns.engine import Order, Stride, Unit, stats
+from ai.planners.bid import Bid
+from campaigns.engine import Stride, Unit, stats
 from campaigns.rules.cards.activation import Activation
 from campaigns.rules.cards.bases import faced, in_arc, is_observer
 from campaigns.rules.cards.deck import cards
@@ -21,16 +21,6 @@ from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
 from campaigns.rules.cards.shooting import Attack
 from campaigns.rules.cards.smoke import smoke_between
 from campaigns.table import Point
-
-
-class Bid(NamedTuple):
-    order: Order
-    terms: dict[str, float]
-    reason: str
-
-    @property
-    def gain(self) -> float:
-        return sum(self.terms.values())
 
 
 def bids(field: Firefight, unit: Unit) -> list[Bid]:

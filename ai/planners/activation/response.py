@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from ai.planners.activation.bids import Bid, best_spots, bids
+from ai.planners.activation.bids import best_spots, bids
 from ai.planners.activation.facing import best_facings
 from ai.planners.activation.firefight import Firefight
 from ai.planners.activation.outlook import Outlook
+from ai.planners.bid import Bid
 from campaigns.engine import Leg
 from campaigns.rules.cards.deck import cards
 from campaigns.rules.cards.evasion import Evade, KeepCard, Response

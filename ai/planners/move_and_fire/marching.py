@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.considerations import Cells, Terms, total
+from ai.planners.bid import Bid
 from ai.planners.move_and_fire.prospects import Prospects
-from campaigns.engine import Leg, Order, Stride, Unit
+from campaigns.engine import Leg, Stride, Unit
 from campaigns.rules.combat.models import is_vehicle
 from campaigns.rules.combat.orders import Move
 from campaigns.table import Point
@@ -16,16 +17,6 @@ from campaigns.table.lattice import Mask, Row
 
 # The waypoints' routes are close to exact, so the best few are put to the rules.
 _TRIES = 6
-
-
-class Bid(NamedTuple):
-    order: Order
-    terms: dict[str, float]
-    reason: str
-
-    @property
-    def gain(self) -> float:
-        return sum(self.terms.values())
 
 
 class Step(NamedTuple):

@@ -10,8 +10,9 @@ from ai.choice import Choice, scored
 from ai.curves import ramp
 from ai.doctrine import Doctrine
 from ai.goals import may_leave
+from ai.planners.bid import Bid
 from ai.planners.move_and_fire.deploying import deploy
-from ai.planners.move_and_fire.marching import Bid, March
+from ai.planners.move_and_fire.marching import March
 from ai.planners.move_and_fire.prospects import Prospects
 from ai.planners.move_and_fire.riding import load_bids, unload_bid
 from campaigns.engine import Decision, LineUp, Unit, View, stats

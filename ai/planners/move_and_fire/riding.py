@@ -7,7 +7,8 @@ import numpy as np
 
 from ai.considerations import total
 from ai.goals import may_leave
-from ai.planners.move_and_fire.marching import Bid, gaps
+from ai.planners.bid import Bid
+from ai.planners.move_and_fire.marching import gaps
 from ai.planners.move_and_fire.prospects import Prospects
 from campaigns.engine import Leg, Unit, stats
 from campaigns.rules.combat.models import free_seats, has_moved, is_stuck, parties

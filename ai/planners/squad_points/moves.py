@@ -7,7 +7,8 @@ import numpy as np
 
 from ai.considerations import Terms
 from ai.goals import may_leave
-from ai.planners.squad_points.appraisal import MOVE, Bid, Skirmish, bid
+from ai.planners.squad_points.appraisal import Skirmish
+from ai.planners.squad_points.bids import MOVE, Bid, bid
 from campaigns.engine import Unit
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import ABANDONED, contact, did, middle, shifted, troop, vehicle

@@ -7,10 +7,12 @@ from typing import NamedTuple, cast
 from ai.budget import best_set
 from ai.choice import Choice, Scored, scored
 from ai.doctrine import Doctrine
-from ai.planners.squad_points.actions import Hunch, assault_bids, rally_bids
-from ai.planners.squad_points.appraisal import Bid, Skirmish
+from ai.planners.squad_points.actions import assault_bids, rally_bids
+from ai.planners.squad_points.appraisal import Skirmish
+from ai.planners.squad_points.bids import Bid
 from ai.planners.squad_points.deploy import choose_edges, choose_stance, deploy
 from ai.planners.squad_points.fire import open_fire
+from ai.planners.squad_points.hunch import Hunch
 from ai.planners.squad_points.moves import move_bids
 from campaigns.engine import Decision, Leg, LineUp, Unit, View, listed
 from campaigns.rules.pips.command import Command
