@@ -1,7 +1,7 @@
 """A fast estimate of a battle, with terms fitted to battles that the engine fought."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,9 +35,16 @@ def loss_share(terms: dict[str, Any], ratio: Any, won: bool) -> Any:
     return np.minimum(even * ratio ** -terms["loss_slope"], 0.9)
 
 
+def quality(campaign: Campaign, options: Mapping[str, Any]) -> float:
+    """What a side's options, such as a better leader die, multiply its power by."""
+    usual, rates = campaign.rules.tables["options"], campaign.arms["estimate"].get("options", {})
+    return math.exp(sum(rates[k] * (options[k] - usual[k]) for k in rates if k in options))
+
+
 def power(campaign: Campaign, units: Iterable[Unit]) -> float:
     """What some units are worth in a fight. Latecomers and off-table support count less."""
     terms, total = campaign.arms["estimate"], 0.0
+    qualities = [quality(campaign, side.options) for side in campaign.sides]
     for unit in units:
         points = campaign.rules.types[unit.type].points
         share = terms["types"].get(unit.type, 1.0) * points ** (terms["scale"] - 1)
@@ -45,7 +52,7 @@ def power(campaign: Campaign, units: Iterable[Unit]) -> float:
             share *= terms["support"]
         elif unit.status == "reserve":
             share *= terms["late"]
-        total += campaign.rules.worth(unit) * share
+        total += campaign.rules.worth(unit) * share * qualities[unit.side]
     return total
 
 

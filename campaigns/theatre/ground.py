@@ -43,20 +43,24 @@ def objectives(
     table, row = bare_table(campaign, place), campaign.tables["missions"][mission]
     flanks = ("South", "North") if edge in ("west", "east") else ("West", "East")
     posts = ((0.5, "Centre"), (0.25, flanks[0]), (0.75, flanks[1]))[: row["objectives"]]
+    spots = {flank: _point(table, edge, row["line"], along) for along, flank in posts}
+    # A war saved without this number keeps the tables that it has fought on.
+    apart = table.depth * campaign.tables["numbers"].get("objectives_apart", 0) / 100
     chosen: dict[str, Point] = {}
-    for along, flank in posts:
-        wanted = _point(table, edge, row["line"], along)
+    for flank, wanted in spots.items():
         depth = table.from_edge(wanted, edge)
+        others = [at for other, at in spots.items() if other != flank]
         near = [
             (table.distance(at, wanted) + 2 * abs(table.from_edge(at, edge) - depth), f.name, at)
             for f in table.features
             if f.kind in _WORTHY and f.name not in chosen
             for at in [table.centre(f)]
+            if all(table.distance(at, other) >= apart for other in others)
         ]
         gap, name, at = min(near, default=(table.width, "", wanted))
         if gap > table.depth * 0.3:
             name, at = f"{flank} Ground", wanted
-        chosen[name] = at
+        chosen[name] = spots[flank] = at
     return tuple(campaign.rules.objective(table, n, at, holder) for n, at in chosen.items())
 
 

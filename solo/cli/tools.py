@@ -109,12 +109,22 @@ def odds(
 @click.option("--scenario", metavar="SCENARIO", help="Play this battle.")
 @click.option("--random", metavar="RULES", help="Play a new generated battle for each pair.")
 @click.option("--campaign", metavar="CAMPAIGN", help="Play this whole campaign.")
+@click.option(
+    "--tactics", metavar="P", help="In a campaign: one player, or 'estimate', for every battle."
+)
 @click.option("--games", type=click.IntRange(min=1), default=20, metavar="N", help="Default: 20.")
 @click.option("--seed", type=int, default=0, metavar="N", help="Default: 0.")
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Default: every core.")
 @json_flag
 def arena(
-    a: str, b: str, games: int, seed: int, jobs: int | None, as_json: bool, **what: str | None
+    a: str,
+    b: str,
+    tactics: str | None,
+    games: int,
+    seed: int,
+    jobs: int | None,
+    as_json: bool,
+    **what: str | None,
 ) -> None:
     """Match two players, in pairs of games with the sides swapped.
 
@@ -122,9 +132,14 @@ def arena(
     personality or a doctrine file, as regular:bold. Interrupted, it reports the games so far.
     """
     from ai.players import check_player
-    from solo.arena import Match, run
+    from solo.arena import ESTIMATE, Match, run
 
     match = Match(*one_of(**what), (check_player(a), check_player(b)), games, seed)
+    if tactics:
+        if match.kind != "campaign":
+            raise Refusal("--tactics is for a whole war. Add --campaign, or leave it out.")
+        fast = tactics.casefold() == ESTIMATE
+        match = match._replace(tactics=ESTIMATE if fast else check_player(tactics))
     with progress() as say:
         figures = run(match, jobs, lambda done: say(f"{done} of {games} games"))
     if as_json:

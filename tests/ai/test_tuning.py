@@ -23,7 +23,7 @@ def test_it_climbs_towards_what_wins_and_is_checked_on_other_battles():
     tuner = Tuner("cards", Personality(), 32, 1)
     for _ in range(15):
         tuner.step(judge, 2)
-    assert fault(tuner.best) < 0.15
+    assert fault(tuner.best) < fault(Personality()) / 3
     assert tuner.check(judge, 5) == 1
     assert len(fought) == len(set(fought)) == 15 * 16 * 2 + 5
 

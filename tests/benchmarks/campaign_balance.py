@@ -3,27 +3,51 @@
     python -m tests.benchmarks.campaign_balance balance [CAMPAIGN...] [--runs 30] [--estimate]
     python -m tests.benchmarks.campaign_balance strength [CAMPAIGN...] [--runs 12] [--estimate]
 
-`--estimate` draws each battle from the fast estimate instead of fighting it.
+`--estimate` draws each battle from the fast estimate instead of fighting it. `--keep` stores the
+battles of `balance` for fit_estimate.
 """
 
 import argparse
 import os
-import statistics
+from collections import Counter
 from functools import partial
 from multiprocessing import Pool
+from statistics import median
+from typing import NamedTuple
 
-from ai.strategy.wars import wage
+from ai.strategy.wars import positions
 from campaigns import library
-from campaigns.theatre import load_campaign
+from campaigns.theatre import Battle, load_campaign
 from solo.arena import ESTIMATE, Match, run, wilson
+from tests.benchmarks.fit_estimate import keep, summary
+
+
+class Course(NamedTuple):
+    """One war. `thrusts` has the place where each side first attacked."""
+
+    winner: int | None
+    first_winner: int | None
+    battles: int
+    turns: int
+    thrusts: dict[int, str]
+    rows: list[dict]
 
 
 def one_war(name, args, number):
-    levels = ("regular", "regular")
-    seed = f"{args.seed}/{number}"
-    war = wage(load_campaign(name), levels, seed, None if args.estimate else levels)
+    levels, rows, thrusts = ("regular", "regular"), [], {}
+    played = positions(
+        load_campaign(name),
+        levels,
+        f"{args.seed}/{number}",
+        None if args.estimate else levels,
+        fought=lambda battle, world: rows.append(summary(world, battle.attacker, battle.dug)),
+    )
+    for position in played:
+        if isinstance(battle := position.prompt, Battle):
+            thrusts.setdefault(battle.attacker, battle.place)
+    war = position.world
     first = next((b.winner for b in war.battles[:1]), None)
-    return war.result.winner, len(war.battles), first, war.turn
+    return Course(war.result.winner, first, len(war.battles), war.turn, thrusts, rows)
 
 
 def balance(args):
@@ -31,17 +55,21 @@ def balance(args):
     for name in args.campaigns:
         with Pool(args.jobs) as pool:
             wars = pool.map(partial(one_war, name, args), range(args.runs or 30), chunksize=1)
-        winners, battles, _, turns = zip(*wars, strict=True)
-        own = [winner == 1 - first for winner, _, first, _ in wars if first is not None]
+        own = [w.winner == 1 - w.first_winner for w in wars if w.first_winner is not None]
         comebacks += own
-        sides = load_campaign(name).sides
-        wins = ", ".join(f"{side.name} {winners.count(i)}" for i, side in enumerate(sides))
+        campaign, battles = load_campaign(name), [war.battles for war in wars]
         print(
-            f"{name}: {len(wars)} ended; {wins}, drawn {winners.count(None)}; battles median "
-            f"{statistics.median(battles):g} ({min(battles)} to {max(battles)}); turns median "
-            f"{statistics.median(turns):g}; first loser won {sum(own)} of {len(own)}",
-            flush=True,
+            f"{name}: {len(wars)} ended, {sum(war.winner is None for war in wars)} drawn; battles "
+            f"median {median(battles):g} ({min(battles)} to {max(battles)}); turns median "
+            f"{median(war.turns for war in wars):g}; first loser won {sum(own)} of {len(own)}"
         )
+        for side, faction in enumerate(campaign.sides):
+            tried = Counter(war.thrusts.get(side, "none") for war in wars)
+            won = Counter(war.thrusts.get(side, "none") for war in wars if war.winner == side)
+            ways = ", ".join(f"{place} {won[place]} of {n}" for place, n in tried.most_common())
+            print(f"  {faction.name} won {won.total()}. By first attack: {ways}", flush=True)
+        if args.keep and not args.estimate:
+            keep(f"{campaign.rules.id}-wars", [row for war in wars for row in war.rows])
     print(f"The loser of the first battle won {sum(comebacks)} of {len(comebacks)}.")
 
 
@@ -75,6 +103,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--estimate", action="store_true")
+    parser.add_argument("--keep", action="store_true")
     args = parser.parse_args()
     {"balance": balance, "strength": strength}[args.job](args)
 

@@ -3,8 +3,9 @@
     python -m tests.benchmarks.fit_estimate RULES --fight 300    fight these afresh, then fit
     python -m tests.benchmarks.fit_estimate RULES                fit to those already fought
 
-The battles are kept in fought/RULES.jsonl, and the fit is written to the rule set's campaign.toml.
-Every fourth battle is held out of the fit, to test it.
+Generated battles are kept in fought/RULES.jsonl. Those of the shipped campaign, which
+`campaign_balance balance --keep` puts in fought/RULES-wars.jsonl, are used too. The fit is written
+to the rule set's campaign.toml. Every fourth battle is held out of the fit, to test it.
 """
 
 import argparse
@@ -24,10 +25,12 @@ from campaigns.engine import Unit
 from campaigns.engine.victory import losses
 from campaigns.theatre import begin, random_campaign
 from campaigns.theatre.campaign import default_tables
-from campaigns.theatre.estimate import forecast, power
+from campaigns.theatre.estimate import forecast, power, quality
 from campaigns.theatre.staging import clash_at, stage
 
 MISSIONS = tuple(default_tables()["missions"])
+# The sides' options that are fitted, each with its likely rate and the doubt about that.
+OPTIONS = {"leader_die": (0.05, 0.05), "soviet": (0, 0.15)}
 FOUGHT = Path(__file__).parent / "fought"
 
 
@@ -58,27 +61,46 @@ def staged(rules, number):
                 else:
                     war.lose(unit)
     clash = clash_at(war, road.a)._replace(mission=mission)
-    return stage(war, clash), attacker, dug
+    scenario = stage(war, clash)
+    if rules == "metsasota":
+        drawn = ({"leader_die": rng.choice((6, 8)), "soviet": rng.random() < 0.5} for _ in (0, 1))
+        sides = (army.but(options=army.options | next(drawn)) for army in scenario.sides)
+        scenario = scenario.but(sides=tuple(sides))
+    return scenario, attacker, dug
 
 
 def fought(rules, number):
     scenario, attacker, dug = staged(rules, number)
-    world = fight(scenario, ("regular", "regular"), number)
+    return summary(fight(scenario, ("regular", "regular"), number), attacker, dug)
+
+
+def summary(world, attacker, dug):
+    """A finished battle as it is stored, the attacker's figures first."""
+    scenario = world.scenario
     sides, winner = (attacker, 1 - attacker), world.result.winner
     armies = [[u for u in scenario.units if u.side == side] for side in sides]
     return {
         "mission": scenario.mission,
         "dug": dug,
         "command": scenario.option(sides[0], "command") - scenario.option(sides[1], "command"),
+        "options": [
+            {k: v for k, v in scenario.sides[side].options.items() if k in OPTIONS}
+            for side in sides
+        ],
         "score": 0.5 if winner is None else float(winner == attacker),
         "losses": [round(losses(world, side), 2) for side in sides],
         "units": [" ".join(f"{u.type}:{u.strength}:{u.status[0]}" for u in a) for a in armies],
     }
 
 
+def keep(name, rows):
+    (FOUGHT / f"{name}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+
+
 def read(rules):
     """The battles to fit to, and those held out."""
-    rows = [json.loads(line) for line in (FOUGHT / f"{rules}.jsonl").read_text().splitlines()]
+    paths = sorted(FOUGHT.glob(f"{rules}*.jsonl"))
+    rows = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
     statuses = {"w": "waiting", "r": "reserve", "s": "support"}
     for row in rows:
         row["units"] = [
@@ -92,7 +114,10 @@ def read(rules):
 
 
 def predicted(campaign, row):
-    attack, defence = (power(campaign, units) for units in row["units"])
+    attack, defence = (
+        power(campaign, units) * quality(campaign, options)
+        for units, options in zip(row["units"], row.get("options", ({}, {})), strict=True)
+    )
     return forecast(campaign, row["mission"], attack, defence, row["dug"], row["command"])
 
 
@@ -121,12 +146,15 @@ def fit(campaign, rows):
     priors = {"ratio": (3, 2), "command": (0.2, 0.15), "dug": (-0.4, 0.25), "late": (0.75, 0.15)}
     priors |= dict.fromkeys(MISSIONS, (-0.3, 0.8)) | dict.fromkeys(kinds, (1, 0.2))
     priors |= {"meeting": (0, 0.2), "scale": (0.8, 0.4)}
+    options = [name for name in OPTIONS if name in campaign.rules.tables["options"]]
+    priors |= {name: OPTIONS[name] for name in options}
     centre, spread = np.array(list(priors.values())).T
 
     def with_terms(values, **more):
         named = {name: float(value) for name, value in zip(priors, values, strict=True)}
         terms = {"missions": {m: named.pop(m) for m in MISSIONS}}
         terms["types"] = {kind: named.pop(kind) for kind in kinds}
+        terms["options"] = {name: named.pop(name) for name in options}
         terms = campaign.arms["estimate"] | named | terms | more
         return campaign.but(arms=campaign.arms | {"estimate": terms})
 
@@ -156,7 +184,7 @@ def write(campaign):
     path = Path(campaigns.rules.__file__).parent / campaign.rules.id / "campaign.toml"
     heading, terms = "# Fitted by tests/benchmarks/fit_estimate.py.", campaign.arms["estimate"]
     tables = {"estimate": {k: v for k, v in terms.items() if not isinstance(v, dict)}}
-    tables |= {f"estimate.{k}": v for k, v in terms.items() if isinstance(v, dict)}
+    tables |= {f"estimate.{k}": v for k, v in terms.items() if isinstance(v, dict) and v}
     body = "\n".join(
         f"[{name}]\n" + "".join(f"{key} = {value:.2f}\n" for key, value in table.items())
         for name, table in tables.items()
@@ -173,8 +201,7 @@ def main():
     args = parser.parse_args()
     if args.fight:
         with Pool(args.jobs) as pool:
-            rows = pool.map(partial(fought, args.rules), range(args.fight), chunksize=4)
-        (FOUGHT / f"{args.rules}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in rows))
+            keep(args.rules, pool.map(partial(fought, args.rules), range(args.fight), chunksize=4))
     fitting, held_out = read(args.rules)
     campaign = fit(random_campaign(campaigns.rules.get(args.rules), 0, "short"), fitting)
     write(campaign)

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from functools import cache
+from itertools import combinations, product
 from random import Random
 
 import pytest
@@ -13,8 +14,10 @@ from ai.players import choose
 from ai.strategy.wars import positions
 from campaigns import library, rules
 from campaigns.records import decode, encode
+from campaigns.table import EDGES
 from campaigns.theatre import Battle, MapOrders, load_campaign, random_campaign
 from campaigns.theatre.campaign import default_tables
+from campaigns.theatre.ground import bare_table, objectives
 
 SHIPPED = list(library.shipped("campaigns"))
 LAYERS = list(default_tables()["layers"])
@@ -76,6 +79,16 @@ def test_positions_save_options_parse_back_and_battles_deploy(name):
             assert battle.play(battle.prompt.options(view)[0]).world.on_table()
     for part in parts.values():
         assert decode(json.loads(json.dumps(encode(part)))) == part
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_no_two_objectives_of_a_place_are_in_a_huddle(name):
+    campaign = campaign_of(name)
+    for place, mission in product(campaign.places, ("meeting", "attack")):
+        table = bare_table(campaign, place)
+        for edge in ("north", "south") if table.hexes else EDGES:
+            pairs = combinations(objectives(campaign, place, edge, mission, None), 2)
+            assert min(table.distance(a.at, b.at) for a, b in pairs) >= table.depth / 5
 
 
 def test_the_enemys_secrets_change_neither_what_is_shown_nor_what_is_chosen():

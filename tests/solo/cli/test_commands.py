@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from ai import battles
+from ai.strategy import wars
 from campaigns import library, rules
 from tests.evening import ask, refusal, run
 
@@ -58,6 +60,8 @@ def test_new_never_overwrites(home):
         ("odds metsasota rifle rifle --range nan", "cannot be nan"),
         ("odds metsasota rifel rifle --range 4", "Did you mean 'rifle'"),
         ("arena --scenario nowhere rush hold", "no scenario 'nowhere'"),
+        ("arena --random cards rush hold --tactics rush", "Add --campaign"),
+        ("arena --campaign crete rush hold --tactics rash", "Did you mean 'rush'"),
     ],
 )
 def test_a_refusal_is_one_message_and_makes_no_game(home, words, message):
@@ -113,6 +117,19 @@ def test_the_arena_gives_the_same_result_with_any_jobs():
     assert one["interval"][0] <= one["score"] <= one["interval"][1]
     assert [set(turn) for turn in one["turn_seconds"]] == [{"median", "p95"}] * 2
     assert (one["wins"], one["score"]) == (two["wins"], two["score"])
+
+
+def test_the_arena_can_give_every_battle_of_a_war_to_one_player(monkeypatch):
+    fighters = set()
+
+    def fight(scenario, levels, seed):
+        fighters.add(tuple(levels))
+        return battles.fight(scenario.but(turns=1), levels, seed)
+
+    monkeypatch.setattr(wars, "fight", fight)
+    match = ("arena", "--campaign", "highway", "rush", "hold", "--games", 1, "--jobs", 1)
+    assert (ask(*match, "--tactics", "estimate")["games"], fighters) == (1, set())
+    assert (ask(*match, "--tactics", "random")["games"], fighters) == (1, {("random", "random")})
 
 
 def test_without_a_terminal_solo_prints_the_first_briefing_and_prompt(home):
