@@ -1,6 +1,6 @@
 """Builds small Battle Cry positions for tests, with hexes named as players name them."""
 
-from campaigns.engine import Deal, Decision, Position
+from campaigns.engine import Deal, Decision
 from campaigns.engine.dice import seeded
 from tests.tabletop import Battle, piece, unit
 
@@ -33,12 +33,6 @@ class HexBattle(Battle):
     def play(self, answer):
         super().play(answer)
         return self.play(seeded(self.prompt, 1)) if isinstance(self.prompt, Deal) else self
-
-    def change(self, edit):
-        draft = self.world.draft()
-        edit(draft)
-        self.position = Position.begin(draft.finish()[0], self.position.agenda)
-        return self
 
     def deal(self, side, cards):
         return self.change(lambda draft: draft.keep_secret(side, hand=tuple(cards.split())))

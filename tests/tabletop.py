@@ -4,9 +4,10 @@ from pathlib import Path
 from random import Random
 
 from ai.players import choose
-from campaigns.engine import Decision, Deployment, Position, worded
+from campaigns.engine import Decision, Deployment
 from campaigns.engine.dice import seeded
 from campaigns.files.scenarios import build_scenario
+from tests.playing import Playing
 
 
 def unit(kind, x=None, y=None, **more):
@@ -29,50 +30,21 @@ def scenario(rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), 
     return build_scenario(data | more, Path("test.toml"))
 
 
-class Battle:
+class Battle(Playing):
     """A position past deployment. Units are "s-r1", "n-h1" and so on."""
 
     def __init__(self, *args, **more):
         built = scenario(*args, **more)
-        self.position = built.rules.setup(built)
-        self.events = []
+        super().__init__(built.rules.setup(built))
         while isinstance(self.prompt, Deployment):
             self.play(self.prompt.options(self.view)[0])
-
-    @property
-    def world(self):
-        return self.position.world
-
-    @property
-    def prompt(self):
-        return self.position.prompt
-
-    @property
-    def view(self):
-        return self.world.view(self.prompt.side)
 
     def __getitem__(self, unit_id):
         return self.world.units[unit_id]
 
-    def play(self, answer):
-        self.position = self.position.play(answer)
-        self.events += self.position.events
-        return self
-
-    def say(self, *lines):
-        """Answer each prompt in turn with a typed line: an order, dice or cards."""
-        for line in lines:
-            prompt, text = self.prompt, str(line)
-            decides = isinstance(prompt, Decision)
-            self.play(prompt.parse(self.view, text) if decides else prompt.parse(text))
-        return self
-
     def edit(self, unit_id, *marks, **fields):
         """Put a unit in a state without playing it there."""
-        draft = self.world.draft()
-        draft.put(self[unit_id].mark(*marks).but(**fields))
-        self.position = Position.begin(draft.finish()[0], self.position.agenda)
-        return self
+        return self.change(lambda draft: draft.put(self[unit_id].mark(*marks).but(**fields)))
 
     def choice(self, level="regular", seed=0):
         return choose(level, self.view, self.prompt, Random(seed))
@@ -87,7 +59,3 @@ class Battle:
             else:
                 self.play(seeded(self.prompt, seed))
         return orders
-
-    def told(self, side):
-        """Everything that one side has read so far."""
-        return "\n".join(worded(e.text, side) for e in self.events if e.known_to(side))

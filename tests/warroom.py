@@ -4,9 +4,10 @@ from pathlib import Path
 from random import Random
 
 from ai.players import choose
-from campaigns.engine import Chance, Position, Report
+from campaigns.engine import Chance, Report
 from campaigns.theatre import Battle, MapOrders, begin
 from campaigns.theatre.building import build_campaign
+from tests.playing import Playing
 
 SIDES = ("w", "e")
 # Ash - Birch - Cedar - Dale - Elm runs from west to east. Fen lies north of Cedar.
@@ -43,24 +44,14 @@ def campaign(*args, **more):
     return build_campaign(file(*args, **more), Path("test.toml"))
 
 
-class Room:
+class Room(Playing):
     """A war under way. Forces are "w:f1", "e:f1" and so on, and units "w-r1"."""
 
     def __init__(self, *args, seed=0, **more):
-        self.position = begin(campaign(*args, **more), seed)
-        self.events = list(self.position.events)
+        position = begin(campaign(*args, **more), seed)
+        super().__init__(position, position.events)
 
-    @property
-    def war(self):
-        return self.position.world
-
-    @property
-    def prompt(self):
-        return self.position.prompt
-
-    @property
-    def view(self):
-        return self.war.view(self.prompt.side)
+    war = Playing.world
 
     @property
     def scenario(self):
@@ -69,16 +60,6 @@ class Room:
 
     def __getitem__(self, key):
         return (self.war.forces if ":" in key else self.war.members)[key]
-
-    def play(self, answer):
-        self.position = self.position.play(answer)
-        self.events += self.position.events
-        return self
-
-    def say(self, *lines):
-        for line in lines:
-            self.play(self.prompt.parse(self.view, line))
-        return self
 
     def turn(self, west="", east=""):
         """Both sides' orders, each a line of them joined by ";"."""
@@ -101,10 +82,8 @@ class Room:
 
     def edit(self, key, **fields):
         """Put a force or a unit in a state without playing it there."""
-        draft = self.war.draft()
-        (draft.forces if ":" in key else draft.members)[key] = self[key].but(**fields)
-        self.position = Position.begin(draft.finish()[0], self.position.agenda)
-        return self
+        which, changed = "forces" if ":" in key else "members", {key: self[key].but(**fields)}
+        return self.change(lambda draft: getattr(draft, which).update(changed))
 
     def fielded(self, side):
         return [unit.id for unit in self.scenario.units if unit.side == side]
@@ -120,6 +99,3 @@ class Room:
             said.append(order.say(self.view))
             self.play(order)
         return said[:-1]
-
-    def told(self, side):
-        return "\n".join(event.text for event in self.events if event.known_to(side))

@@ -89,20 +89,15 @@ def _worksheets(path: Path, raw: bytes) -> list[Sheet]:
         raise BadFile(
             str(path), ["is not a workbook that can be read. Save it as .xlsx or .csv."]
         ) from None
-    # A formula that was never worked out must not pass for an empty cell.
     return [
-        _numbered(
-            path,
-            enumerate(
-                (
-                    [w if v is None else v for v, w in zip(*pair, strict=False)]
-                    for pair in zip(*sheet, strict=False)
-                ),
-                1,
-            ),
-        )
-        for sheet in zip(values, written, strict=True)
+        _numbered(path, enumerate(map(_worked_out, sheet, formulas), 1))
+        for sheet, formulas in zip(values, written, strict=True)
     ]
+
+
+def _worked_out(values: Sequence[Any], formulas: Sequence[Any]) -> list[Any]:
+    """A formula that was never worked out must not pass for an empty cell."""
+    return [f if value is None else value for value, f in zip(values, formulas, strict=False)]
 
 
 def as_csv(rows: Iterable[Sequence[str | int]]) -> str:

@@ -1,4 +1,4 @@
-"""The tables of a game file. docs/save-format.md describes them."""
+"""The tables of a game file. docs/saves.md describes them."""
 
 from sqlmodel import Field, SQLModel
 

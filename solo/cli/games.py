@@ -133,7 +133,9 @@ def show(game: str | None, as_json: bool) -> None:
         print_json(situation(session))
         return
     seen = session.answer("map") + session.answer("units")
-    _report(session, seen + session.recent() * (session.game.paused or bool(session.game.result)))
+    if session.game.paused or session.game.result:
+        seen += session.recent()
+    _report(session, seen)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

@@ -5,6 +5,8 @@ import sys
 
 import click
 
+from solo.cli.games import optional_game
+
 
 def has_desktop() -> bool:
     """Whether a browser could open in front of whoever typed the command."""
@@ -22,7 +24,7 @@ def has_desktop() -> bool:
 
 
 @click.command()
-@click.argument("game", required=False)
+@optional_game
 @click.option(
     "--port", type=click.IntRange(0, 65535), metavar="N", help="Default: 8044, or the next free."
 )

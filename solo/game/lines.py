@@ -2,13 +2,23 @@
 
 import re
 
-from campaigns.engine import Chance, Deal, Decision, Measure, counted
-from campaigns.engine.correction_words import CORRECTIONS
+from campaigns.engine import Chance, Deal, Decision, Measure, Step, counted
+from campaigns.engine.correction_words import CORRECTIONS, parse_correction
+from campaigns.engine.names import pick
 from campaigns.errors import Illegal, Unreadable
-from solo.game.answers import Fight, decision_for_player
+from campaigns.store import Journal
+from solo.game.answers import CarriedOut, Correct, Fight, UseDice, decision_for_player
+from solo.game.disputes import last_shot
 from solo.game.run import Run, program_dice
+from solo.game.state import Game
 
 LONGEST = 4000
+_CARRY_ON = ("", "done", "d", "ok", "all")
+_WHOSE_DICE = {
+    "program": "The program throws all the dice.",
+    "mine": "You throw for your own side.",
+    "all": "You throw for both sides.",
+}
 
 
 def tidy(text: str) -> str:
@@ -42,7 +52,79 @@ def split_line(line: str, prompt: Decision | Chance | None) -> list[str]:
     return orders
 
 
-def give_order(run: Run, prompt: Decision, part: str) -> None:
+def give(run: Run, journal: Journal, line: str) -> None:
+    """Each order of a line in turn, until the player has something new to see first."""
+    first, *rest = split_line(line, run.game.position.prompt) or [line]
+    _give_part(run, journal, first)
+    for index, part in enumerate(rest):
+        if not (run.entries[-1].kind == "correction" and _correction(run.game, journal, part)):
+            run.onward(hurried=True)
+            surprised = any(event.kind == "reveal" for event in run.told)
+            if surprised or not run.awaits_orders:
+                run.note(f"Things have changed, so this was not ordered: {'; '.join(rest[index:])}")
+                return
+        _give_part(run, journal, part)
+
+
+def _correction(game: Game, journal: Journal, part: str) -> Step | None:
+    view = game.table_view
+    if view is None or game.on_form:
+        return None
+    bare = not any(character.isdigit() for character in part)
+    return parse_correction(view, part, last_shot(game, journal) if bare else ())
+
+
+def _give_part(run: Run, journal: Journal, part: str) -> None:
+    anyway, part = part.endswith(" anyway"), re.sub(r"( anyway)+$", "", part)
+    # Each refusal that the tape may overrule is corrected in turn; there are only so many.
+    for _ in range(50 if anyway else 0):
+        try:
+            _give_one(run, journal, part)
+            return
+        except Illegal as illegal:
+            if not illegal.fix or any(e.answer == Correct(illegal.fix) for e in run.entries):
+                illegal.fix = None
+                raise
+            run.apply(Correct(illegal.fix), "player")
+    _give_one(run, journal, part)
+
+
+def _give_one(run: Run, journal: Journal, part: str) -> None:
+    game = run.game
+    verb, _, rest = part.partition(" ")
+    if verb == "dice":
+        dice = pick(rest, {word: word for word in _WHOSE_DICE}, "way to throw")
+        run.apply(UseDice(dice), "player")
+        run.note(_WHOSE_DICE[dice])
+    elif part == "anyway":
+        raise Unreadable("There is no refused order to insist on. Type it, then 'anyway'.")
+    elif part == "finish" and (game.battle or game.engagement):
+        if game.on_form:
+            raise Illegal("This battle is on the result form. 'undo' back to choose 'auto'.")
+        run.resolve(1)
+    elif correction := _correction(game, journal, part):
+        run.apply(Correct(correction), "player")
+    elif game.paused:
+        _carry_on(run, journal, part)
+    elif isinstance(prompt := game.position.prompt, Chance):
+        _give_faces(run, prompt, part)
+    elif prompt is not None:
+        _give_order(run, prompt, part)
+
+
+def _carry_on(run: Run, journal: Journal, part: str) -> None:
+    if part not in _CARRY_ON and run.patient:
+        raise Unreadable(
+            "The enemy's order is waiting. Press Enter once it is done, or type \"can't\"."
+        )
+    run.apply(CarriedOut(), "player")
+    run.patient &= part != "all"
+    if part not in _CARRY_ON:
+        run.onward()
+        give(run, journal, part)
+
+
+def _give_order(run: Run, prompt: Decision, part: str) -> None:
     decision, view = decision_for_player(run.game, prompt), run.game.view
     order = decision.parse(view, part) if part else decision.default(view)
     if order is None:
@@ -53,7 +135,7 @@ def give_order(run: Run, prompt: Decision, part: str) -> None:
         run.resolve(1)
 
 
-def give_faces(run: Run, chance: Chance, part: str) -> None:
+def _give_faces(run: Run, chance: Chance, part: str) -> None:
     """Answer a throw or a deal, and with any faces left over the rest of its volley."""
     if part in ("", "roll", "deal"):
         run.apply(program_dice(run.game, chance), "player")

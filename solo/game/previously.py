@@ -1,7 +1,7 @@
 """A few lines on where things stand, for a player who comes back after a week."""
 
-from campaigns.engine import Event, ResultForm, View, counted, listed
-from solo.game.briefing import setup_sheet
+from campaigns.engine import Event, View, counted, listed
+from solo.game.layout import setup_sheet
 from solo.game.session import Session
 
 
@@ -24,7 +24,7 @@ def previously(session: Session) -> list[Event]:
                 f"You last {outcome} at {battle.place}, losing {listed(gone) or 'nobody'}."
             )
     view = game.table_view
-    if view is None or view.over or isinstance(game.position.prompt, ResultForm):
+    if view is None or view.over or game.on_form:
         return [Event("briefing", "\n".join([*lines, "Nothing needs to be on the table."]))]
     return [
         Event("briefing", "\n".join([*lines, _standing(view)])),

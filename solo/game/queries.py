@@ -8,7 +8,8 @@ from campaigns.engine.correction_words import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Entry, Journal
-from solo.game.briefing import aims, forces_briefing, setup_sheet
+from solo.game.briefing import aims, forces_briefing
+from solo.game.layout import setup_sheet
 from solo.game.prompts import prompt_for
 from solo.game.run import Reasons, ai_choice
 from solo.game.state import Game
@@ -95,7 +96,7 @@ def _rules(game: Game) -> Iterator[str]:
 def _units(game: Game) -> Iterator[str]:
     if (view := game.table_view) is None:
         yield from _roster(game)
-    elif isinstance(game.position.prompt, ResultForm):
+    elif game.on_form:
         yield forces_briefing(view).text
     else:
         for unit in sorted(view.units.values(), key=lambda unit: unit.side != view.side):

@@ -45,7 +45,7 @@ def situation(session: Session) -> dict[str, Any]:
     return {
         "step": session.step,
         "over": game.result is not None,
-        "winner": game.side_id(game.result.winner) if game.result else None,
+        "winner": _winner(game),
         "side": game.side_id(game.side),
         "prompt": asked,
         "units": known_units(game),
@@ -66,4 +66,8 @@ def history(game: Game) -> dict[str, Any]:
         }
         for battle in game.battles
     ]
-    return {"winner": game.side_id(game.result.winner) if game.result else None, "battles": battles}
+    return {"winner": _winner(game), "battles": battles}
+
+
+def _winner(game: Game) -> str | None:
+    return game.side_id(game.result.winner) if game.result else None

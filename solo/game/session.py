@@ -1,31 +1,23 @@
 """One open game. Each line is carried out whole or not at all, and saved before it is shown."""
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from campaigns import theatre
-from campaigns.engine import Chance, Event, Scenario, Step, worded
-from campaigns.engine.correction_words import parse_correction
-from campaigns.engine.form import ResultForm
-from campaigns.engine.names import pick
-from campaigns.errors import Illegal, Refusal, Unreadable
+from campaigns.engine import Event, Scenario, worded
+from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
 from solo.game import disputes, ledger, lines
-from solo.game.answers import CarriedOut, Correct, UseDice, open_battle
-from solo.game.briefing import campaign_briefing, put_back
+from solo.game.answers import Correct, open_battle
+from solo.game.briefing import campaign_briefing
+from solo.game.layout import put_back
 from solo.game.prompts import Prompt, prompt_for
 from solo.game.queries import query
 from solo.game.run import Run
-from solo.game.state import DICE, Game, Settings
+from solo.game.state import Game, Settings
 
 _INSISTS = {"range": "in range", "sight": "i can see it"}
-_WHOSE_DICE = {
-    "program": "The program throws all the dice.",
-    "mine": "You throw for your own side.",
-    "all": "You throw for both sides.",
-}
 
 
 class Session:
@@ -112,26 +104,28 @@ class Session:
             return self.undo()
         if self.game.result:
             raise Illegal("This game is over. Read it with 'solo replay', or 'undo' to go back.")
-        if self.refused and line in (
-            "anyway",
-            _INSISTS.get(getattr(self.refused[1].fix, "kind", "")),
-        ):
-            line = "; ".join(
-                f"{part} anyway"
-                for part in lines.split_line(self.refused[0], self.game.position.prompt)
-            )
-        self.refused = None
+        line, self.refused = self._insisted(line), None
         run = self._disputed(line, patient)
         if run is None:
             run = Run(self.journal.head, self.game, patient)
             try:
-                self._give(run, line)
+                lines.give(run, self.journal, line)
             except Illegal as illegal:
                 self.refused = (line, illegal) if illegal.fix else None
                 raise
         run.onward()
         self._commit(run)
         return run.told
+
+    def _insisted(self, line: str) -> str:
+        """The refused line again, with "anyway" on each order, if this line insists on it."""
+        if self.refused is None:
+            return line
+        refused, illegal = self.refused
+        if line not in ("anyway", _INSISTS.get(getattr(illegal.fix, "kind", ""))):
+            return line
+        parts = lines.split_line(refused, self.game.position.prompt)
+        return "; ".join(f"{part} anyway" for part in parts)
 
     def _disputed(self, line: str, patient: bool) -> Run | None:
         """The run for "can't", or for a ruling on a shot just shown: these go back first."""
@@ -147,75 +141,6 @@ class Session:
         for correction in corrections:
             run.apply(Correct(correction), "player")
         return run
-
-    def _correction(self, game: Game, part: str) -> Step | None:
-        view = game.table_view
-        if view is None or isinstance(game.position.prompt, ResultForm):
-            return None
-        bare = not any(character.isdigit() for character in part)
-        return parse_correction(view, part, disputes.last_shot(game, self.journal) if bare else ())
-
-    def _give(self, run: Run, line: str) -> None:
-        prompt = run.game.position.prompt
-        first, *rest = lines.split_line(line, prompt) or [line]
-        self._give_part(run, first)
-        for index, part in enumerate(rest):
-            if run.entries[-1].kind == "correction" and self._correction(run.game, part):
-                self._give_part(run, part)
-                continue
-            run.onward(hurried=True)
-            surprised = any(event.kind == "reveal" for event in run.told)
-            if surprised or not run.awaits_orders:
-                run.note(f"Things have changed, so this was not ordered: {'; '.join(rest[index:])}")
-                return
-            self._give_part(run, part)
-
-    def _give_part(self, run: Run, part: str) -> None:
-        anyway, part = part.endswith(" anyway"), re.sub(r"( anyway)+$", "", part)
-        # Each refusal that the tape may overrule is corrected in turn; there are only so many.
-        for _ in range(50 if anyway else 0):
-            try:
-                self._give_one(run, part)
-                return
-            except Illegal as illegal:
-                if not illegal.fix or any(e.answer == Correct(illegal.fix) for e in run.entries):
-                    illegal.fix = None
-                    raise
-                run.apply(Correct(illegal.fix), "player")
-        self._give_one(run, part)
-
-    def _give_one(self, run: Run, part: str) -> None:
-        game = run.game
-        verb, _, rest = part.partition(" ")
-        if verb == "dice":
-            dice = pick(rest, {word: word for word in DICE}, "way to throw")
-            run.apply(UseDice(dice), "player")
-            run.note(_WHOSE_DICE[dice])
-        elif part == "anyway":
-            raise Unreadable("There is no refused order to insist on. Type it, then 'anyway'.")
-        elif part == "finish" and (game.battle or game.engagement):
-            if isinstance(game.position.prompt, ResultForm):
-                raise Illegal("This battle is on the result form. 'undo' back to choose 'auto'.")
-            run.resolve(1)
-        elif correction := self._correction(game, part):
-            run.apply(Correct(correction), "player")
-        elif game.paused:
-            self._carry_on(run, part)
-        elif isinstance(prompt := game.position.prompt, Chance):
-            lines.give_faces(run, prompt, part)
-        elif prompt is not None:
-            lines.give_order(run, prompt, part)
-
-    def _carry_on(self, run: Run, part: str) -> None:
-        if part not in ("", "done", "d", "ok", "all") and run.patient:
-            raise Unreadable(
-                "The enemy's order is waiting. Press Enter once it is done, or type \"can't\"."
-            )
-        run.apply(CarriedOut(), "player")
-        run.patient &= part != "all"
-        if part not in ("", "done", "d", "ok", "all"):
-            run.onward()
-            self._give(run, part)
 
     def _commit(self, run: Run) -> None:
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
@@ -243,7 +168,7 @@ class Session:
 
     def _put_back(self, earlier: Game, unless_pending: bool = False) -> list[Event]:
         now, then = self.game.table_view, earlier.table_view
-        if then is None or isinstance(earlier.position.prompt, ResultForm):
+        if then is None or earlier.on_form:
             return []
         if now is None or self.game.number != earlier.number:
             return [Event("note", f"You are back in {then.scenario.name}. 'setup' lays it out.")]
@@ -258,7 +183,7 @@ class Session:
         self.refresh()
         if self.game.result:
             raise Illegal("This game is over. Read it with 'solo replay'.")
-        if isinstance(self.game.position.prompt, ResultForm):
+        if self.game.on_form:
             raise Illegal("A result form is open. Finish it, or 'solo undo' back out of it.")
         goal = None if battles is None else len(self.game.battles) + battles
         while not self.game.result and (goal is None or len(self.game.battles) < goal):

@@ -15,16 +15,8 @@ def roster_rows(game: Game) -> Iterator[Row]:
         if game.result or row.side == game.side_id(game.side):
             experience = "veteran" if "veteran" in row.state else ""
             count = int(row.strength > 0)
-            yield (
-                row.name,
-                row.type,
-                count,
-                row.side,
-                row.force,
-                experience,
-                row.strength,
-                row.state,
-            )
+            who = (row.name, row.type, count, row.side, row.force)
+            yield (*who, experience, row.strength, row.state)
 
 
 def loss_rows(game: Game) -> Iterator[Row]:
@@ -32,13 +24,5 @@ def loss_rows(game: Game) -> Iterator[Row]:
     for battle in game.battles:
         for unit in battle.units:
             if unit.after < unit.before or unit.fate not in ("", "came through"):
-                side = str(game.side_id(unit.side))
-                yield (
-                    battle.number,
-                    battle.place,
-                    side,
-                    unit.name,
-                    unit.before,
-                    unit.after,
-                    unit.fate,
-                )
+                who = (str(game.side_id(unit.side)), unit.name)
+                yield (battle.number, battle.place, *who, unit.before, unit.after, unit.fate)

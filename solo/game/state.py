@@ -8,11 +8,11 @@ from campaigns.collection import Collection
 from campaigns.engine import (
     BattleRecord,
     Chance,
-    Decision,
     Engagement,
     Measure,
     Position,
     Result,
+    ResultForm,
     RuleSet,
     Service,
     View,
@@ -21,11 +21,9 @@ from campaigns.engine import (
 from campaigns.records import Record
 from campaigns.theatre import War
 
-DICE = ("program", "mine", "all")
-
 
 class Settings(Record):
-    """`side` is the player's. `dice` says whose throws the player makes: see DICE.
+    """`side` is the player's. `dice` is whose throws they make: "program" (none), "mine" or "all".
 
     `collection` is the game's own copy of the player's table, terrain and figures, and
     `personality` of the enemy's doctrine file. Without one, each commander draws its own.
@@ -82,6 +80,11 @@ class Game(Record):
         return prompt if isinstance(prompt, Engagement) else None
 
     @property
+    def on_form(self) -> bool:
+        """Whether the battle is being entered on the result form, and so is not on the table."""
+        return isinstance(self.position.prompt, ResultForm)
+
+    @property
     def number(self) -> int:
         """Which battle is being fought or is about to be; 0 on the map."""
         return self.engagement.number if self.engagement else int(self.war is None)
@@ -132,6 +135,3 @@ class Game(Record):
         if dice == "program" or chance.seen_by not in (None, self.side):
             return False
         return dice == "all" or isinstance(chance, Measure) or chance.side in (None, self.side)
-
-    def asks_player(self, decision: Decision) -> bool:
-        return decision.side == self.side or isinstance(decision, Engagement)
