@@ -1,8 +1,14 @@
 """A small battle under the card rules, with the deal in the test's hands."""
 
+from campaigns import rules
 from campaigns.engine import worded
 from campaigns.engine.correction_words import parse_correction
-from tests.tabletop import Battle
+from campaigns.rules.cards.evasion import Response
+from tests.tabletop import Battle, unit
+
+BOOK = rules.get("cards")
+FAR = [unit("infantry", 34, 34)]
+RESERVE = [unit("tank", 34, 34), unit("tank", 30, 34)]
 
 
 class CardBattle(Battle):
@@ -38,3 +44,24 @@ class CardBattle(Battle):
 
     def asked(self):
         return worded(self.position.chance.text, 0)
+
+
+def duel(firer, target, terrain=(), at=(18, 20), **more):
+    """The south's first unit is up, 10" from a target whose card is still to come."""
+    north = [unit(target, *at, **more), *RESERVE]
+    return CardBattle([unit(firer, 18, 10)], north, terrain).deal()
+
+
+def hits(battle, face=6):
+    """What the unit that is up scores on the north's first unit, which keeps its card."""
+    target = battle.world.army(1)[0]
+    battle.say(f"fire x{target.label}")
+    if isinstance(battle.prompt, Response):
+        battle.say("keep")
+    return target.strength - battle.say(face)[target.id].strength
+
+
+def shelling(firer, observer="infantry", **more):
+    south = [unit(firer) if firer == "battery" else unit(firer, 2, 2, facing=180)]
+    north = [unit("infantry", 18, 30), unit("infantry", 22, 30), *RESERVE]
+    return CardBattle([*south, unit(observer, 18, 20, **more)], north).deal()

@@ -67,3 +67,7 @@ class HexBattle(Battle):
     def reach(self, unit_id):
         spots = self.prompt.reach(self.view)[unit_id].spots()
         return {self.world.table.square(spot).lower() for spot in spots}
+
+
+def ordered(*args, **more):
+    return HexBattle(*args, **more).say("all-out")

@@ -5,11 +5,7 @@ from fractions import Fraction
 import pytest
 
 from campaigns.errors import Illegal
-from tests.hexboard import HexBattle, at
-
-
-def ordered(*args, **more):
-    return HexBattle(*args, **more).say("all-out")
+from tests.hexboard import HexBattle, at, ordered
 
 
 def test_an_officer_goes_with_his_unit_on_one_order_and_adds_a_die():
