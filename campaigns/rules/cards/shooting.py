@@ -105,7 +105,8 @@ def attacks(board: Board, firer: Unit) -> list[Attack]:
     enemies = board.army(1 - firer.side)
     if not board.rulings and "flies" not in stats(board.rules, firer):
         # The opponent asks this of every unit at every card, and most enemies are far away.
-        eyes, near = [unit.spot for unit in spotters(board, firer)], sight_range(board) + 1
+        eyes = [unit.spot for unit in spotters(board, firer)]
+        near = sight_range(board) + board.table.gap + 1
         enemies = [e for e in enemies if any(math.dist(e.spot, eye) <= near for eye in eyes)]
     found = [attack for enemy in enemies if (attack := attack_on(board, firer, enemy))]
 

@@ -5,6 +5,7 @@ import pytest
 from campaigns.engine import Measure
 from campaigns.errors import Illegal
 from campaigns.rules.cards.activation import Activation
+from campaigns.table import Tape
 from tests.card_table import BOOK, CardBattle, duel, hits
 from tests.tabletop import piece, unit
 
@@ -72,3 +73,11 @@ def test_losing_a_base_leaves_the_arc_that_faces_the_firer():
     assert BOOK.facings(battle["n-t1"]) == (135, 225)
     hits(battle, 5)
     assert BOOK.facings(battle["n-t1"]) == (135,)
+
+
+def test_a_shot_is_offered_out_to_twelve_inches_between_base_edges():
+    battle = duel("tank", "infantry", at=(18, 23.5))
+    built = battle.world.scenario
+    view = battle.view.but(scenario=built.but(table=built.table.but(tape=Tape("in", edges=2))))
+    assert not battle.prompt.shots(battle.view)
+    assert [shot.target for shot in battle.prompt.shots(view)] == ["n-i1"]
