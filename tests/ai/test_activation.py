@@ -2,14 +2,16 @@
 
 import pytest
 
+from ai.battles import fight
 from campaigns.engine import Deal, worded
 from campaigns.engine.dice import seeded
+from campaigns.engine.tables import merged
 from campaigns.rules.cards.bases import in_arc
 from campaigns.rules.cards.evasion import Evade, KeepCard
 from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
 from campaigns.rules.cards.smoke import Smoke
 from tests.card_table import CardBattle
-from tests.tabletop import piece, unit
+from tests.tabletop import piece, scenario, unit
 
 FAR = [unit("infantry", 35, 35)]
 
@@ -193,3 +195,12 @@ def test_it_does_something_else_when_told_that_it_cant(level):
         again = battle.overrule(veto).choice(level).order
         assert isinstance(order, Fire | Move)
         assert again != order
+
+
+@pytest.mark.filterwarnings("error")
+def test_it_plays_with_and_against_a_gun_that_a_house_rule_has_dug_in():
+    army = [unit("at-gun"), unit("infantry")]
+    built = scenario("cards", army, army, turns=3, **goal("Farm", 18, 18))
+    tables = merged(built.rules.tables, {"units": {"at-gun": {"move": 0}}})
+    built = built.but(rules=built.rules.but(tables=tables))
+    assert fight(built, ("regular", "regular"), 1).result

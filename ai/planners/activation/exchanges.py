@@ -72,7 +72,7 @@ class Exchanges:
     def _moves_to_engage(self, mover: Unit, enemy: Unit) -> Row:
         """The cards that a unit needs before it and an enemy are in range and sight."""
         gap = np.maximum(self.far[enemy.id] - self.field.range, 0.0)
-        moves: Row = np.maximum(np.ceil(gap / self.field.rules.pace(mover)), 1)
+        moves: Row = np.maximum(np.ceil(self.field.moves(mover, gap)), 1)
         return moves + self.field.doctrine["round_corner"] * ~self.seen[enemy.id]
 
     @cached_property

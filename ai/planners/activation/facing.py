@@ -21,7 +21,7 @@ def best_facings(field: Firefight, unit: Unit, at: Point) -> tuple[float, ...]:
     rules, view = field.rules, field.view
     watch = []
     for enemy in view.enemies:
-        gap = max(math.dist(at, enemy.spot) - field.range, 0) / rules.pace(enemy)
+        gap = field.moves(enemy, max(math.dist(at, enemy.spot) - field.range, 0.0))
         stake = field.blow(unit, enemy) + field.blow(enemy, unit) / 2
         in_view = not gap and rules.clear(view, at, enemy.spot)
         watch.append((bearing(at, enemy.spot), stake * (1 if in_view else 0.3 / (1 + gap) ** 2)))

@@ -1,6 +1,7 @@
 """What a shot is worth under the card rules, and who is shooting at whom."""
 
 from functools import cached_property
+from typing import TypeVar
 
 from ai.considerations import Appraisal
 from campaigns.engine import Unit, stats
@@ -9,6 +10,9 @@ from campaigns.memo import Memo
 from campaigns.rules.cards.hits import Shot, aim
 from campaigns.rules.cards.observation import blind, sight_range, spotters
 from campaigns.rules.cards.shooting import Attack, attacks
+from campaigns.table.lattice import Row
+
+D = TypeVar("D", float, Row)
 
 
 class Firefight(Appraisal):
@@ -134,6 +138,10 @@ class Firefight(Appraisal):
         short = self.way(unit, goal.at, goal.radius)[self.here(unit)]
         far = short > self.doctrine.standoff.get(unit.type, 0) * 1.25
         return bool(far) and all(self.view.distance(unit, e) > near for e in self.view.enemies)
+
+    def moves(self, unit: Unit, distance: D) -> D:
+        """The cards that it takes to go so far. A house rule may give a unit no move at all."""
+        return distance / (self.rules.pace(unit) or 1.0)
 
     def rate(self, unit: Unit) -> float:
         """The share of its cards on which it may fire: only the red ones, off the table."""

@@ -51,7 +51,7 @@ def _ground(field: Firefight, unit: Unit, at: Point, radius: float) -> Row:
     view, table, weight = field.view, field.table, field.doctrine
     standoff = weight.standoff.get(unit.type, 0)
     way = field.way(unit, at, radius)
-    scores: Row = -weight["advance"] * 2 * abs(way - standoff) / field.rules.pace(unit)
+    scores: Row = field.moves(unit, -weight["advance"] * 2 * abs(way - standoff))
     scores += weight["objective_keep"] * (way == 0) * (not standoff)
     scores += weight["deploy_cover"] * field.sheltered(unit)
     (x, y), (far_x, far_y) = at, table.on_edge(at, view.scenario.sides[1 - view.side].edge)

@@ -43,7 +43,7 @@ class Straight(Stride):
     def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
         if distance is not None:
             return super().by(degrees, distance, taken)
-        halves = range(int(self.limit * 2), 0, -1)
+        halves = range(int(self.limit * 2) or 1, 0, -1)
         spots = [step(self.unit.spot, degrees, half / 2) for half in halves]
         return next((spot for spot in spots if self.allows(spot)), spots[-1])
 
