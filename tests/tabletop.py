@@ -27,7 +27,9 @@ def scenario(rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), 
         )
     ]
     data = {"name": "Test", "rules": rules, "table": {"terrain": list(terrain)}, "sides": armies}
-    return build_scenario(data | more, Path("test.toml"))
+    # A test may keep a reserve off the table to the end, which a file may not.
+    built = build_scenario(data | more | {"turns": 100}, Path("test.toml"))
+    return built.but(turns=more.get("turns", built.rules.tables["battle"]["turns"]))
 
 
 class Battle(Playing):

@@ -37,6 +37,8 @@ class RuleSet(Record):
     states: ClassVar[tuple[str, ...]] = ()
     lasting: ClassVar[tuple[str, ...]] = ()
     traits: ClassVar[tuple[str, ...]] = ()
+    # Whether play can bring a reserve on before the turn that it is due.
+    calls_up_reserves: ClassVar[bool] = False
     # The kinds of terrain that these rules know.
     terrain: ClassVar[tuple[str, ...]]
     odds_tags: ClassVar[tuple[str, ...]]

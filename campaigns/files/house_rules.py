@@ -23,6 +23,7 @@ from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import random_scenario
 from campaigns.records import decode, encode
 from campaigns.table import KINDS
+from campaigns.table.generator import countries
 
 MOST_ROWS = 100
 _PATTERNS = {"name": r"[^\W_][\w .,'’/()&+-]{0,39}", "letter": r"(?!x)[a-z]{1,3}"}
@@ -52,7 +53,21 @@ def load_house_rules(path: Path) -> RuleSet:
         keys = ", ".join(changes.keys[:10])
         fault = f"a trial battle cannot be played with these values. Check each of: {keys}."
         raise BadFile(str(path), [fault]) from None
+    sizes = [key for key in changes.keys if key.startswith("battle.")]
+    if sizes and (kind := _too_narrow(book)):
+        fault = f"a {kind} would be too narrow to lay with a tape. Raise {' or '.join(sizes)}."
+        raise BadFile(str(path), [fault])
     return book
+
+
+def _too_narrow(book: RuleSet) -> str:
+    """A kind of terrain whose width rounds to nothing. The trial's one table may have none."""
+    for country in countries():
+        table = book.lay_table(Random(0), country)
+        for piece in table.features:
+            if piece.shape == "line" and table.length(piece.width) == table.length(0):
+                return piece.kind
+    return ""
 
 
 def _try_out(book: RuleSet, changed: list[str]) -> None:

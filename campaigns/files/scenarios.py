@@ -1,5 +1,6 @@
 """Scenario files, and battles made from a seed."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from campaigns import library, rules
-from campaigns.engine import Army, Objective, RuleSet, Scenario, Unit
+from campaigns.engine import Army, Objective, RuleSet, Scenario, TapeRules, Unit, listed
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, read_toml, validated
@@ -15,6 +16,7 @@ from campaigns.files.tables import TableEntry, build_table
 from campaigns.records import decode
 from campaigns.table import EDGES, Table
 from campaigns.table.generator import countries
+from campaigns.table.routes import ground
 
 MISSIONS = ("attack", "meeting", "withdrawal")
 Turns = Annotated[int, Field(ge=1, le=100)]
@@ -95,9 +97,15 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
     for number, side in enumerate(file.sides, 1):
         if (side.exit_turn or 0) > turns:
             faults.append(f"sides[{number}].exit_turn: the last turn is {turns}. Lower it.")
+        late = [u.name for u in sides[number - 1][1] if u.status == "reserve" and u.arrives > turns]
+        if late and not book.calls_up_reserves:
+            faults.append(
+                f"sides[{number}].units: {listed(late)} would arrive after the last turn, {turns}. "
+                "Lower 'arrives', or raise 'turns'."
+            )
     if faults:
         raise BadFile(str(path), faults)
-    return Scenario(
+    scenario = Scenario(
         path.stem,
         file.name,
         book,
@@ -110,6 +118,30 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
         file.mission,
         file.briefing,
     )
+    if faults := list(_stranded(scenario)):
+        raise BadFile(str(path), faults)
+    return scenario
+
+
+def _stranded(scenario: Scenario) -> Iterator[str]:
+    """A unit may start on ground that it cannot enter, so long as one move gets it out.
+
+    On hexes the rules themselves shift such a unit to the nearest free hex.
+    """
+    book, table = scenario.rules, scenario.table
+    if not isinstance(book, TapeRules):
+        return
+    for unit in (unit for unit in scenario.units if unit.at and book.pace(unit)):
+        going = book.going(unit)
+        if ground(table, going).passable(unit.spot):
+            continue
+        stride = book.stride(book.setup(scenario).world, unit)
+        piece = table.feature_at(unit.spot, going.barred)
+        if piece and not (stride.within() & stride.ground.open).any():
+            yield (
+                f"sides[{unit.side + 1}].units: {unit.name} could never leave {piece.name}, which "
+                "is impassable to it. Place it on other ground."
+            )
 
 
 def _side(

@@ -112,6 +112,9 @@ class _Layout:
             self._fit(kind, lambda: (rng.uniform(0, self.width), rng.gauss(y, self.depth / 15)))
 
     def _fit(self, kind: str, choose: Callable[[], Point]) -> Feature | None:
+        # A house rule's density may ask for more pieces than there are names to tell them by.
+        if len(self.laid) >= len(_data()["names"]["first"]):
+            return None
         low, high = _data()["sizes"][kind]
         table = shapely.box(0, 0, self.width, self.depth)
         for _ in range(40):

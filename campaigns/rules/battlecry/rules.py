@@ -47,6 +47,7 @@ class BattleCry(RuleSet):
     name: ClassVar[str] = "Battle Cry WWII"
     credit: ClassVar[str] = "Battle Cry WWII, a fan's draft, after Richard Borg's Battle Cry"
     traits: ClassVar[tuple[str, ...]] = ("veteran",)
+    calls_up_reserves: ClassVar[bool] = True
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "orchard", "field", "hill", "river", "bridge", "fence", "rough"),
         *("trench", "swamp", "lake", "road"),

@@ -90,3 +90,10 @@ def test_a_copy_is_sound_and_never_overwrites(tmp_path, name):
     assert run("copy", name, tmp_path / "mine.toml").exit_code == 0
     assert "is a sound" in run("check", tmp_path / "mine.toml").stdout
     assert "exists already" in refusal("copy", name, tmp_path / "mine.toml")
+
+
+def test_a_fractional_width_must_be_one_that_a_tape_shows(tmp_path):
+    book = load_house_rules(house(tmp_path, "battle.lining = 0.5", "combat"))
+    assert book.tables["battle"]["lining"] == 0.5
+    with pytest.raises(BadFile, match="too narrow to lay with a tape. Raise battle.lining"):
+        load_house_rules(house(tmp_path, "battle.lining = 0.2", "combat"))

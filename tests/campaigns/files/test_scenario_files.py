@@ -3,6 +3,7 @@ import pytest
 from campaigns import library, rules
 from campaigns.errors import BadFile
 from campaigns.files.scenarios import load_scenario, random_scenario
+from tests.tabletop import piece, scenario, unit
 
 CLEAN = library.shipped("scenarios")["utrio"].read_text("utf-8").replace("Track to", "Väylä to")
 
@@ -64,3 +65,43 @@ def test_a_random_battle_has_even_forces_and_differs_by_seed(name):
 def test_each_rule_set_ships_an_attack_a_meeting_and_a_withdrawal(name):
     shipped = [s["id"] for s in library.catalogue("scenarios") if s["rules"] == name]
     assert {load_scenario(s).mission for s in shipped} == {"attack", "meeting", "withdrawal"}
+
+
+def test_a_reserve_must_arrive_by_the_last_turn(tmp_path):
+    def due(turn):
+        return load(
+            tmp_path, CLEAN.replace('type = "mortar"', f'type = "mortar", arrives = {turn}')
+        )
+
+    last = load(tmp_path, CLEAN).turns
+    assert last in [unit.arrives for unit in due(last).units]
+    with pytest.raises(BadFile, match=f"Mortar 1 would arrive after the last turn, {last}. Lower"):
+        due(last + 1)
+
+
+def test_a_later_reserve_is_sound_where_a_card_can_call_it_up(tmp_path):
+    text = library.shipped("scenarios")["arracourt"].read_text("utf-8")
+    late = load(tmp_path, text.replace("units = [", 'units = [{ type = "hmg", arrives = 99 },', 1))
+    assert late.units[0].arrives > late.turns
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [("metsasota", "rifle"), ("cards", "infantry"), ("pips", "rifle"), ("combat", "rifle")],
+)
+def test_a_unit_may_start_on_impassable_ground_only_if_it_can_leave(name, kind):
+    width, depth = rules.get(name).tables["battle"]["table"]
+    lake = [piece("lake", "Mere", rect=[width / 2, depth / 2, width * 0.8, depth * 0.8])]
+
+    def placed(y):
+        return scenario(name, [unit(kind, width / 2, y)], [unit(kind)], lake)
+
+    assert placed(depth * 0.1 + 1).units[0].at
+    with pytest.raises(BadFile, match=r"sides\[1\].units: .* could never leave Mere.* Place it"):
+        placed(depth / 2)
+
+
+def test_a_unit_that_never_moves_may_start_anywhere():
+    lake = [piece("lake", "Mere", rect=[60, 45, 100, 80])]
+    bogged = unit("tank", 60, 45, state=["immobilised"])
+    assert scenario("metsasota", [bogged], [unit("rifle")], lake).units[0].at == (60, 45)

@@ -8,7 +8,7 @@ import pytest
 from campaigns import rules
 from campaigns.table import Feature, Table, heading
 from campaigns.table.compass import parse_heading
-from campaigns.table.generator import countries
+from campaigns.table.generator import countries, lay_table
 from campaigns.table.routes import Going, ground
 from campaigns.table.sight import Sight
 
@@ -93,3 +93,8 @@ def test_generated_tables_are_named_uncluttered_and_passable(country):
         road = table.features[0].points
         tanks = ground(table, Going(barred=("wood", "swamp", "river", "lake")))
         assert tanks.route(road[0], road[-1]).cost < math.inf
+
+
+def test_a_dense_table_has_no_more_pieces_than_there_are_names():
+    table = lay_table(Random(0), BOOK.table(None), "forest", BOOK.terrain, density=10)
+    assert len({f.name.split()[0] for f in table.features}) == len(table.features) == 50
