@@ -74,7 +74,7 @@ class Place(Step):
             unit = world.units[leg.unit]
             unit = unit.but(status="table", at=leg.to, strength=max(1, unit.strength))
             placed.append(world.put(world.rules.faced(unit, leg.facings) if leg.facings else unit))
-        words = listed(f"{unit} is at {world.table.where(unit.spot)}" for unit in placed)
+        words = listed(f"{unit} is moved to {world.table.where(unit.spot)}" for unit in placed)
         return _report(world, words, placed)
 
 

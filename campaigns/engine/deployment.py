@@ -141,10 +141,8 @@ class Deployment(Decision):
 
     def text(self, view: View) -> str:
         army, table = view.scenario.sides[self.side], view.table
-        zone = f"{table.length(army.zone[0])} to {table.length(army.zone[1])}"
-        if table.hexes:
-            zone = f"in rows {army.zone[0] + 1:g} to {army.zone[1] + 1:g}"
-        return f"Deploy {zone} from the {army.edge} edge. Move any unit, or keep this line-up."
+        zone = table.zone(*army.zone)
+        return f"Deploy {zone} the {army.edge} edge. Move any unit, or keep this line-up."
 
     def options(self, view: View) -> Sequence[Order]:
         return [Ready(self.side)]

@@ -9,7 +9,7 @@ from campaigns.engine.dice import Dice
 from campaigns.engine.names import find_units, pick, split_at
 from campaigns.engine.position import Agenda, Decision, Order, Position
 from campaigns.engine.scenario import Scenario
-from campaigns.engine.units import Unit, listed
+from campaigns.engine.units import Unit
 from campaigns.engine.victory import end_battle
 from campaigns.engine.world import Board, Draft, Result, View, World
 from campaigns.errors import Illegal
@@ -45,7 +45,7 @@ class Amend(Order):
         return self.said
 
     def label(self, view: View) -> str:
-        return listed(f"{unit}: {_condition(view, unit)}" for unit in self.units)
+        return "; ".join(f"{unit}: {_condition(view, unit)}" for unit in self.units)
 
     def actors(self) -> tuple[str, ...]:
         return tuple(unit.id for unit in self.units)
@@ -99,7 +99,8 @@ class ResultForm(Decision):
             for unit in view.units.values()
             if (condition := _condition(view, unit)) != "unchanged"
         ]
-        verdict = NameWinner(self.side, view.notes["winner"]).label(view)
+        winner = view.notes["winner"]
+        verdict = "a draw" if winner is None else f"{view.name(winner)} victory"
         return f"The result so far: {verdict}; {'; '.join(changes) or 'nothing changed'}."
 
     def options(self, view: View) -> Sequence[Order]:

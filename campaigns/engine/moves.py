@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from campaigns.engine.names import find_place, find_units, on_table, spelt, tape_unit
-from campaigns.engine.units import Unit, listed
+from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
 from campaigns.errors import Ambiguous, Unreadable, passes
 from campaigns.records import Record
@@ -166,11 +166,3 @@ def route_words(table: Table, path: Sequence[Point]) -> str:
             stretches.append([way, distance])
     steps = ", then ".join(f"{table.length(distance)} {way}" for way, distance in stretches)
     return f"{steps}, to {table.where(path[-1])}"
-
-
-def move_words(table: Table, moves: Sequence[tuple[Unit, Sequence[Point]]]) -> str:
-    """One sentence for each lot of units that go the same way."""
-    ways: dict[str, list[Unit]] = {}
-    for unit, path in moves:
-        ways.setdefault(route_words(table, path), []).append(unit)
-    return "\n".join(f"Move {listed(units)} {way}." for way, units in ways.items())

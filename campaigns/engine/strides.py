@@ -169,11 +169,12 @@ class Stride(TapeMover):
         if self.cap[1] < limit and (piece := table.feature_at(to, self.cap[0])):
             limit, why = self.cap[1], f"into {piece.name}"
         if route.cost > limit + HAIR:
-            cost = table.excess(route.cost, limit)
-            slowed = " over that ground" if route.cost > math.dist(unit.spot, to) + 0.5 else ""
+            cost = f"that is {table.excess(route.cost, limit)}"
+            if route.cost > math.dist(unit.spot, to) + 0.5:
+                cost = f"that move counts as {table.beyond(route.cost, limit)} over that ground"
             raise Illegal(
-                f"{unit} can move {table.length(limit)}{' ' if why else ''}{why}; that is "
-                f"{cost}{slowed}. Say 'toward' to go as far as it can.",
+                f"{unit} can move {table.length(limit)}{' ' if why else ''}{why}; {cost}. "
+                "Say 'toward' to go as far as it can.",
                 anyway,
                 close=route.cost <= limit + table.slack,
             )
@@ -236,9 +237,8 @@ class Placer(TapeMover):
             raise Illegal(f"That puts {self.unit} off the table. Choose a spot on it.")
         depth = table.from_edge(to, self.edge)
         if not near - HAIR <= depth <= far + HAIR:
-            zone = f"{table.length(near)} to {table.length(far)}"
             raise Illegal(
-                f"{self.unit} must deploy {zone} from the {self.edge} edge; that is "
+                f"{self.unit} must deploy {table.zone(near, far)} the {self.edge} edge; that is "
                 f"{table.length(depth)}. Choose a spot in that zone."
             )
         if not self.ground.passable(to):

@@ -171,8 +171,8 @@ class Draft(World):
         if not unit.hidden:
             return unit
         unit = self.put(unit.unmark(HIDDEN))
-        spot = f"{self.table.where(unit.spot)}: {self.table.from_edges(unit.spot)}"
-        place = f"{unit} {why}. Place it at {spot}{self.rules.pose(unit)}."
+        spot = f"{self.table.from_edges(unit.spot)}{self.rules.pose(unit)}"
+        place = f"{unit} {why}. Place it {spot}: {self.table.where(unit.spot)}."
         self.tell("reveal", place, unit.side, seen_by=1 - unit.side, units=(unit.id,), wait=True)
         told = f"{unit} {why}, and is no longer hidden."
         self.tell("reveal", told, unit.side, seen_by=unit.side, units=(unit.id,))

@@ -186,6 +186,9 @@ class HexBoard(Table):
         row, column = (int(self.from_edge(point, edge)) + 1 for edge in (along, across))
         return f"row {row} from {along}, hex {column} from {across}"
 
+    def zone(self, near: float, far: float) -> str:
+        return f"in rows {near + 1:g} to {far + 1:g} from"
+
     def placing(self, feature: Feature) -> str:
         cells = ", ".join(self.square(at) for at in feature.points)
         facing = "" if feature.facing is None else f", facing {heading(feature.facing)}"

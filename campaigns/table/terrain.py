@@ -194,6 +194,12 @@ class Table(Record):
         first, second = (self.length(self.from_edge(point, edge)) for edge in (across, along))
         return f"{first} from {across}, {second.removesuffix(' cm')} from {along}"
 
+    def zone(self, near: float, far: float) -> str:
+        """A strip by its depth, to come before "the south edge"."""
+        if not near:
+            return f"within {self.length(far)} of"
+        return f"{self.length(near)} to {self.length(far)} from"
+
     def placing(self, feature: Feature) -> str:
         """How to lay one piece. A size is west to east, then south to north."""
         if feature.shape in ("line", "polygon"):

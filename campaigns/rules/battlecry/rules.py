@@ -148,7 +148,7 @@ A unit next to an enemy must fire at an adjacent one. Each unit destroyed wins a
         return result
 
     def victory(self, board: Board) -> str:
-        needs = listed(f"{flags_needed(board, side)} for {board.name(side)}" for side in (0, 1))
+        needs = listed(f"{flags_needed(board, s)} for the {board.name(s)} side" for s in (0, 1))
         return (
             f"Each unit or officer destroyed is a flag, and flags win: {needs}. "
             "At the turn limit, objectives decide."

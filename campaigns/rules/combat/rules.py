@@ -129,9 +129,10 @@ A half-track carries ten men, who neither fire nor are fired at."""
         return bool(len(board.army(side, "lost")) < fielded * self.tables["battle"]["breaks_at"])
 
     def victory(self, board: Board) -> str:
-        share = f"{self.tables['battle']['breaks_at']:.0%}"
+        breaks_at = self.tables["battle"]["breaks_at"]
+        share = "half" if breaks_at == 0.5 else f"{breaks_at:.0%} of"
         return (
-            f"A side that loses half its points and {share} of its models is beaten. "
+            f"A side that loses half its points and {share} its models is beaten. "
             "Otherwise objectives decide."
         )
 

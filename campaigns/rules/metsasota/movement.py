@@ -1,13 +1,14 @@
 """Moving, hiding and running away."""
 
 import math
+from collections.abc import Sequence
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way
-from campaigns.engine.moves import move_words, route_words
+from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
 from campaigns.rules.metsasota.volley import targets
-from campaigns.table import HAIR, Point
+from campaigns.table import HAIR, Point, Table
 from campaigns.table.routes import Route
 from campaigns.table.waypoints import from_edge
 
@@ -47,6 +48,15 @@ def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:
     return route, seen
 
 
+def _move_words(table: Table, moves: Sequence[tuple[Unit, Sequence[Point]]], lead: str) -> str:
+    """One sentence for each lot that goes the same way. A `lead` has named the one base."""
+    ways: dict[str, list[Unit]] = {}
+    for unit, path in moves:
+        ways.setdefault(route_words(table, path), []).append(unit)
+    lines = (f"Move {'it' if lead else listed(units)} {way}." for way, units in ways.items())
+    return lead + "\n".join(lines)
+
+
 def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str = "") -> None:
     """Move bases along their routes, and say so to whoever can see them."""
     moves, glimpsed, stopped = [], [], []
@@ -61,7 +71,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
     for hidden in (False, True):
         if lot := [move for move in moves if move[0].hidden == hidden]:
             first = lot[0][0]
-            text = lead + move_words(world.table, [(unit, path) for unit, path, _ in lot])
+            text = _move_words(world.table, [(unit, path) for unit, path, _ in lot], lead)
             for unit in (unit for unit, _, _ in lot if unit.id in stopped):
                 text += f"\n{unit} stops short there: it has run into the enemy."
             limit = world.rules.tables["move"]["and_fire"] + HAIR
@@ -82,7 +92,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             )
             cost = ""
     for found in glimpsed:
-        world.reveal(world.units[found], "is seen crossing open ground")
+        world.reveal(world.units[found], "is seen crossing open ground on its way")
     spot_bases(world)
 
 

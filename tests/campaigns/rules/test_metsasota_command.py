@@ -182,7 +182,7 @@ def test_an_ambush_cuts_a_move_short_and_says_where():
     battle.say("move r1 n 20")
     assert battle["s-r1"].at == (60, 27)
     assert "15 cm north" in battle.told(0)
-    assert "Rifle 1 (xr1) is found at close range. Place it at" in battle.told(0)
+    assert "Rifle 1 (xr1) is found at close range. Place it 60 cm from west" in battle.told(0)
 
 
 def test_a_hidden_base_is_seen_in_the_open_only_in_enemy_sight():

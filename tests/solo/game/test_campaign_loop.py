@@ -31,7 +31,7 @@ def table(session, name):
 
 def test_the_form_starts_from_nothing_changed(session):
     say(session, "result")
-    assert "A draw; nothing changed" in session.prompt().text
+    assert "a draw; nothing changed" in session.prompt().text
     say(session, "done")
     battle = history(session.game)["battles"][0]
     assert battle["winner"] is None
