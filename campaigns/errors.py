@@ -32,11 +32,15 @@ class Illegal(Refusal):
         self.close = close
 
 
+# Stands in for a word that a file lacks, so that the rest of the file can still be checked.
+ABSENT = "\u2205absent"
+
+
 class BadFile(Refusal):
-    """A file that cannot be used, with every fault found in it."""
+    """A file that cannot be used, with every fault in it but those that follow from ABSENT."""
 
     def __init__(self, name: str, faults: Iterable[str]) -> None:
-        self.faults = tuple(faults)
+        self.faults = tuple(fault for fault in faults if ABSENT not in fault)
         if len(self.faults) == 1:
             super().__init__(f"{name}: {self.faults[0]}")
         else:

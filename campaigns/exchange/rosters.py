@@ -73,10 +73,15 @@ def read_roster(path: Path, book: RuleSet | None) -> Roster:
 
 
 def _from_toml(path: Path, book: RuleSet | None) -> Roster:
-    file, faults = validated(RosterFile, read_toml(path), str(path)), []
+    faults: list[str] = []
+    file = validated(RosterFile, read_toml(path), str(path), faults)
     if book and book.id != file.rules:
-        raise BadFile(str(path), [f"rules: it is for {file.rules}, not {book.id}. Use another."])
-    book = book or rules.get(file.rules)
+        fault = f"rules: it is for {file.rules}, not {book.id}. Use another."
+        raise BadFile(str(path), [*faults, fault])
+    try:
+        book = book or rules.get(file.rules)
+    except Refusal as refusal:
+        raise BadFile(str(path), [*faults, f"rules: {refusal}"]) from None
     for number, line in enumerate(file.roster, 1):
         try:
             line.type = book.type_named(line.type).id

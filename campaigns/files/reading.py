@@ -5,7 +5,6 @@ import copy
 import re
 import tomllib
 import unicodedata
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
@@ -18,7 +17,7 @@ from pydantic import (
     ValidationError,
 )
 
-from campaigns.errors import BadFile, suggest
+from campaigns.errors import ABSENT, BadFile, suggest
 
 MAX_BYTES = 1_000_000
 M = TypeVar("M", bound="Section")
@@ -90,33 +89,44 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 
 def validated(model: type[M], data: Any, name: str, faults: list[str] | None = None) -> M:
-    """Given `faults`, a bad key that the file can do without goes there, and reading goes on."""
+    """Given `faults`, a bad key goes there and reading goes on, if the file can be read without it.
+
+    The caller must then refuse the file.
+    """
     try:
         return model.model_validate(data)
     except ValidationError as error:
         errors = error.errors()
     found = [_fault(model, each) for each in errors]
-    if faults is not None:
-        rest = copy.deepcopy(data)
+    if faults is None:
+        raise BadFile(name, found)
+    rest = copy.deepcopy(data)
+    # First without the bad keys, and then with a stand-in for each that turns out to be needed.
+    for stand_in in (None, ABSENT):
         for each in errors:
-            _drop(rest, each["loc"])
-        with suppress(ValidationError):
+            _replace(rest, each["loc"], stand_in)
+        try:
             file = model.model_validate(rest)
+        except ValidationError as error:
+            errors = error.errors()
+        else:
             faults += found
             return file
     raise BadFile(name, found)
 
 
-def _drop(data: Any, location: tuple[int | str, ...]) -> None:
-    """Take out the innermost key on the way to a fault."""
-    table, key = None, None
+def _replace(data: Any, location: tuple[int | str, ...], value: str | None) -> None:
+    """Set the innermost key on the way to a fault, or with None take it out."""
+    table: dict[Any, Any] = {}
+    key = None
     for part in location:
         if isinstance(data, dict):
             table, key, data = data, part, data.get(part)
         elif isinstance(data, list) and isinstance(part, int) and part < len(data):
             data = data[part]
-    if table:
-        table.pop(key, None)
+    table.pop(key, None)
+    if value is not None:
+        table[key] = value
 
 
 def key_path(*location: int | str) -> str:

@@ -79,13 +79,16 @@ def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = Non
     sides = [_side(book, table, entry, index, faults) for index, entry in enumerate(file.sides)]
     objectives = []
     pieces = {feature.name.casefold(): feature for feature in table.features}
+    written = {piece.name.casefold() for piece in file.table.terrain}
     for number, entry in enumerate(file.objectives, 1):
         piece, key = pieces.get(entry.name.casefold()), f"objectives[{number}]"
         at = entry.at or (table.centre(piece) if piece else None)
         holder = side_of(entry.held_by, f"{key}.held_by")
         if at is None:
-            names = (feature.name for feature in table.features)
-            faults.append(f"{key}: give 'at', or name a piece. {suggest(entry.name, names)}")
+            # A piece with a fault of its own is not on the table, but it is no fault to name it.
+            if entry.name.casefold() not in written:
+                near = suggest(entry.name, (feature.name for feature in table.features))
+                faults.append(f"{key}: no piece is '{entry.name}'. Give 'at', or name one. {near}")
         elif not table.contains(at):
             faults.append(f"{key}.at: {list(at)} is off the table. Move it onto the table.")
         else:

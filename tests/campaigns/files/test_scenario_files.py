@@ -53,6 +53,15 @@ def test_every_fault_is_listed_at_once(tmp_path):
     assert len(caught.value.faults) == 5
 
 
+@pytest.mark.parametrize("gone", ['edge = "south"', 'kind = "hill",', 'type = "leader",'])
+def test_a_missing_word_hides_no_other_fault_and_adds_none(tmp_path, gone):
+    with pytest.raises(BadFile) as caught:
+        load(tmp_path, CLEAN.replace(gone, "", 1).replace('"mortar"', '"morter"', 1))
+    missing, misspelt = caught.value.faults
+    assert missing.endswith(f".{gone.split()[0]}: missing. Add it.")
+    assert "Did you mean 'mortar'" in misspelt
+
+
 @pytest.mark.parametrize("name", rules.ids())
 def test_a_random_battle_has_even_forces_and_differs_by_seed(name):
     one, two = (random_scenario(rules.get(name), seed) for seed in (1, 2))
