@@ -6,7 +6,7 @@ from solo.cli.games import open_game, optional_game
 from solo.cli.output import progress
 
 
-@click.command()
+@click.command(short_help="Go over a battle that is finished.")
 @optional_game
 @click.option("--battle", type=int, metavar="N", help="Default: the last that is over.")
 def debrief(game: str | None, battle: int | None) -> None:

@@ -107,7 +107,7 @@ def new(
     saves.remember(path)
     for note in notes:
         click.echo(f"Note: {note}")
-    click.echo(f"Started {start.name} in {path}, with you as {start.sides[mine].name}.")
+    click.echo(f"Started {start.name} in {path}. You command the {start.sides[mine].name} side.")
     click.echo("'solo play' takes it up.")
 
 

@@ -101,7 +101,7 @@ def replay(
         _tell_story(session, battle)
 
 
-@click.command()
+@click.command(short_help="Watch the AI fight a whole campaign against itself.")
 @click.option("--campaign", metavar="CAMPAIGN", default="ilomantsi", help="Default: ilomantsi.")
 @click.option("--seed", type=int, metavar="N", default=1944, help="Another seed, another war.")
 @html_option

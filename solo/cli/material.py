@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _FILE = click.Path(path_type=Path)
 
 
-@click.command()
+@click.command(short_help="Copy a shipped file, as a start for your own.")
 @click.argument("name")
 @click.argument("file", required=False, type=_FILE)
 def copy(name: str, file: Path | None) -> None:
@@ -38,7 +38,7 @@ def copy(name: str, file: Path | None) -> None:
     click.echo(f"Wrote {path}. Edit it, then try it with 'solo check {path}'.")
 
 
-@click.command()
+@click.command(short_help="List every fault in a file of your own.")
 @click.argument("file", type=_FILE)
 @house_rules_flag
 def check(file: Path, house: "RuleSet | None") -> None:
@@ -106,7 +106,7 @@ def _converted(file: Path, book: "RuleSet | None") -> tuple[dict[str, Any], list
     )
 
 
-@click.command("import")
+@click.command("import", short_help="Read a roster, a Memoir '44 scenario or a map.")
 @click.argument("file", type=_FILE)
 @click.option(
     "--rules", "name", metavar="RULES", help="The rule set that a roster or a map is for."
@@ -136,7 +136,7 @@ def import_(
     click.echo(f"Wrote {out}, for 'solo new --{flag}'." if out else "Add -o FILE.toml to keep it.")
 
 
-@click.command()
+@click.command(short_help="Write a roster, losses or a map for another program.")
 @click.argument("what", type=click.Choice(["roster", "losses", "map"], case_sensitive=False))
 @click.argument("source", metavar="[GAME | CAMPAIGN]", required=False)
 @click.option("-o", "out", type=_FILE, metavar="OUT", help="Default: print it. Never overwrites.")

@@ -9,7 +9,7 @@ import click
 from campaigns.errors import Refusal
 
 
-@click.command("my-table")
+@click.command("my-table", short_help="Record your table, terrain and figures.")
 @click.argument("file", required=False, type=click.Path(path_type=Path))
 @click.option("--example", is_flag=True, help="Print a commented file to start from.")
 @click.option("--forget", is_flag=True, help="Go back to tables and armies without limits.")
@@ -21,6 +21,8 @@ def my_table(file: Path | None, example: bool, forget: bool) -> None:
     from campaigns.collection.file import EXAMPLE, load_collection
     from solo import saves
 
+    if bool(file) + example + forget > 1:
+        raise Refusal("FILE, --example and --forget do not go together. Give one at a time.")
     kept = saves.collection_path()
     if example:
         click.echo(EXAMPLE.read_text("utf-8"), nl=False)

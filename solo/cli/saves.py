@@ -10,7 +10,7 @@ from solo.cli.games import open_game
 _COUNT = click.IntRange(min=1)
 
 
-@click.command()
+@click.command(short_help="What if: start a new game from a point in another's history.")
 @click.argument("game")
 @click.argument("new")
 @click.option("--battle", type=_COUNT, metavar="N", help="From the start of this battle.")
@@ -42,7 +42,10 @@ def restore(game: str, backup: int | None, only_list: bool) -> None:
     path = saves.path_of(game)
     copies = backups.listed(path)
     if not copies:
-        raise Refusal(f"{path} has no backup: one is made after each battle. Check the name.")
+        raise Refusal(
+            f"{saves.existing(game)} has no backup yet: one is made after each battle. "
+            "'solo undo' and 'solo branch' also go back."
+        )
     if only_list:
         for number, copy in enumerate(copies, 1):
             made = datetime.fromtimestamp(copy.stat().st_mtime)

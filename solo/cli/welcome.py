@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from campaigns import library, theatre
+from campaigns import library, rules, theatre
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from solo import saves
@@ -36,7 +36,7 @@ def _start(at_terminal: bool) -> Session:
     shipped = sorted(
         library.catalogue("campaigns"), key=lambda c: c["id"] != library.FIRST_CAMPAIGN
     )
-    names = [f"{campaign['name']} ({campaign['rules']})" for campaign in shipped]
+    names = [f"{entry['name']} ({rules.get(entry['rules']).name})" for entry in shipped]
     campaign = theatre.load_campaign(shipped[_ask("campaign", names, at_terminal)]["id"])
     side = _ask("side", [side.name for side in campaign.sides], at_terminal)
     settings = Settings(side, seed=secrets.randbelow(10**6))

@@ -46,8 +46,10 @@ def _weight(course: Course) -> Iterator[str]:
             min(objectives, key=lambda o: world.table.distance(unit.spot, o.at)).name
             for unit in army
         )
-        shares = (f"{counted(count, 'unit')} to {name}" for name, count in nearest.most_common())
-        yield f"By turn {turn} it had sent {listed(shares)}."
+        shares = (
+            f"{counted(count, 'unit')} nearest to {name}" for name, count in nearest.most_common()
+        )
+        yield f"After turn {turn} it had {listed(shares)}."
 
 
 def _hidden(course: Course) -> Iterator[str]:

@@ -73,7 +73,12 @@ def _costliest(course: Course) -> list[tuple[float, Doubt]]:
         if turns[doubt.view.turn] <= 2 and len(studied) < _STUDIED:
             studied.append((doubt.cost(), doubt))
     studied.sort(key=lambda pair: -pair[0])
-    return [(cost, doubt) for cost, doubt in studied[:3] if cost >= _TELLING]
+    # A chance that was missed turn after turn is one lesson.
+    lessons: list[tuple[float, Doubt]] = []
+    for cost, doubt in studied:
+        if cost >= _TELLING and all(doubt.better.order != d.better.order for _, d in lessons):
+            lessons.append((cost, doubt))
+    return lessons[:3]
 
 
 def told(course: Course) -> list[str]:

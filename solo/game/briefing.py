@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from campaigns.engine import Event, View, counted, listed
+from campaigns.engine import Event, Scenario, View, counted, listed
 from campaigns.engine.victory import fielded
 from campaigns.theatre import Campaign
 from solo.game.layout import terrain_list
@@ -17,15 +17,22 @@ def campaign_briefing(campaign: Campaign, side: int) -> Event:
 
 def battle_briefing(view: View) -> tuple[Event, Event]:
     scenario, mine = view.scenario, view.scenario.sides[view.side]
+    edge = "; the edges are diced for" if _diced(scenario) else f", from the {mine.edge} edge"
     lines = [
         scenario.name,
         scenario.briefing,
-        f"You command the {mine.name} side, from the {mine.edge} edge. {mine.briefing}".strip(),
+        f"You command the {mine.name} side{edge}. {mine.briefing}".strip(),
         *aims(view),
         f"Your figures: {_figures(view, view.side)}.",
         f"Enemy figures to have at hand: {_figures(view, 1 - view.side)}.",
     ]
     return Event("briefing", "\n".join(filter(None, lines))), Event("table", terrain_list(view))
+
+
+def _diced(scenario: Scenario) -> bool:
+    """Whether a roll before the battle will settle who has which edge."""
+    offered = "pregame" in scenario.rules.tables["options"] and not scenario.under_way
+    return offered and any(scenario.option(side, "pregame") for side in (0, 1))
 
 
 def forces_briefing(view: View) -> Event:

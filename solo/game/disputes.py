@@ -60,6 +60,14 @@ def refuse(game: Game, journal: Journal, name: str = "") -> Dispute:
     )
 
 
+def can_refuse(game: Game, journal: Journal) -> bool:
+    """Whether play has paused on an enemy order that "can't" would take back."""
+    try:
+        return game.paused and bool(refuse(game, journal))
+    except Illegal:
+        return False
+
+
 def overrule(game: Game, journal: Journal, line: str) -> Dispute | None:
     """The dispute, if a line is a ruling that would have changed a shot just shown."""
     view, chance = game.table_view, game.position.chance

@@ -51,8 +51,8 @@ def put_back(now: View, then: View) -> list[str]:
             continue
         markers = then.rules.markers(old)
         if was != stands or (new and then.rules.facings(new) != then.rules.facings(old)):
-            place = f"{then.table.where(was)}: {then.table.from_edges(was)}{then.rules.pose(old)}"
-            lines.append(f"Put {old} back at {place}.")
+            place = f"{then.table.where(was)}; {then.table.from_edges(was)}{then.rules.pose(old)}"
+            lines.append(f"Put {old} back: {place}.")
         if markers != (now.rules.markers(new) if new and stands else ()):
-            lines.append(f"{old} has {listed(markers) or 'no markers'}.")
+            lines.append(f"Markers on {old}: {listed(markers) or 'none'}.")
     return lines

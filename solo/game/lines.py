@@ -2,13 +2,14 @@
 
 import re
 
-from campaigns.engine import Chance, Deal, Decision, Measure, Step, counted
+from campaigns.engine import Chance, Deal, Decision, Event, Measure, Step, counted
 from campaigns.engine.correction_words import CORRECTIONS, parse_correction
 from campaigns.engine.names import pick
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
 from solo.game.answers import CarriedOut, Correct, Fight, UseDice, decision_for_player
 from solo.game.disputes import last_shot
+from solo.game.queries import hinted
 from solo.game.run import Run, program_dice
 from solo.game.state import Game
 
@@ -102,6 +103,8 @@ def _give_one(run: Run, journal: Journal, part: str) -> None:
         if game.on_form:
             raise Illegal("This battle is on the result form. 'undo' back to choose 'auto'.")
         run.resolve(1)
+    elif part == "follow":
+        run.apply(hinted(game).order, "player")
     elif correction := _correction(game, journal, part):
         run.apply(Correct(correction), "player")
     elif game.paused:
@@ -155,6 +158,7 @@ def _give_faces(run: Run, chance: Chance, part: str) -> None:
         # Whoever typed the whole volley wants to read it whole.
         run.patient = patient and not faces
         run.apply(given, "player")
+        shown = len(run.told)
         run.onward(hurried=True)
         following = run.game.position.chance
         if not (faces and following and following.volley == volley and not run.game.paused):
@@ -164,4 +168,5 @@ def _give_faces(run: Run, chance: Chance, part: str) -> None:
             break
     run.patient = patient
     if faces:
-        run.note(f"Not used: {', '.join(map(str, faces))}.")
+        # Beside the last throw that was used, not under whatever the program threw next.
+        run.told.insert(shown, Event("note", f"Not used: {', '.join(map(str, faces))}."))

@@ -36,6 +36,9 @@ def _standing(view: View) -> str:
     stage = f"turn {view.turn} of {view.scenario.turns}" if view.turn else "deploying"
     mine, theirs = (len(view.army(side, "lost")) for side in (view.side, 1 - view.side))
     held = view.holders.count(view.side), view.holders.count(1 - view.side)
-    objectives = f" You hold {counted(held[0], 'objective')}, the enemy {held[1]}."
-    losses = f"You have lost {counted(mine, 'unit')}, the enemy {theirs}."
-    return f"{view.scenario.name}, {stage}. {losses}{objectives if view.holders else ''}"
+    parts = [f"{view.scenario.name}, {stage}."]
+    if mine or theirs:
+        parts.append(f"You have lost {counted(mine, 'unit')}, the enemy {theirs}.")
+    if any(held):
+        parts.append(f"You hold {counted(held[0], 'objective')}, the enemy {held[1]}.")
+    return " ".join(parts)

@@ -83,8 +83,8 @@ def _chance(chance: Chance, side: int) -> Prompt:
         kind, ask, let = "cards", f"Type {counted(chance.count, 'card')}.", "deal"
     else:
         assert isinstance(chance, Throw)
-        kind, ask, let = "dice", f"Type {counted(chance.count, 'die', 'dice')}.", "throw"
-        ask += " More on the line go to the next throws of this volley." if chance.volley else ""
+        more = ", or several throws at once" if chance.volley else ""
+        kind, ask, let = "dice", f"Type {counted(chance.count, 'die', 'dice')}{more}.", "throw"
     singles = [Option(face, face) for face in faces] if chance.count == 1 else []
     options = (Option("roll", f"Let the program {let}"), *singles)
     verbs = {"roll": f"roll: let the program {let} this time"}

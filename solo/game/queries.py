@@ -1,25 +1,30 @@
 """What the player may ask at any prompt. None of it changes the game."""
 
+import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 
+from ai.choice import Choice
 from campaigns.engine import Decision, Engagement, Event, Odds, ResultForm, View
 from campaigns.engine.correction_words import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
-from campaigns.store import Entry, Journal
+from campaigns.store import Journal
 from solo.game.briefing import aims, forces_briefing
+from solo.game.disputes import can_refuse
 from solo.game.layout import setup_sheet
 from solo.game.prompts import prompt_for
-from solo.game.run import Reasons, ai_choice
+from solo.game.run import ai_choice
 from solo.game.state import Game
+from solo.game.why import why
 
-ANYTIME = {
+_ANYTIME = {
     "map": "map: the table, or the campaign map",
-    "units": "units: every unit that you know of, or your roster",
+    "units": "units: every unit that you know of",
+    "roster": "roster: your troops in the campaign, and their records",
     "options": "options: some orders that you could give now",
     "odds": "odds | odds r1 | odds r1 xr2: the exact odds of shots",
     "hint": "hint: what the AI would do in your place",
+    "follow": "follow: give the order that 'hint' shows",
     "why": "why | why 3: what the enemy weighed for its last order, or in turn 3",
     "debrief": "debrief | debrief 2: the enemy's plan, your mistakes and the luck, after a battle",
     "undo": "undo: back to your last prompt; the same shot throws the same dice",
@@ -27,10 +32,18 @@ ANYTIME = {
     "finish": "finish: let the program fight the rest of this battle",
     "setup": "setup: how to lay out the table as it stands",
     "rules": "rules: a quick reference, and what wins",
-    "log": "log: what has happened lately",
-    "help": "help: this list",
+    "log": "log: what has happened in this turn and the last",
+    "help": "help | help move: this list, or one line of it",
     "quit": "quit: the game is saved after every answer",
 }
+_ANYWAY = {"anyway": "anyway: give the order that was just refused; your tape is right"}
+
+
+def anytime(game: Game) -> dict[str, str]:
+    """The words that every prompt takes, less those with nothing to act on."""
+    idle: tuple[str, ...] = () if game.battle else ("units", "odds", "finish", "setup")
+    idle += () if game.war else ("roster",)
+    return {word: text for word, text in _ANYTIME.items() if word not in idle}
 
 
 def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
@@ -41,21 +54,21 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
     if verb == "debrief":
         return _debrief(game, journal, rest.removeprefix("battle "))
     if line == "log":
-        lately = reversed(list(islice(journal.back(), 80)))
-        return [event for entry in lately for event in entry.events if event.known_to(game.side)]
+        return _log(game, journal)
+    if line == "hint":
+        return [Event("reply", "\n".join(_hint(game))), Event("reply", "  Or just: follow")]
     asked: dict[str, Callable[[], Iterator[str]]] = {
-        "help": lambda: _help(game),
-        "?": lambda: _help(game),
+        "help": lambda: _help(game, rest),
+        "?": lambda: _help(game, rest),
         "units": lambda: _units(game),
         "roster": lambda: _roster(game),
-        "options": lambda: _options(game),
-        "hint": lambda: _hint(game),
+        "options": lambda: _options(game, journal),
         "setup": lambda: iter([setup_sheet(_table(game))]),
         "rules": lambda: _rules(game),
         "odds": lambda: _odds(_table(game), rest),
-        "why": lambda: _why(game, journal, rest),
+        "why": lambda: why(game, journal, rest),
     }
-    if verb not in asked or (rest and verb not in ("odds", "why", "help")):
+    if verb not in asked or (rest and verb not in ("odds", "why", "help", "?")):
         return None
     return [Event("reply", "\n".join(asked[verb]()))]
 
@@ -68,18 +81,33 @@ def _debrief(game: Game, journal: Journal, number: str) -> list[Event]:
     return debrief(game, journal, int(number) if number else None)
 
 
+def _log(game: Game, journal: Journal) -> list[Event]:
+    entries = journal.back()
+    seen = (e for entry in entries for e in reversed(entry.events) if e.known_to(game.side))
+    lately, turns = [], 0
+    for event in seen:
+        lately.append(event)
+        turns += event.kind == "turn"
+        if turns == 2:
+            break
+    return lately[::-1]
+
+
 def _table(game: Game) -> View:
     if game.table_view is None:
         raise Illegal("No battle is on the table. 'map' shows the campaign.")
     return game.table_view
 
 
-def _help(game: Game) -> Iterator[str]:
+def _help(game: Game, topic: str) -> Iterator[str]:
     prompt = prompt_for(game)
-    sections = {"Now:": prompt.verbs if prompt else None, "At any time:": ANYTIME}
-    if game.battle and not (prompt and prompt.kind == "form"):
-        more = {"anyway": "anyway: give the order that was just refused; your tape is right"}
-        sections["When the real table disagrees:"] = CORRECTIONS | more
+    sections = {"Now:": (prompt and prompt.verbs) or {}, "At any time:": anytime(game)}
+    if game.battle and not game.on_form:
+        sections["When the real table disagrees:"] = CORRECTIONS | _ANYWAY
+    every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]
+    if topic and (asked := [f"  {text}" for verb, text in every if verb.startswith(topic)]):
+        yield from asked
+        return
     for title, verbs in sections.items():
         if verbs:
             yield title
@@ -89,7 +117,8 @@ def _help(game: Game) -> Iterator[str]:
 
 def _rules(game: Game) -> Iterator[str]:
     yield f"{game.rules.credit}."
-    yield game.rules.reference
+    # The screen breaks long lines for itself. A line with gaps in it is a row of a chart.
+    yield re.sub(r"\n  (?!.*   )", " ", game.rules.reference)
     yield from aims(game.view) if game.battle else game.view.summary()
 
 
@@ -119,8 +148,8 @@ def _roster(game: Game) -> Iterator[str]:
             yield from (f"      {line}" for line in row.record[-2:])
 
 
-def _options(game: Game) -> Iterator[str]:
-    prompt = prompt_for(game)
+def _options(game: Game, journal: Journal) -> Iterator[str]:
+    prompt = prompt_for(game, can_refuse(game, journal))
     for option in prompt.options if prompt else ():
         odds = f" [{odds_words(option.odds)}]" if option.odds else ""
         yield f"  {option.say}: {option.label}{odds}"
@@ -128,7 +157,8 @@ def _options(game: Game) -> Iterator[str]:
         yield "The game is over."
 
 
-def _hint(game: Game) -> Iterator[str]:
+def hinted(game: Game) -> Choice:
+    """What the AI would do in the player's place."""
     decision = game.position.prompt
     if (
         game.paused
@@ -136,7 +166,11 @@ def _hint(game: Game) -> Iterator[str]:
         or isinstance(decision, Engagement | ResultForm)
     ):
         raise Illegal("A hint is for your own orders. Answer this prompt first.")
-    choice, view = ai_choice(game, decision), game.view
+    return ai_choice(game, decision)
+
+
+def _hint(game: Game) -> Iterator[str]:
+    choice, view = hinted(game), game.view
     yield f"Hint: {choice.order.label(view)}."
     if choice.reason:
         yield f"  Why: {choice.reason}."
@@ -161,39 +195,3 @@ def _odds(view: View, text: str) -> Iterator[str]:
                 yield f"  {firer} at {target}, {away}{', no sight' * blind}: {odds_words(odds)}"
     if not found:
         yield "No shot is in range and in sight."
-
-
-def _why(game: Game, journal: Journal, text: str) -> Iterator[str]:
-    turn = text.removeprefix("turn ")
-    if turn and not (turn.isdecimal() and len(turn) < 5):
-        raise Unreadable("Type 'why' for the enemy's last order, or 'why 3' for all of turn 3.")
-    fighting = game.battle is not None and not game.battle.world.over
-    battle, found = game.number if game.battle else len(game.battles), []
-    for entry in journal.back():
-        reasons = entry.reasons
-        if 0 < entry.battle < battle:
-            break
-        if entry.battle != battle or not battle or not reasons or reasons.side == game.side:
-            continue
-        if reasons.weighed and not (reasons.secret and fighting) and turn in ("", str(entry.turn)):
-            found.append(entry)
-            if not turn and any(event.known_to(game.side) for event in entry.events):
-                found = [entry]
-                break
-    for entry in reversed(found if turn else found[:1]):
-        yield from _explained(entry, secrets=not fighting)
-    if not found:
-        yield "The enemy has given no order that it can explain yet."
-    elif fighting:
-        yield "Scores are in points of worth. Anything secret is withheld until the battle is over."
-
-
-def _explained(entry: Entry, secrets: bool) -> Iterator[str]:
-    reasons: Reasons = entry.reasons
-    yield f"Turn {entry.turn}: {reasons.label}. Why: {reasons.reason}."
-    for option in reasons.weighed:
-        if secrets or not option.secret:
-            terms = ", ".join(f"{name} {value:+.2f}" for name, value in option.terms)
-            yield f"  {option.score:+.2f}  {option.label}" + (
-                f"\n         {terms}" if terms else ""
-            )

@@ -11,11 +11,12 @@ def event_text(event: Event, side: int | None) -> str:
     """An event as one side reads it: an enemy order has its number, its cost and its reason."""
     lines = worded(event.text, side).split("\n")
     if event.cost:
-        lines[-1 if event.kind == "move" else 0] += f"   [{event.cost}]"
+        lines[0] += f"   [{event.cost}]"
     if event.why and event.side != side:
         lines.append(worded(f"Why: {event.why}.", side))
     if not event.number:
-        return "\n".join(lines)
+        # The dice go under their shot, as they do under a number.
+        return ("\n  " if event.faces or event.target else "\n").join(lines)
     number = f"{event.number}. "
     return number + f"\n{' ' * len(number)}".join(lines)
 

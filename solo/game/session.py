@@ -1,6 +1,7 @@
 """One open game. Each line is carried out whole or not at all, and saved before it is shown."""
 
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from campaigns import theatre
@@ -57,11 +58,7 @@ class Session:
         return moved
 
     def prompt(self, word_moves: bool = True) -> Prompt | None:
-        try:
-            can_refuse = self.game.paused and bool(disputes.refuse(self.game, self.journal))
-        except Illegal:
-            can_refuse = False
-        return prompt_for(self.game, can_refuse, word_moves)
+        return prompt_for(self.game, disputes.can_refuse(self.game, self.journal), word_moves)
 
     def recent(self) -> list[Event]:
         """What the player was last shown, to show again when a game is taken up."""
@@ -70,7 +67,7 @@ class Session:
             events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
             if entry.by == "player" or (entry.kind == "result" and self.game.war):
                 break
-        return events[-40:]
+        return _folded(events)[-40:]
 
     def answer(self, text: str, step: int | None = None, patient: bool = True) -> list[Event]:
         """Carry out a typed line, and return what the player is to read.
@@ -80,7 +77,7 @@ class Session:
         try:
             if self.refresh() and step is None or step not in (None, self.step):
                 raise Stale("The game has moved on since that prompt. Look again, then answer.")
-            return self._answer(lines.tidy(text), patient)
+            return _folded(self._answer(lines.tidy(text), patient))
         except Refusal as refusal:
             refusal.args = (self._worded(refusal),)
             raise
@@ -191,3 +188,14 @@ class Session:
             run.resolve(1, progress)
             self._commit(run)
             yield run.told
+
+
+def _folded(events: list[Event]) -> list[Event]:
+    """A note that comes several times running is told once."""
+    told = []
+    for event, alike in groupby(events):
+        if (times := len(list(alike))) > 1 and event.kind == "note":
+            told.append(event.but(text=f"{event.text.removesuffix('.')} ({times} times)."))
+        else:
+            told += [event] * times
+    return told

@@ -8,14 +8,15 @@ from prompt_toolkit.document import Document
 from campaigns.engine.correction_words import CORRECTIONS
 from campaigns.engine.names import plain
 from solo.game.prompts import Prompt
-from solo.game.queries import ANYTIME
+from solo.game.queries import anytime
 from solo.game.state import Game
 
 
 class Orders(Completer):
     def __init__(self, game: Game, prompt: Prompt) -> None:
         says = (option.say.split()[0] for option in prompt.options)
-        self.verbs = [*(prompt.verbs or ()), *says, *ANYTIME, *(CORRECTIONS if game.battle else ())]
+        corrections = CORRECTIONS if game.battle else ()
+        self.verbs = [*(prompt.verbs or ()), *says, *anytime(game), *corrections]
         self.nouns = ["to", "toward", "at", "anyway", *_names(game), *prompt.faces]
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:

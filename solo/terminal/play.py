@@ -16,8 +16,9 @@ Reader = Callable[[Game, Prompt], str]
 
 
 def cue(prompt: Prompt) -> str:
-    if prompt.kind == "pause":
-        return f"[Enter: done | {' | '.join(option.say for option in prompt.options[1:])}] "
+    if prompt.kind in ("pause", "measure"):
+        others = (option.say for option in prompt.options if option.say != prompt.default)
+        return f"[Enter: {' | '.join([str(prompt.default), *others])}] "
     return f"[Enter: {prompt.default}] > " if prompt.default else "> "
 
 
@@ -60,10 +61,17 @@ def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bo
     return prompt
 
 
+def _resumed(session: Session) -> list[Event]:
+    before = previously(session)
+    if any(event.kind == "table" for event in before):
+        before.append(Event("briefing", "Where you left off (the list above includes this)"))
+    return [*before, *session.recent()]
+
+
 def play(session: Session, listen: bool = True) -> None:
     """Play until the player quits or the input ends. Every answer is saved already."""
     screen = Screen()
-    prompt = present(screen, session, [*previously(session), *session.recent()], fresh=True)
+    prompt = present(screen, session, _resumed(session), fresh=True)
     read = _keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else _piped
     while listen:
         try:
@@ -78,4 +86,5 @@ def play(session: Session, listen: bool = True) -> None:
             screen.refuse(str(refusal))
             if session.step != step:
                 prompt = present(screen, session, session.recent(), fresh=True)
-    screen.say(f"Saved in {session.journal.path}. 'solo' takes it up again.", "dim")
+    then = "starts a new campaign" if session.game.result else "takes it up again"
+    screen.say(f"Saved in {session.journal.path}. 'solo' {then}.", "dim")

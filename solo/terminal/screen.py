@@ -22,9 +22,11 @@ _STYLES = {
     "objective": "magenta",
     "correction": "green",
 }
-_SPACED = ("turn", "briefing", "result", "battle", "table")
+_SPACED = ("turn", "briefing", "result", "battle", "table", "chart")
 # Longer menus than this are left to the 'options' command.
 _MENU = 6
+# A line never breaks before a label or a square, inside a length, or inside a cost.
+_UNBROKEN = re.compile(r" \(\w+\)|\d cm\b|\[[^][]{1,20}\]")
 
 
 def map_of(game: Game, columns: int) -> Text:
@@ -45,17 +47,19 @@ class Screen:
         # The verbs are listed when they change, not at every prompt.
         self._reminded: dict[str, str] | None = None
 
-    def say(self, text: str, style: str = "") -> None:
+    def say(self, text: str, style: str = "", hang: bool = False) -> None:
         for line in text.split("\n"):
-            quiet = line.lstrip().startswith("Why: ")
-            self.console.print(Text(self._wrapped(line), "dim" if quiet else style), soft_wrap=True)
+            look = "dim" if line.lstrip().startswith("Why: ") else style
+            self.console.print(Text(self._wrapped(line, hang), look), soft_wrap=True)
 
-    def _wrapped(self, line: str) -> str:
-        """A long line keeps its indent, or hangs under its number."""
+    def _wrapped(self, line: str, hang: bool = False) -> str:
+        """A long line hangs under its indent or its number, and with `hang` under its start."""
         lead = re.match(r"\d+\. | +", line)
-        indent = " " * (lead.end() + 2) if lead else ""
+        indent = " " * (lead.end() + 2 if lead else 4 * hang)
         width = max(min(self.console.width, 110), 30)
-        return textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        line = _UNBROKEN.sub(lambda kept: kept[0].replace(" ", "\xa0"), line)
+        lines = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        return lines.replace("\xa0", " ")
 
     def draw(self, game: Game) -> None:
         self.console.print(map_of(game, self.console.width), soft_wrap=True)
@@ -72,7 +76,7 @@ class Screen:
                 title, _, text = text.partition("\n")
                 self.say(title, "bold")
             if text:
-                self.say(text, _STYLES.get(event.kind, ""))
+                self.say(text, _STYLES.get(event.kind, ""), hang=event.kind not in _SPACED)
 
     def status(self, game: Game) -> None:
         view = game.table_view
@@ -83,7 +87,7 @@ class Screen:
         if prompt.kind == "pause":
             return
         self.say(prompt.text, "bold green")
-        if prompt.kind in ("dice", "cards"):
+        if prompt.kind in ("dice", "cards", "measure"):
             return
         if len(prompt.options) <= _MENU:
             for option in prompt.options:

@@ -26,7 +26,7 @@ _LOOKS = {
     "ford": ("-", "cyan"),
     "bridge": ("=", "bold white"),
     "building": ("#", "magenta"),
-    "hedge": ("+", "green"),
+    "hedge": ("@", "green"),
     "wall": ("_", "white"),
     "fence": ("|", "yellow"),
     "trench": ("u", "red"),

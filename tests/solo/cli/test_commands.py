@@ -49,6 +49,8 @@ def test_new_never_overwrites(home):
     [
         ("show", "no game yet"),
         ("show nothing", "There is no game 'nothing'"),
+        ("restore nothing", "There is no game 'nothing'"),
+        ("my-table mine.toml --forget", "do not go together"),
         ("new g", "exactly one of"),
         ("new g --scenario utroi", "Did you mean 'utrio'"),
         ("new g --scenario missing.toml", "cannot be read"),

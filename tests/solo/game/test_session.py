@@ -4,9 +4,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaigns import library
+from campaigns import library, rules
 from campaigns.errors import Refusal
-from campaigns.files.scenarios import load_scenario
+from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.store import Stale
 from solo.game.reports import situation
 from solo.game.session import Session
@@ -213,7 +213,7 @@ def test_real_dice_are_typed_a_volley_to_a_line(tmp_path):
     assert "fires at Rifle 1 (xr1)" in session.prompt().text
     told = say(session, "1 2 3 4 4")
     assert [f"Rolled {face}:" in told for face in (1, 2, 3)] == [True] * 3
-    assert "Not used: 4, 4" in told
+    assert told.index("Not used: 4, 4") < told.index("North turn")
     assert "add pinned" in told
 
 
@@ -350,3 +350,48 @@ def test_anyway_belongs_to_its_own_order_and_lists_are_given_one_by_one(tmp_path
 def test_a_move_that_gives_up_a_shot_says_so(tmp_path):
     session = skirmish(tmp_path, [unit("rifle", 55, 35)])
     assert "Too far to fire this turn: your HMG 1" in say(session, "move h1 e 12")
+
+
+def test_follow_gives_the_order_that_the_hint_showed(tmp_path):
+    session = skirmish(tmp_path, [unit("rifle", 60, 85)])
+    say(session, say(session, "hint").split("Type: ")[1].split("\n")[0])
+    typed = session.game
+    say(session, "undo", "follow")
+    assert session.game == typed
+
+
+def test_help_and_log_keep_to_what_is_asked(tmp_path):
+    session = skirmish(tmp_path)
+    assert say(session, "help undo").strip().startswith("undo: ")
+    assert "roster" not in say(session, "help")
+    say(session, "", "")
+    assert sum(event.kind == "turn" for event in session.answer("log")) == 2
+    assert "Lay the table" not in say(session, "log")
+
+
+def test_why_explains_the_shot_just_shown_and_not_an_older_order(tmp_path):
+    session = shot_at(tmp_path)
+    last = next(entry for entry in session.journal.back() if entry.by == "ai")
+    assert not last.events
+    assert say(session, "why").startswith(f"Turn {last.turn}: {last.reasons.label}.")
+
+
+def test_a_note_that_repeats_is_told_once(tmp_path):
+    forest = [piece("wood", "Forest", rect=[60, 70, 118, 38])]
+    north = [unit("rifle", x, 85) for x in range(20, 101, 10)] + [unit("leader", 60, 88)]
+    aims, command = [{"name": "Cross", "at": [60, 30]}], ({}, {"command": 3})
+    session = start(tmp_path, scenario("metsasota", SOUTH, north, forest, command, objectives=aims))
+    told = say(session, "", "")
+    assert told.count("out of your sight") == told.count("1 point spent out of your sight (") == 1
+
+
+def test_the_briefing_names_no_edge_that_a_roll_may_change(tmp_path):
+    session = start(tmp_path, random_scenario(rules.get("pips"), 1), dice="all")
+    assert "You command the Blue side; the edges are diced for." in session.recent()[0].text
+
+
+def test_undo_names_the_markers_to_put_back(tmp_path):
+    session = skirmish(tmp_path)
+    say(session, "set r1 pinned", "set r1 ok")
+    assert "Markers on your Rifle 1 (r1): pinned." in say(session, "undo")
+    assert "Markers on your Rifle 1 (r1): none." in say(session, "undo")
