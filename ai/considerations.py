@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,16 @@ from campaigns.table.waypoints import distances, from_edge
 
 Terms = dict[str, Row]
 Cells = NDArray[np.intp]
+
+
+class Duel(NamedTuple):
+    """At each waypoint: a unit's best shot `now` and `later`, and in a row for each enemy, that
+    one's fire if the unit is `silent`, and the less that it fires back if the unit is `firing`."""
+
+    now: Row
+    later: Row
+    silent: Row
+    firing: Row
 
 
 class Appraisal(Field):
@@ -59,23 +70,30 @@ class Appraisal(Field):
             "support": weight["support"] * self.support(unit, cells),
         }
         if self.view.enemies:
-            shots = self.all_shots(unit)[:, cells]
-            worth = self.enemy_worth[:, None]
-            later = (self.all_shots(unit, later=True)[:, cells] * worth).max(axis=0)
-            now = (shots * worth).max(axis=0)
+            fight = self.duel(unit)
+            now = fight.now[cells]
             terms["harm dealt"] = weight["harm_dealt"] * now * fires
             if self.turns_left > 1:
-                terms["field of fire"] = weight["field_of_fire"] * (now + later) / 2
-            terms["harm risked"] = -weight["harm_risked"] * self.risk(unit, cells, shots * fires)
+                terms["field of fire"] = weight["field_of_fire"] * (now + fight.later[cells]) / 2
+            terms["harm risked"] = -weight["harm_risked"] * self.risk(unit, cells, fires)
         return terms
 
-    def risk(self, unit: Unit, cells: Cells, struck: Row) -> Row:
-        """The worth that it expects to lose. An enemy that it has `struck` first fires less."""
-        now, later = (self.all_threats(unit, later)[:, cells] for later in (False, True))
-        threats = now + self.doctrine["enemy_closes"] * np.maximum(later - now, 0)
-        expected = self.attention(unit) @ (threats * (1 - np.minimum(struck, 1)))
+    def duel(self, unit: Unit) -> Duel:
+        def weigh() -> Duel:
+            shots, worth = self.all_shots(unit), self.enemy_worth[:, None]
+            now, later = self.all_threats(unit), self.all_threats(unit, later=True)
+            threats = now + self.doctrine["enemy_closes"] * np.maximum(later - now, 0)
+            best = (shots * worth).max(axis=0), (self.all_shots(unit, True) * worth).max(axis=0)
+            return Duel(*best, threats, threats * (1 - np.minimum(shots, 1)))
+
+        return self.shared("duel", unit, weigh)
+
+    def risk(self, unit: Unit, cells: Cells, fires: Row | float) -> Row:
+        """The worth that it expects to lose."""
+        fight, attention = self.duel(unit), self.attention(unit)
+        silent, firing = (attention @ fight.silent)[cells], (attention @ fight.firing)[cells]
         # It can be lost only once, however many fire at it.
-        risk: Row = self.worth(unit) * (1 - np.exp(-expected))
+        risk: Row = self.worth(unit) * (1 - np.exp(-np.where(fires, firing, silent)))
         return risk
 
     def objective(self, unit: Unit, cells: Cells) -> Row:
@@ -97,15 +115,26 @@ class Appraisal(Field):
         row: Row = urgency * (prize * (turns == 0) - weight["advance"] * turns)
         return row
 
+    @cached_property
+    def _company(self) -> tuple[list[str], Cells, Row, Row]:
+        """The friends in view, the nearest to each waypoint, and the gaps to it and the next."""
+        friends = [unit for unit in self.view.friends if not unit.hidden]
+        nobody = np.full(len(self.lattice), np.inf)
+        gaps = np.array([*(distances(self.table, unit.spot) for unit in friends), nobody])
+        nearest, first = gaps.argmin(axis=0), gaps.min(axis=0)
+        gaps[nearest, np.arange(len(nearest))] = np.inf
+        return [unit.id for unit in friends], nearest, first, gaps.min(axis=0)
+
     def support(self, unit: Unit, cells: Cells) -> Row:
         """1 with a friend near enough to help, but less when so near that one shell takes both.
 
         Hidden friends do not count: the reasons given would point to them.
         """
-        friends = [u.spot for u in self.view.friends if u.id != unit.id and not u.hidden]
-        if not friends:
+        friends, nearest, first, second = self._company
+        if friends in ([], [unit.id]):
             return np.zeros(len(cells))
-        gap = np.min([distances(self.table, spot)[cells] for spot in friends], axis=0)
+        own = friends.index(unit.id) if unit.id in friends else -1
+        gap = np.where(nearest[cells] == own, second[cells], first[cells])
         near = self.table.grid * 1.5
         crowded = self.doctrine["crowding"] * (gap < self.rules.base * 1.9)
         row: Row = np.clip(2 - gap / near, 0, 1) - crowded

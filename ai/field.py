@@ -3,15 +3,16 @@
 Everything is in points of worth, and comes from the rule set's own exact odds.
 """
 
-from collections.abc import Hashable
-from functools import cached_property
-from typing import cast
+from collections.abc import Callable, Hashable
+from functools import cached_property, partial
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ai.doctrine import Doctrine
 from campaigns.engine import Odds, TapeRules, Unit, View
+from campaigns.memo import T
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.waypoints import distances, inside
 
@@ -24,7 +25,10 @@ class Field:
         self.rules = cast(TapeRules, view.rules)
         self.table, self.lattice = view.table, view.table.lattice
         self.sight = self.rules.sight(view.table)
+        # Each unit has rows for every kind of enemy, and a large battle must not lose them.
+        self.table.rows.make_room(len(view.units) * 50)
         self._rows: dict[Hashable, Row] = {}
+        self._ruled: dict[str, dict[Hashable, Any]] = {}
 
     def worth(self, unit: Unit) -> float:
         """A whole unit's points, scaled by how much the doctrine prizes its type."""
@@ -87,64 +91,88 @@ class Field:
     def _pair(self, firer: Unit, target: Unit) -> tuple[Hashable, ...]:
         return (self.doctrine.basis, self.rules.profile(firer), self.rules.profile(target))
 
-    def shots(self, firer: Unit, target: Unit, closing: float = 0.0) -> Row:
+    def _shots(self, firer: Unit, target: Unit, closing: float) -> Row:
         """From each waypoint: the share of a target that one shot takes.
 
         With `closing`, the shot is one taken later, after coming that much nearer.
         """
-        cover = self._enemy_cover[target.id]
+        bands, chart = self._chart(firer, target, (self._enemy_cover[target.id],))
+        # Half the tape's slack keeps it from counting on a range that is only just made.
+        nearer = closing + self.table.gap - self.table.slack / 4
+        far = distances(self.table, target.spot) - nearer
+        return self._seen(chart[0][np.searchsorted(bands, far)], target, closing)
 
-        def sweep() -> Row:
-            bands, chart = self._chart(firer, target, (cover,))
-            # Half the tape's slack keeps it from counting on a range that is only just made.
-            nearer = closing + self.table.gap - self.table.slack / 4
-            far = distances(self.table, target.spot) - nearer
-            return self._seen(chart[0][np.searchsorted(bands, far)], target, closing)
-
-        key = ("shots", self._pair(firer, target), target.spot, cover, closing)
-        return self._ruled(self.table.rows.get(key, sweep), firer, target, closing)
-
-    def threat(self, firer: Unit, target: Unit, closing: float = 0.0) -> Row:
+    def _threat(self, firer: Unit, target: Unit, closing: float) -> Row:
         """At each waypoint: the share of a friend that one enemy's shot would take."""
-
-        def sweep() -> Row:
-            names, cover = self.covers(target)
-            bands, chart = self._chart(firer, target, names)
-            far = distances(self.table, firer.spot) - closing - self.table.gap
-            return self._seen(chart[cover, np.searchsorted(bands, far)], firer, closing)
-
-        key = ("threat", self._pair(firer, target), firer.spot, closing)
-        return self._ruled(self.table.rows.get(key, sweep), target, firer, closing)
+        names, cover = self.covers(target)
+        bands, chart = self._chart(firer, target, names)
+        far = distances(self.table, firer.spot) - closing - self.table.gap
+        return self._seen(chart[cover, np.searchsorted(bands, far)], firer, closing)
 
     def _seen(self, row: Row, enemy: Unit, closing: float) -> Row:
         # Whoever moves first may yet come round the corner.
         unseen = self.doctrine["round_corner"] if closing else 0.0
         return np.where(self.sight.row(enemy.spot), row, row * unseen)
 
-    def _ruled(self, row: Row, friend: Unit, enemy: Unit, closing: float) -> Row:
-        """The player's "no sight" holds for the spot where a friend now stands."""
-        if closing or friend.at is None or self.view.ruling("sight", friend, enemy) is not False:
-            return row
-        row = row.copy()
-        row[self.here(friend)] = 0.0
-        return row
-
     @cached_property
     def _enemy_cover(self) -> dict[str, str]:
         return {enemy.id: self.rules.cover(self.view, enemy) for enemy in self.view.enemies}
 
+    @cached_property
+    def _postures(self) -> tuple[Hashable, ...]:
+        """All that each enemy's rows depend on."""
+        return tuple(
+            (
+                self.rules.profile(enemy),
+                enemy.spot,
+                self._enemy_cover[enemy.id],
+                self.closing(enemy),
+            )
+            for enemy in self.view.enemies
+        )
+
+    @cached_property
+    def _front(self) -> dict[Hashable, Any]:
+        """The enemy stands still through our turn, so its arrays outlast one decision."""
+        return self.table.fronts.get((self.doctrine.basis, self._postures), dict)
+
+    def _blind(self, unit: Unit) -> list[int]:
+        """The enemies that the player has said a friend cannot see from where it stands."""
+        if unit.at is None or all(each.kind != "sight" for each in self.view.rulings_on(unit)):
+            return []
+        ruled = (self.view.ruling("sight", unit, enemy) for enemy in self.view.enemies)
+        return [index for index, sees in enumerate(ruled) if sees is False]
+
+    def shared(self, name: Hashable, unit: Unit, make: Callable[[], T]) -> T:
+        """Arrays about a friend and the enemy, made once for all the friends that are alike."""
+        key = (name, self.rules.profile(unit), self.closing(unit))
+        kept = self._ruled.setdefault(unit.id, {}) if self._blind(unit) else self._front
+        if key not in kept:
+            kept[key] = make()
+        return cast(T, kept[key])
+
     def _stack(self, kind: str, unit: Unit, later: bool) -> Row:
-        """One row for each enemy. Friends that are alike share it."""
-        key = (kind, self.rules.profile(unit), later, unit.id if self.view.rulings else "")
-        if key not in self._rows:
+        """One row for each enemy."""
+
+        def row(enemy: Unit) -> Row:
+            if kind == "shots":
+                return self._shots(unit, enemy, self.closing(unit) * later)
+            return self._threat(enemy, unit, self.closing(enemy) * later)
+
+        def stack() -> Row:
+            enemies, memo = self.view.enemies, self.table.rows
+            own = (kind, later, self.doctrine.basis, self.rules.profile(unit), self.closing(unit))
             rows = [
-                self.shots(unit, enemy, self.closing(unit) * later)
-                if kind == "shots"
-                else self.threat(enemy, unit, self.closing(enemy) * later)
-                for enemy in self.view.enemies
+                memo.get((own, posture), partial(row, enemy))
+                for enemy, posture in zip(enemies, self._postures, strict=True)
             ]
-            self._rows[key] = np.array(rows).reshape(len(rows), len(self.lattice))
-        return self._rows[key]
+            stacked = np.array(rows).reshape(len(rows), len(self.lattice))
+            for index in self._blind(unit):
+                if not (later and self.closing(unit if kind == "shots" else enemies[index])):
+                    stacked[index, self.here(unit)] = 0.0
+            return stacked
+
+        return self.shared((kind, later), unit, stack)
 
     def all_shots(self, unit: Unit, later: bool = False) -> Row:
         return self._stack("shots", unit, later)

@@ -11,6 +11,9 @@ class Memo:
         self._size = size
         self._kept: dict[Hashable, Any] = {}
 
+    def make_room(self, size: int) -> None:
+        self._size = max(self._size, size)
+
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         found: T
         try:

@@ -1,7 +1,7 @@
 """Moving and placing units with a tape."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
 
 import numpy as np
@@ -38,11 +38,21 @@ class TapeMover(Mover):
         """The waypoints with room for it."""
         return self._room({self.unit.id}, taken)
 
-    def _room(self, moving: Container[str], taken: Sequence[Point]) -> Mask:
-        mask = self.ground.open.copy()
-        for spot in [*(u.spot for u in self.board.on_table() if u.id not in moving), *taken]:
-            mask[self._covered(spot)] = False
+    def _room(self, moving: Set[str], taken: Sequence[Point]) -> Mask:
+        bases = self.board.kept(("bases", self.base), self._bases).copy()
+        for key in moving:
+            if (unit := self.board.units.get(key)) and unit.status == "table":
+                bases[self._covered(unit.spot)] -= 1
+        for spot in taken:
+            bases[self._covered(spot)] += 1
+        mask: Mask = self.ground.open & (bases == 0)
         return mask
+
+    def _bases(self) -> NDArray[np.intp]:
+        """How many bases are in the way at each waypoint."""
+        covered = [self._covered(unit.spot) for unit in self.board.on_table()]
+        cells = np.concatenate(covered) if covered else np.zeros(0, dtype=np.intp)
+        return np.bincount(cells, minlength=len(self.table.lattice))
 
     def _covered(self, spot: Point) -> NDArray[np.intp]:
         return self.table.memo.get(

@@ -1,11 +1,13 @@
 """A battle's state: whole (World), being edited (Draft), or as one side knows it (View)."""
 
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from campaigns.engine.events import Event
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
+from campaigns.memo import Memo, T
 from campaigns.records import Record
 from campaigns.table import Point, Table
 
@@ -55,6 +57,10 @@ class Board(Record):
     def over(self) -> bool:
         return self.result is not None
 
+    def kept(self, key: Hashable, find: Callable[[], T]) -> T:
+        """Something that follows from the board alone. A view, which never changes, keeps it."""
+        return find()
+
     def name(self, side: int) -> str:
         return self.scenario.sides[side].name
 
@@ -71,6 +77,14 @@ class Board(Record):
         """The range between two units, as the player measures ranges."""
         return max(self.distance(a, b) - self.scenario.table.gap, 0.0)
 
+    def rulings_on(self, unit: Unit | None) -> Sequence[Ruling]:
+        """Those that name a unit, whether they still hold or not. With None, all of them."""
+        if unit is None:
+            return self.rulings
+        return self.kept(
+            ("rulings", unit.id), lambda: [r for r in self.rulings if unit.id in r.units]
+        )
+
     def ruled(self, kind: str, *units: Unit) -> list[Any]:
         """The values of the rulings of one kind that still hold for these units, oldest first."""
         if not self.rulings:
@@ -78,7 +92,7 @@ class Board(Record):
         spots = {unit.id: unit.at for unit in units}
         return [
             ruling.value
-            for ruling in self.rulings
+            for ruling in self.rulings_on(units[0] if units else None)
             if ruling.kind == kind
             and ruling.turn in (None, self.turn)
             and dict(zip(ruling.units, ruling.spots, strict=True)) == spots
@@ -95,6 +109,13 @@ class View(Board):
     side: int
     secret: dict[str, Any]
     unseen: tuple[Unit, ...]
+
+    @cached_property
+    def _memo(self) -> Memo:
+        return Memo(1_000)
+
+    def kept(self, key: Hashable, find: Callable[[], T]) -> T:
+        return self._memo.get(key, find)
 
     @cached_property
     def friends(self) -> list[Unit]:

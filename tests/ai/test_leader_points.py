@@ -103,6 +103,17 @@ def test_it_shells_a_cluster():
     assert math.dist(call.at, (60, 81)) < 4
 
 
+def test_among_many_enemies_it_shells_the_thickest_that_it_can_see():
+    wood = piece("wood", "Screen", rect=[25, 45, 30, 10])
+    south = [unit("leader", 60, 5), unit("battery")]
+    unseen = [unit("hmg", x, y) for x in (5, 8, 11) for y in (77, 80, 83)]
+    thin = [unit("hmg", x, 86) for x in range(50, 85, 8)]
+    thick = [unit("hmg", x, y) for x in (97, 100) for y in (70, 73)]
+    battle = position(south, unseen + thin + thick, [wood]).edit("s-hq1", "immobilised")
+    (call,) = of(Call, battle.ai_orders())
+    assert math.dist(call.at, (98.5, 71.5)) < 4
+
+
 def test_it_saves_two_points_towards_shelling_a_cluster_rather_than_stroll():
     stroller = unit("rifle", 5, 5)
     battle = cluster(2, stroller)

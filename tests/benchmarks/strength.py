@@ -114,7 +114,8 @@ def _figures(bouts):
 def crowd(name):
     """What one decision of `regular` costs at 120 units a side, against 12."""
     costs, army = [], rules.get(name).tables["army"]
-    for size in (12, 120):
+    # The first battle is not counted: it pays for imports and the odds, which are made once.
+    for size in (12, 12, 120):
         kinds = [*army["core"], *Random(1).choices(army["draw"], k=size - len(army["core"]))]
         sides = [
             {"id": edge, "name": edge, "edge": edge, "units": [{"type": kind} for kind in kinds]}
@@ -128,8 +129,9 @@ def crowd(name):
             choose("regular", view, position.prompt, Random(1))
             times.append(time.process_time() - began)
         costs.append(fmean(times))
-        click.echo(f"{size} a side: {costs[-1] * 1000:.0f} ms, the mean of {len(times)} decisions")
-    click.echo(f"{costs[1] / costs[0]:.1f} times as much")
+    small, large = (cost * 1000 for cost in costs[1:])
+    click.echo(f"The mean of {len(times)} decisions: {small:.1f} ms at 12, {large:.1f} ms at 120")
+    click.echo(f"{large / small:.1f} times as much")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """What pins, panic, hiding and the leader add to the appraisal of the table."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -66,25 +66,37 @@ class Forest(Appraisal):
     @cached_property
     def _coming(self) -> dict[str, Row]:
         """For each friend that can move, the enemies whose fire it could walk into this turn."""
-        coming = {}
+        coming, enemies = {}, self.view.enemies
+        spots = np.array([enemy.spot for enemy in enemies]).reshape(-1, 2)
         for unit in self.view.friends:
             if not unit.hidden and not self.rules.stuck(unit):
-                gaps = np.array([self.view.distance(unit, e) for e in self.view.enemies])
-                reach = [max(self.rules.bands(e, unit), default=-np.inf) for e in self.view.enemies]
+                gaps = np.hypot(*(spots - unit.spot).T)
+                reach = self.shared("reach", unit, partial(self._reach, unit))
                 safe = self.all_threats(unit)[:, self.here(unit)] == 0
-                coming[unit.id] = 1.0 * (safe & (gaps <= np.array(reach) + self.rules.pace(unit)))
+                coming[unit.id] = 1.0 * (safe & (gaps <= reach + self.rules.pace(unit)))
         return coming
+
+    def _reach(self, unit: Unit) -> Row:
+        """How far each enemy fires at a friend."""
+        bands = (self.rules.bands(enemy, unit) for enemy in self.view.enemies)
+        return np.array([max(each, default=-np.inf) for each in bands])
+
+    @cached_property
+    def _all_coming(self) -> Row:
+        return np.array(sum(self._coming.values(), 0.0))
 
     def attention(self, unit: Unit) -> Row:
         """Nobody goes in alone: those who are about to advance will draw fire too."""
-        others = [row for friend, row in self._coming.items() if friend != unit.id]
-        thinned: Row = 1 + self.doctrine["fire_coming"] * np.sum(others, axis=0)
-        return super().attention(unit) / thinned
+        others = self._all_coming - self._coming.get(unit.id, 0)
+        share: Row = super().attention(unit) / (1 + self.doctrine["fire_coming"] * others)
+        return share
 
-    def risk(self, unit: Unit, cells: Cells, struck: Row) -> Row:
-        risk = super().risk(unit, cells, struck)
-        # A hidden base that has nothing to shoot at stays hidden while it is in cover.
-        return risk * ~(self.sheltered(unit)[cells] & ~struck.any(axis=0)) if unit.hidden else risk
+    def risk(self, unit: Unit, cells: Cells, fires: Row | float) -> Row:
+        risk = super().risk(unit, cells, fires)
+        if unit.hidden:
+            # A hidden base that has nothing to shoot at stays hidden while it is in cover.
+            risk *= ~self.sheltered(unit)[cells] | (self.duel(unit).now[cells] * fires > 0)
+        return risk
 
     def terms(self, unit: Unit, cells: Cells, fires: Row | float) -> Terms:
         terms = super().terms(unit, cells, fires)

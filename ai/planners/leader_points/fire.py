@@ -12,9 +12,12 @@ from ai.planners.leader_points.appraisal import Bid, Forest
 from campaigns.engine import Unit, listed, stats
 from campaigns.rules.metsasota.bases import PINNED, cost_of
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
-from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered
+from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered, spotters
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets
 from campaigns.table import Point
+
+# In a large battle: the nearest targets that a base weighs, and the likeliest aiming points.
+_SEEN, _AIMS = 12, 24
 
 
 class Gunnery:
@@ -23,7 +26,7 @@ class Gunnery:
     def __init__(self, field: Forest) -> None:
         self.field, view = field, field.view
         able = (unit for unit in view.friends if not cannot_fire(view, unit, pinned_too=False))
-        self.seen = {unit.id: found for unit in able if (found := targets(view, unit))}
+        self.seen = {unit.id: found for unit in able if (found := targets(view, unit, most=_SEEN))}
         self.aimed: dict[str, Unit] = {}
         for unit_id, seen in self.seen.items():
             unit = view.units[unit_id]
@@ -56,7 +59,7 @@ class Gunnery:
                 yield Bid(order, costs[nearest], {"harm dealt": gain}, reason)
         if current and unit.hidden and field.turns_left > 1:
             here = np.array([field.here(unit)])
-            risk = field.risk(unit, here, field.all_shots(unit)[:, here])[0]
+            risk = field.risk(unit, here, 1.0)[0]
             terms = {
                 "harm dealt": -now,
                 "harm risked": float(risk) * field.doctrine["harm_risked"],
@@ -96,7 +99,7 @@ def mission_bids(field: Forest) -> list[list[Bid]]:
         cost = cost_of(view, price) * field.moves_a_point
         bids = [
             _mission(field, Call(firer.id, at, False, run), harms, cost, at in called)
-            for at, run in product(_aiming_points(field), runs)
+            for at, run in product(_aiming_points(field, harms), runs)
         ]
         bids.sort(key=lambda bid: -bid.gain)
         good = (
@@ -106,11 +109,23 @@ def mission_bids(field: Forest) -> list[list[Bid]]:
     return groups
 
 
-def _aiming_points(field: Forest) -> list[Point]:
-    spots = [enemy.spot for enemy in field.view.enemies]
-    near = field.rules.tables["missions"]["blast"] * 2
-    pairs = (pair for pair in combinations(spots, 2) if math.dist(*pair) <= near)
-    return spots + [(round((a[0] + b[0]) / 2, 1), round((a[1] + b[1]) / 2, 1)) for a, b in pairs]
+def _aiming_points(field: Forest, harms: dict[str, float]) -> list[Point]:
+    """Each enemy, and the middle of each close pair. Of too many, the thickest that are seen."""
+    view, blast = field.view, field.rules.tables["missions"]["blast"]
+    spots = [enemy.spot for enemy in view.enemies]
+    pairs = (pair for pair in combinations(spots, 2) if math.dist(*pair) <= blast * 2)
+    spots += [(round((a[0] + b[0]) / 2, 1), round((a[1] + b[1]) / 2, 1)) for a, b in pairs]
+    if len(spots) <= _AIMS:
+        return spots
+    units, watch = view.on_table(), np.zeros(len(field.lattice), dtype=bool)
+    for spotter in spotters(view, view.side):
+        watch |= field.sight.row(spotter.spot)
+    spots = [spot for spot in spots if watch[field.lattice.nearest(spot)]]
+    aims, standing = np.array(spots).reshape(-1, 2), np.array([unit.spot for unit in units])
+    gaps = np.hypot(aims[:, :1] - standing[:, 0], aims[:, 1:] - standing[:, 1])
+    stakes = [harms[unit.id] * (-2 if unit.side == view.side else 1) for unit in units]
+    thickness = np.maximum(1 - gaps / (blast * 2), 0) @ stakes
+    return [spots[index] for index in np.argsort(-thickness, kind="stable")[:_AIMS]]
 
 
 def _blast_value(field: Forest, firer: Unit, unit: Unit) -> float:

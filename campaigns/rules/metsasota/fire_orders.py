@@ -79,7 +79,7 @@ class Target(BaseOrder):
         return shot_at(view, firer, target, distance, burst).odds(view.rules)
 
     def _is_nearest(self, board: Board) -> bool:
-        return [u.id for u in targets(board, board.units[self.unit])[:1]] == [self.target]
+        return [u.id for u in targets(board, board.units[self.unit], most=1)] == [self.target]
 
     def cost(self, board: Board) -> int:
         unit = board.units[self.unit]

@@ -101,10 +101,12 @@ A base that starts in cover is hidden until it fires, is seen in the open, or ha
             return False
         half = self.tables["fire"]["vehicle_width"] / 2
         return not any(
-            gap_to_line(unit.spot, a, b) < half < min(math.dist(unit.spot, end) for end in (a, b))
-            for unit in board.units.values()
-            if unit.at and vehicle(self, unit) and not unit.hidden
+            gap_to_line(spot, a, b) < half < min(math.dist(spot, a), math.dist(spot, b))
+            for spot in board.kept("vehicles", lambda: self._vehicles(board))
         )
+
+    def _vehicles(self, board: Board) -> list[Point]:
+        return [u.at for u in board.units.values() if u.at and vehicle(self, u) and not u.hidden]
 
     def bands(self, firer: Unit, target: Unit) -> tuple[float, ...]:
         fire, limit = self.tables["fire"], reach(self, firer, target)

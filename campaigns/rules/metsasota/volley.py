@@ -1,9 +1,14 @@
 """Direct fire: each base shoots at the nearest enemy unless a leader point says otherwise."""
 
+import math
+from collections.abc import Iterator
+from itertools import islice
+
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING
 from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
+from campaigns.table import HAIR
 
 
 def cannot_fire(board: Board, unit: Unit, pinned_too: bool = True) -> str:
@@ -17,24 +22,35 @@ def cannot_fire(board: Board, unit: Unit, pinned_too: bool = True) -> str:
         return "fired a burst last turn"
     if unit.note("busy"):
         return str(unit.note("busy"))
-    if unit.note("moved", 0) > limit + 0.02:
+    if unit.note("moved", 0) > limit + HAIR:
         return f"has moved more than {board.table.length(limit)}"
     if pinned_too and PINNED in unit.marks and not unit.note("rises"):
         return "is pinned"
     return ""
 
 
-def targets(board: Board, firer: Unit, burst: bool = False, slack: float = 0.0) -> list[Unit]:
-    """The enemies that a base can see and reach, nearest first."""
-    rules = tape(board)
-    found = []
-    for enemy in board.army(1 - firer.side):
+def targets(
+    board: Board, firer: Unit, burst: bool = False, slack: float = 0.0, most: int | None = None
+) -> list[Unit]:
+    """The enemies that a base can see and reach, nearest first; or only the `most` nearest."""
+    return list(islice(_sighted(board, firer, burst, slack), most))
+
+
+def _sighted(board: Board, firer: Unit, burst: bool, slack: float) -> Iterator[Unit]:
+    rules, side, here = tape(board), 1 - firer.side, firer.spot
+    enemies = board.kept(("in view", side), lambda: [u for u in board.army(side) if not u.hidden])
+    taped = any(ruling.kind == "range" for ruling in board.rulings_on(firer))
+
+    def distance(enemy: Unit) -> float:
+        return rules.range(board, firer, enemy, reach(rules, firer, enemy, burst))
+
+    furthest = stats(rules, firer).get("burst" if burst else "range", 0) + slack
+    for enemy in sorted(enemies, key=distance if taped else lambda u: math.dist(here, u.spot)):
         limit = reach(rules, firer, enemy, burst)
-        distance = rules.range(board, firer, enemy, limit)
-        if limit and distance <= limit + slack and not enemy.hidden:
-            found.append((distance, enemy))
-    found.sort(key=lambda pair: pair[0])
-    return [enemy for _, enemy in found if rules.sees(board, firer, enemy)]
+        if (away := rules.range(board, firer, enemy, limit)) > furthest:
+            return
+        if limit and away <= limit + slack and rules.sees(board, firer, enemy):
+            yield enemy
 
 
 def shot_at(board: Board, firer: Unit, target: Unit, distance: float, burst: bool) -> Shot:
@@ -53,7 +69,7 @@ class Volley(Step):
         firers = []
         for unit in world.army(self.side):
             if not cannot_fire(world, unit) and not unit.note("holds"):
-                seen = targets(world, unit, slack=world.table.slack)
+                seen = targets(world, unit, slack=world.table.slack, most=1)
                 firers += [(world.distance(unit, seen[0]), unit.id)] if seen else []
         return tuple(Fire(unit) for _, unit in sorted(firers, key=lambda pair: -pair[0]))
 
