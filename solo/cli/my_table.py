@@ -44,6 +44,12 @@ def my_table(file: Path | None, example: bool, forget: bool) -> None:
     pieces = Counter(piece.kind for piece in owned.pieces)
     click.echo(f"Terrain: {', '.join(f'{n} {kind}' for kind, n in pieces.items()) or 'any'}.")
     for rules, figures in owned.figures.items():
-        counts = ", ".join(f"{kind} {count}" for kind, count in figures.items())
+        counts = ", ".join(f"{kind} {_shared_out(count)}" for kind, count in figures.items())
         click.echo(f"Figures for {rules}: {counts}.")
     click.echo(f"Recorded in {kept}.")
+
+
+def _shared_out(count: int | dict[str, int]) -> str:
+    if isinstance(count, int):
+        return str(count)
+    return " and ".join(f"{figures} {side}" for side, figures in count.items())

@@ -51,9 +51,8 @@ def _ask(what: str, names: Sequence[str], at_terminal: bool) -> int:
         click.echo(f"  {number}. {name}")
     choices = {word: i for i, name in enumerate(names) for word in (str(i + 1), name)}
     while True:
+        word = click.prompt(f"Which {what}?", default="1", prompt_suffix=" ")
         try:
-            return pick(
-                click.prompt(f"Which {what}?", default="1", prompt_suffix=" "), choices, what
-            )
-        except Refusal as refusal:
-            click.echo(str(refusal), err=True)
+            return pick(word, choices, what)
+        except Refusal:
+            click.echo(f"'{word}' does not pick one. Type 1 to {len(names)}.", err=True)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from campaigns.engine import counted
 from campaigns.errors import Refusal
 from campaigns.store import Entry, Journal
 from solo.game.ledger import ledger
@@ -33,8 +34,9 @@ def branch(
     else:
         if not whole:
             raise Refusal(
-                f"The game has not got that far: it has {len(kept) - 1} answers, and "
-                f"{len(source.game.battles)} battles are over. 'solo replay' shows its history."
+                f"The game has not got that far: it has {counted(len(kept) - 1, 'answer')} and "
+                f"{counted(len(source.game.battles), 'finished battle')}. "
+                "'solo replay' shows its history."
             )
     run = Run(None, kept[-1].state)
     run.onward()

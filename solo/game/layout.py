@@ -24,8 +24,9 @@ def _measuring(table: Table) -> Iterator[str]:
     yield f"Sizes are west-east x south-north. Measure ranges between {table.ranged}."
     if table.from_tape(1) != 1:
         unit = table.tape.unit if table.tape else table.unit
+        hundred = '100"' if table.unit == "in" else f"100 {table.unit}"
         yield (
-            f"Distances are given for your tape: 100 {table.unit} in the rules is "
+            f"Distances are given for your tape: {hundred} in the rules is "
             f"{table.length(100)} on your table. Type coordinates with the unit: 12,8 {unit}."
         )
 

@@ -1,5 +1,7 @@
 """The campaign map drawn in characters, with the forces that the player knows of."""
 
+import textwrap
+
 from rich.text import Text
 
 from campaigns.engine import worded
@@ -33,17 +35,22 @@ def campaign_map(game: Game, columns: int) -> Text:
     for place in chart.places:
         brackets = {side: "[{}]", 1 - side: "<{}>", None: "({})"}[place.holder]
         canvas.write(*cells[place.id], brackets.format(place.name), styles[place.holder])
+
+    def wrapped(line: str) -> Text:
+        return Text(textwrap.fill(line, max(columns, 30), subsequent_indent="    "))
+
     names = {place.id: place.name for place in chart.places}
     listing = []
     for force in sorted(chart.forces, key=lambda force: force.side != side):
         column, line = cells[force.place]
         canvas.write(column, line + 1, force.label, f"{styles[force.side]} reverse")
         words = worded("; ".join(filter(None, [force.text, force.order])), side)
-        row = f" {force.name} at {names[force.place]}: {words}"
-        listing.append(Text.assemble((force.label, styles[force.side]), row))
+        row = wrapped(f"{force.label} {force.name} at {names[force.place]}: {words}")
+        row.stylize(styles[force.side], 0, len(force.label))
+        listing.append(row)
     kinds = dict.fromkeys(road.kind for road in chart.roads)
     key = "  ".join(["[yours]  <enemy's>", *(f"{_ROADS.get(k, _TRACK)[0]} {k}" for k in kinds)])
-    summary = (Text(worded(line, side)) for line in view.summary())
+    summary = (wrapped(worded(line, side)) for line in view.summary())
     lines = [*map(canvas.line, range(canvas.lines)), Text(key, "dim"), *listing, *summary]
     for line_of_text in lines:
         line_of_text.rstrip()

@@ -26,7 +26,7 @@ _SPACED = ("turn", "briefing", "result", "battle", "table", "chart")
 # Longer menus than this are left to the 'options' command.
 _MENU = 6
 # A line never breaks before a label or a square, inside a length, or inside a cost.
-_UNBROKEN = re.compile(r" \(\w+\)|\d cm\b|\[[^][]{1,20}\]")
+_UNBROKEN = re.compile(r"(?: \d+)? \(\w+\)|\d cm\b|\[[^][]{1,20}\]")
 
 
 def map_of(game: Game, columns: int) -> Text:

@@ -50,7 +50,9 @@ def test_every_shipped_table_fits_and_uses_only_owned_pieces(shipped):
 
 
 def test_a_campaigns_table_fits_and_the_game_keeps_its_own_copy(tmp_path, home):
-    assert "4 wood" in run("my-table", EXAMPLE).stdout
+    recorded = run("my-table", EXAMPLE).stdout
+    assert "4 wood" in recorded
+    assert "rifle 4 finnish and 6 soviet, smg 0" in recorded
     session = start(tmp_path, theatre.load_campaign("ilomantsi"))
     assert "Nothing is recorded" in run("my-table", "--forget").stdout
     briefing = say(to_battle(Session.open(session.journal.path)), "fight")
