@@ -6,6 +6,7 @@ from fastapi import APIRouter
 from fastapi.responses import HTMLResponse, Response
 
 from solo.debrief import chart_svg
+from solo.game.session import Session
 from solo.history.chronicle import Chronicle
 from solo.history.viewer import policy, viewer_html
 from solo.web.shelf import TheShelf
@@ -16,7 +17,13 @@ router = APIRouter()
 @router.get("/games/{key}/replay")
 def replay(key: str, shelf: TheShelf) -> HTMLResponse:
     with shelf.opened(key) as game:
-        page = viewer_html(Chronicle(game.session), back=f"/#/game/{quote(key)}")
+        step, path, page = game.step, game.session.journal.path, game.replay
+    if not page:
+        # Drawing takes seconds. A session of its own shares no caches, so play need not wait.
+        page = viewer_html(Chronicle(Session.open(path)), back=f"/#/game/{quote(key)}")
+        with shelf.opened(key) as game:
+            if game.step == step:
+                game.replay = page
     headers = {"content-security-policy": f"{policy()}; frame-ancestors 'none'"}
     return HTMLResponse(page, headers=headers)
 

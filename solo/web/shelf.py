@@ -27,6 +27,8 @@ class OpenGame:
         self.told = told
         self.prompt: Prompt | None = self.session.prompt(word_moves=False)
         self.step = self.session.step
+        # The viewer's page, once it has been drawn at this step.
+        self.replay = ""
 
     def catch_up(self) -> None:
         self.session.refresh()

@@ -2,6 +2,7 @@
 
 import json
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi.testclient import TestClient
@@ -10,6 +11,7 @@ from campaigns import theatre
 from solo import saves
 from solo.game.session import Session
 from solo.game.state import Settings
+from solo.web import history
 from solo.web.app import create_app
 from solo.web.shelf import Shelf
 from tests.solo.web.tablet import new_game
@@ -93,6 +95,23 @@ def test_an_answer_from_the_terminal_reaches_the_page(page):
     assert page.get(GAME, params={"since": step}).status_code == 204
     Session.open(saves.path_of("game")).answer("move r2 n 5")
     assert page.get(GAME, params={"since": step}).json()["state"]["step"] > step
+
+
+def test_the_replay_is_drawn_once_a_step_and_play_goes_on_meanwhile(page, monkeypatch):
+    drawn, draw = [], history.viewer_html
+
+    def interrupted(chronicle, back):
+        if not drawn:
+            other_tab = ThreadPoolExecutor(1).submit(say, page, "move r2 n 5")
+            assert "state" in other_tab.result(timeout=60)
+        drawn.append(draw(chronicle, back))
+        return drawn[-1]
+
+    monkeypatch.setattr(history, "viewer_html", interrupted)
+    before, after, again = (page.get("/games/game/replay").text for _ in range(3))
+    assert drawn == [before, after] and before != after == again
+    say(page, "undo")
+    assert page.get("/games/game/replay").text == before
 
 
 @pytest.mark.parametrize(
