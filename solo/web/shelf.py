@@ -9,11 +9,13 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
 
-from campaigns.engine import Event
+from campaigns.engine import Event, Scenario
+from campaigns.theatre import Campaign
 from solo import saves
 from solo.game.previously import previously
 from solo.game.prompts import Prompt
 from solo.game.session import Session
+from solo.game.state import Settings
 
 
 class OpenGame:
@@ -65,9 +67,12 @@ class Shelf:
                 self._open[path] = OpenGame(Session.open(path))
             yield self._open[path]
 
-    def add(self, session: Session) -> str:
-        self._open[session.journal.path] = OpenGame(session)
-        return self.key(session.journal.path)
+    def create(self, name: str, what: Scenario | Campaign, settings: Settings) -> str:
+        """Start a game under that name, or the next that is free, and give its key."""
+        path = saves.unused(name)
+        self._open[path] = OpenGame(Session.create(path, what, settings))
+        saves.remember(path)
+        return self.key(path)
 
 
 async def _shelf(request: Request) -> Shelf:

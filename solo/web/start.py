@@ -1,19 +1,14 @@
 """The routes of the first screen: the games there are, and starting another."""
 
-import secrets
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException
-from pydantic import BaseModel, Field
 
-from ai.players import LEVELS, check_level
 from campaigns import library, rules
 from campaigns.errors import Refusal
 from campaigns.store import Journal
-from solo import saves
-from solo.game.session import Session
 from solo.game.starting import load_start
-from solo.game.state import Settings
+from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder
 from solo.web.shelf import Shelf, TheShelf
 
@@ -21,12 +16,9 @@ router = APIRouter(prefix="/api")
 Kind = Literal["campaign", "scenario", "random", "random_campaign"]
 
 
-class NewGame(BaseModel):
+class NewGame(Choices):
     kind: Kind
     id: str
-    side: int = Field(0, ge=0, le=1)
-    level: str = Field("regular", max_length=40, pattern=r"^\w+$")
-    dice: Literal["program", "mine", "all"] = "program"
 
 
 def _offered(kind: Kind) -> list[dict[str, str]]:
@@ -66,7 +58,7 @@ def catalogue(shelf: TheShelf) -> dict[str, Any]:
             ),
             "scenario": _offered("scenario"),
             "random": _offered("random"),
-            "levels": LEVELS,
+            "levels": OFFERED_LEVELS,
         }
 
 
@@ -83,11 +75,8 @@ def preview(kind: Kind, key: str, shelf: TheShelf) -> dict[str, Any]:
 
 @router.post("/games")
 def create(wanted: NewGame, shelf: TheShelf) -> dict[str, str]:
-    seed = secrets.randbelow(10**6)
-    settings = Settings(wanted.side, check_level(wanted.level), seed, wanted.dice)
+    settings = wanted.settings()
     with shelf.lock:
-        start = load_start(wanted.kind, _shipped(wanted.kind, wanted.id), seed, "medium", None)
-        path = saves.unused(wanted.id.removeprefix(folder.OWN))
-        key = shelf.add(Session.create(path, start, settings))
-    saves.remember(path)
-    return {"key": key}
+        source = _shipped(wanted.kind, wanted.id)
+        start = load_start(wanted.kind, source, settings.seed, "medium", None)
+        return {"key": shelf.create(wanted.id.removeprefix(folder.OWN), start, settings)}

@@ -2,7 +2,6 @@
 
 import json
 import re
-import secrets
 from pathlib import Path
 from random import Random
 from typing import Annotated, Literal
@@ -10,7 +9,6 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Base64Bytes, BaseModel, Field, field_validator
 
-from ai.players import LEVELS, check_level
 from campaigns import library, rules
 from campaigns.engine import Scenario
 from campaigns.engine.names import pick, plain
@@ -18,8 +16,7 @@ from campaigns.exchange.graphml import as_graphml
 from campaigns.files.reading import read_toml
 from campaigns.table.generator import countries
 from solo import saves
-from solo.game.session import Session
-from solo.game.state import Settings
+from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder, maps, tables
 from solo.web.editors.drafts import BUILDERS, Data, written
 from solo.web.editors.palettes import palette
@@ -62,10 +59,7 @@ class Filing(Draft):
     replace: bool = False
 
 
-class Starting(Draft):
-    side: int = Field(0, ge=0, le=1)
-    level: str = Field("regular", max_length=40, pattern=r"^\w+$")
-    dice: Literal["program", "mine", "all"] = "program"
+class Starting(Draft, Choices):
     under_way: bool = False
 
 
@@ -77,7 +71,7 @@ class Upload(BaseModel):
 @router.get("/rules/{key}")
 def offer(key: str, shelf: TheShelf) -> Data:
     with shelf.lock:
-        return palette(rules.get(key), saves.collection()) | {"levels": LEVELS}
+        return palette(rules.get(key), saves.collection()) | {"levels": OFFERED_LEVELS}
 
 
 @router.get("/rules/{key}/tables/{country}")
@@ -127,15 +121,13 @@ def sketch_map(given: MapDraft, shelf: TheShelf) -> Data:
 
 @router.post("/{kind}/games")
 def start(kind: Kind, given: Starting, shelf: TheShelf) -> Data:
-    settings = Settings(given.side, check_level(given.level), secrets.randbelow(10**6), given.dice)
+    settings = given.settings()
     name = "-".join(re.findall(r"\w+", plain(str(given.draft.get("name"))[:40]))) or kind
     with shelf.lock:
         what = BUILDERS[kind](given.draft, Path(name))
         if given.under_way and isinstance(what, Scenario):
             what, settings = tables.taken_up(what, settings, saves.collection())
-        key = shelf.add(Session.create(path := saves.unused(name), what, settings))
-    saves.remember(path)
-    return {"key": key}
+        return {"key": shelf.create(name, what, settings)}
 
 
 @router.post("/campaign/export")
