@@ -8,7 +8,8 @@ from campaigns.engine import Event
 from campaigns.table import Point
 from solo.drawing import svg
 from solo.drawing.paper import Paper
-from solo.drawing.svg import COLOURS, INK, WHITE, Box, Room, shape, stroke, through
+from solo.drawing.room import Room, overlap
+from solo.drawing.svg import COLOURS, INK, WHITE, Box, shape, stroke, through
 from solo.drawing.terrain import BURST
 
 _FIRE = "#c2410c"
@@ -68,7 +69,7 @@ def _length(points: Sequence[Point]) -> float:
 
 def _head(points: Sequence[Point], colour: str, counters: list[Box]) -> str:
     """An arrowhead, which stops short of the counter that it points at."""
-    covered = any(svg.overlap(svg.around(points[-1], 2, 2), box) for box in counters)
+    covered = any(overlap(svg.around(points[-1], 2, 2), box) for box in counters)
     short = 25 if covered else 0
     if _length(points) < short + 12:
         return ""

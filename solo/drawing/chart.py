@@ -11,7 +11,8 @@ from campaigns.theatre.chart import Chart, ChartForce, ChartPlace
 from solo.drawing import svg
 from solo.drawing.counters import SIZE, face
 from solo.drawing.paper import WIDTH, traced
-from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, Room, stroke, tag
+from solo.drawing.room import Room
+from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, stroke, tag
 from solo.drawing.terrain import BURST, GROUND, SHORE
 
 _MARGIN, _KEY = 85.0, 44.0

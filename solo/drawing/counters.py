@@ -9,6 +9,7 @@ from campaigns.engine import Board, Unit
 from campaigns.table import Point
 from solo.drawing import svg
 from solo.drawing.paper import Paper
+from solo.drawing.room import spread
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PRINTS, WHITE, Box, shape, stroke, tag
 from solo.drawing.symbols import symbol
 
@@ -47,31 +48,6 @@ class Look(NamedTuple):
     markup: str
     box: Box
     words: str
-
-
-@lru_cache(maxsize=64)
-def spread(boxes: tuple[Box, ...], within: Box) -> list[Point]:
-    """How far to nudge each box, so that none hides another and all are in the picture."""
-    # Each is its left, top, width and height. Two on the very same spot must start a little apart.
-    places = [[a + n * 1e-3, b, c - a, d - b] for n, (a, b, c, d) in enumerate(boxes)]
-    for _ in range(40):
-        crowded = False
-        for place in places:
-            place[0] = min(max(place[0], within[0]), within[2] - place[2])
-            place[1] = min(max(place[1], within[1]), within[3] - place[3])
-        row = sorted(places)
-        for index, a in enumerate(row):
-            for b in row[index + 1 :]:
-                if (across := a[0] + a[2] - b[0]) <= 1:
-                    break
-                up, down = a[1] + a[3] - b[1], b[1] + b[3] - a[1]
-                if up > 1 and down > 1:
-                    axis = int(min(up, down) < across)
-                    push = 0.6 * ((up if up < down else -down) if axis else across)
-                    a[axis], b[axis], crowded = a[axis] - push, b[axis] + push, True
-        if not crowded:
-            break
-    return [(round(p[0] - b[0]), round(p[1] - b[1])) for p, b in zip(places, boxes, strict=True)]
 
 
 def counters(paper: Paper, board: Board, viewer: int | None) -> tuple[dict[str, str], list[Box]]:

@@ -125,36 +125,3 @@ def around(at: Point, width: float, height: float) -> Box:
 
 def shifted(box: Box, by: Point) -> Box:
     return (box[0] + by[0], box[1] + by[1], box[2] + by[0], box[3] + by[1])
-
-
-def overlap(a: Box, b: Box) -> float:
-    across = min(a[2], b[2]) - max(a[0], b[0])
-    return across * max(min(a[3], b[3]) - max(a[1], b[1]), 0) if across > 0 else 0.0
-
-
-class Room:
-    """Finds places for labels where they cover the least."""
-
-    def __init__(self, within: Box, taken: Iterable[Box] = ()) -> None:
-        self.within, self.taken = within, list(taken)
-
-    def clash(self, box: Box) -> float:
-        """The share of a box that is outside the picture or over something else."""
-        area = overlap(box, box) or 1.0
-        left, top, right, bottom = box
-        near = (
-            b for b in self.taken if b[0] < right and b[2] > left and b[1] < bottom and b[3] > top
-        )
-        covered = sum(overlap(box, other) for other in near)
-        return round((covered + 3 * (area - overlap(box, self.within))) / area, 2)
-
-    def take(self, spots: Iterable[Point], width: float, height: float) -> Point:
-        """The first of the clearest spots, which is then no longer free."""
-        clashes = {}
-        for spot in spots:
-            clashes[spot] = self.clash(around(spot, width, height))
-            if not clashes[spot]:
-                break
-        best = min(clashes, key=clashes.__getitem__)
-        self.taken.append(around(best, width, height))
-        return best
