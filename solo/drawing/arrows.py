@@ -18,16 +18,18 @@ _FIRE = "#c2410c"
 def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> tuple[str, str]:
     """The lines, to go under the counters, and their heads and distances, to go over them."""
     table, under, over = paper.table, [], []
-    # Shots at one target share a label, with the shortest range and the longest.
+    # Shots at one target share a label, with the shortest range and the longest. So do the moves
+    # of one order that are of one length.
     measured: dict[Hashable, tuple[list[Point], str, list[float]]] = {}
-    paths = {(p, e.kind == "shot" or bool(e.target)): e.side for e in events for p in e.paths if p}
-    for (path, fire), side in paths.items():
+    paths = {(p, e.kind == "shot" or bool(e.target)): e for e in events for p in e.paths if p}
+    for (path, fire), event in paths.items():
         points = [paper.spot(at) for at in path]
-        colour = _FIRE if fire else INK if side is None else COLOURS[side]
-        key = path[-1] if fire else path
+        colour = _FIRE if fire else INK if event.side is None else COLOURS[event.side]
+        length = sum(map(table.distance, path, path[1:]))
+        key = path[-1] if fire else (id(event), table.length(length))
         if fire and key not in measured:
             over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 30)))
-        if length := sum(table.distance(a, b) for a, b in zip(path, path[1:], strict=False)):
+        if length:
             under.append(_shot(points) if fire else _route(points, colour))
             over.append("" if fire else _head(points, colour, counters))
             measured.setdefault(key, (points, colour, []))[2].append(length)
@@ -64,7 +66,7 @@ def _back(points: Sequence[Point], distance: float) -> Point:
 
 
 def _length(points: Sequence[Point]) -> float:
-    return sum(math.dist(a, b) for a, b in zip(points, points[1:], strict=False))
+    return sum(map(math.dist, points, points[1:]))
 
 
 def _head(points: Sequence[Point], colour: str, counters: list[Box]) -> str:

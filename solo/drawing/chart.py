@@ -35,7 +35,9 @@ def chart_svg(chart: Chart, side: int | None, battle: str = "", sheet: Box | Non
         for road in chart.roads
         for share in (0.2, 0.35, 0.5, 0.65, 0.8)
     ]
-    places = [_place(room, place, spots[place.id]) for place in chart.places]
+    # Names are as large as the crowd allows, so that a phone shows them without a zoom.
+    size = min(max(0.145 * math.sqrt((right - left) * (bottom - top) / max(len(spots), 1)), 25), 32)
+    places = [_place(room, place, spots[place.id], size) for place in chart.places]
     forces = [_force(room, force, spots[force.place], side) for force in chart.forces]
     holders = tuple((spots[place.id], place.holder) for place in chart.places)
     whole = (left - 4, top - 4, right + 4, bottom + _KEY)
@@ -134,13 +136,13 @@ def _marches(chart: Chart, spots: dict[str, Point]) -> Iterator[str]:
         yield tag("g", arrow, transform=turn, class_="march", pointer_events="none")
 
 
-def _place(room: Room, place: ChartPlace, at: Point) -> str:
+def _place(room: Room, place: ChartPlace, at: Point, size: float) -> str:
     holder, (x, y) = place.holder, at
     name = svg.shortened(place.name, 22)
-    width = svg.text_width(name, 25)
-    aside = width / 2 + 28
-    spots = [(x + dx, y + dy) for dx in (0, width / 3, -width / 3) for dy in (38, -38)]
-    label = room.take([*spots, (x + aside, y), (x - aside, y)], width, 28)
+    width = svg.text_width(name, size)
+    aside, rise = width / 2 + 28, 27 + size / 2
+    spots = [(x + dx, y + dy) for dx in (0, width / 3, -width / 3) for dy in (rise, -rise)]
+    label = room.take([*spots, (x + aside, y), (x - aside, y)], width, size + 3)
     if holder is None:
         marker, ink = svg.shape(_ROUND, WHITE, INK, 2.5), INK
     else:
@@ -158,7 +160,7 @@ def _place(room: Room, place: ChartPlace, at: Point) -> str:
     inside = (
         svg.title(", ".join([place.name, f"worth {place.value}", *place.notes]))
         + svg.moved("".join(parts), at)
-        + svg.haloed(name, label, 25, font_family=svg.SERIF)
+        + svg.haloed(name, label, size, font_family=svg.SERIF)
     )
     return tag("g", inside, class_="place", data_place=place.id)
 

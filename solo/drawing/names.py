@@ -13,6 +13,7 @@ from solo.drawing.pieces import piece_of
 from solo.drawing.room import Room
 from solo.drawing.svg import INK, Box, around
 
+_SMALL, _LARGE = 20, 25
 _WET, _MINOR = ("lake", "river", "swamp", "ford"), ("hedge", "wall", "fence", "trench", "road")
 
 
@@ -29,13 +30,11 @@ def names(paper: Paper, objectives: tuple[Objective, ...]) -> str:
         if objective.name not in named:
             x, y = paper.spot(objective.at)
             spots = [(x, y + 34), (x, y - 56), (x, y + 58)]
-            written.append(_name(room, objective.name, [(s, 0.0) for s in spots], 22, INK, 9))
+            written.append(_name(room, objective.name, [(s, 0.0) for s in spots], _LARGE, INK, 9))
     for feature in sorted(features, key=lambda f: (f.kind in _MINOR, f.shape == "line")):
         minor = feature.kind in _MINOR
-        size, colour = (
-            18 if minor or paper.table.hexes else 22,
-            "#245a78" if feature.kind in _WET else INK,
-        )
+        size = _SMALL if minor or paper.table.hexes else _LARGE
+        colour = "#245a78" if feature.kind in _WET else INK
         spots_there = list(_spots(paper, feature, size, objectives))
         written.append(_name(room, feature.name, spots_there, size, colour, 0.15 if minor else 9))
     return "".join(written)

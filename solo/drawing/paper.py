@@ -11,7 +11,7 @@ from campaigns.memo import Memo
 from campaigns.table import EDGES, Feature, HexBoard, Point, Table
 from solo.drawing.svg import Box, tag, through
 
-# Every table is drawn this wide, so that a size of 25 is 9 px on a phone whatever the table.
+# A table is drawn up to this wide, so that a size of 25 is 9 px on a phone whatever the table.
 WIDTH = 1000.0
 # For the edge at the bottom: the picture's right and down, each as (east, north).
 _AXES: dict[str, tuple[Point, Point]] = {
@@ -35,7 +35,8 @@ class Paper:
         self.table, self.bottom, self.memo = table, bottom, Memo(2_000)
         self.extent = table.extent if isinstance(table, HexBoard) else (table.width, table.depth)
         across, down = self.extent if bottom in ("south", "north") else self.extent[::-1]
-        self.scale = WIDTH / max(across, down * 0.8)
+        # Screens give the picture less height than width, so a deep table is drawn smaller.
+        self.scale = WIDTH / max(across, down * 1.15)
         self.width, self.height = across * self.scale, down * self.scale
         self.box: Box = (0.0, 0.0, self.width, self.height)
         (a, c), (b, d) = _AXES[bottom]

@@ -146,6 +146,13 @@ def test_arrows_carry_the_distance_along_their_route():
     assert "2 hexes" in words(table_svg(lone_unit("battlecry")[0], arrows=[step]))
 
 
+def test_a_squad_that_moves_one_distance_is_measured_once():
+    paths = tuple(((x, 10), (x, 22)) for x in (10, 20, 30))
+    march = Event("move", "", 0, paths=(*paths, ((40, 10), (40, 17))))
+    written = words(table_svg(skirmish().world.view(0), arrows=[march]))
+    assert (written.count("12 cm"), written.count("7 cm")) == (1, 1)
+
+
 def test_no_counter_hides_another_in_a_crowded_corner():
     battle, rng = skirmish(south=[unit("rifle", 30 + 5 * n, 10) for n in range(9)]), Random(1)
     units = {
