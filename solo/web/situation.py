@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from campaigns.engine import Event, Unit, View, worded
+from campaigns.engine import Event, Unit, View, counted, worded
 from campaigns.engine.names import spelt
-from campaigns.table import HexBoard, Table
+from campaigns.table import HexBoard, Point, Table
 from campaigns.theatre.chart import chart
 from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.prompts import Option, Prompt
@@ -42,6 +42,7 @@ def events(told: Sequence[Event], side: int) -> list[Json]:
         {
             "kind": event.kind,
             "text": worded(event.text, side),
+            "side": event.side,
             "enemy": event.side == 1 - side,
             "wait": event.wait,
             "number": event.number,
@@ -69,8 +70,12 @@ def _option(option: Option, table: Table | None) -> Json:
         "actors": option.actors,
         "aim": aim if isinstance(aim, str) else None,
         "spot": words if table and f" {words}" in option.say else "",
-        "odds": " · ".join(f"{name}: {float(p):.0%}" for name, p in (option.odds or {}).items()),
+        "odds": " · ".join(f"{_outcome(k)} {float(p):.0%}" for k, p in (option.odds or {}).items()),
     }
+
+
+def _outcome(name: str) -> str:
+    return counted(int(name), "hit") if name.isdecimal() else name
 
 
 def _unit(view: View, unit: Unit) -> Json:
@@ -126,8 +131,15 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
         "units": units,
         "states": rules.states,
         "status": [worded(line, view.side) for line in rules.status(view)],
-        "focus": [drawn_at(table, at) for e in shown for path in e.paths for at in path],
+        "focus": [drawn_at(table, at) for at in _focus(opened, view, shown)],
     }
+
+
+def _focus(opened: OpenGame, view: View, shown: Sequence[Event]) -> list[Point]:
+    """What a small screen closes in on: the arrows, or else the units that are to be placed."""
+    placed = (view.units.get(key) for e in opened.told if e.kind == "reveal" for key in e.units)
+    ends = [at for event in shown for path in event.paths for at in path]
+    return ends or [unit.at for unit in placed if unit and unit.at]
 
 
 def _form(view: View) -> Json:
@@ -145,15 +157,21 @@ def _war(game: Game, drawn: bool) -> Json:
     assert game.war is not None
     view = game.war.world.view(game.side)
     known, types = chart(view), game.rules.types
+    serving = {force.id: view.serving(force) for force in view.army(game.side)}
     battle = getattr(game.engagement, "site", "")
     return {
         "svg": chart_svg(known, game.side, battle) if drawn else None,
         "turn": view.turn,
         "summary": view.summary(),
         "places": [place._asdict() for place in known.places],
-        "forces": [force._asdict() | {"mine": force.side == game.side} for force in known.forces],
+        "forces": [
+            force._asdict() | {"mine": force.side == game.side, "units": serving.get(force.id, [])}
+            for force in known.forces
+        ],
         "roster": [
-            row._asdict() | {"type": types[row.type].name, "full": types[row.type].strength}
+            row._asdict()
+            | {"type": types[row.type].name, "full": types[row.type].strength}
+            | {"label": view.campaign.units[row.id].label}
             for row in view.roster()
         ],
     }

@@ -6,10 +6,8 @@ from solo import saves
 from solo.history.chronicle import Chronicle
 from tests.evening import run, say
 from tests.solo.history.annals import NASTY, ambush, short_war
-from tests.solo.web import test_page_in_browser as page_tests
 
-pytestmark = page_tests.pytestmark
-stage, tablet = page_tests.stage, page_tests.tablet
+pytestmark = pytest.mark.xdist_group("browser")
 
 
 @pytest.mark.parametrize("tablet", ["desktop"], indirect=True)

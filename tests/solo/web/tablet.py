@@ -188,6 +188,12 @@ class Tablet:
         self.press(name)
         assert not self.settle()
 
+    def read_on(self, name="Next"):
+        """News that fills the panel comes on a page of its own, before the prompt."""
+        if self.button(name).count():
+            self.press(name)
+            self.page.evaluate("window.later += 1000")
+
     def choose(self, say):
         self.answer(self.page.locator(f'[data-say="{say}"]').last)
 

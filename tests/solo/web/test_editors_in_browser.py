@@ -6,10 +6,8 @@ import pytest
 
 from campaigns import theatre
 from campaigns.files.scenarios import load_scenario
-from tests.solo.web import test_page_in_browser as page_tests
 
 pytestmark = pytest.mark.xdist_group("browser")
-stage, tablet = page_tests.stage, page_tests.tablet
 on_desktop = pytest.mark.parametrize("tablet", ["desktop"], indirect=True)
 
 _DRAWN = """() => new Promise(function look(done) {
@@ -114,7 +112,7 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     order = next(event for event in tablet.opened.told if event.number == 1)
     assert order.side == 1 and tablet.game.paused
     assert tablet.game.view.units["blue-r1"].marks >= {"pinned"}
-    page_tests.read_on(tablet)
+    tablet.read_on()
     assert order.units and all(unit.startswith("red-") for unit in order.units)
     assert tablet.button("Can't").is_visible()
 

@@ -1,47 +1,20 @@
 """The page in real Chromium, on a phone and on a desktop. All share one browser and one server."""
 
 import math
-import os
 
 import pytest
 
 from campaigns import rules, theatre
 from solo.drawing import drawn_at
-from solo.web.shelf import Shelf
 from tests.solo.web.tablet import (
     SIZES,
-    Tablet,
-    chromium,
-    chromium_path,
     new_game,
-    serving,
     skirmish,
 )
 from tests.tabletop import piece, scenario, unit
 
 pytestmark = pytest.mark.xdist_group("browser")
 both_sizes = pytest.mark.parametrize("tablet", SIZES, indirect=True)
-
-
-@pytest.fixture(scope="module")
-def stage():
-    if not chromium_path():
-        stop = pytest.fail if os.environ.get("SOLO_NEEDS_BROWSER") else pytest.skip
-        stop("The page's browser tests need Chromium on PATH, or named in SOLO_CHROMIUM.")
-    shelf = Shelf()
-    with chromium() as browser, serving(shelf) as address:
-        yield {size: browser.new_context(**SIZES[size]) for size in SIZES}, address, shelf
-
-
-@pytest.fixture
-def tablet(stage, request):
-    contexts, address, shelf = stage
-    size = getattr(request, "param", "phone")
-    tablet = Tablet(contexts[size], address, shelf, touch=size == "phone")
-    yield tablet
-    tablet.page.evaluate("localStorage.clear()")
-    tablet.page.close()
-    assert tablet.errors == []
 
 
 def farm(tablet, name="Test", **settings):
@@ -59,15 +32,8 @@ def where(tablet, key):
     return tablet.game.view.units[key].at
 
 
-def read_on(tablet):
-    """Results that fill the panel come on a page of their own, before the enemy's order."""
-    if tablet.button("Next").count():
-        tablet.press("Next")
-        tablet.page.evaluate("window.later += 1000")
-
-
 def carry_out(tablet):
-    read_on(tablet)
+    tablet.read_on()
     assert tablet.page.locator(".event.order").count() == 1
     before = tablet.gestures
     tablet.answer("Done")
@@ -109,7 +75,7 @@ def test_two_turns_take_few_gestures(tablet, name):
         prompt, game = tablet.prompt, tablet.game
         if prompt.kind == "pause":
             if "enemy order" in counts:
-                read_on(tablet)
+                tablet.read_on()
                 tablet.answer("Whole turn")
             elif turn:
                 assert tablet.too_small() == []
@@ -162,6 +128,9 @@ def test_a_campaign_goes_from_one_battle_into_the_next(tablet):
     (battle,) = tablet.game.battles
     assert battle.winner == 0
     assert casualty.name in " ".join(tablet.page.locator("[data-kind=aftermath]").all_inner_texts())
+    assert tablet.page.inner_text(".verdict") == "Finnish victory"
+    assert not tablet.page.locator("[data-say]").count() and tablet.button("Debrief").is_visible()
+    tablet.read_on("Back to the war")
     tablet.press("Roster")
     assert f"Battle 1, {battle.place}, a victory" in tablet.page.locator("dialog").text_content()
     tablet.press("Close")
@@ -169,6 +138,35 @@ def test_a_campaign_goes_from_one_battle_into_the_next(tablet):
     tablet.choose("fight")
     assert tablet.game.number == 2
     assert tablet.page.locator(".canvas .unit").count() == len(tablet.game.view.on_table())
+
+
+def test_a_place_tells_what_it_is_and_chosen_units_are_detached(tablet):
+    war = new_game(theatre.load_campaign("ilomantsi")).game.view
+    tablet.open()
+    goal = war.campaign.sides[0].goals[0]
+    tablet.tap(tablet.at(f'[data-place="{goal}"] circle'))
+    assert "Finnish goal" in tablet.page.inner_text("section.chosen")
+
+    force = war.army(0)[0]
+    leaving = war.fighters(force)[1:3]
+    tablet.tap(tablet.at(f'[data-force="{force.id}"] .counter'))
+    assert "trenches" in tablet.page.inner_text(f'[data-say="dig {force.label}"]')
+    tablet.press("Choose units to detach")
+    for name in war.campaign.named(leaving):
+        tablet.press(tablet.page.locator("dialog .option", has_text=name))
+    assert tablet.too_small() == []
+    tablet.answer("Detach")
+    after = tablet.game.view
+    assert list(after.serving(after.army(0)[-1])) == list(leaving)
+
+
+def test_the_players_own_reserves_are_announced_in_full(tablet):
+    south = [unit("leader", 20, 10), {"type": "hmg", "name": "Latecomer", "arrives": 2}]
+    session = new_game(scenario("metsasota", south, [unit("leader", 100, 75)]), level="hold")
+    while session.game.position.world.turn < 2:
+        session.answer("done", patient=False)
+    tablet.open()
+    assert "Latecomer" in tablet.page.locator(".feed").inner_text()
 
 
 def test_a_game_is_started_from_the_first_screen(tablet):
@@ -180,6 +178,7 @@ def test_a_game_is_started_from_the_first_screen(tablet):
     tablet.key = "sikrenvaara"
     tablet.answer("Start")
     assert (tablet.game.side, tablet.game.settings.dice) == (1, "mine")
+    assert tablet.game.settings.level == "regular"
 
 
 def test_a_drag_measures_magnifies_and_may_be_overruled_or_undone(tablet):

@@ -4,11 +4,11 @@
 // `grab(bench, at)` to begin a drag, and give `marks(bench)` to draw. Points are [x, y], y north.
 import { api } from "../js/api.js";
 import { fill, h } from "../js/dom.js";
+import { iconButton } from "../js/icons.js";
 import { Draft } from "./draft.js";
 import { Easel } from "./easel.js";
 import { faultButton } from "./faults.js";
 import { chooseFile, saveSheet } from "./filing.js";
-import { tool } from "./icons.js";
 import { playSheet } from "./playing.js";
 
 export class Bench {
@@ -64,7 +64,7 @@ export class Bench {
   draw() {
     this.#drawBar();
     const pick = (tab) => () => this.choose({ tab, selected: null, brush: null });
-    fill(this.tabs, this.editor.tabs.map((tab) => tool(tab.icon, tab.name, pick(tab), { "aria-pressed": tab === this.tab })));
+    fill(this.tabs, this.editor.tabs.map((tab) => iconButton(tab.icon, tab.name, pick(tab), { "aria-pressed": tab === this.tab })));
     const same = this.shown?.tab === this.tab && this.shown.selected === this.selected;
     const scrolled = same ? this.body.scrollTop : 0;
     fill(this.body, this.tab.panel(this));
@@ -84,14 +84,14 @@ export class Bench {
     const filed = draft.unsaved ? "Not saved" : draft.state?.name && `${draft.state.name}.toml`;
     // Buttons stay the same elements, or a tap that takes the focus from a field would miss.
     this.buttons ??= [
-      tool("undo", "Undo", () => this.#step("undo")),
-      tool("redo", "Redo", () => this.#step("redo")),
-      tool("files", "New or open", () => chooseFile(this)),
-      tool("save", "Save", () => saveSheet(this)),
-      tool("play", "Play", () => playSheet(this)),
+      iconButton("undo", "Undo", () => this.#step("undo")),
+      iconButton("redo", "Redo", () => this.#step("redo")),
+      iconButton("files", "New or open", () => chooseFile(this)),
+      iconButton("save", "Save", () => saveSheet(this)),
+      iconButton("play", "Play", () => playSheet(this)),
     ];
     [draft.canUndo, draft.canRedo, true, open, open].forEach((on, index) => (this.buttons[index].disabled = !on));
-    if (!this.title) fill(this.bar, tool("back", "All games", () => (location.hash = "#/")), (this.title = h("div.title")), this.buttons);
+    if (!this.title) fill(this.bar, iconButton("back", "All games", () => (location.hash = "#/")), (this.title = h("div.title")), this.buttons);
     fill(this.title, h("h1", open ? this.file.name : editor.title), open && h("small", filed || this.palette.name));
   }
 
@@ -130,7 +130,7 @@ export class Bench {
         else if (sent === wanted()) {
           this.faults = reply.faults ?? [reply.refusal];
           if (reply.svg) this.easel.show((this.sketch = reply));
-          fill(this.easel.verdict, faultButton(this));
+          fill(this.easel.check, faultButton(this));
         }
       }
       this.#sketching = null;

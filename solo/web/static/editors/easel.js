@@ -1,9 +1,8 @@
 // The picture of the draft, with the player's own picture under it and the tab's marks over it.
-import { fill, h, svg } from "../js/dom.js";
+import { fill, h, parsed, svg } from "../js/dom.js";
 import { iconButton } from "../js/icons.js";
 import { Camera } from "../js/maps/camera.js";
 import { watchGestures } from "../js/maps/gestures.js";
-import { parsed } from "./icons.js";
 import { pictureOf } from "./pictures.js";
 
 const FINGER = 24;
@@ -11,7 +10,7 @@ const FINGER = 24;
 export class Easel {
   camera = new Camera();
   canvas = h("div.canvas");
-  verdict = h("div.verdict");
+  check = h("div.check");
   readout = h("div.measure");
   marks = svg("g", { class: "handles" });
   ghost = svg("g", { class: "handles" });
@@ -19,7 +18,7 @@ export class Easel {
   constructor(bench) {
     this.bench = bench;
     const fit = iconButton("fit", "Show the whole map", () => this.drawing && this.camera.fit());
-    this.element = h("section.stage", this.canvas, this.verdict, h("div.view", fit), this.readout);
+    this.element = h("section.stage", this.canvas, this.check, h("div.view", fit), this.readout);
     // Otherwise the browser takes a quick stroke for a fling, and swallows the tap that follows it.
     this.canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   }

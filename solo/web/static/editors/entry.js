@@ -1,9 +1,9 @@
 // The way in from the first screen. An editor's own code is fetched only when it is opened.
-import { h } from "../js/dom.js";
+import { captioned, h } from "../js/dom.js";
 
-export const editorTiles = (tile) => [
-  h("a.tile", { href: "#/edit/table" }, tile("Table editor", "Draw a battle, or take up the one on your table")),
-  h("a.tile", { href: "#/edit/campaign" }, tile("Campaign editor", "Places, roads and forces")),
+export const editorTiles = () => [
+  h("a.tile", { href: "#/edit/table" }, captioned("Table editor", "Draw a battle, or take up the one on your table")),
+  h("a.tile", { href: "#/edit/campaign" }, captioned("Campaign editor", "Places, roads and forces")),
 ];
 
 export async function editorScreen(root, signal, which) {

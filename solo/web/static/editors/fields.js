@@ -1,6 +1,6 @@
 // Controls that are bound to a key of the file. An empty value leaves the key out.
-import { button, capital, h, segments, toggle } from "../js/dom.js";
-import { parsed, tool } from "./icons.js";
+import { button, capital, h, parsed, segments, toggle } from "../js/dom.js";
+import { iconButton } from "../js/icons.js";
 
 export const hint = (...words) => h("p.quiet", words);
 export const row = (...fields) => h("div.fields", fields);
@@ -89,7 +89,7 @@ export function inspector(bench, heading, remove, ...fields) {
       remove();
       bench.selected = null;
     });
-  const buttons = [tool("remove", "Remove", removed), tool("done", "Done", () => bench.choose({ selected: null }))];
+  const buttons = [iconButton("remove", "Remove", removed), iconButton("done", "Done", () => bench.choose({ selected: null }))];
   return h("section.inspector", h("header", heading, buttons), fields);
 }
 

@@ -1,6 +1,6 @@
 // Starting a file, opening one, and saving it in the games folder.
 import { api } from "../js/api.js";
-import { button, fill, h } from "../js/dom.js";
+import { button, captioned, fill, h } from "../js/dom.js";
 import { closeSheet, openSheet } from "../js/sheet.js";
 import { isSound } from "./faults.js";
 import { hint, labelled } from "./fields.js";
@@ -21,7 +21,7 @@ export async function chooseFile(bench) {
     closeSheet();
     bench.open(make(reply), name);
   }
-  const tile = (name, note, onclick) => button([h("strong", name), note && h("small", note)], onclick, "tile");
+  const tile = (name, note, onclick) => button(captioned(name, note), onclick, "tile");
   const blank = ([id, name]) => tile(name, "", () => take(`editors/rules/${id}`, (palette) => editor.blank(id, palette)));
   const filed = ({ id, name, rules, file }) =>
     tile(name, file ?? all.rules[rules], () =>

@@ -1,8 +1,8 @@
 // Starting a game from the draft as it stands, saved or not.
 import { api } from "../js/api.js";
-import { DICE, startSheet } from "../js/starting.js";
+import { startSheet } from "../js/starting.js";
 import { isSound } from "./faults.js";
-import { hint, worded } from "./fields.js";
+import { hint } from "./fields.js";
 
 const WAYS = [[true, "It is on my table now"], [false, "Set it up afresh"]];
 
@@ -17,12 +17,10 @@ export async function playSheet(bench) {
       choice("Who moves now", "enemy", [[true, "The enemy"], [false, "I do"]]),
       hint("The terrain and the units stay where you put them, in plain view, and a fresh turn begins."),
     ],
-    choice("Dice", "dice", DICE),
-    choice("Opponent", "level", worded(palette.levels)),
   ];
   function start({ enemy, ...settings }) {
     const first = file.sides[enemy ? 1 - settings.side : settings.side].id;
     return api(`editors/${editor.kind}/games`, { ...settings, draft: settings.under_way ? { ...file, first } : file });
   }
-  startSheet(`Play ${file.name}`, { level: palette.levels[0], under_way: placed, enemy: true }, rows, start);
+  startSheet(`Play ${file.name}`, palette.levels, { under_way: placed, enemy: true }, rows, start);
 }

@@ -22,6 +22,9 @@ export function h(name, ...rest) {
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** A picture from the server's renderer. */
+export const parsed = (markup) => new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
+
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
 
 export const button = (label, onclick, style = "", attributes = {}) =>
@@ -32,5 +35,8 @@ export const toggle = (label, on, onclick) => button(label, onclick, "", { "aria
 /** A row of which one is chosen. `choices` are [value, label] pairs. */
 export const segments = (choices, chosen, choose) =>
   h("div.segments", choices.map(([value, label]) => toggle(label, value === chosen, () => choose(value))));
+
+/** What is written on a tile: a name, with a note under it. */
+export const captioned = (name, note) => [h("strong", name), note && h("small", note)];
 
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

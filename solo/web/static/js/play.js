@@ -7,12 +7,12 @@ import { noteAnswer } from "./taps.js";
 import { forTouch } from "./wording.js";
 
 const idle = () => ({
-  selected: [], // ids of units, or of one force
+  selected: [], // ids of units, or of one force or place
   adding: false, // a tap adds to the selection
   facing: null, // for the next move
   picking: null, // {text, line(spot)}: the next tap on the map finishes an order
   refusal: null, // {text, choices: [[label, line]]}
-  caughtUp: false, // what came before the enemy's order has been read
+  caughtUp: false, // a battle's outcome, or what came before the enemy's order, has been read
   faces: [], // dice or cards entered so far
 });
 
@@ -45,6 +45,12 @@ export class Play {
 
   select(selected) {
     this.set({ ...idle(), selected, faces: this.faces, caughtUp: this.caughtUp, adding: this.adding && selected.length > 0 });
+  }
+
+  /** Go on from news that had the panel to itself. */
+  readOn() {
+    noteAnswer();
+    this.set({ caughtUp: true });
   }
 
   #take(state) {

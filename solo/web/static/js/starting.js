@@ -1,14 +1,14 @@
 // The sheet of choices that starts a game, from the first screen or from an editor.
-import { button, fill, h, segments } from "./dom.js";
+import { button, capital, fill, h, segments } from "./dom.js";
 import { recall, remember } from "./prefs.js";
 import { openSheet } from "./sheet.js";
 
 export const DICE = [["program", "The program's"], ["mine", "Mine, for my side"], ["all", "Mine, for both"]];
 export const address = (key) => `#/game/${encodeURIComponent(key)}`;
 
-/** `rows(choice, wanted)` lays out the choices, and `start(wanted)` asks the server for the game. */
-export function startSheet(title, defaults, rows, start) {
-  const wanted = { side: 0, dice: recall("dice") ?? "program", ...defaults };
+/** `rows(choice, wanted)` lays out its own choices, and `start(wanted)` asks the server for the game. */
+export function startSheet(title, levels, defaults, rows, start) {
+  const wanted = { side: 0, level: "regular", dice: recall("dice") ?? "program", ...defaults };
   const form = h("div");
   const choice = (heading, name, choices) => [
     h("h3", heading),
@@ -17,7 +17,14 @@ export function startSheet(title, defaults, rows, start) {
       draw();
     }),
   ];
-  const draw = (refusal) => fill(form, refusal && h("p.refusal", refusal), ...rows(choice, wanted));
+  const draw = (refusal) =>
+    fill(
+      form,
+      refusal && h("p.refusal", refusal),
+      rows(choice, wanted),
+      choice("Dice", "dice", DICE),
+      choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
+    );
   async function begin({ currentTarget }) {
     currentTarget.disabled = true;
     remember("dice", wanted.dice);

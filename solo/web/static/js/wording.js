@@ -4,6 +4,7 @@ const KEYBOARD = [
   /\s*Type \d+ (die|dice|cards?)\..*$/g,
   /, and type them \([^)]*\)/g,
   / Enter (when|fires)[^.]*\./g,
+  / '(debrief|setup)' [^.]*\./g,
 ];
 
 export const forTouch = (text) =>

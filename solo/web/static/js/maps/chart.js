@@ -12,6 +12,7 @@ export class ChartMap {
   tap(point) {
     const { play } = this;
     if (play.state.prompt?.kind !== "map") return;
+    play.caughtUp = true; // To turn to the map is to have done with the last battle.
     const under = document.elementFromPoint(point.x, point.y)?.closest("[data-place], [data-force]");
     const group = nearest(this.groups, point, centre) ?? under;
     if (!group) return play.select([]);
@@ -22,7 +23,7 @@ export class ChartMap {
     const chosen = forces.find(({ id, mine }) => mine && play.selected.includes(id));
     if (!chosen || chosen.place === place) {
       const here = forces.filter((other) => other.mine && other.place === place);
-      return play.select(here.length ? [here[(here.indexOf(chosen) + 1) % here.length].id] : []);
+      return play.select(here.length ? [here[(here.indexOf(chosen) + 1) % here.length].id] : [place]);
     }
     const option = play.options.find(({ aim, actors }) => aim === place && actors.includes(chosen.id));
     play.say(option?.say ?? `move ${chosen.label} to ${place}`);

@@ -1,5 +1,5 @@
 // The map's place on the screen. It holds the table or the campaign map, whichever is in play.
-import { fill, h } from "../dom.js";
+import { fill, h, parsed } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { Camera } from "./camera.js";
 import { ChartMap } from "./chart.js";
@@ -25,7 +25,7 @@ export class Stage {
   draw() {
     const { play } = this;
     if (play.state !== this.drawn) this.#replace();
-    else if (play.caughtUp && !this.caughtUp) this.map.aim();
+    else if (play.caughtUp && !this.caughtUp) this.map.aim?.();
     this.caughtUp = play.caughtUp;
     this.element.classList.toggle("correcting", play.correcting);
     this.map.mark();
@@ -34,7 +34,7 @@ export class Stage {
   #replace() {
     const { play, camera } = this;
     const { table, war } = (this.drawn = play.state);
-    const drawing = new DOMParser().parseFromString(table?.svg ?? war.svg, "image/svg+xml").documentElement;
+    const drawing = parsed(table?.svg ?? war.svg);
     fill(this.canvas, drawing);
     camera.attach(drawing, table ? `${table.name} ${table.bottom}` : "chart");
     const before = this.map;

@@ -1,20 +1,9 @@
 // The table wins disputes: put the program right about where units are, and what state they are in.
-import { button, capital, h, toggle } from "../dom.js";
+import { button, h } from "../dom.js";
 import { feed } from "./feed.js";
-import { compass, unitHeading } from "./orders.js";
+import { compass, markToggles, stepper, unitHeading } from "./units.js";
 
-export function stepper(unit, most, set) {
-  const step = (label, name, to) => button(label, () => set(to), "", { "aria-label": `${name} ${unit.tag}`, disabled: to < 1 || to > most });
-  return h("div.stepper", step("−", "Weaken", unit.strength - 1), h("b", `${unit.strength}`), step("+", "Strengthen", unit.strength + 1));
-}
-
-export const markToggles = (play, unit, marks) =>
-  marks.map((mark) => {
-    const on = unit.marks.includes(mark);
-    return toggle(capital(mark), on, () => play.say(`set ${unit.tag} ${on ? "not " : ""}${mark}`));
-  });
-
-const rulings = (play, lines) => Object.entries(lines).map(([label, line]) => button(label, () => play.say(line)));
+const rulings = (play, lines, about) => Object.entries(lines).map(([label, line]) => button(label, () => play.say(`${line} ${about}`)));
 
 function oneUnit(play, unit) {
   const { tag } = unit;
@@ -23,7 +12,7 @@ function oneUnit(play, unit) {
       "div.row",
       markToggles(play, unit, play.state.table.states),
       unit.full > 1 && stepper(unit, unit.full, (to) => play.say(`set ${tag} strength ${to}`)),
-      rulings(play, { "In cover": `in cover ${tag}`, "No cover": `no cover ${tag}`, Remove: `remove ${tag}` }),
+      rulings(play, { "In cover": "in cover", "No cover": "no cover", Remove: "remove" }, tag),
     ),
     unit.faces && compass(play, (degrees) => play.say(`place ${tag} at ${unit.spot} facing ${degrees}`)),
     h("p.quiet", "Tap a unit of the other side to rule on sight or range."),
@@ -33,7 +22,7 @@ function oneUnit(play, unit) {
 function twoUnits(play, units) {
   const pair = units.map(({ tag }) => tag).join(" ");
   const lines = { "No sight": "no sight", "In sight": "sight", "In range": "in range", "Out of range": "out of range" };
-  return h("div.row", Object.entries(lines).map(([label, line]) => button(label, () => play.say(`${line} ${pair}`))));
+  return h("div.row", rulings(play, lines, pair));
 }
 
 function casualties(play) {

@@ -2,6 +2,7 @@
 import { button, capital, h, svg } from "../dom.js";
 import { feed } from "./feed.js";
 import { question } from "./options.js";
+import { unread } from "./outcome.js";
 
 const PIPS = ["4", "08", "048", "0268", "02468", "023568"];
 const SUITS = { S: "♠", H: "♥", D: "♦", C: "♣" };
@@ -42,7 +43,7 @@ export function dicePanel(play) {
   const many = faces.length > 12;
   return {
     head: many && [asked, tray],
-    body: [many && pad, feed(play.state.events)],
+    body: [many && pad, feed(unread(play))],
     pad: !many && [asked, tray, pad],
     actions: [
       play.faces.length > 0 && button("Take one back", () => play.set({ faces: play.faces.slice(0, -1) })),

@@ -1,8 +1,7 @@
 // The enemy's turn: one large order at a time.
+import { ask } from "../asking.js";
 import { button, h } from "../dom.js";
-import { ask } from "../menu.js";
 import { openSheet } from "../sheet.js";
-import { noteAnswer } from "../taps.js";
 import { entry, feed } from "./feed.js";
 
 // In pixels: a line of text, and an order card with its buttons.
@@ -31,13 +30,9 @@ export function enemyPanel(play) {
   const { events } = play.state;
   const index = waiting(events);
   if (catchingUp(play)) {
-    function next() {
-      noteAnswer();
-      play.set({ caughtUp: true });
-    }
-    return { body: feed(events.slice(0, index)), actions: button("Next", next, "primary"), keepsPlace: `before ${play.state.step}` };
+    return { body: feed(events.slice(0, index)), actions: button("Next", () => play.readOn(), "primary"), keepsPlace: `before ${play.state.step}` };
   }
-  const cards = events.map((event) => entry(event, { open: true }));
+  const cards = events.map(entry);
   cards[index]?.classList.add("order");
   const refusable = play.options.some((option) => option.say === "can't");
   return {

@@ -1,7 +1,7 @@
 // The result form, for a battle fought away from the program. It starts from "nothing changed".
 import { button, h, segments } from "../dom.js";
-import { markToggles, stepper } from "./corrections.js";
 import { feed, tag } from "./feed.js";
+import { markToggles, stepper } from "./units.js";
 
 function row(play, unit) {
   const lost = unit.status === "lost";

@@ -6,20 +6,20 @@ import { prose } from "./feed.js";
 
 export const question = (play) => h("div.question", prose(forTouch(play.state.prompt.text)));
 
-export function optionButton(play, option, label = option.label) {
+export function optionButton(play, option, label = option.label, help = "") {
   const odds = option.odds && h("small.odds", option.odds);
-  const main = button([prose(capital(label)), odds], () => play.say(option.say), "option", { "data-say": option.say });
+  const main = button([prose(capital(label)), odds, help && h("small", capital(help))], () => play.say(option.say), "option", { "data-say": option.say });
   if (!option.spot) return main;
   const line = (spot) => option.say.replace(` ${option.spot}`, ` ${spot}`);
   const pick = () => play.set({ picking: { text: `Tap the spot for '${option.say.split(" ")[0]}'.`, line } });
   return h("div.aimed", main, iconButton("aim", "Aim at another spot", pick));
 }
 
-/** `subject` is left off the front of each label, where a heading has already named it. */
-export function optionList(play, options, subject = "") {
-  const short = ({ label }) => (label.startsWith(subject) ? label.slice(subject.length) : label);
-  return h("div.list", options.map((option) => optionButton(play, option, short(option))));
-}
+/** `subject` is left off the front of a label, where a heading has already named it. */
+export const shortLabel = ({ label }, subject) => (label.startsWith(subject) ? label.slice(subject.length) : label);
+
+export const optionList = (play, options, subject = "") =>
+  h("div.list", options.map((option) => optionButton(play, option, shortLabel(option, subject))));
 
 /** The big button: what a bare Enter would do, or failing that "done". */
 export function obvious(play) {

@@ -1,37 +1,14 @@
 // The player's turn: the prompt, the chosen units, and what they can do.
+import { typeOrder } from "../asking.js";
 import { button, h, toggle } from "../dom.js";
-import { icon } from "../icons.js";
-import { EDGES } from "../maps/stage.js";
 import { aimsAt } from "../maps/table.js";
-import { typeOrder } from "../menu.js";
 import { openSheet } from "../sheet.js";
-import { feed, prose, tag } from "./feed.js";
+import { feed, prose } from "./feed.js";
 import { obvious, optionList, primary, question } from "./options.js";
+import { compass, unitHeading } from "./units.js";
 
 const FEW = 8;
 const NEWS = ["shot", "loss", "put back", "markers", "reveal", "briefing"];
-const POINTS = ["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"];
-
-export function unitHeading(units) {
-  const [unit] = units;
-  const strength = unit.full > 1 && `${unit.strength} of ${unit.full}`;
-  const words = [unit.type !== unit.name && unit.type, strength, ...unit.state].filter(Boolean).join(" · ");
-  if (units.length === 1) return h("div.who", h("h3", unit.name, " ", tag(unit.tag)), h("small", words));
-  return h("div.who", h("h3", units.map((one) => [tag(one.tag), " "])));
-}
-
-/** Arrows that point as they do on the screen, whichever edge the player stands at. */
-export function compass(play, choose) {
-  const turned = EDGES.indexOf(play.state.table.bottom) * 90;
-  const point = (name, index) => {
-    const arrow = icon("north");
-    arrow.style.rotate = `${index * 45 - turned}deg`;
-    const labels = { "aria-label": `Face ${name}`, "aria-pressed": play.facing === index * 45 };
-    return button(arrow, () => choose(index * 45), "", labels);
-  };
-  const arrows = POINTS.map(point);
-  return h("div.compass", arrows.slice(turned / 45), arrows.slice(0, turned / 45));
-}
 
 function facing(play, units) {
   const turn = () => play.say(`move ${units.map((u) => `${u.tag} to ${u.spot} facing ${play.facing}`).join(" and ")}`);
@@ -96,7 +73,7 @@ export function ordersPanel(play) {
     !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
   ];
   // What has just happened needs the player's hands first, until they pick a unit themselves.
-  const news = play.selected === play.presumed && (events.some(({ kind }) => NEWS.includes(kind)) || !table?.turn);
+  const news = play.selected === play.presumed && (events.some(({ kind, wait }) => wait || NEWS.includes(kind)) || !table?.turn);
   const more = () => openSheet("All orders", optionList(play, play.options.filter((option) => !dragged(play, option))), button("Type an order", () => typeOrder(play)));
   // A response, or a choice with no obvious answer, is all options, so they stay in sight.
   const few = main ? play.options.length === 2 && offered.length + Boolean(done) === 2 : !movable && play.options.length <= FEW;

@@ -36,7 +36,7 @@ export async function gameScreen(root, signal, key) {
     const scrolled = body.scrollTop;
     fill(body, panel.body);
     fill(foot, notice(play), panel.pad, h("div.actions", panel.actions));
-    const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting}`;
+    const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp}`;
     body.scrollTop = now === showing ? scrolled : 0;
     showing = now;
     stage.draw();

@@ -1,13 +1,12 @@
 // The first screen: continue a game, or start one.
 import { editorTiles } from "../../editors/entry.js";
 import { api } from "../api.js";
-import { button, capital, fill, h } from "../dom.js";
+import { button, captioned, fill, h } from "../dom.js";
 import { openSheet } from "../sheet.js";
-import { address, DICE, startSheet } from "../starting.js";
+import { address, startSheet } from "../starting.js";
 
 const RECENT = 4;
 
-const tile = (name, note) => [h("strong", name), h("small", note)];
 const shelf = (title, tiles) => tiles.length > 0 && h("section", h("h2", title), h("div.tiles", tiles));
 
 export async function startScreen(root, signal) {
@@ -17,7 +16,7 @@ export async function startScreen(root, signal) {
   if (all.offline) return setTimeout(() => signal.aborted || startScreen(root, signal), 3000);
   if (all.refusal) return fill(root, h("main.start", h("p.refusal", all.refusal)));
   const offer = (kind, note) => (row) =>
-    button(tile(row.name, note ?? [all.rules[row.rules], row.file].filter(Boolean).join(" · ")), () => setUp(kind, row, all.levels), "tile");
+    button(captioned(row.name, note ?? [all.rules[row.rules], row.file].filter(Boolean).join(" · ")), () => setUp(kind, row, all.levels), "tile");
   const games = all.games.map((game) => saved(game, all.rules));
   const older = games.splice(RECENT);
   fill(
@@ -28,7 +27,7 @@ export async function startScreen(root, signal) {
       shelf("Continue", games),
       older.length > 0 && h("details", h("summary", `Older games (${older.length})`), h("div.tiles", older)),
       shelf("Start a campaign", all.campaign.map(offer("campaign"))),
-      shelf("Make your own", editorTiles(tile)),
+      shelf("Make your own", editorTiles()),
       shelf("Fight one battle", all.scenario.map(offer("scenario"))),
       shelf("A battle on a new table", all.random.map(offer("random", "Two equal forces meet"))),
       shelf("A campaign on a new map", all.random.map(offer("random_campaign", "A generated front"))),
@@ -37,10 +36,10 @@ export async function startScreen(root, signal) {
 }
 
 function saved(game, rules) {
-  if (game.fault) return h("p.tile.broken", tile(game.name, game.fault));
+  if (game.fault) return h("p.tile.broken", captioned(game.name, game.fault));
   const day = new Date(game.played * 1000).toLocaleDateString(undefined, { day: "numeric", month: "short" });
   const note = [game.file, rules[game.rules], day].filter(Boolean).join(" · ");
-  return h("a.tile.saved", { href: address(game.key) }, tile(game.name, note));
+  return h("a.tile.saved", { href: address(game.key) }, captioned(game.name, note));
 }
 
 async function setUp(kind, row, levels) {
@@ -50,8 +49,6 @@ async function setUp(kind, row, levels) {
     about.briefing && h("p", about.briefing),
     h("p.quiet", `Rules: ${about.credit}.`),
     choice("Your side", "side", [...about.sides.entries()]),
-    choice("Dice", "dice", DICE),
-    choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
   ];
-  startSheet(row.name, { kind, id: row.id, level: levels[0] }, rows, (wanted) => api("games", wanted));
+  startSheet(row.name, levels, { kind, id: row.id }, rows, (wanted) => api("games", wanted));
 }

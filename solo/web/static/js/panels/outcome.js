@@ -1,0 +1,39 @@
+// The end of a battle in a campaign, and the end of the game.
+import { debrief } from "../asking.js";
+import { button, h } from "../dom.js";
+import { feed } from "./feed.js";
+
+function verdict({ sides, side }, winner) {
+  return h(`h2.verdict.${winner === side ? "won" : ""}`, winner === null ? "A draw" : `${sides[winner]} victory`);
+}
+
+/** How many of the events tell of a battle that has just ended, and of its casualties. */
+const told = ({ events }) =>
+  events.some(({ kind }) => kind === "result") ? events.findLastIndex(({ kind }) => kind === "result" || kind === "aftermath") + 1 : 0;
+
+export const justFought = (play) => told(play.state) > 0 && !play.caughtUp;
+export const unread = (play) => play.state.events.slice(told(play.state));
+
+/** The war goes straight on, so without a stop here the green button would start its next battle. */
+export function outcomePanel(play) {
+  const { events, prompt } = play.state;
+  // With real dice the casualties are still to be thrown for, and only then is there a debrief.
+  const settled = prompt.kind !== "dice";
+  return {
+    head: verdict(play.state, events.find(({ kind }) => kind === "result").side),
+    body: feed(events.slice(0, told(play.state))),
+    actions: [settled && button("Debrief", () => debrief(play)), button(settled ? "Back to the war" : "Next", () => play.readOn(), "primary")],
+  };
+}
+
+export function endPanel(play) {
+  return {
+    head: verdict(play.state, play.state.result.winner),
+    body: feed(play.state.events),
+    actions: [
+      button("Debrief", () => debrief(play)),
+      button("Replay", () => location.assign(`/games/${play.key}/replay`)),
+      button("Another game", () => (location.hash = "#/"), "primary"),
+    ],
+  };
+}
