@@ -16,13 +16,6 @@ from solo.history.course import Scene, by_turn, scenes, turning_point
 NORTH_UP = "south"
 
 
-def verdict(battle: Fought) -> str:
-    if battle.record is None:
-        return "still being fought"
-    winner = battle.record.winner
-    return "a draw" if winner is None else f"{battle.scenario.sides[winner].name} victory"
-
-
 def account(battle: Fought) -> Iterator[Block]:
     scenario, record = battle.scenario, battle.record
     title = f"Battle {battle.number}: {scenario.name}" if battle.before else "The battle"
@@ -37,7 +30,7 @@ def account(battle: Fought) -> Iterator[Block]:
         yield from _course(battle)
     if record:
         after = f" after {counted(record.turns, 'turn')}" if record.turns else ""
-        result = verdict(battle)
+        result = battle.verdict
         yield Paragraph(f"{result[0].upper()}{result[1:]}{after}: {record.reason}.", "The result")
         yield Paragraph(" ".join(_cost(battle, record, side) for side in (0, 1)), "The cost")
     else:
@@ -80,8 +73,10 @@ def _course(battle: Fought) -> Iterator[Block]:
         return
     yield Figure(f"{name}-start", "At the start.", table_pieces(started[0].board, (), NORTH_UP))
     turns, lines, contact = by_turn(told), [], False
+    # Reserves come as a turn begins, which may be in the last scene of the turn before.
+    arrivals = {(e.turn, e.side) for scene in told for e in scene.events if e.kind == "deploy"}
     for turn, happened in turns.items():
-        sentences = list(_turn(happened))
+        sentences = list(_turn(happened, [side for side in (0, 1) if (turn, side) in arrivals]))
         if not contact and (first := _first_shot(happened)):
             sentences, contact = [first, *sentences], True
         if sentences:
@@ -123,12 +118,10 @@ def _range(board: Board, event: Event) -> str:
     return f" at {board.table.length(board.table.distance(path[0], path[-1]))}"
 
 
-def _turn(happened: list[Scene]) -> Iterator[str]:
+def _turn(happened: list[Scene], reinforced: list[int]) -> Iterator[str]:
     board = happened[-1].board
     for side in (0, 1):
-        if any(
-            e.kind == "deploy" and e.turn and e.side == side for s in happened for e in s.events
-        ):
+        if side in reinforced:
             yield f"{board.name(side)} reserves came up."
         fallen: dict[str, list[str]] = {}
         for unit, by in (pair for scene in happened for pair in scene.fallen):

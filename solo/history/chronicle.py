@@ -53,6 +53,13 @@ class Fought:
     def scenario(self) -> Scenario:
         return self.moments[0].world.scenario
 
+    @property
+    def verdict(self) -> str:
+        if self.record is None:
+            return "still being fought"
+        winner = self.record.winner
+        return "a draw" if winner is None else f"{self.scenario.sides[winner].name} victory"
+
     def steps(self, viewer: int | None) -> list[Moment]:
         """The moments at which one viewer heard something. A secret order leaves no gap."""
         assert viewer in self.viewers

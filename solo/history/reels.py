@@ -1,12 +1,13 @@
 """The frames of the replay. A reel is the map or one battle, as one viewer saw it."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from campaigns.engine import Event, worded
 from solo.drawing import chart_svg
 from solo.drawing.table import layers, opening
-from solo.history.account import NORTH_UP, verdict
+from solo.history.account import NORTH_UP
 from solo.history.chronicle import Chronicle, Fought
 
 
@@ -30,15 +31,23 @@ def _key(viewer: int | None) -> str:
     return "all" if viewer is None else str(viewer)
 
 
+def _worded(text: str, viewer: int | None) -> str:
+    """An onlooker gets the counters' labels too, or "Move Rifle 5 9 cm" could not be read."""
+    if viewer is not None:
+        return worded(text, viewer)
+    # To a third side every unit is an enemy, whose label starts with x.
+    return re.sub(r"\(x(?=[a-z]+\d+\))", "(", worded(text, 2))
+
+
 def _lines(events: Sequence[Event], viewer: int | None, pool: Pool) -> list[int]:
     return [
         pool(
             (
                 e.kind,
                 e.side,
-                worded(e.text, viewer),
+                _worded(e.text, viewer),
                 tuple(map(str, e.faces)),
-                worded(e.why, viewer),
+                _worded(e.why, viewer),
             )
         )
         for e in events
@@ -78,7 +87,7 @@ def _battle(chronicle: Chronicle, battle: Fought, pool: Pool) -> dict[str, Any]:
     return {
         "number": battle.number,
         "title": battle.scenario.name,
-        "verdict": verdict(battle),
+        "verdict": battle.verdict,
         "winner": battle.record.winner if battle.record else None,
         "reels": reels,
     }

@@ -79,9 +79,14 @@ def test_a_finished_battle_is_seen_whole_or_as_either_side_saw_it(fought):
 
     assert ['data-unit="n-s1"' in at_start(v) for v in ("all", "0", "1")] == [True, False, True]
     shots = [e for entry in fought.journal.forward() for e in entry.events if e.kind == "shot"]
-    for key, viewer in (("all", None), ("0", 0), ("1", 1)):
+    for viewer in (0, 1):
         expected = [worded(shot.text, viewer) for shot in shots]
-        assert expected and [t for t in lines(data, 0, key) if t in expected] == expected
+        assert expected and [t for t in lines(data, 0, str(viewer)) if t in expected] == expected
+    whole = lines(data, 0, "all")
+    expected = [worded(shot.text, None) for shot in shots]
+    unlabelled = [re.sub(r" \([a-z]+\d\)", "", text) for text in whole]
+    assert [text for text in unlabelled if text in expected] == expected
+    assert "Rifle 2 (r2)" in " ".join(whole) and "(xr" not in " ".join(whole)
 
 
 def test_the_enemys_map_is_secret_until_the_war_is_over(midwar, afterwar):
@@ -152,6 +157,14 @@ def test_damage_is_told_on_the_turn_that_it_was_taken(tmp_path):
     assert "took hits" not in written(session)["diary.md"]
     say(session, "set t1 hits 3")
     assert "**Turn 1.** Tank 1 (South) took hits." in written(session)["diary.md"]
+
+
+def test_reserves_are_told_on_the_turn_that_they_arrive(tmp_path):
+    south = [unit("leader", 20, 10), unit("rifle", 90, 60), {"type": "rifle", "arrives": 2}]
+    north = [unit("leader", 20, 85), unit("tank", 90, 75)]
+    session = start(tmp_path, scenario("metsasota", south, north, turns=2))
+    list(session.auto())
+    assert re.search(r"Turn 2\.\*\* .*South reserves came up", written(session)["diary.md"])
 
 
 @pytest.mark.parametrize(
