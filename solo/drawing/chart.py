@@ -36,7 +36,8 @@ def chart_svg(chart: Chart, side: int | None, battle: str = "", sheet: Box | Non
         for share in (0.2, 0.35, 0.5, 0.65, 0.8)
     ]
     # Names are as large as the crowd allows, so that a phone shows them without a zoom.
-    size = min(max(0.145 * math.sqrt((right - left) * (bottom - top) / max(len(spots), 1)), 25), 32)
+    apart = math.sqrt((right - left) * (bottom - top) / max(len(spots), 1))
+    size = min(max(apart / 7, 25), 32)
     places = [_place(room, place, spots[place.id], size) for place in chart.places]
     forces = [_force(room, force, spots[force.place], side) for force in chart.forces]
     holders = tuple((spots[place.id], place.holder) for place in chart.places)
@@ -59,10 +60,13 @@ def chart_svg(chart: Chart, side: int | None, battle: str = "", sheet: Box | Non
 def _plotted(chart: Chart) -> tuple[dict[str, Point], Box]:
     xs, ys = zip(*(place.at for place in chart.places), strict=True)
     across, down = max(xs) - min(xs), max(ys) - min(ys)
-    scale = (WIDTH - 2 * _MARGIN) / (max(across, down * 0.8) or 1)
-    start = (WIDTH - across * scale) / 2
+    # Screens give the map less height than width, so a tall one is squeezed. Only its roads count.
+    span = WIDTH - 2 * _MARGIN
+    scale = span / (max(across, down * 1.25) or 1)
+    wide = min(scale * 1.5, span / across) if across else scale
+    start = (WIDTH - across * wide) / 2
     spots = {
-        p.id: (start + (p.at[0] - min(xs)) * scale, _MARGIN + (max(ys) - p.at[1]) * scale)
+        p.id: (start + (p.at[0] - min(xs)) * wide, _MARGIN + (max(ys) - p.at[1]) * scale)
         for p in chart.places
     }
     return spots, (0.0, 0.0, WIDTH, down * scale + 2 * _MARGIN)
