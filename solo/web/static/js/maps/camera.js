@@ -63,6 +63,7 @@ export class Camera {
     x = within(x, whole.x, whole.width - width);
     y = within(y, whole.y, whole.height - height);
     this.box = { x, y, width, height };
+    this.drawing.classList.toggle("zoomed", width < whole.width * 0.999);
     this.drawing.setAttribute("viewBox", `${x} ${y} ${width} ${height}`);
   }
 }

@@ -43,8 +43,8 @@ export class Stage {
     const turn = () => play.turnTo(EDGES[(EDGES.indexOf(table.bottom) + 1) % 4]);
     fill(
       this.buttons,
+      iconButton("fit", "Show the whole map", () => camera.fit(), { "data-fit": true }),
       table && iconButton("turn", `Turn the view: you stand at the ${table.bottom} edge`, turn),
-      iconButton("fit", "Show the whole map", () => camera.fit()),
     );
   }
 }
