@@ -22,7 +22,7 @@ function read(file, fault) {
   return { steps, things, where: capital(words.join(", ")), message: capital(plain) };
 }
 
-export function faultSheet(bench) {
+function faultSheet(bench) {
   const lines = bench.faults.map((fault) => {
     const { steps, things, where, message } = read(bench.file, fault);
     function visit() {

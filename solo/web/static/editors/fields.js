@@ -17,7 +17,7 @@ export function discard(list, thing) {
   if (list.includes(thing)) list.splice(list.indexOf(thing), 1);
 }
 
-export const sameName = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
+const sameName = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
 
 /** "Wood", then "Wood 2". */
 export function freshName(stem, things) {
