@@ -47,6 +47,15 @@ def _write_markdown(session: "Session", folder: Path) -> None:
     click.echo(f"Wrote {folder / DIARY}, with its pictures beside it.")
 
 
+def _verify(session: "Session") -> None:
+    from solo.game.verify import verify
+
+    reworded: list[str] = []
+    click.echo(f"All {verify(session.journal, reworded)} answers give what was recorded.")
+    if reworded:
+        click.echo(f"Only the wording has changed, in {len(reworded)}. {reworded[0]}")
+
+
 def _step(session: "Session", battle: int | None) -> None:
     from solo.history.chronicle import Chronicle
     from solo.history.stepping import step_through
@@ -86,9 +95,7 @@ def replay(
     from solo.game.reports import history
 
     if verify:
-        from solo.game import verify as again
-
-        click.echo(f"All {again.verify(session.journal)} answers give what was recorded.")
+        _verify(session)
     elif as_json:
         print_json(history(session.game))
     elif html:

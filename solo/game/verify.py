@@ -10,33 +10,45 @@ from solo.game.answers import advance
 from solo.game.state import Game
 
 
-def verify(journal: Journal) -> int:
-    """How many answers agree. Raises at the first that does not."""
+def verify(journal: Journal, reworded: list[str] | None = None) -> int:
+    """How many answers agree. Raises at the first that does not.
+
+    Given `reworded`, an answer with the same outcome in other words is noted there, and agrees.
+    """
     entries = journal.forward()
     game, count = next(entries).state, 0
     for count, entry in enumerate(entries, 1):
-        if difference := _difference(game, entry):
+        words, outcome = _differences(game, entry)
+        if words or outcome:
             where = f"battle {entry.battle}, turn {entry.turn}" if entry.battle else "on the map"
-            raise Refusal(
-                f"Answer {count} ({where}) differs: {worded(difference, game.side)} "
-                "The saved game is unharmed, and plays on from what was recorded."
-            )
+            told = f"Answer {count} ({where}) differs: {worded(words or outcome, game.side)}"
+            if outcome or reworded is None:
+                raise Refusal(
+                    f"{told} The saved game is unharmed, and plays on from what was recorded."
+                )
+            reworded.append(told)
         game = entry.state
     return count
 
 
-def _difference(before: Game, entry: Entry) -> str:
-    """In words that keep the enemy's secrets."""
+def _differences(before: Game, entry: Entry) -> tuple[str, str]:
+    """The first in what is told, and the first in the outcome. Both keep the enemy's secrets."""
     try:
         after, events = advance(before, entry.answer)
     except Refusal as refusal:
-        return f"the rules now refuse it{f' ({refusal})' if entry.by == 'player' else ''}."
-    told = ([e.text for e in lot if e.known_to(before.side)] for lot in (entry.events, events))
-    for recorded, now in zip_longest(*told, fillvalue="nothing"):
-        if recorded != now:
-            return f'the record says "{recorded}", and the rules now say "{now}".'
-    for part in ("war", "battle"):
-        if edits := changes(getattr(entry.state, part), getattr(after, part), lambda record: ""):
-            field = ".".join(map(str, [part, *edits[0][0][:2]]))
-            return f"the rules now leave another value at {field}."
-    return ""
+        return "", f"the rules now refuse it{f' ({refusal})' if entry.by == 'player' else ''}."
+    told = (
+        [line for event in lot if event.known_to(before.side) for line in event.text.split("\n")]
+        for lot in (entry.events, events)
+    )
+    words = (
+        f'the record says "{recorded}", and the rules now say "{now}".'
+        for recorded, now in zip_longest(*told, fillvalue="nothing")
+        if recorded != now
+    )
+    outcomes = (
+        f"the rules now leave another value at {'.'.join(map(str, [part, *path[:2]]))}."
+        for part in ("war", "battle")
+        for path, _ in changes(getattr(entry.state, part), getattr(after, part), lambda record: "")
+    )
+    return next(words, ""), next(outcomes, "")
