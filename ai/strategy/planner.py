@@ -1,6 +1,7 @@
 """`regular` on the map: the best set of orders for its forces, given out one at a time."""
 
 import tomllib
+from collections import defaultdict
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -58,7 +59,7 @@ def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:
     near = within(view.campaign, free[0].place, _TOGETHER)
     appraisal = Appraisal(Situation(view, doctrine, rng))
     options = {force.id: _intents(view, force) for force in free if force.place in near}
-    plan = _best_plan(appraisal, options)
+    plan = _best_plan(appraisal, options, rng)
     first = plan[free[0].id]
     together = tuple(key for key in options if plan[key][1:3] == first[1:3] and first.target)
     return _explained(appraisal, plan, options[first.force], together or (first.force,))
@@ -118,7 +119,7 @@ def _intents(view: WarView, force: Force) -> list[Intent]:
     return intents
 
 
-def _best_plan(appraisal: Appraisal, options: dict[str, list[Intent]]) -> Plan:
+def _best_plan(appraisal: Appraisal, options: dict[str, list[Intent]], rng: Random) -> Plan:
     """Improves one force's order at a time, and then those of forces that could act together."""
     view = appraisal.view
     plan = {
@@ -127,12 +128,19 @@ def _best_plan(appraisal: Appraisal, options: dict[str, list[Intent]]) -> Plan:
     }
     changes = [{key: intent} for key, intents in options.items() for intent in intents]
     changes += _joint(options)
-    best = sum(appraisal.terms(plan).values())
+    # Marches to one place share a whim, so that it does not break up a joint attack.
+    whims = defaultdict[str, float](lambda: rng.uniform(-1, 1) * appraisal.weight["whim"])
+
+    def worth(plan: Plan) -> float:
+        marches = (intent.target for intent in plan.values() if intent.target)
+        return sum(appraisal.terms(plan).values()) + sum(whims[place] for place in marches)
+
+    best = worth(plan)
     index, unimproved = 0, 0
     while unimproved < len(changes):
         trial = plan | changes[index % len(changes)]
         index, unimproved = index + 1, unimproved + 1
-        if trial != plan and (score := sum(appraisal.terms(trial).values())) > best + 1e-9:
+        if trial != plan and (score := worth(trial)) > best + 1e-9:
             plan, best, unimproved = trial, score, 0
     return plan
 

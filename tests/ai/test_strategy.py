@@ -7,7 +7,7 @@ import pytest
 from ai.players import choose
 from campaigns import rules
 from campaigns.engine.victory import Concede
-from campaigns.theatre import random_campaign
+from campaigns.theatre import begin, load_campaign, random_campaign
 from tests import tabletop
 from tests.benchmarks import fit_estimate
 from tests.tabletop import unit
@@ -104,3 +104,9 @@ def test_the_estimate_foretells_battles_that_it_was_not_fitted_to(name):
     found = fit_estimate.accuracy(campaign, fit_estimate.read(name)[1])
     assert found["brier"] < found["brier_of_mean"]
     assert found["loss_error"] < 0.25
+
+
+def test_its_opening_cannot_be_foretold():
+    position = begin(load_campaign("highway"), 0)
+    view, prompt = position.world.view(position.prompt.side), position.prompt
+    assert len({choose("regular", view, prompt, Random(seed)).order for seed in range(10)}) > 1
