@@ -62,9 +62,12 @@ def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Le
 
 
 def entry_spot(board: Board, unit: Unit) -> Point:
-    """Where a reserve comes on: as near the middle of its edge as there is room."""
-    edge = unit.edge or board.scenario.sides[unit.side].edge
-    return _nearest(board, board.rules.placer(board, unit, (0, 1e9)), set(), edge, 0.5, front=False)
+    """Where a reserve comes on: near the middle of its edge, but not on top of an enemy."""
+    table, edge = board.table, unit.edge or board.scenario.sides[unit.side].edge
+    placer, clear = board.rules.placer(board, unit, (0, 1e9)), max(table.grid, 2 * table.spacing)
+    near = [u.spot for u in board.army(1 - unit.side) if table.from_edge(u.spot, edge) < 2 * clear]
+    crowded = {s for enemy in near for s in placer.spots() if table.distance(s, enemy) < clear}
+    return _nearest(board, placer, crowded, edge, 0.5, front=False)
 
 
 def _nearest(
@@ -73,7 +76,8 @@ def _nearest(
     table = board.table
     anchor = table.on_edge((table.width * along, table.depth * along), edge)
     lean = -1.0 if front else 4.0
-    spots = [spot for spot in placer.spots() if spot not in taken] or [anchor]
+    free = placer.spots()
+    spots = [spot for spot in free if spot not in taken] or free or [anchor]
     return min(spots, key=lambda s: table.distance(s, anchor) + lean * table.from_edge(s, edge))
 
 

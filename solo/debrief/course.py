@@ -35,7 +35,7 @@ class Course:
 
 
 def course_of(game: Game, journal: Journal, number: int | None) -> Course:
-    over = len(game.battles)
+    over = game.fought
     if not over:
         raise Illegal("No battle is over yet, and a debrief tells secrets. Ask again afterwards.")
     number = over if number is None else number

@@ -20,6 +20,7 @@ from campaigns.engine import (
 )
 from campaigns.records import Record
 from campaigns.theatre import War
+from campaigns.theatre.aftermath import Settle
 
 
 class Settings(Record):
@@ -128,6 +129,12 @@ class Game(Record):
             services.append(Service(start.id, start.side, start.name, start.strength, after, fate))
         winner, reason = world.result.winner, world.result.reason
         return (BattleRecord(1, self.name, winner, reason, world.turn, tuple(services)),)
+
+    @property
+    def fought(self) -> int:
+        """How many battles are over, with one whose casualties are still being rolled."""
+        pending = self.war.agenda[:1] if self.war else ()
+        return len(self.battles) + any(isinstance(step, Settle) for step in pending)
 
     def throws(self, chance: Chance) -> bool:
         """Whether the player answers this prompt, rather than the program."""

@@ -11,6 +11,7 @@ from ai.battles import positions
 from ai.players import choose
 from campaigns import library, rules
 from campaigns.engine import Deal, Decision, worded
+from campaigns.engine.deployment import entry_spot
 from campaigns.errors import Refusal
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.records import decode, encode
@@ -51,6 +52,16 @@ def test_seeded_games_end(name, levels):
 def test_every_shipped_scenario_starts(shipped):
     played = positions(load_scenario(shipped), ("regular", "regular"), 1)
     assert any(position.world.turn == 2 for position in played)
+
+
+@every_rule_set
+def test_a_reserve_does_not_come_on_beside_an_enemy(name):
+    world = next(position.world for position in game(name) if position.world.turn).draft()
+    late, enemy = world.army(0)[0], world.army(1)[0]
+    late = world.put(late.but(status="reserve", at=None))
+    usual = entry_spot(world, late)
+    world.put(enemy.but(at=usual))
+    assert world.table.distance(entry_spot(world, late), usual) >= max(world.table.grid, 2)
 
 
 @every_rule_set

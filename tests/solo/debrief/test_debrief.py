@@ -9,6 +9,7 @@ from campaigns import theatre
 from campaigns.engine import Decision
 from campaigns.errors import Refusal
 from solo.debrief import balance, chart_svg
+from tests import warroom
 from tests.evening import refusal, run, say, sensible_line, start, to_battle
 from tests.tabletop import piece, scenario, unit
 
@@ -86,6 +87,20 @@ def test_a_battle_entered_by_its_result_has_no_debrief(tmp_path):
         say(session, session.prompt().default or session.prompt().options[0].say)
     with pytest.raises(Refusal, match="only its result"):
         session.answer("debrief")
+
+
+def test_a_battle_can_be_debriefed_while_its_casualties_are_being_rolled(tmp_path):
+    war = warroom.campaign([warroom.force("Cedar")], [warroom.force("Dale")])
+    session = start(tmp_path, war, level="hold", dice="mine")
+    say(session, "attack dale with f1")
+    say(to_battle(session), "fight")
+    while not session.game.position.world.turn:
+        say(session, sensible_line(session))
+    say(session, "roll", "remove r1", "concede")
+    while session.game.battle:
+        say(session, session.prompt().options[0].say)
+    assert "Casualty roll" in session.prompt().text
+    assert "Debrief: Attack at Dale" in say(session, "debrief")
 
 
 def test_the_chart_letters_the_three_largest_swings():
