@@ -30,6 +30,7 @@ def test_a_released_save_opens_replays_and_plays_on(saved, tmp_path):
     assert ask("show", path)["units"] == json.loads(saved.with_suffix(".json").read_text("utf-8"))
     assert "turn 1" in run("replay", path, "--battle", 1).stdout.casefold()
     assert run("replay", path, "--html", tmp_path / "replay.html").exit_code == 0
+    assert run("replay", path, "--verify").exit_code == 0
     session = Session.open(path)
     before = session.game
     say(session, sensible_line(session), "undo")
