@@ -1,6 +1,7 @@
 """The terminal's loop: show what happened, ask, answer."""
 
 import sys
+import time
 from collections.abc import Callable, Sequence
 
 from campaigns.engine import Event
@@ -12,6 +13,8 @@ from solo.game.state import Game
 from solo.terminal.screen import Screen
 
 _OVER = Prompt("over", "The game is over. 'solo replay' tells its story.", (), "quit")
+# The seconds in which nobody has read a prompt.
+_GLANCE = 0.5
 Reader = Callable[[Game, Prompt], str]
 
 
@@ -39,6 +42,22 @@ def _keyboard() -> Reader:
         complete_while_typing=False, reserve_space_for_menu=3
     )
     return lambda game, prompt: typing.prompt(cue(prompt), completer=Orders(game, prompt))
+
+
+def steadied(read: Reader, screen: Screen, clock: Callable[[], float] = time.monotonic) -> Reader:
+    """Ignores an Enter that runs on from the enemy's last order, and would pass a whole turn."""
+    hurrying = False
+
+    def steady(game: Game, prompt: Prompt) -> str:
+        nonlocal hurrying
+        asked, line = clock(), read(game, prompt)
+        if hurrying and prompt.kind == "battle" and not line and clock() - asked < _GLANCE:
+            screen.say("It is your go now. Press Enter again if you meant that.", "dim")
+            line = read(game, prompt)
+        hurrying = not line and prompt.kind in ("pause", "dice", "cards")
+        return line
+
+    return steady
 
 
 def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bool) -> Prompt:
@@ -72,7 +91,7 @@ def play(session: Session, listen: bool = True) -> None:
     """Play until the player quits or the input ends. Every answer is saved already."""
     screen = Screen()
     prompt = present(screen, session, _resumed(session), fresh=True)
-    read = _keyboard() if sys.stdin.isatty() and sys.stdout.isatty() else _piped
+    read = steadied(_keyboard(), screen) if sys.stdin.isatty() and sys.stdout.isatty() else _piped
     while listen:
         try:
             line = read(session.game, prompt)

@@ -220,6 +220,22 @@ def test_it_does_not_give_a_hidden_base_away_for_a_poor_shot(player):
     assert Hold("s-l1") in play(battle.edit("s-l1", "immobilised"), player)
 
 
+@pytest.mark.parametrize("player", ["regular", "veteran", "regular:cautious", "regular:cunning"])
+def test_a_hidden_rifleman_lets_a_poor_shot_go(player):
+    def fires(*marks):
+        terrain = [piece("wood", "Wood", rect=[24, 12, 3, 3])]
+        terrain += [piece("building", "Mill", rect=[24, 28, 6, 4])]
+        post = [{"name": "Wood", "held_by": "s"}]
+        battle = Battle(
+            "pips", [unit("rifle", 24, 12)], [unit("rifle", 24, 28)], terrain, objectives=post
+        )
+        battle.say(1).edit("s-r1", *marks, notes={"ordered": 1}).edit("n-r1", marks=frozenset())
+        return any(aim.target for aim in battle.choice(player).order.aims)
+
+    assert fires()
+    assert not fires("hidden")
+
+
 @pytest.mark.parametrize("name", ["metsasota", "pips"])
 def test_it_does_not_find_hidden_units_by_knowing_where_they_are(name):
     def first_order(across):
