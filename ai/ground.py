@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from campaigns.engine import Board, Objective, TapeRules, Unit
 
 # The weight of each of `signs`, fitted by tests/benchmarks/fit_evaluation.py.
-_WEIGHTS = (4.18, 0.0, 1.39, 2.73, 3.84)
+_WEIGHTS = (3.67, 0.0, 1.04, 2.78, 3.47)
 
 
 def logistic(x: float) -> float:

@@ -24,7 +24,7 @@ STANCES: dict[str, Factors] = {
     "work through cover": (("cover", 3.0), ("drive", 0.6), ("tenacity", 0.6)),
 }
 # The decisions that it may think through in a turn. The last two turns get half as many again.
-NODES = 42
+NODES = 64
 # In log-odds: what another stance must gain over the first before it is believed.
 _DOUBT = 0.02
 # Live play only: the processor time after which it settles for the best so far.

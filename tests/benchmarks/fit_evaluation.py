@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.fit_evaluation [--games 60] [--seed 1]
 
-The first line is `_WEIGHTS` for ai/ground.py, and the rest is ai/evaluation.toml.
+The first line is `_WEIGHTS` for ai/ground.py, and the rest is ai/evaluation.toml. It keeps every
+position, which takes about 10 MB for each battle.
 """
 
 from random import Random
