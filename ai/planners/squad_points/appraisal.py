@@ -95,7 +95,7 @@ class Skirmish(Crossfire):
             }
             nearest = min((gaps[enemy.id] for enemy in view.enemies), default=np.inf)
             if holder == view.side:
-                share = 1.0 if nearest <= objective.radius + 12 else 0.2
+                share = 0.2 + 0.8 * ramp(nearest - objective.radius, 32, 20)
                 share *= 2 if guard else 1
             else:
                 share = 0.25 if nearest <= objective.radius else 1.0
