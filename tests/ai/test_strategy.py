@@ -30,7 +30,7 @@ def test_it_guards_the_choke_point_behind_it():
 
 def test_it_attacks_with_two_forces_a_stubborn_enemy_that_it_leaves_alone_with_one():
     def orders(*places):
-        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX, dug_in=True)]
+        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX[1:], dug_in=True)]
         room = Room(west, east, layers=CLEAR | {"neighbours": False})
         return room.turn().turn().turn().ai_orders()
 
@@ -63,7 +63,7 @@ def test_it_weighs_a_gamble_on_the_last_turn_by_the_score():
         weighed = choose("regular", room.view, room.prompt, Random(0)).weighed
         return next(option.score for option in weighed if "attack Dale" in option.label)
 
-    assert score("w-weee") > max(score("wwweww"), 0)
+    assert score("w-weee") > max(score("wwweew"), 0)
 
 
 def test_its_alternatives_are_secret_and_its_reason_names_nothing():
