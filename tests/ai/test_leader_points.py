@@ -1,6 +1,7 @@
 """Positions that a sensible leader gets right."""
 
 import math
+import statistics
 from typing import NamedTuple
 
 from ai.budget import best_set
@@ -53,6 +54,15 @@ def test_it_does_not_freeze_in_front_of_many_guns():
     battle = position(south, [unit("rifle", x, 72) for x in (45, 55, 65, 75)], points=6)
     battle.ai_orders()
     assert sum(unit.at[1] > 24 for unit in battle.world.army(0)) >= 4
+
+
+def test_a_large_army_spends_its_points_on_the_bases_at_the_front():
+    south = [unit("rifle", x, y) for y in (3, 8, 13, 25) for x in range(5, 120, 8)]
+    battle = position([*south, unit("leader", 60, 19)], points=2)
+    gaps = {base.id: math.dist(base.at, CROSS["at"]) for base in battle.world.army(0)}
+    moved = [key for order in of(Move, battle.ai_orders()) for key in order.actors()]
+    assert len(moved) == 4
+    assert all(gaps[key] < statistics.median(gaps.values()) + 10 for key in moved)
 
 
 def test_a_tank_goes_round_by_the_bridge():

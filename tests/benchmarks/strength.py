@@ -109,29 +109,34 @@ def _figures(bouts):
     return "  ".join([*words, f"{max(each['megabytes'] for each in bouts)} MB"])
 
 
+def decision_cost(name, size):
+    """The mean milliseconds of 30 decisions, from the first turns of a new battle."""
+    army = rules.get(name).tables["army"]
+    kinds = [*army["core"], *Random(1).choices(army["draw"], k=size - len(army["core"]))]
+    sides = [
+        {"id": edge, "name": edge, "edge": edge, "units": [{"type": kind} for kind in kinds]}
+        for edge in ("south", "north")
+    ]
+    data = {"name": "Crowd", "rules": name, "table": {"country": "forest"}, "sides": sides}
+    played = positions(build_scenario(data, Path("crowd.toml")), ("rush", "rush"), 1)
+    own, times = doctrine_for(name).module.OWN_TURN, []
+    for position in islice((p for p in played if isinstance(p.prompt, own)), 0, 60, 2):
+        view, began = position.world.view(position.prompt.side), time.process_time()
+        choose("regular", view, position.prompt, Random(1))
+        times.append(time.process_time() - began)
+    return fmean(times) * 1000
+
+
 @main.command()
 @click.option("--rules", "name", default="metsasota")
-def crowd(name):
+@click.option("--runs", default=5)
+def crowd(name, runs):
     """What one decision of `regular` costs at 120 units a side, against 12."""
-    costs, army = [], rules.get(name).tables["army"]
-    # The first battle is not counted: it pays for imports and the odds, which are made once.
-    for size in (12, 12, 120):
-        kinds = [*army["core"], *Random(1).choices(army["draw"], k=size - len(army["core"]))]
-        sides = [
-            {"id": edge, "name": edge, "edge": edge, "units": [{"type": kind} for kind in kinds]}
-            for edge in ("south", "north")
-        ]
-        data = {"name": "Crowd", "rules": name, "table": {"country": "forest"}, "sides": sides}
-        played = positions(build_scenario(data, Path("crowd.toml")), ("rush", "rush"), 1)
-        own, times = doctrine_for(name).module.OWN_TURN, []
-        for position in islice((p for p in played if isinstance(p.prompt, own)), 0, 60, 2):
-            view, began = position.world.view(position.prompt.side), time.process_time()
-            choose("regular", view, position.prompt, Random(1))
-            times.append(time.process_time() - began)
-        costs.append(fmean(times))
-    small, large = (cost * 1000 for cost in costs[1:])
-    click.echo(f"The mean of {len(times)} decisions: {small:.1f} ms at 12, {large:.1f} ms at 120")
-    click.echo(f"{large / small:.1f} times as much")
+    decision_cost(name, 12)  # This pays for the imports and the odds, which are made once.
+    costs = [(decision_cost(name, 12), decision_cost(name, 120)) for _ in range(runs)]
+    for small, large in costs:
+        click.echo(f"{small:.1f} ms at 12, {large:.1f} ms at 120: {large / small:.1f} times")
+    click.echo(f"Median: {median(large / small for small, large in costs):.1f} times as much")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered,
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets
 from campaigns.table import Point
 
-# In a large battle: the nearest targets that a base weighs, and the likeliest aiming points.
+# The nearest targets that a base weighs (half as many in a crowd), and the likeliest aiming points.
 _SEEN, _AIMS = 12, 24
 
 
@@ -26,7 +26,8 @@ class Gunnery:
     def __init__(self, field: Forest) -> None:
         self.field, view = field, field.view
         able = (unit for unit in view.friends if not cannot_fire(view, unit, pinned_too=False))
-        self.seen = {unit.id: found for unit in able if (found := targets(view, unit, most=_SEEN))}
+        most = _SEEN // 2 if len(view.enemies) > 3 * _SEEN else _SEEN
+        self.seen = {unit.id: found for unit in able if (found := targets(view, unit, most=most))}
         self.aimed: dict[str, Unit] = {}
         for unit_id, seen in self.seen.items():
             unit = view.units[unit_id]

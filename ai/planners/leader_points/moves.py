@@ -23,7 +23,9 @@ from campaigns.rules.metsasota.move_orders import (
 from campaigns.rules.metsasota.volley import cannot_fire
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
-from campaigns.table.waypoints import from_edge
+from campaigns.table.waypoints import distances, from_edge
+
+_WEIGHED = 36
 
 
 class Prospects:
@@ -62,10 +64,32 @@ class Prospects:
         return spot, gains | {"effort": -self.field.doctrine["effort"]}, reason
 
 
-def prospects(field: Forest, unit: Unit) -> Prospects | None:
+def at_the_front(field: Forest) -> set[str]:
+    """The bases whose moves are weighed. The points move only a few, so in a large army those are
+    the nearest to an enemy or an objective, or in a rearguard to the way out."""
+    view, army = field.view, field.view.scenario.sides[field.view.side]
+    bases = view.friends
+    if len(bases) > _WEIGHED:
+        marks = [enemy.spot for enemy in view.enemies] + [o.at for o in view.scenario.objectives]
+        if may_leave(view) or not marks:
+            gaps = from_edge(field.table, army.edge) * (1 if may_leave(view) else -1)
+        else:
+            gaps = np.min([distances(field.table, mark) for mark in marks], axis=0)
+        able = (unit for unit in bases if _may_move(unit))
+        bases = sorted(able, key=lambda unit: gaps[field.here(unit)])[:_WEIGHED]
+    return {unit.id for unit in bases}
+
+
+def _may_move(unit: Unit) -> bool:
     try:
         can_move(unit, is_pinned(unit))
     except Illegal:
+        return False
+    return True
+
+
+def prospects(field: Forest, unit: Unit) -> Prospects | None:
+    if not _may_move(unit):
         return None
     return Prospects(field, unit, field.rules.stride(field.view, unit))
 

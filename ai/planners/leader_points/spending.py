@@ -9,7 +9,13 @@ from ai.deploy import deploy
 from ai.doctrine import Doctrine
 from ai.planners.leader_points.appraisal import Bid, Forest
 from ai.planners.leader_points.fire import Gunnery, mission_bids
-from ai.planners.leader_points.moves import Prospects, move_bid, movement_bids, prospects
+from ai.planners.leader_points.moves import (
+    Prospects,
+    at_the_front,
+    move_bid,
+    movement_bids,
+    prospects,
+)
 from campaigns.engine import Decision, LineUp, View
 from campaigns.rules.metsasota.bases import points, spare_moves
 from campaigns.rules.metsasota.command import OpenFire
@@ -25,9 +31,9 @@ def regular(view: View, decision: Decision, doctrine: Doctrine, rng: Random) -> 
     if isinstance(decision, LineUp):
         return deploy(field, rng) or Choice(decision.options(view)[0])
     budget = points(view, view.side) * field.moves_a_point + spare_moves(view)
-    gunnery = Gunnery(field)
+    gunnery, front = Gunnery(field), at_the_front(field)
     ahead = {
-        unit.id: prospects(field, unit)
+        unit.id: prospects(field, unit) if unit.id in front else None
         for unit in view.friends
         if budget or commissar_near(view, unit)
     }
