@@ -21,7 +21,7 @@ def rush_goal(view: View, unit: Unit) -> Point:
 
 def step_toward(stride: Stride, goal: Point) -> Point | None:
     """The move that gets nearest to a goal by the real route, if any gets nearer."""
-    way = np.minimum(stride.ground.costs(goal), 1e6 + distances(stride.table, goal))
+    way = stride.costs_to(goal)
     here = way[stride.table.lattice.nearest(stride.unit.spot)]
     return stride.best(-way, way < here)
 

@@ -66,7 +66,7 @@ def entry_spot(board: Board, unit: Unit) -> Point:
     table, edge = board.table, unit.edge or board.scenario.sides[unit.side].edge
     placer, clear = board.rules.placer(board, unit, (0, 1e9)), max(table.grid, 2 * table.spacing)
     near = [u.spot for u in board.army(1 - unit.side) if table.from_edge(u.spot, edge) < 2 * clear]
-    crowded = {s for enemy in near for s in placer.spots() if table.distance(s, enemy) < clear}
+    crowded = {s for s in placer.spots() if any(table.distance(s, at) < clear for at in near)}
     return _nearest(board, placer, crowded, edge, 0.5, front=False)
 
 

@@ -8,7 +8,7 @@ from ai.considerations import total
 from ai.goals import may_leave
 from ai.planners.leader_points.appraisal import Bid, Forest
 from campaigns.engine import Leg, Stride, Unit
-from campaigns.errors import Illegal
+from campaigns.errors import passes
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, SHAKEN, cost_of, is_pinned
 from campaigns.rules.metsasota.move_orders import (
     Advance,
@@ -81,11 +81,7 @@ def at_the_front(field: Forest) -> set[str]:
 
 
 def _may_move(unit: Unit) -> bool:
-    try:
-        can_move(unit, is_pinned(unit))
-    except Illegal:
-        return False
-    return True
+    return passes(can_move, unit, is_pinned(unit))
 
 
 def prospects(field: Forest, unit: Unit) -> Prospects | None:
