@@ -15,12 +15,12 @@ _GUESSES = 8
 _MEMORY = 3
 
 
-class Trace(Record):
+class Trace(Record, tag="ai.Trace"):
     at: Point
     turn: int
 
 
-class Belief(Record):
+class Belief(Record, tag="ai.Belief"):
     """`seen` is where each enemy was last seen, and `trodden` where its own units have been."""
 
     seen: dict[str, Trace] = field(default_factory=dict)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ai.mind import Mind
 
 
-class Scored(Record):
+class Scored(Record, tag="ai.Scored"):
     """One candidate that was weighed. A `secret` one is withheld until the battle is over."""
 
     label: str
@@ -19,7 +19,7 @@ class Scored(Record):
     secret: bool = False
 
 
-class Choice(Record):
+class Choice(Record, tag="ai.Choice"):
     """`reason` follows "Why:" and is read by the enemy, so it must give no secret away.
 
     `mind` is what the commander takes to its next decision.

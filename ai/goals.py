@@ -18,7 +18,7 @@ class Goal(NamedTuple):
     radius: float
 
 
-class Plan(Record):
+class Plan(Record, tag="ai.Plan"):
     """A commander's intent. `aims` name the objectives that it means to win with, and `effort`
     the one that gets the most. Units of the `fire_base` and the `reserve` stay where they are.
     `all_in` leaves one unit for each of the other objectives."""

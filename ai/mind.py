@@ -15,7 +15,7 @@ from campaigns.records import Record
 _WHIM = 0.06
 
 
-class Mind(Record):
+class Mind(Record, tag="ai.Mind"):
     """`stance` and the traits of its `mood` were settled on `turn`, and last for that turn."""
 
     personality: Personality = Personality()

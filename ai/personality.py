@@ -6,7 +6,7 @@ from ai.doctrine import Doctrine, doctrine_for, scaled, tempered
 from campaigns.records import Record
 
 
-class Personality(Record):
+class Personality(Record, tag="ai.Personality"):
     """`traits` multiply families of weights in every rule set, and `weights` single ones in the
     rule set that they are listed under. One that `flanks` masses against one end of the line."""
 

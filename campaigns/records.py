@@ -15,7 +15,7 @@ class Record:
     """A frozen dataclass that survives saving.
 
     Fields hold None, numbers, text, tuples, frozensets of text, dicts keyed by text, and records.
-    A record is saved under its package and class name, so it may move between a package's files.
+    A record is saved under its `tag`, which never changes, so the class may be renamed or moved.
     A field added after a release needs a default, which older saves then take.
     """
 
@@ -24,14 +24,13 @@ class Record:
     # Large and seldom changed: the store keeps one copy, however many snapshots refer to it.
     bulky: ClassVar[bool] = False
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, *, tag: str) -> None:
         super().__init_subclass__()
         made: Any = dataclasses.dataclass(frozen=True)(cls)
         cls._fields = tuple(field.name for field in dataclasses.fields(made))
-        package = cls.__module__.rpartition(".")[0].removeprefix("campaigns.")
-        cls._tag = f"{package}.{cls.__name__}"
-        if _KINDS.setdefault(cls._tag, cls).__module__ != cls.__module__:
-            raise TypeError(f"two records are saved as {cls._tag}; rename one")
+        cls._tag = tag
+        if _KINDS.setdefault(tag, cls) is not cls:
+            raise TypeError(f"two records are saved as {tag}; give one another tag")
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Several times faster than dataclasses.replace."""

@@ -7,7 +7,7 @@ from campaigns.records import Record
 from campaigns.table import Point
 
 
-class Piece(Record):
+class Piece(Record, tag="collection.Piece"):
     """One piece of terrain. A "line" has a `size` of its whole length and its width, and "hexes"
     has the number of tiles for both."""
 
@@ -16,7 +16,7 @@ class Piece(Record):
     size: Point
 
 
-class Collection(Record):
+class Collection(Record, tag="collection.Collection"):
     """Whatever is left out sets no limit.
 
     `scale` None means whatever fits. `base` is the width of a base if ranges are measured between

@@ -28,7 +28,7 @@ def _report(world: Draft, text: str, units: list[Unit]) -> Agenda:
     return ()
 
 
-class Overrule(Step):
+class Overrule(Step, tag="engine.Overrule"):
     """Makes a `Ruling`. A rule set may use kinds of its own, with a `text` to log."""
 
     kind: str
@@ -63,7 +63,7 @@ def go_anyway(unit: Unit) -> Overrule:
     return Overrule("anyway", (unit.id,), True)
 
 
-class Place(Step):
+class Place(Step, tag="engine.Place"):
     """Stands units where they really are. One that was taken off comes back."""
 
     legs: tuple[Leg, ...]
@@ -78,7 +78,7 @@ class Place(Step):
         return _report(world, words, placed)
 
 
-class SetState(Step):
+class SetState(Step, tag="engine.SetState"):
     """Gives a unit these marks and this strength. At strength 0 it is lost."""
 
     unit: str

@@ -22,7 +22,7 @@ def deployments(scenario: Scenario) -> Agenda:
     return (TakeUp(), *(LineUp(side) for side in sides if side in waiting))
 
 
-class TakeUp(Step):
+class TakeUp(Step, tag="engine.TakeUp"):
     """Takes the units as they stand on the real table, with their markers beside them."""
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -81,7 +81,7 @@ def _nearest(
     return min(spots, key=lambda s: table.distance(s, anchor) + lean * table.from_edge(s, edge))
 
 
-class Deploy(Order):
+class Deploy(Order, tag="engine.Deploy"):
     side: int
     legs: tuple[Leg, ...]
 
@@ -107,7 +107,7 @@ class Deploy(Order):
         return (Deployment(self.side),)
 
 
-class Ready(Order):
+class Ready(Order, tag="engine.Ready"):
     side: int
 
     def say(self, view: View) -> str:
@@ -135,7 +135,7 @@ class Ready(Order):
         return ()
 
 
-class Deployment(Decision):
+class Deployment(Decision, tag="engine.Deployment"):
     """The player's chance to shift a line-up."""
 
     verbs: ClassVar[dict[str, str]] = {
@@ -176,7 +176,7 @@ class Deployment(Decision):
             zone_placer(view, unit).check(leg.to)
 
 
-class LineUp(Deployment):
+class LineUp(Deployment, tag="engine.LineUp"):
     """Places every waiting unit at once."""
 
     def by_staff(self) -> bool:

@@ -17,7 +17,7 @@ Faces = tuple[Any, ...]
 Odds = dict[str, Fraction]
 
 
-class Chance(Record):
+class Chance(Record, tag="engine.Chance"):
     """A prompt that nobody decides.
 
     `key` names the turn, unit and purpose, and seeds the program's dice. `side` is whose hand
@@ -55,7 +55,7 @@ class Chance(Record):
         return self.but(count=self.count - len(given), key=f"{self.key}+{len(given)}")
 
 
-class Throw(Chance):
+class Throw(Chance, tag="engine.Throw"):
     """Dice. `symbols` names the faces of a symbol die; `ordered` if each die has its own job."""
 
     sides: int = 6
@@ -96,7 +96,7 @@ class Throw(Chance):
         )
 
 
-class Deal(Chance):
+class Deal(Chance, tag="engine.Deal"):
     """Cards from an unordered bag."""
 
     bag: tuple[str, ...] = ()
@@ -127,7 +127,7 @@ class Deal(Chance):
         return super().rest(given).but(bag=tuple((Counter(self.bag) - Counter(given)).elements()))
 
 
-class Measure(Chance):
+class Measure(Chance, tag="engine.Measure"):
     """A range so near its limit that the tape decides. `expected` is the program's own answer."""
 
     expected: str = "yes"

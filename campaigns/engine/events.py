@@ -6,7 +6,7 @@ from campaigns.records import Record
 from campaigns.table import Point
 
 
-class Event(Record):
+class Event(Record, tag="engine.Event"):
     """One thing that happened.
 
     `kind` is "turn" (a heading), "deploy", "move", "order", "shot", "loss", "reveal", "markers",

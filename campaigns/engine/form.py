@@ -34,7 +34,7 @@ def _condition(board: Board, unit: Unit) -> str:
     return ", ".join([f"strength {unit.strength}", *sorted(unit.marks)])
 
 
-class Amend(Order):
+class Amend(Order, tag="engine.Amend"):
     """Puts units down as they ended. `said` is the line that does so."""
 
     side: int
@@ -57,7 +57,7 @@ class Amend(Order):
         return (ResultForm(self.side),)
 
 
-class NameWinner(Order):
+class NameWinner(Order, tag="engine.NameWinner"):
     side: int
     winner: int | None
 
@@ -72,7 +72,7 @@ class NameWinner(Order):
         return (ResultForm(self.side),)
 
 
-class Submit(Order):
+class Submit(Order, tag="engine.Submit"):
     def say(self, view: View) -> str:
         return "done"
 
@@ -84,7 +84,7 @@ class Submit(Order):
         return ()
 
 
-class ResultForm(Decision):
+class ResultForm(Decision, tag="engine.ResultForm"):
     verbs: ClassVar[dict[str, str]] = {
         "winner": "winner me | winner enemy | winner draw",
         "lost": "lost r1 r3 xh1: they are casualties",

@@ -20,7 +20,7 @@ _AMOUNT = r"(\d{1,4}(?:\.\d+)?)\s*(cm|in|inches|\")?"
 _WAY = r"((?:north|south|east|west|[nsew])(?:[- ]?(?:north|south|east|west|[nsew])){0,2})"
 
 
-class Leg(Record):
+class Leg(Record, tag="engine.Leg"):
     """One unit's part of a move. `facings` are the ways it is to face, if the order says."""
 
     unit: str

@@ -6,14 +6,14 @@ from campaigns.engine.units import Unit
 from campaigns.engine.world import Board
 
 
-class ForUnit(Order):
+class ForUnit(Order, tag="engine.ForUnit"):
     unit: str
 
     def actors(self) -> tuple[str, ...]:
         return (self.unit,)
 
 
-class ForUnits(Order):
+class ForUnits(Order, tag="engine.ForUnits"):
     units: tuple[str, ...]
 
     def actors(self) -> tuple[str, ...]:
@@ -27,7 +27,7 @@ class ForUnits(Order):
         return " ".join(unit.label for unit in self.members(board))
 
 
-class ForLegs(Order):
+class ForLegs(Order, tag="engine.ForLegs"):
     legs: tuple[Leg, ...]
 
     def actors(self) -> tuple[str, ...]:

@@ -27,7 +27,7 @@ W = TypeVar("W", bound=State)
 Agenda = tuple["Step | Decision", ...]
 
 
-class Step(Record):
+class Step(Record, tag="engine.Step"):
     """A piece of the turn sequence. It may be run again from the start, once for each throw."""
 
     def run(self, world: Any, dice: Dice) -> Agenda:
@@ -35,7 +35,7 @@ class Step(Record):
         raise NotImplementedError
 
 
-class Order(Step):
+class Order(Step, tag="engine.Order"):
     """A step that answers a decision."""
 
     def suits_any(self, decision: "Decision") -> bool:
@@ -62,7 +62,7 @@ class Order(Step):
         return {}
 
 
-class Decision(Record):
+class Decision(Record, tag="engine.Decision"):
     """One side's choice. Everything here is built from that side's view."""
 
     side: int
@@ -132,7 +132,7 @@ class Decision(Record):
         return f"Try {', '.join(says)}."
 
 
-class Position(Record, Generic[W]):
+class Position(Record, Generic[W], tag="engine.Position"):
     """Always waiting for a decision, waiting for dice or a card, or over.
 
     `faces` are those already thrown for the first step, and `events` came of the last answer.

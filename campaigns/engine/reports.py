@@ -9,7 +9,7 @@ from campaigns.engine.world import World
 from campaigns.records import Record
 
 
-class Report(Record):
+class Report(Record, tag="engine.Report"):
     """`units` are all of the scenario's, as they ended. `turns` is 0 if nobody counted them."""
 
     winner: int | None
@@ -24,7 +24,7 @@ class Report(Record):
         return cls(world.result.winner, world.result.reason, world.turn, units)
 
 
-class Service(Record):
+class Service(Record, tag="engine.Service"):
     """One unit in one battle: its strength on entering, and once casualties were settled."""
 
     unit: str
@@ -35,7 +35,7 @@ class Service(Record):
     fate: str = ""
 
 
-class BattleRecord(Record):
+class BattleRecord(Record, tag="engine.BattleRecord"):
     number: int
     place: str
     winner: int | None
@@ -46,7 +46,7 @@ class BattleRecord(Record):
     bulky: ClassVar[bool] = True
 
 
-class Engagement(Decision):
+class Engagement(Decision, tag="engine.Engagement"):
     """A campaign waiting for a battle to be fought. `number` counts its battles from 1.
 
     `chances` is each side's estimated chance of winning, where the campaign has one.

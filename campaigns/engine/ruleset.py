@@ -18,7 +18,7 @@ from campaigns.records import Record
 from campaigns.table import Feature, Point, Table
 
 
-class RuleSet(Record):
+class RuleSet(Record, tag="engine.RuleSet"):
     """A rule set with the tables that one game uses, so a save keeps the numbers it began with.
 
     The engine reads these tables: `units` (name, letter, points, and optionally strength and

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from campaigns.engine.ruleset import RuleSet
 
 
-class Army(Record):
+class Army(Record, tag="engine.Army"):
     """One side. It deploys between the two `zone` distances from its own `edge`.
 
     With an `exit_turn` it is a rearguard: it wins by taking half its points off its own edge on
@@ -29,7 +29,7 @@ class Army(Record):
     expendable: bool = True
 
 
-class Objective(Record):
+class Objective(Record, tag="engine.Objective"):
     """Held by the last side to end a turn with a unit within `radius`, and no enemy there."""
 
     name: str
@@ -38,7 +38,7 @@ class Objective(Record):
     holder: int | None = None
 
 
-class Scenario(Record):
+class Scenario(Record, tag="engine.Scenario"):
     """`first` deploys last and moves first. `mission` is a word for the briefing and the AI."""
 
     id: str

@@ -22,7 +22,7 @@ from campaigns.table.sight import Sight
 from campaigns.table.waypoints import distances, from_edge, inside
 
 
-class TapeRules(RuleSet):
+class TapeRules(RuleSet, tag="engine.TapeRules"):
     """Also reads the tables `sight` (see Sight) and `battle` (base, objective_radius, density)."""
 
     unit: ClassVar[str]

@@ -31,7 +31,7 @@ def bring_on_reserves(world: Draft) -> None:
             world.rules.settle(world)
 
 
-class Markers(Step):
+class Markers(Step, tag="engine.Markers"):
     """Tells the player which markers have changed since they were last told."""
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -49,7 +49,7 @@ class Markers(Step):
         return ()
 
 
-class EndTurn(Step):
+class EndTurn(Step, tag="engine.EndTurn"):
     """Objectives change hands, and the battle may end."""
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

@@ -10,7 +10,7 @@ HIDDEN = "hidden"
 _MENTION = re.compile("\ue000([01])\ue001([^\ue001]*)\ue001([^\ue002]*)\ue002")
 
 
-class UnitType(Record):
+class UnitType(Record, tag="engine.UnitType"):
     """`letter` starts the labels of its units. `support` units stay off the table."""
 
     id: str
@@ -21,7 +21,7 @@ class UnitType(Record):
     support: bool = False
 
 
-class Unit(Record):
+class Unit(Record, tag="engine.Unit"):
     """One base, figure or vehicle.
 
     `id` lasts for the campaign. `label` is what the player types, such as "r1", and is unique on

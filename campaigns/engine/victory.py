@@ -99,7 +99,7 @@ def end_battle(world: Draft, result: Result) -> None:
     world.tell("result", f"{who}: {result.reason}.", result.winner)
 
 
-class Judge(Step):
+class Judge(Step, tag="engine.Judge"):
     """Ends the battle if one side has already won."""
 
     at_limit: bool = False
@@ -121,7 +121,7 @@ def left_behind(board: Board, side: int) -> list[Unit]:
     ]
 
 
-class Concede(Order):
+class Concede(Order, tag="engine.Concede"):
     """A side gives up the field, and leaves behind whoever cannot get away."""
 
     side: int

@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from campaigns.engine.ruleset import RuleSet
 
 
-class Result(Record):
+class Result(Record, tag="engine.Result"):
     winner: int | None
     reason: str
 
 
-class Ruling(Record):
+class Ruling(Record, tag="engine.Ruling"):
     """The player's word on the real table, which overrules the program's geometry.
 
     It holds while its units stay on their `spots`, and if it has a `turn`, only for that turn.
@@ -33,7 +33,7 @@ class Ruling(Record):
     turn: int | None = None
 
 
-class Board(Record):
+class Board(Record, tag="engine.Board"):
     """What rules read. `notes` is the rule set's public bookkeeping; `holders` has the side that
     holds each objective."""
 
@@ -103,7 +103,7 @@ class Board(Record):
         return next(reversed(self.ruled(kind, *units)), None) if self.rulings else None
 
 
-class View(Board):
+class View(Board, tag="engine.View"):
     """One side's knowledge. `unseen` are the enemy's hidden units, as they entered the battle."""
 
     side: int
@@ -131,7 +131,7 @@ class View(Board):
         return World(**{name: getattr(self, name) for name in Board._fields}, secrets=secrets)
 
 
-class World(Board):
+class World(Board, tag="engine.World"):
     """Everything, with each side's `secrets`: its hand, its mines, its plans."""
 
     secrets: tuple[dict[str, Any], dict[str, Any]]
@@ -158,7 +158,7 @@ class World(Board):
         )
 
 
-class Draft(World):
+class Draft(World, tag="engine.Draft"):
     """A world that one step is editing. Values in `notes` must be replaced, never changed."""
 
     def set(self, **fields: Any) -> None:

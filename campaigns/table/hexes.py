@@ -40,7 +40,7 @@ def _crossings(across: int, up: int) -> tuple[Offsets, Offsets, Offsets]:
     return tuple(cut), tuple(left), tuple(right)
 
 
-class HexBoard(Table):
+class HexBoard(Table, tag="table.HexBoard"):
     """`width` hexes in the even rows and one fewer in the odd ones, `depth` rows deep.
 
     A spot is (column, row), counted from 0 at the south-west corner. Players call (3, 1) "D2".

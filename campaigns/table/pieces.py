@@ -32,7 +32,7 @@ KINDS = (
 )
 
 
-class Feature(Record):
+class Feature(Record, tag="table.Feature"):
     """One terrain piece.
 
     `points` are opposite corners for a "rect" or an "oval", the centre line for a "line" (which

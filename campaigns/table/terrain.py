@@ -18,7 +18,7 @@ from campaigns.table.pieces import KINDS, Feature
 CM = {"cm": 1.0, "in": 2.54}
 
 
-class Tape(Record):
+class Tape(Record, tag="table.Tape"):
     """How the player measures: in which `unit`, and at what `scale` of the rules' distances.
 
     `edges` is the width of a base, in the rules' units, if ranges are taken between base edges.
@@ -29,7 +29,7 @@ class Tape(Record):
     edges: float = 0.0
 
 
-class Table(Record):
+class Table(Record, tag="table.Table"):
     """A table measured in the rules' `unit`, "cm" or "in". Only wording follows the `tape`."""
 
     width: float

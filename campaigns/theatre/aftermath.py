@@ -25,7 +25,7 @@ from campaigns.theatre.war import LOST, PRESENT, RECOVERING, WarDraft, WarView
 _MOST_WRECKS = 4
 
 
-class Settle(Order):
+class Settle(Order, tag="theatre.Settle"):
     """The one way that a result enters the war. `fielded` are the units that the battle had."""
 
     site: str

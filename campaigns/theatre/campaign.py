@@ -34,7 +34,7 @@ def arms_of(rules: RuleSet) -> dict[str, Any]:
     return arms
 
 
-class Place(Record):
+class Place(Record, tag="theatre.Place"):
     """`source` is the side that draws supply here. Without a `table`, one is laid from `seed`."""
 
     id: str
@@ -48,18 +48,18 @@ class Place(Record):
     table: Table | None = None
 
 
-class Road(Record):
+class Road(Record, tag="theatre.Road"):
     a: str
     b: str
     kind: str = "road"
 
 
-class Leader(Record):
+class Leader(Record, tag="theatre.Leader"):
     name: str
     trait: str = ""
 
 
-class Formation(Record):
+class Formation(Record, tag="theatre.Formation"):
     """A force as it starts the war."""
 
     name: str
@@ -69,7 +69,7 @@ class Formation(Record):
     dug: bool = False
 
 
-class Faction(Record):
+class Faction(Record, tag="theatre.Faction"):
     """One side. It wins by holding all its `goals`; `pool` has its replacements, by unit id."""
 
     id: str
@@ -82,7 +82,7 @@ class Faction(Record):
     road_kinds: dict[str, Any]
 
 
-class Card(Record):
+class Card(Record, tag="theatre.Card"):
     """One card of the event deck."""
 
     name: str
@@ -96,7 +96,7 @@ class Card(Record):
     reveals: bool = False
 
 
-class Campaign(Record):
+class Campaign(Record, tag="theatre.Campaign"):
     """`units` has every unit that may ever serve. `turns` is None for a war without a limit."""
 
     id: str

@@ -11,7 +11,7 @@ from campaigns.theatre.staging import clash_at, dug_site, stage
 from campaigns.theatre.war import Front, WarDraft, WarView
 
 
-class Battle(Engagement):
+class Battle(Engagement, tag="theatre.Battle"):
     """`place` is the place's name and `site` its id. `dug` says that the defender has trenches."""
 
     site: str = ""
@@ -45,7 +45,7 @@ class Battle(Engagement):
             raise Illegal("That result is of another battle. Give one with this battle's units.")
 
 
-class Contact(Step):
+class Contact(Step, tag="theatre.Contact"):
     """Finds the next battle of the turn. Each is staged only once the last has been settled."""
 
     def run(self, world: WarDraft, dice: Dice) -> Agenda:

@@ -13,7 +13,7 @@ from campaigns.theatre.orders import Directive, EndOrders, MapOrder, Merge, Spli
 from campaigns.theatre.war import MARCHES, Force, WarView
 
 
-class MapOrders(Decision):
+class MapOrders(Decision, tag="theatre.MapOrders"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move f1 f2 to hullari: march, for as many turns as it takes",
         "attack": "attack hullari with f1 f2: a prepared attack on a neighbouring place",

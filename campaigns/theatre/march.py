@@ -7,7 +7,7 @@ from campaigns.theatre.routes import crossing, next_stop
 from campaigns.theatre.war import MARCHES, Force, War, WarDraft
 
 
-class March(Step):
+class March(Step, tag="theatre.March"):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
         steps = {f.id: stop for f in list(world.forces.values()) if (stop := _set_out(world, f))}
         _stop_crossings(world, steps)

@@ -44,14 +44,14 @@ def march_turns(front: Front, force: Force, target: str) -> int:
     return first + force.delayed + turns_to(front.campaign, force.side, heavy, target)[stop]
 
 
-class MapOrder(Order):
+class MapOrder(Order, tag="theatre.MapOrder"):
     side: int
 
     def vet(self, view: WarView) -> None:
         """Raise Illegal unless this order can be given."""
 
 
-class Directive(MapOrder):
+class Directive(MapOrder, tag="theatre.Directive"):
     """What some forces will do this turn: one of `_WORDS`, with a `place` if it is a march."""
 
     verb: str
@@ -119,7 +119,7 @@ class Directive(MapOrder):
         return _again(self.side)
 
 
-class Split(MapOrder):
+class Split(MapOrder, tag="theatre.Split"):
     """Some units leave a force, and form a new one in the same place."""
 
     force: str
@@ -165,7 +165,7 @@ class Split(MapOrder):
         return _again(side)
 
 
-class Merge(MapOrder):
+class Merge(MapOrder, tag="theatre.Merge"):
     """Forces in one place join the first of them, which takes on the worst of their state."""
 
     forces: tuple[str, ...]
@@ -208,7 +208,7 @@ class Merge(MapOrder):
         return _again(self.side)
 
 
-class EndOrders(MapOrder):
+class EndOrders(MapOrder, tag="theatre.EndOrders"):
     def say(self, view: WarView) -> str:
         return "done"
 

@@ -46,7 +46,7 @@ def begin(campaign: Campaign, seed: object) -> Position[War]:
     return Position.begin(war, (MapTurn(),))
 
 
-class MapTurn(Step):
+class MapTurn(Step, tag="theatre.MapTurn"):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
         if not world.turn:
             first_reports(world, 0)
@@ -58,7 +58,7 @@ class MapTurn(Step):
         return (MapOrders(0), MapOrders(1), March(), Contact(), Nightfall(dict(world.holders)))
 
 
-class Nightfall(Step):
+class Nightfall(Step, tag="theatre.Nightfall"):
     """`holders` are as they were before the march."""
 
     holders: dict[str, int | None]

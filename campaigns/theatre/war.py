@@ -14,7 +14,7 @@ PRESENT, RECOVERING, LOST = "present", "recovering", "lost"
 MARCHES = ("move", "attack")
 
 
-class Member(Record):
+class Member(Record, tag="theatre.Member"):
     """A unit on the roster. `log` has what befell it between battles, after how many of them."""
 
     force: str
@@ -27,7 +27,7 @@ class Member(Record):
     log: tuple[tuple[int, str], ...] = ()
 
 
-class Force(Record):
+class Force(Record, tag="theatre.Force"):
     """Units that march together. `size` is how many replacements bring it back up to.
 
     `order` stands until it is done, and `ordered` says that it was given this turn. `progress`
@@ -58,14 +58,14 @@ class Force(Record):
     deputies: tuple[Leader, ...] = ()
 
 
-class Site(Record):
+class Site(Record, tag="theatre.Site"):
     """What the war has left at a place: a line of trenches for each edge defended, and wrecks."""
 
     trenches: tuple[str, ...] = ()
     wrecks: tuple[tuple[str, Point], ...] = ()
 
 
-class Sighting(Record):
+class Sighting(Record, tag="theatre.Sighting"):
     """A report of an enemy force. Only a `sure` one has its name and its true size.
 
     `force` is the force behind it, or "" for a false report; views leave it out.
@@ -82,7 +82,7 @@ class Sighting(Record):
     force: str = ""
 
 
-class Front(Record):
+class Front(Record, tag="theatre.Front"):
     """What the map's rules read. Who holds each place, the weather and past battles are public.
 
     `assaults` counts the battles that each side has marched into.
@@ -167,7 +167,7 @@ class Front(Record):
         return chart(self)
 
 
-class WarView(Front):
+class WarView(Front, tag="theatre.WarView"):
     """One side's knowledge: its own forces and units, and its reports of the enemy's."""
 
     side: int
@@ -179,7 +179,7 @@ class WarView(Front):
         return summary(self)
 
 
-class War(Front):
+class War(Front, tag="theatre.War"):
     """Everything. `seed` settles what nobody may see thrown: the fog and the order of the deck.
 
     `raised` counts the forces that each side has ever had, so that no label is used twice.
@@ -205,7 +205,7 @@ class War(Front):
         return WarView(**public, side=side, sightings=reports)
 
 
-class WarDraft(War):
+class WarDraft(War, tag="theatre.WarDraft"):
     """A war that one step is editing."""
 
     def set(self, **fields: Any) -> None:

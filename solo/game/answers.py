@@ -23,26 +23,26 @@ from solo.game.state import Game
 Told = tuple[Event, ...]
 
 
-class Correct(Record):
+class Correct(Record, tag="solo.game.Correct"):
     step: Step
 
 
-class UseDice(Record):
+class UseDice(Record, tag="solo.game.UseDice"):
     dice: str
 
 
-class Conclude(Record):
+class Conclude(Record, tag="solo.game.Conclude"):
     """Hands a finished battle to the campaign: the one path for a result, however it came."""
 
 
-class CarriedOut(Order):
+class CarriedOut(Order, tag="solo.game.CarriedOut"):
     """The player has carried out the enemy's order on the table."""
 
     def say(self, view: Any) -> str:
         return "done"
 
 
-class Fight(Order):
+class Fight(Order, tag="solo.game.Fight"):
     """`way` is "fight" (on the table, against the AI), "result" (by the form) or "auto"."""
 
     way: str
@@ -60,7 +60,7 @@ class Fight(Order):
         return self.labels[self.way]
 
 
-class HowToFight(Decision):
+class HowToFight(Decision, tag="solo.game.HowToFight"):
     """`chance` is the player's chance of winning, where the campaign has estimated it."""
 
     place: str

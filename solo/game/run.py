@@ -26,7 +26,7 @@ from solo.game.state import Game
 _KINDS = {CarriedOut: "done", Correct: "correction", UseDice: "setting", Conclude: "result"}
 
 
-class Reasons(Record):
+class Reasons(Record, tag="solo.game.Reasons"):
     """Why the AI gave an order. A `secret` order is not explained until its battle is over."""
 
     side: int

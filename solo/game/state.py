@@ -23,7 +23,7 @@ from campaigns.theatre import War
 from campaigns.theatre.aftermath import Settle
 
 
-class Settings(Record):
+class Settings(Record, tag="solo.game.Settings"):
     """`side` is the player's. `dice` is whose throws they make: "program" (none), "mine" or "all".
 
     `collection` is the game's own copy of the player's table, terrain and figures, and
@@ -38,7 +38,7 @@ class Settings(Record):
     personality: Personality | None = None
 
 
-class Game(Record):
+class Game(Record, tag="solo.game.Game"):
     """`paused` while the player carries out an enemy order. `answers` seeds the AI's choices.
 
     `orders` counts the enemy's orders this turn. `reason` is the AI's reason for an order, with

@@ -29,7 +29,7 @@ def cannot_fire(board: Board, card: Card, unit: Unit) -> str:
     return spent(card, unit)
 
 
-class Action(UnitOrder, ForUnit):
+class Action(UnitOrder, ForUnit, tag="rules.battlecry.Action"):
     def actor(self, board: Board, fires: bool) -> Unit:
         """The unit, if it has an order and its combat action."""
         unit, card = board.units[self.unit], in_play(board)
@@ -48,7 +48,7 @@ class Action(UnitOrder, ForUnit):
         raise NotImplementedError
 
 
-class Fire(Action):
+class Fire(Action, tag="rules.battlecry.Fire"):
     target: str
 
     def aim(self) -> str:
@@ -82,7 +82,7 @@ class Fire(Action):
         return (*follows, Provoke(self.target, self.unit))
 
 
-class Declare(UnitOrder):
+class Declare(UnitOrder, tag="rules.battlecry.Declare"):
     """Orders a unit, and names the combat action that it is to take once all have moved."""
 
     action: Action

@@ -90,7 +90,7 @@ def forget_mines(world: Draft, at: Point) -> None:
             world.notes[f"hidden{side}"] = len(hidden) - 1
 
 
-class Mines(Step):
+class Mines(Step, tag="rules.battlecry.Mines"):
     """Mines attack whoever enters their hex, and stay there for the next."""
 
     unit: str
@@ -148,7 +148,7 @@ def ways_back(board: Board, unit: Unit, flags: int) -> list[Way]:
     return list(ends.values())
 
 
-class Flags(Step):
+class Flags(Step, tag="rules.battlecry.Flags"):
     unit: str
     flags: int
 
@@ -162,7 +162,7 @@ class Flags(Step):
         return (FallBack(unit.id, *ways[0]),)
 
 
-class FallBack(ForUnit):
+class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
     path: tuple[Point, ...]
     blocked: int = 0
     off: bool = False
@@ -207,7 +207,7 @@ class FallBack(ForUnit):
         return (*mines, Judge())
 
 
-class Retreat(Decision):
+class Retreat(Decision, tag="rules.battlecry.Retreat"):
     """The owner chooses the way back."""
 
     unit: str

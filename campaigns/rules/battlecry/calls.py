@@ -35,7 +35,7 @@ def request_odds(board: Board, wanted: tuple[str, ...]) -> Fraction:
     return Fraction(sum(face in wanted for face in faces), len(faces))
 
 
-class Call(Action):
+class Call(Action, tag="rules.battlecry.Call"):
     """An observer or an officer asks for off-board fire."""
 
     target: str
@@ -97,7 +97,7 @@ class Call(Action):
         return (Barrage(battery.id, target.id),) if comes else ()
 
 
-class Barrage(Step):
+class Barrage(Step, tag="rules.battlecry.Barrage"):
     battery: str
     target: str
 

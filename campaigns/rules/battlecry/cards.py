@@ -138,7 +138,7 @@ def in_play(board: Board) -> Card:
     return book(board).cards[board.notes["card"]]
 
 
-class Draw(Step):
+class Draw(Step, tag="rules.battlecry.Draw"):
     """Fills a side's hand. The discards are shuffled in when the deck runs out."""
 
     side: int

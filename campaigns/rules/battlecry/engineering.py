@@ -12,7 +12,7 @@ from campaigns.rules.battlecry.units import kind
 from campaigns.table import Feature, Point
 
 
-class Task(UnitOrder, ForUnit):
+class Task(UnitOrder, ForUnit, tag="rules.battlecry.Task"):
     """Takes a unit's whole turn, in its own hex or the next."""
 
     at: Point
@@ -67,7 +67,7 @@ class Task(UnitOrder, ForUnit):
         return ()
 
 
-class Dig(Task):
+class Dig(Task, tag="rules.battlecry.Dig"):
     verb: ClassVar[str] = "dig"
     title: ClassVar[str] = "Dig a fieldwork in"
 
@@ -83,7 +83,7 @@ class Dig(Task):
         return f"digs in. Put a fieldwork in {name}, facing {edge(world, 1 - unit.side)}"
 
 
-class Bridge(Task):
+class Bridge(Task, tag="rules.battlecry.Bridge"):
     """Half a bridge. The same unit must finish it with its next order."""
 
     verb: ClassVar[str] = "bridge"
@@ -101,7 +101,7 @@ class Bridge(Task):
         return f"builds half a bridge in {name}, to be finished by its next order"
 
 
-class Mine(Task):
+class Mine(Task, tag="rules.battlecry.Mine"):
     verb: ClassVar[str] = "mine"
     title: ClassVar[str] = "Lay mines in"
 
@@ -116,7 +116,7 @@ class Mine(Task):
         return f"lays mines. Mark {hexes(world).square(self.at)} as mined"
 
 
-class Clear(Task):
+class Clear(Task, tag="rules.battlecry.Clear"):
     """Any hex may be swept, since hidden mines might be in it."""
 
     verb: ClassVar[str] = "clear"

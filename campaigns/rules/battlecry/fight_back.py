@@ -23,7 +23,7 @@ from campaigns.rules.battlecry.ground import ground
 from campaigns.rules.battlecry.units import book
 
 
-class Provoke(Step):
+class Provoke(Step, tag="rules.battlecry.Provoke"):
     """A unit that has survived an attack in place may fight back."""
 
     unit: str
@@ -34,7 +34,7 @@ class Provoke(Step):
         return () if unit.note("fled") else (Response(unit.side, self.unit, self.attacker),)
 
 
-class FightBack(ForUnit):
+class FightBack(ForUnit, tag="rules.battlecry.FightBack"):
     attacker: str
 
     def aim(self) -> str:
@@ -59,7 +59,7 @@ class FightBack(ForUnit):
         return (ReturnFire(self.unit, self.attacker), Draw(side, f"/{self.attacker}"))
 
 
-class ReturnFire(Step):
+class ReturnFire(Step, tag="rules.battlecry.ReturnFire"):
     unit: str
     attacker: str
 
@@ -71,7 +71,7 @@ class ReturnFire(Step):
         return ()
 
 
-class Decline(Order):
+class Decline(Order, tag="rules.battlecry.Decline"):
     """Tells nothing, since even being asked shows that the card is held."""
 
     def say(self, view: View) -> str:
@@ -84,7 +84,7 @@ class Decline(Order):
         return ()
 
 
-class Response(Decision):
+class Response(Decision, tag="rules.battlecry.Response"):
     unit: str
     attacker: str
 

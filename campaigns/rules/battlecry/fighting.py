@@ -14,7 +14,7 @@ from campaigns.rules.battlecry.reading import COMBAT_VERBS, as_one, read_actions
 from campaigns.rules.battlecry.transports import transfers
 
 
-class Hold(Group):
+class Hold(Group, tag="rules.battlecry.Hold"):
     def say(self, view: View) -> str:
         return f"hold {self.labels(view)}"
 
@@ -30,7 +30,7 @@ class Hold(Group):
         return ()
 
 
-class FireAtWill(Order):
+class FireAtWill(Order, tag="rules.battlecry.FireAtWill"):
     """Each unit that still may takes its best shot, one at a time."""
 
     side: int
@@ -48,7 +48,7 @@ class FireAtWill(Order):
         return (attack, self) if attack else ()
 
 
-class Fight(Phase):
+class Fight(Phase, tag="rules.battlecry.Fight"):
     verbs: ClassVar[dict[str, str]] = {
         **COMBAT_VERBS,
         "hold": "hold r1: it does not fire",

@@ -20,7 +20,7 @@ from campaigns.rules.battlecry.ground import edge, ground, hexes, parse_hex
 from campaigns.table import Point
 
 
-class Sow(Order):
+class Sow(Order, tag="rules.battlecry.Sow"):
     side: int
     cells: tuple[Point, ...]
 
@@ -55,7 +55,7 @@ def minable(board: Board, side: int) -> list[Point]:
     ]
 
 
-class Minefield(Decision):
+class Minefield(Decision, tag="rules.battlecry.Minefield"):
     """Before the battle, a side notes its mines in secret."""
 
     verbs: ClassVar[dict[str, str]] = {

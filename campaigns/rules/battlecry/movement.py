@@ -26,7 +26,7 @@ from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
 
 
-class UnitOrder(Order):
+class UnitOrder(Order, tag="rules.battlecry.UnitOrder"):
     def check(self, view: Board) -> None:
         """Raise Illegal unless the order may be given now."""
         raise NotImplementedError
@@ -84,7 +84,7 @@ def _go(world: Draft, unit: Unit, path: tuple[Point, ...]) -> tuple[tuple[Point,
     return went, mines
 
 
-class Move(UnitOrder, ForLegs):
+class Move(UnitOrder, ForLegs, tag="rules.battlecry.Move"):
     """Units move one after another, so one may take the hex that another has left."""
 
     def say(self, view: View) -> str:
@@ -109,7 +109,7 @@ class Move(UnitOrder, ForLegs):
         return tuple(March(leg) for leg in self.legs)
 
 
-class March(Step):
+class March(Step, tag="rules.battlecry.March"):
     leg: Leg
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -138,7 +138,7 @@ class March(Step):
         return mines
 
 
-class Group(UnitOrder, ForUnits):
+class Group(UnitOrder, ForUnits, tag="rules.battlecry.Group"):
     """One order for several units, each of which takes one of the card's orders."""
 
     def check_one(self, board: Board, unit: Unit) -> Unit:
@@ -152,7 +152,7 @@ class Group(UnitOrder, ForUnits):
                 order(view := scratch(view), taker)
 
 
-class Name(Group):
+class Name(Group, tag="rules.battlecry.Name"):
     """Orders units where they stand, so that they may fight."""
 
     def say(self, view: View) -> str:
@@ -174,7 +174,7 @@ class Name(Group):
         return ()
 
 
-class Withdraw(Group):
+class Withdraw(Group, tag="rules.battlecry.Withdraw"):
     def say(self, view: View) -> str:
         return f"withdraw {self.labels(view)}"
 

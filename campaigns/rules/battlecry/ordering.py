@@ -21,7 +21,7 @@ from campaigns.rules.battlecry.transports import transfers
 from campaigns.rules.battlecry.units import kind
 
 
-class EndOrders(Order):
+class EndOrders(Order, tag="rules.battlecry.EndOrders"):
     """Spare orders go to those with the best shots, and what was declared is carried out."""
 
     side: int
@@ -44,7 +44,7 @@ class EndOrders(Order):
         return plans
 
 
-class Orders(Phase):
+class Orders(Phase, tag="rules.battlecry.Orders"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move r1 to d4 | move r1 r2 to mill wood | move t1 ne 2 | move t1 toward xr2",
         "order": "order r1 r2: order them where they stand, and choose targets later",
@@ -134,7 +134,7 @@ def _whole(view: View, at: tuple[float, float]) -> tuple[float, float]:
     return hexes(view).nearest_cell(at) if hexes(view).contains(at) else at
 
 
-class RunOn(Step):
+class RunOn(Step, tag="rules.battlecry.RunOn"):
     """Hit and Run: vehicles that terrain or mines have not stopped may move a second time."""
 
     side: int

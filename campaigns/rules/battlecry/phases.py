@@ -8,7 +8,7 @@ from campaigns.rules.battlecry.movement import UnitOrder
 from campaigns.rules.battlecry.reading import Several
 
 
-class Phase(Decision):
+class Phase(Decision, tag="rules.battlecry.Phase"):
     """Asked again after each order, until the side is done."""
 
     def finish(self) -> Order:
@@ -41,7 +41,7 @@ class Phase(Decision):
         order.check(view)
 
 
-class Again(Step):
+class Again(Step, tag="rules.battlecry.Again"):
     """Asks a phase again, unless the last order ended it."""
 
     phase: Phase
@@ -51,7 +51,7 @@ class Again(Step):
         return (self.phase, self) if going and self.phase.stands(world.finish()[0]) else ()
 
 
-class Begin(Step):
+class Begin(Step, tag="rules.battlecry.Begin"):
     phase: Phase
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

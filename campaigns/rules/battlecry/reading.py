@@ -25,7 +25,7 @@ COMBAT_VERBS = {
 }
 
 
-class Several(UnitOrder):
+class Several(UnitOrder, tag="rules.battlecry.Several"):
     """Orders of one kind for several units, typed as one."""
 
     orders: tuple[UnitOrder, ...]
@@ -45,7 +45,7 @@ class Several(UnitOrder):
         return self.orders
 
 
-class Together(Group):
+class Together(Group, tag="rules.battlecry.Together"):
     """Checks that the card has orders enough for all of them."""
 
     def check_one(self, board: Board, unit: Unit) -> Unit:

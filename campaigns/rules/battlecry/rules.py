@@ -42,7 +42,7 @@ from campaigns.table.hex_generator import lay_hexes
 _COVER_TAGS = {"woods": "wood", "hill": "hill", "building": "building"}
 
 
-class BattleCry(RuleSet):
+class BattleCry(RuleSet, tag="rules.battlecry.BattleCry"):
     id: ClassVar[str] = "battlecry"
     name: ClassVar[str] = "Battle Cry WWII"
     credit: ClassVar[str] = "Battle Cry WWII, a fan's draft, after Richard Borg's Battle Cry"

@@ -41,7 +41,7 @@ def score(board: Board) -> str:
     return f"Flags: {', '.join(sides)}."
 
 
-class Turn(Step):
+class Turn(Step, tag="rules.battlecry.Turn"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         begin_turn(world)
         first, second = world.scenario.first, 1 - world.scenario.first
@@ -52,7 +52,7 @@ class Turn(Step):
         )
 
 
-class Open(Step):
+class Open(Step, tag="rules.battlecry.Open"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -62,7 +62,7 @@ class Open(Step):
         return ()
 
 
-class Close(Step):
+class Close(Step, tag="rules.battlecry.Close"):
     """Orders lapse. Only a half-built bridge is remembered."""
 
     side: int
@@ -81,7 +81,7 @@ def orderable(board: Board, side: int, card: Card) -> list[Unit]:
     return [unit for unit in board.army(side) if not cannot_order(board, card, unit)]
 
 
-class Play(Order):
+class Play(Order, tag="rules.battlecry.Play"):
     side: int
     card: str
 
@@ -109,7 +109,7 @@ class Play(Order):
         return (Begin(Orders(side)), Begin(Fight(side)), *[RunOn(side)] * card.runs)
 
 
-class Lead(Decision):
+class Lead(Decision, tag="rules.battlecry.Lead"):
     """Which card to play."""
 
     verbs: ClassVar[dict[str, str]] = {

@@ -30,7 +30,7 @@ from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point
 
 
-class OnUnit(Order):
+class OnUnit(Order, tag="rules.battlecry.OnUnit"):
     """An answer that is one unit, or nobody."""
 
     unit: str
@@ -41,7 +41,7 @@ class OnUnit(Order):
         return f"{self.verb} {view.units[self.unit].tag(view.side)}" if self.unit else "done"
 
 
-class PickUnit(Decision):
+class PickUnit(Decision, tag="rules.battlecry.PickUnit"):
     answer: ClassVar[type[OnUnit]]
 
     def units(self, board: Board) -> list[Unit]:
@@ -73,7 +73,7 @@ def supply_hex(board: Board, unit: Unit) -> Point | None:
     return None if unit.at in row else ground(board).nearest_room(unit, row, behind)
 
 
-class SendBack(OnUnit):
+class SendBack(OnUnit, tag="rules.battlecry.SendBack"):
     verb: ClassVar[str] = "send"
 
     def aim(self) -> str | None:
@@ -92,7 +92,7 @@ class SendBack(OnUnit):
         return mines
 
 
-class Shortage(PickUnit):
+class Shortage(PickUnit, tag="rules.battlecry.Shortage"):
     answer: ClassVar[type[OnUnit]] = SendBack
     verbs: ClassVar[dict[str, str]] = {"send": "send xt1: it returns to its back row"}
 
@@ -114,7 +114,7 @@ def spotter(board: Board, officer: Unit) -> Unit | None:
     return next((u for u in here.fronts(1 - officer.side) if here.sees(u, officer)), None)
 
 
-class Snipe(OnUnit):
+class Snipe(OnUnit, tag="rules.battlecry.Snipe"):
     verb: ClassVar[str] = "fire at"
 
     def aim(self) -> str:
@@ -144,7 +144,7 @@ class Snipe(OnUnit):
         return (Judge(),)
 
 
-class Sharpshooter(PickUnit):
+class Sharpshooter(PickUnit, tag="rules.battlecry.Sharpshooter"):
     answer: ClassVar[type[OnUnit]] = Snipe
     verbs: ClassVar[dict[str, str]] = {"fire": "fire at xo1: one die, and sabres kill"}
 
@@ -167,7 +167,7 @@ def missing(board: Board, unit: Unit) -> int:
     return (began or board.rules.types[unit.type].strength) - unit.strength
 
 
-class Restore(OnUnit):
+class Restore(OnUnit, tag="rules.battlecry.Restore"):
     verb: ClassVar[str] = "rally"
 
     def actors(self) -> tuple[str, ...]:
@@ -184,7 +184,7 @@ class Restore(OnUnit):
         return ()
 
 
-class Recovery(PickUnit):
+class Recovery(PickUnit, tag="rules.battlecry.Recovery"):
     arm: str
 
     answer: ClassVar[type[OnUnit]] = Restore
@@ -198,7 +198,7 @@ class Recovery(PickUnit):
         return sorted((u for u in army if missing(board, u) > 0), key=lambda u: u.strength)
 
 
-class Rally(Step):
+class Rally(Step, tag="rules.battlecry.Rally"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -230,7 +230,7 @@ def newcomer(board: Board, side: int, arm: str) -> Unit | None:
     return Unit(f"{owner}-{label}", side, made.id, f"{made.name} {number}", label, made.strength)
 
 
-class Reinforce(Step):
+class Reinforce(Step, tag="rules.battlecry.Reinforce"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

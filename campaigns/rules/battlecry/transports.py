@@ -11,7 +11,7 @@ from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
 
 
-class Load(Action):
+class Load(Action, tag="rules.battlecry.Load"):
     transport: str
 
     def say(self, view: View) -> str:
@@ -42,7 +42,7 @@ class Load(Action):
         return ()
 
 
-class Unload(Action):
+class Unload(Action, tag="rules.battlecry.Unload"):
     to: Point
 
     def say(self, view: View) -> str:

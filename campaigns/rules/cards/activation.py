@@ -22,7 +22,7 @@ from campaigns.rules.cards.words import with_unit
 from campaigns.table import compass_point
 
 
-class Activation(Decision):
+class Activation(Decision, tag="rules.cards.Activation"):
     unit: str
 
     verbs: ClassVar[dict[str, str]] = {

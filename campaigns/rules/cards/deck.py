@@ -35,7 +35,7 @@ def spend_card(world: Draft, unit: Unit) -> None:
     world.notes["cards"] = {key: card for key, card in cards(world).items() if key != unit.id}
 
 
-class UnitDeal(Deal):
+class UnitDeal(Deal, tag="rules.cards.UnitDeal"):
     """One card for each of `takers`, who are named in the order that the cards are typed."""
 
     takers: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class UnitDeal(Deal):
         return left.but(takers=self.takers[len(given) :]).asking()
 
 
-class DealCards(Step):
+class DealCards(Step, tag="rules.cards.DealCards"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         ranks, suits = (world.rules.tables["deck"][part] for part in ("ranks", "suits"))
         units = [u for u in world.units.values() if u.status in ("table", "support")]

@@ -80,7 +80,7 @@ class Retreat(Straight):
         return self.best(scores) or self.unit.spot
 
 
-class Evade(Order):
+class Evade(Order, tag="rules.cards.Evade"):
     """Infantry goes to ground where it is. Anything else retires once the hits are marked."""
 
     leg: Leg
@@ -107,7 +107,7 @@ class Evade(Order):
         return ()
 
 
-class KeepCard(ForUnit):
+class KeepCard(ForUnit, tag="rules.cards.KeepCard"):
     def say(self, view: View) -> str:
         return "keep"
 
@@ -120,7 +120,7 @@ class KeepCard(ForUnit):
         return ()
 
 
-class Response(Decision):
+class Response(Decision, tag="rules.cards.Response"):
     firer: str
     target: str
 

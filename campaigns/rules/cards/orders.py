@@ -17,7 +17,7 @@ from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
 from campaigns.table import Point
 
 
-class Act(ForUnit):
+class Act(ForUnit, tag="rules.cards.Act"):
     """An order for the unit whose card is up."""
 
     verb: ClassVar[str]
@@ -42,7 +42,7 @@ def check_leg(view: View, leg: Leg) -> None:
         raise Illegal(f"{unit} has {most}. Give no more facings than that.")
 
 
-class Pass(Act):
+class Pass(Act, tag="rules.cards.Pass"):
     def say(self, view: View) -> str:
         return "done"
 
@@ -58,7 +58,7 @@ class Pass(Act):
         return ()
 
 
-class Move(Act):
+class Move(Act, tag="rules.cards.Move"):
     """A straight move, turning as it likes. To turn on the spot is a move too."""
 
     to: Point
@@ -100,7 +100,7 @@ def march_on(view: View, unit: Unit) -> Move | None:
     return Move(unit.id, to, leg.facings[: arcs(view.rules, unit)]) if to else None
 
 
-class March(Act):
+class March(Act, tag="rules.cards.March"):
     """Says where units are bound. Each goes a move nearer when its card is answered with Enter,
     and the one whose card is up goes at once."""
 
@@ -139,7 +139,7 @@ class March(Act):
         return (move,) if move else ()
 
 
-class Withdraw(Act):
+class Withdraw(Act, tag="rules.cards.Withdraw"):
     verb: ClassVar[str] = "withdraw"
 
     def label(self, view: View) -> str:
@@ -157,7 +157,7 @@ class Withdraw(Act):
         return (Judge(),)
 
 
-class Fire(Act):
+class Fire(Act, tag="rules.cards.Fire"):
     target: str
 
     verb: ClassVar[str] = "fire"

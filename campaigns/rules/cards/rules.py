@@ -30,7 +30,7 @@ from campaigns.table import Feature, Point
 from campaigns.table.routes import Going
 
 
-class Cards(TapeRules):
+class Cards(TapeRules, tag="rules.cards.Cards"):
     id: ClassVar[str] = "cards"
     name: ClassVar[str] = "Cards"
     credit: ClassVar[str] = "Peter's 2019 campaign rules, after Neil Thomas's One-Hour Wargames"

@@ -6,7 +6,7 @@ from campaigns.rules.cards.bases import EVADING
 from campaigns.rules.cards.deck import DealCards, to_act
 
 
-class Turn(Step):
+class Turn(Step, tag="rules.cards.Turn"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         world.set(turn=world.turn + 1)
         world.tell("turn", f"Turn {world.turn} of {world.scenario.turns}.")
@@ -16,7 +16,7 @@ class Turn(Step):
         return (DealCards(), NextCard())
 
 
-class NextCard(Step):
+class NextCard(Step, tag="rules.cards.NextCard"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         for unit in to_act(world)[:1]:
             return (Activation(unit.side, unit.id), self)

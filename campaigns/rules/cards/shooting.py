@@ -159,7 +159,7 @@ def _too_far(board: Board, unit: Unit, target: Unit, limit: float, verb: str) ->
     )
 
 
-class Shoot(Step):
+class Shoot(Step, tag="rules.cards.Shoot"):
     """Throws the die, once the target has had its chance to evade.
 
     Both cards are spent only here, so a correction that stops the shot costs neither side one.

@@ -13,7 +13,7 @@ from campaigns.table import Point, compass_point, heading, step
 from campaigns.table.sight import along
 
 
-class Smoke(Act):
+class Smoke(Act, tag="rules.cards.Smoke"):
     """A screen centred on `at`, lying on the bearing `along`."""
 
     at: Point

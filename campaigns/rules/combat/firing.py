@@ -69,7 +69,7 @@ def _fire(world: Draft, side: int, pairs: Sequence[Pair]) -> Agenda:
     return (*(Fire(*pair) for pair in pairs), EndVolley(side))
 
 
-class OpenFire(Order):
+class OpenFire(Order, tag="rules.combat.OpenFire"):
     side: int
 
     def say(self, view: View) -> str:
@@ -82,7 +82,7 @@ class OpenFire(Order):
         return _fire(world, self.side, planned(world, self.side))
 
 
-class Aim(Order):
+class Aim(Order, tag="rules.combat.Aim"):
     """Names targets. Nothing is thrown until the side is done."""
 
     side: int
@@ -112,7 +112,7 @@ class Aim(Order):
         return (Firing(self.side),)
 
 
-class Volley(Aim):
+class Volley(Aim, tag="rules.combat.Volley"):
     """These shots and no others, at once."""
 
     def say(self, view: View) -> str:
@@ -125,7 +125,7 @@ class Volley(Aim):
         return _fire(world, self.side, self.pairs)
 
 
-class HoldFire(Order):
+class HoldFire(Order, tag="rules.combat.HoldFire"):
     side: int
     units: tuple[str, ...]
 
@@ -144,7 +144,7 @@ class HoldFire(Order):
         return (Firing(self.side),)
 
 
-class Firing(Decision):
+class Firing(Decision, tag="rules.combat.Firing"):
     verbs: ClassVar[dict[str, str]] = {
         "fire": "fire r1 at xr2 | fire able at xm1 xr1-xr4: name targets; the rest pick their own",
         "hold": "hold p1 | hold able: they do not fire this turn",

@@ -16,7 +16,7 @@ from campaigns.rules.combat.riding import Load, Unload, boarders, check_aboard, 
 from campaigns.table import EDGES, step
 
 
-class Halt(Order):
+class Halt(Order, tag="rules.combat.Halt"):
     side: int
 
     def say(self, view: View) -> str:
@@ -35,7 +35,7 @@ def movers(view: View) -> list[Unit]:
     return [unit for unit in view.friends if not cannot_move(view, unit)]
 
 
-class Moving(Decision):
+class Moving(Decision, tag="rules.combat.Moving"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move able toward mill wood | move able n 5 | move r1 r2 to d4 | move t1 to 42,30 "
         "| move all n: a squad, or any models",

@@ -48,7 +48,7 @@ def _path(board: Board, unit: Unit, to: Point) -> tuple[Point, ...]:
     return stride.route(to).points
 
 
-class Movement(Order):
+class Movement(Order, tag="rules.combat.Movement"):
     """Uses up the move of its actors. The side then gives its next order."""
 
     def check(self, view: View) -> None:
@@ -66,7 +66,7 @@ class Movement(Order):
         return (Moving(units[0].side),)
 
 
-class Move(Movement, ForLegs):
+class Move(Movement, ForLegs, tag="rules.combat.Move"):
     def say(self, view: View) -> str:
         return f"move {say_legs(view, self.legs)}"
 
@@ -98,7 +98,7 @@ class Move(Movement, ForLegs):
             world.put(unit.but(at=path[-1]))
 
 
-class Withdraw(Movement, ForUnits):
+class Withdraw(Movement, ForUnits, tag="rules.combat.Withdraw"):
     def say(self, view: View) -> str:
         return f"withdraw {self.labels(view)}"
 

@@ -67,7 +67,7 @@ def _scramble(world: Draft, carrier: Unit) -> None:
         world.tell("move", text, carrier.side, units=ids, paths=paths, wait=True)
 
 
-class BailOut(Step):
+class BailOut(Step, tag="rules.combat.BailOut"):
     """Passengers leave a lost half-track. If it was `destroyed`, each may be hit first."""
 
     carrier: str

@@ -54,7 +54,7 @@ def check_boarding(view: View, man: Unit, carrier: Unit) -> None:
         )
 
 
-class Load(Movement, ForUnits):
+class Load(Movement, ForUnits, tag="rules.combat.Load"):
     """Getting in is the men's move. The half-track may make its own before or after."""
 
     carrier: str
@@ -97,7 +97,7 @@ def check_aboard(board: Board, man: Unit) -> None:
         raise Illegal(f"{man} got in this turn. He can get out next turn.")
 
 
-class Unload(Movement, ForLegs):
+class Unload(Movement, ForLegs, tag="rules.combat.Unload"):
     """Getting out is the men's move, and they may fire."""
 
     def say(self, view: View) -> str:

@@ -37,7 +37,7 @@ from campaigns.table import Table
 from campaigns.table.routes import Going
 
 
-class Combat(TapeRules):
+class Combat(TapeRules, tag="rules.combat.Combat"):
     id: ClassVar[str] = "combat"
     name: ClassVar[str] = "COMBAT!"
     credit: ClassVar[str] = "The two-page COMBAT!, in MWAN 92 (1998, © Hal Thinglum)"

@@ -6,7 +6,7 @@ from campaigns.rules.combat.moving import Moving
 from campaigns.rules.combat.volley import TakeLosses
 
 
-class Turn(Step):
+class Turn(Step, tag="rules.combat.Turn"):
     """The lower roll moves first, since whoever moves last picks the fight."""
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

@@ -18,7 +18,7 @@ class Shot(NamedTuple):
     rethrows: int = 0
 
 
-class Strike(Record):
+class Strike(Record, tag="rules.combat.Strike"):
     """What one shot did. `faces` are the dice to hit, and `where` the location die."""
 
     target: str

@@ -30,7 +30,7 @@ from campaigns.rules.combat.targets import Fireplan, Weapon, beaten, targets
 _HARMLESS = ("miss", "saved", "bounced")
 
 
-class Burst(Record):
+class Burst(Record, tag="rules.combat.Burst"):
     """One weapon's part of a volley. It has no `strikes` if the tape put it out of range."""
 
     firer: str
@@ -40,7 +40,7 @@ class Burst(Record):
     pierces: float = 0.0
 
 
-class Fire(Step):
+class Fire(Step, tag="rules.combat.Fire"):
     firer: str
     target: str
 
@@ -105,7 +105,7 @@ def _line(world: Draft, burst: Burst) -> str:
     return f"  {burst.text}: {thrown}{result}."
 
 
-class EndVolley(Step):
+class EndVolley(Step, tag="rules.combat.EndVolley"):
     """Tells the volley. Its hits wait until both sides have fired."""
 
     side: int
@@ -153,7 +153,7 @@ def fate(unit: Unit, outcomes: Counter[str]) -> str:
     return "abandoned" if {IMMOBILISED, DISARMED} <= {*unit.marks, *outcomes} else ""
 
 
-class TakeLosses(Step):
+class TakeLosses(Step, tag="rules.combat.TakeLosses"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         suffered: dict[str, Counter[str]] = {}
         for burst in world.notes.pop("fired", ()):

@@ -32,7 +32,7 @@ _UNPINS: dict[str, type[Unpin]] = {"retire": Retire, "advance": Advance, "urge":
 _SIMPLE: dict[str, type[BaseOrder]] = {"hold": Hold, "burst": Burst, "rally": Rally}
 
 
-class OpenFire(Order):
+class OpenFire(Order, tag="rules.metsasota.OpenFire"):
     """Ends the spending. Panicking bases run, missions land, and every base that can fires."""
 
     side: int
@@ -50,7 +50,7 @@ class OpenFire(Order):
         return (*running, *missions, Volley(self.side))
 
 
-class Command(Decision):
+class Command(Decision, tag="rules.metsasota.Command"):
     verbs: ClassVar[dict[str, str]] = {
         "move": f"{MOVE_HELP}: 1 point for two bases",
         "fire": "fire r1 at xr2: 1 point unless it is the nearest; 2 more if r1 is pinned",

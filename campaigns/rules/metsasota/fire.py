@@ -27,7 +27,7 @@ _VERBS = {
 }
 
 
-class Shot(Record):
+class Shot(Record, tag="rules.metsasota.Shot"):
     """`effects` is what each face of a die does, modifiers included; `because` names them."""
 
     dice: int

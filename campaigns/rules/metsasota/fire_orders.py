@@ -20,7 +20,7 @@ def _can_fire(view: View, unit: Unit, pinned_too: bool = True) -> None:
         raise Illegal(f"{unit} {why}, so it has no shot this turn. Choose another base.")
 
 
-class Hold(BaseOrder):
+class Hold(BaseOrder, tag="rules.metsasota.Hold"):
     verb: ClassVar[str] = "hold"
     wording: ClassVar[str] = "{} holds its fire"
 
@@ -34,7 +34,7 @@ class Hold(BaseOrder):
         self.announce(world, f"{self.wording.format(unit)}.", cost)
 
 
-class Burst(BaseOrder):
+class Burst(BaseOrder, tag="rules.metsasota.Burst"):
     verb: ClassVar[str] = "burst"
     wording: ClassVar[str] = "{} fires a burst: two dice, and none next turn"
 
@@ -56,7 +56,7 @@ class Burst(BaseOrder):
         world.tell("order", text, unit.side, seen_by=unit.side, units=(unit.id,))
 
 
-class Target(BaseOrder):
+class Target(BaseOrder, tag="rules.metsasota.Target"):
     """Names a base's target. The nearest is free, and a pinned base pays to fire at all."""
 
     target: str
@@ -105,7 +105,7 @@ class Target(BaseOrder):
         self.announce(world, f"{unit}{pinned} will fire at {world.units[self.target]}.", cost)
 
 
-class Call(BaseOrder):
+class Call(BaseOrder, tag="rules.metsasota.Call"):
     """Artillery, or with `run_in` an air strike. A spot estimated `by_eye` does not scatter."""
 
     at: Point

@@ -44,7 +44,7 @@ def is_caught(board: Board, spot: Point, at: Point, run: float | None) -> bool:
     return bool(across <= width / 2 + HAIR and along <= length / 2 + HAIR)
 
 
-class Mission(Step):
+class Mission(Step, tag="rules.metsasota.Mission"):
     """Called with leader points, and landing when the side fires."""
 
     firer: str
@@ -81,7 +81,7 @@ class Mission(Step):
         return tuple(Blast(firer.id, unit.id) for unit in caught)
 
 
-class Blast(Step):
+class Blast(Step, tag="rules.metsasota.Blast"):
     """One base under a mission, friend or foe."""
 
     firer: str

@@ -59,7 +59,7 @@ def _use_moves(world: Draft, bases: int) -> None:
     world.notes["spare"] = spare_moves(world) + bought - bases
 
 
-class Move(Spend, ForLegs):
+class Move(Spend, ForLegs, tag="rules.metsasota.Move"):
     """One point moves two bases, together or one after the other."""
 
     def say(self, view: View) -> str:
@@ -90,7 +90,7 @@ class Move(Spend, ForLegs):
         march(world, routes, cost or "on the last point")
 
 
-class Withdraw(Spend, ForUnits):
+class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
     """Leaving by one's own edge is a move like any other."""
 
     def say(self, view: View) -> str:
@@ -117,7 +117,7 @@ class Withdraw(Spend, ForUnits):
             world.withdraw(unit)
 
 
-class Unpin(BaseOrder):
+class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
     """A pinned base gets up and moves, and does not fire this turn."""
 
     to: Point
@@ -141,7 +141,7 @@ class Unpin(BaseOrder):
         march(world, [(unit, route)], cost, lead or f"{self.wording.format(unit)}. ")
 
 
-class Retire(Unpin):
+class Retire(Unpin, tag="rules.metsasota.Retire"):
     verb: ClassVar[str] = "retire"
     wording: ClassVar[str] = "{} retires, and is no longer pinned"
 
@@ -152,7 +152,7 @@ class Retire(Unpin):
             raise Illegal(f"{unit} must retire towards the {edge} edge. Otherwise 'advance' it.")
 
 
-class Advance(Unpin):
+class Advance(Unpin, tag="rules.metsasota.Advance"):
     verb: ClassVar[str] = "advance"
     wording: ClassVar[str] = "{} gets up, and is no longer pinned"
 
@@ -168,7 +168,7 @@ def commissar_near(board: Board, unit: Unit) -> bool:
     )
 
 
-class Urge(Unpin):
+class Urge(Unpin, tag="rules.metsasota.Urge"):
     """A commissar gets a pinned base up for no points, at a risk."""
 
     verb: ClassVar[str] = "urge"
@@ -202,7 +202,7 @@ class Urge(Unpin):
         world.tell("loss", text, unit.side, units=(unit.id,), faces=(face,), wait=True)
 
 
-class Rally(BaseOrder):
+class Rally(BaseOrder, tag="rules.metsasota.Rally"):
     verb: ClassVar[str] = "rally"
     wording: ClassVar[str] = "Rally {}"
 

@@ -96,7 +96,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
     spot_bases(world)
 
 
-class Flee(Step):
+class Flee(Step, tag="rules.metsasota.Flee"):
     """A panicking base runs a full move for its own edge, unless it has found somewhere quiet."""
 
     unit: str

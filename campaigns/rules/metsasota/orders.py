@@ -6,7 +6,7 @@ from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Order, View, c
 from campaigns.rules.metsasota.bases import cost_of, points
 
 
-class Spend(Order):
+class Spend(Order, tag="rules.metsasota.Spend"):
     """An order paid for with leader points. The side then gives its next one."""
 
     def cost(self, board: Board) -> int:
@@ -36,7 +36,7 @@ def priced(order: Spend, view: View, text: str) -> str:
     return f"{text} ({counted(cost, 'point') if (cost := order.cost(view)) else 'free'})"
 
 
-class BaseOrder(Spend, ForUnit):
+class BaseOrder(Spend, ForUnit, tag="rules.metsasota.BaseOrder"):
     """An order for one base."""
 
     verb: ClassVar[str]

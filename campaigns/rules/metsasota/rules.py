@@ -40,7 +40,7 @@ from campaigns.table.sight import gap_to_line
 _TELLING = frozenset({PINNED, SHAKEN, PANICKING, IMMOBILISED})
 
 
-class Metsasota(TapeRules):
+class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
     id: ClassVar[str] = "metsasota"
     name: ClassVar[str] = "Metsäsota '44"
     credit: ClassVar[str] = "Metsäsota '44, published on its author's blog"

@@ -29,7 +29,7 @@ from campaigns.rules.metsasota.bases import (
 from campaigns.rules.metsasota.command import Command
 
 
-class Turn(Step):
+class Turn(Step, tag="rules.metsasota.Turn"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         begin_turn(world)
         first, second = world.scenario.first, 1 - world.scenario.first
@@ -52,7 +52,7 @@ def _penalties(board: Board, side: int) -> Iterator[tuple[str, int]]:
         yield "leader under fire", command["under_fire"]
 
 
-class RollPoints(Step):
+class RollPoints(Step, tag="rules.metsasota.RollPoints"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -96,7 +96,7 @@ class RollPoints(Step):
         return f"Leader points: {', '.join(parts)}, {total} to spend."
 
 
-class Recover(Step):
+class Recover(Step, tag="rules.metsasota.Recover"):
     """The side's orders lapse, and enemy pins that it did not keep up lift."""
 
     side: int

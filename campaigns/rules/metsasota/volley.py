@@ -60,7 +60,7 @@ def shot_at(board: Board, firer: Unit, target: Unit, distance: float, burst: boo
     return aim(rules, firer, target, distance, rules.cover(board, target), burst, where)
 
 
-class Volley(Step):
+class Volley(Step, tag="rules.metsasota.Volley"):
     """The farthest fire first, so that those who have closed in find the enemy pinned."""
 
     side: int
@@ -74,7 +74,7 @@ class Volley(Step):
         return tuple(Fire(unit) for _, unit in sorted(firers, key=lambda pair: -pair[0]))
 
 
-class Fire(Step):
+class Fire(Step, tag="rules.metsasota.Fire"):
     unit: str
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

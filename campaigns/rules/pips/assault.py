@@ -29,7 +29,7 @@ from campaigns.table.routes import Route
 _APART = 72.0
 
 
-class Assault(Spend, ForUnits):
+class Assault(Spend, ForUnits, tag="rules.pips.Assault"):
     target: str
 
     def aim(self) -> str:

@@ -53,7 +53,7 @@ def free_to_move(view: View) -> list[Unit]:
     return [unit for unit in paid if not cannot_move(view, unit)]
 
 
-class Command(Decision):
+class Command(Decision, tag="rules.pips.Command"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move r1 r2 to mill wood | move r1+ ne 8 (r1 and all who touch him) | "
         "move r2 to r1 (to touch him) | move r1 toward xr2 facing e: 1 point a group",

@@ -22,7 +22,7 @@ def _weapon(view: View, aim: Aim) -> Weapon:
     return next((weapon for weapon in arms if can_shoot(view, firer, weapon, target)), arms[0])
 
 
-class Direct(Order):
+class Direct(Order, tag="rules.pips.Direct"):
     """Names targets for the volley, at no cost."""
 
     side: int
@@ -86,7 +86,7 @@ class Direct(Order):
         return (Command(self.side),)
 
 
-class OpenFire(Direct):
+class OpenFire(Direct, tag="rules.pips.OpenFire"):
     """Ends the orders: everyone fires, and then the melees are fought."""
 
     def say(self, view: View) -> str:

@@ -29,7 +29,7 @@ def _best_first(board: Board, lot: Sequence[Unit], enemy: Unit) -> list[Unit]:
     return sorted(lot, key=lambda unit: -fighting(board, unit, enemy.spot).total)
 
 
-class Melee(Step):
+class Melee(Step, tag="rules.pips.Melee"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:

@@ -13,7 +13,7 @@ from campaigns.rules.pips.orders import Charge, Spend
 from campaigns.table import Point, heading
 
 
-class Move(Spend, ForLegs):
+class Move(Spend, ForLegs, tag="rules.pips.Move"):
     """Figures that touch both before and after the move share one point."""
 
     def _leg(self, unit: Unit) -> Leg:
@@ -74,7 +74,7 @@ def group_move(lot: Sequence[Unit], to: Point, facings: tuple[float, ...] = ()) 
     return Move(tuple(Leg(u.id, spot, facings) for u, spot in zip(lot, spots, strict=True)))
 
 
-class Face(Spend, ForUnits):
+class Face(Spend, ForUnits, tag="rules.pips.Face"):
     """Turning on the spot is the figure's move, but does not spoil its aim."""
 
     facing: float
@@ -98,7 +98,7 @@ class Face(Spend, ForUnits):
         self.announce(world, lot, f"Turn {named(lot)} to face {heading(self.facing)}.", cost)
 
 
-class Withdraw(Spend, ForUnits):
+class Withdraw(Spend, ForUnits, tag="rules.pips.Withdraw"):
     """Leaving by one's own edge is a move like any other."""
 
     def say(self, view: View) -> str:

@@ -27,7 +27,7 @@ def sighted(view: View, enemy: str) -> Unit:
     return on_table(target)
 
 
-class Spend(Order):
+class Spend(Order, tag="rules.pips.Spend"):
     """An order paid for group by group. The side then gives its next one."""
 
     def lots(self, board: Board) -> list[list[Unit]]:
@@ -72,7 +72,7 @@ class Spend(Order):
         world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True)
 
 
-class Rally(Spend, ForUnits):
+class Rally(Spend, ForUnits, tag="rules.pips.Rally"):
     """Two points unsuppress a figure, or a group that was suppressed as one."""
 
     def say(self, view: View) -> str:
@@ -101,7 +101,7 @@ def can_spot(board: Board, unit: Unit) -> bool:
     return SUPPRESSED not in unit.marks and not did(board, unit, "searched")
 
 
-class Spot(Spend, ForUnits):
+class Spot(Spend, ForUnits, tag="rules.pips.Spot"):
     """A figure or a group searches the area round a spot, once a turn."""
 
     at: Point

@@ -13,7 +13,7 @@ _STANCES = {
 }
 
 
-class RollOff(Step):
+class RollOff(Step, tag="rules.pips.RollOff"):
     """The winner has the choice of ground and role, deploys last and moves first."""
 
     ties: int = 0
@@ -35,7 +35,7 @@ class RollOff(Step):
         return (Stance(winner), Edges(1 - winner))
 
 
-class TakeStance(Order):
+class TakeStance(Order, tag="rules.pips.TakeStance"):
     side: int
     stance: str
 
@@ -57,7 +57,7 @@ class TakeStance(Order):
         return ()
 
 
-class Stance(Decision):
+class Stance(Decision, tag="rules.pips.Stance"):
     verbs: ClassVar[dict[str, str]] = _STANCES
 
     def text(self, view: View) -> str:
@@ -70,7 +70,7 @@ class Stance(Decision):
         return TakeStance(self.side, "meet")
 
 
-class Favour(Order):
+class Favour(Order, tag="rules.pips.Favour"):
     """Numbers two adjacent edges 5 and 6, and rolls for the loser's edge."""
 
     side: int
@@ -100,7 +100,7 @@ class Favour(Order):
         return deployments(world.scenario)
 
 
-class Edges(Decision):
+class Edges(Decision, tag="rules.pips.Edges"):
     verbs: ClassVar[dict[str, str]] = {
         "favour": "favour south west: two adjacent edges, each twice as likely to be yours"
     }

@@ -44,7 +44,7 @@ from campaigns.table.routes import Going
 _TELLING = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
 
 
-class Pips(TapeRules):
+class Pips(TapeRules, tag="rules.pips.Pips"):
     id: ClassVar[str] = "pips"
     name: ClassVar[str] = "DBA-style Skirmish"
     credit: ClassVar[str] = "Nick Nascati's WWII skirmish rules, after DBA"

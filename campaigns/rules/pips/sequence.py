@@ -7,7 +7,7 @@ from campaigns.rules.pips.spotting import lose_sight
 from campaigns.rules.pips.squads import RollPoints
 
 
-class Turn(Step):
+class Turn(Step, tag="rules.pips.Turn"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         begin_turn(world)
         first, second = world.scenario.first, 1 - world.scenario.first
@@ -19,7 +19,7 @@ class Turn(Step):
         )
 
 
-class Hide(Step):
+class Hide(Step, tag="rules.pips.Hide"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
@@ -27,7 +27,7 @@ class Hide(Step):
         return ()
 
 
-class Recover(Step):
+class Recover(Step, tag="rules.pips.Recover"):
     """The side's spare points are lost. Enemies who have sat out a full turn get up."""
 
     side: int

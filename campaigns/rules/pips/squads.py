@@ -127,14 +127,14 @@ def _bonuses(board: Board, side: int, men: Sequence[Unit]) -> Iterator[tuple[str
         yield "attacking", command["attacker"]
 
 
-class Appoint(Step):
+class Appoint(Step, tag="rules.pips.Appoint"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         for side in (0, 1):
             appoint(world, side)
         return ()
 
 
-class RollPoints(Step):
+class RollPoints(Step, tag="rules.pips.RollPoints"):
     """D6+2 for each squad. One that has lost its leader spends the turn reorganising."""
 
     side: int

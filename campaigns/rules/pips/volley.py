@@ -22,7 +22,7 @@ from campaigns.rules.pips.spotting import flash_spot, give_away
 from campaigns.rules.pips.targets import can_shoot, cannot_fire, caught, targets
 
 
-class Aim(Record):
+class Aim(Record, tag="rules.pips.Aim"):
     """One weapon's target. With no `target` the figure holds its fire."""
 
     unit: str
@@ -61,7 +61,7 @@ def teams(bursts: int, firers: int, most: int) -> list[int]:
     return [min(max(firers - attacks - index * most, 0), most) for index in range(attacks)]
 
 
-class Volley(Step):
+class Volley(Step, tag="rules.pips.Volley"):
     """Settles who fires at whom, with the player's tape where a range is close."""
 
     side: int
@@ -71,7 +71,7 @@ class Volley(Step):
         return (Shots(self.side, aims),) if aims else ()
 
 
-class Shots(Step):
+class Shots(Step, tag="rules.pips.Shots"):
     """Throws for a whole volley, then carries out its results together."""
 
     side: int
