@@ -9,11 +9,12 @@ play: .venv/.play
 test: .venv/.dev
 	$(BIN)/python -m pytest -q -n auto
 
-lint: .venv/.dev
+lint: .venv/.dev node_modules/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/eslint --max-warnings 0 .
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Solo needs Python 3.11 or later. Name one with: make PYTHON=python3.11")'
@@ -26,3 +27,8 @@ $(BIN)/python:
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q --disable-pip-version-check -e '.[dev]'
 	@touch $@ .venv/.play
+
+node_modules/.lint: package.json
+	@command -v npm >/dev/null || { echo "Linting the JavaScript needs Node.js 18.18 or later, with npm. Install them and try again."; exit 1; }
+	npm install --silent --no-audit --no-fund
+	@touch $@
