@@ -2,12 +2,15 @@
 
 import dataclasses
 import importlib
+import pkgutil
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from campaigns.upgrades import NOTHING, upgraded
+
 _KINDS: dict[str, type["Record"]] = {}
+_PACKAGES = ("campaigns", "ai", "solo")
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
@@ -16,7 +19,8 @@ class Record:
 
     Fields hold None, numbers, text, tuples, frozensets of text, dicts keyed by text, and records.
     A record is saved under its `tag`, which never changes, so the class may be renamed or moved.
-    A field added after a release needs a default, which older saves then take.
+    A field added after a release needs a default, which older saves then take. Any other
+    change needs a line in `campaigns.upgrades`.
     """
 
     _tag: ClassVar[str]
@@ -75,25 +79,84 @@ def encode_fields(record: Record, share: Callable[[Record], str] | None) -> dict
 
 def decode(data: Any, fetch: Callable[[str], Any] | None = None) -> Any:
     """The value that `encode` was given. Lists, as TOML also yields them, become tuples."""
-    if isinstance(data, list):
-        return tuple(decode(item, fetch) for item in data)
-    if not isinstance(data, dict):
-        return data
-    tag = data.get("$")
-    if tag == "part" and fetch:
-        return fetch(data["key"])
-    if tag == "set":
-        return frozenset(data["items"])
-    if tag == "dict":
-        return {key: decode(item, fetch) for key, item in data["items"].items()}
-    fields = {key: decode(item, fetch) for key, item in data.items() if key != "$"}
-    return fields if tag is None else _kind(tag)(**fields)
+    return Decoder(fetch).decode(data)
 
 
-def _kind(tag: str) -> type[Record]:
+class Decoder:
+    """Gives the same value for the same JSON object, so successive states share what is unchanged.
+
+    `outdated` is set once anything was saved in another form than `encode` would give it today.
+    """
+
+    def __init__(self, fetch: Callable[[str], Any] | None = None) -> None:
+        self._fetch = fetch
+        # Holding the JSON keeps its id from being used again.
+        self._known: dict[int, tuple[Any, Any]] = {}
+        self.outdated = False
+
+    def decode(self, data: Any) -> Any:
+        value = self._value(data)
+        return None if value is NOTHING else value
+
+    def _value(self, data: Any) -> Any:
+        if not isinstance(data, (list, dict)):
+            return data
+        if id(data) not in self._known:
+            if isinstance(data, list):
+                value = tuple([item for item in map(self._value, data) if item is not NOTHING])
+            else:
+                value = self._object(data)
+            self._known[id(data)] = (data, value)
+        return self._known[id(data)][1]
+
+    def _items(self, data: dict[str, Any]) -> dict[str, Any]:
+        return {k: value for k, item in data.items() if (value := self._value(item)) is not NOTHING}
+
+    def _object(self, saved: dict[str, Any]) -> Any:
+        data = upgraded(saved)
+        self.outdated |= data is not saved
+        if not isinstance(data, dict):
+            return self._value(data)
+        tag = data.get("$")
+        if tag == "part" and self._fetch:
+            part = self._fetch(data["key"])
+            self.outdated |= part is None or not part.bulky
+            return NOTHING if part is None else part
+        if tag == "set":
+            return frozenset(data["items"])
+        if tag == "dict":
+            return self._items(data["items"])
+        fields = self._items(data)
+        if tag is None:
+            return fields
+        del fields["$"]
+        kind = record_class(tag)
+        self.outdated |= len(fields) != len(kind._fields)
+        return kind(**fields)
+
+
+def record_class(tag: str) -> type[Record]:
+    """The class of a tag, wherever it lives. Modules are imported only until it is found."""
     if tag not in _KINDS and re.fullmatch(r"([a-z]+\.)+\w+", tag):
-        with suppress(ImportError):
-            importlib.import_module("campaigns." + tag.rpartition(".")[0])
+        # The package that the tag names is only the likeliest place.
+        likeliest = tag.rpartition(".")[0]
+        if likeliest.partition(".")[0] not in _PACKAGES:
+            likeliest = f"campaigns.{likeliest}"
+        for package in (likeliest, *_PACKAGES):
+            if any(tag in _KINDS for _ in _importing(package)):
+                break
     if tag not in _KINDS:
         raise ValueError(f"unknown record {tag}")
     return _KINDS[tag]
+
+
+def _importing(name: str) -> Iterator[None]:
+    """Imports a package and then each module below it, pausing after each."""
+    try:
+        module = importlib.import_module(name)
+    except ImportError:
+        return
+    yield
+    for below in pkgutil.iter_modules(getattr(module, "__path__", ())):
+        if below.name != "__main__":
+            yield from _importing(f"{name}.{below.name}")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from campaigns.records import Record, decode, encode, fields_of
+from campaigns.records import Record, encode, fields_of
 
 
 def changes(old: Any, new: Any, share: Callable[[Record], str]) -> list[list[Any]]:
@@ -32,18 +32,23 @@ def _mostly_shared(old: tuple[Any, ...], new: tuple[Any, ...]) -> bool:
     )
 
 
-def changed(state: Any, edits: list[list[Any]], fetch: Callable[[str], Any]) -> Any:
+def changed(saved: Any, edits: list[list[Any]]) -> Any:
+    """A state's JSON after some changes. Paths name fields as they were saved, before upgrades."""
     for path, value in edits:
-        state = _with(state, path, decode(value, fetch))
-    return state
+        saved = _with(saved, path, value)
+    return saved
 
 
-def _with(state: Any, path: list[Any], value: Any) -> Any:
+def _with(saved: Any, path: list[Any], value: Any) -> Any:
     if not path:
         return value
+    if isinstance(saved, dict) and saved.get("$") == "dict":
+        return saved | {"items": _with_item(saved["items"], path, value)}
+    return _with_item(saved, path, value)
+
+
+def _with_item(saved: Any, path: list[Any], value: Any) -> Any:
     key, *rest = path
-    if isinstance(state, Record):
-        return state.but(**{key: _with(fields_of(state)[key], rest, value)})
-    if isinstance(state, tuple):
-        return (*state[:key], _with(state[key], rest, value), *state[key + 1 :])
-    return state | {key: _with(state[key], rest, value)}
+    copy = saved.copy()
+    copy[key] = _with(saved[key], rest, value)
+    return copy

@@ -13,7 +13,7 @@ from sqlmodel import Session, col, delete, func, select, update
 
 from campaigns.engine import Event
 from campaigns.errors import Refusal
-from campaigns.records import decode, encode
+from campaigns.records import Decoder, decode, encode
 from campaigns.store import backups, database
 from campaigns.store.changes import changed, changes
 from campaigns.store.parts import Parts, pack, unpack
@@ -60,6 +60,8 @@ class Journal:
         self._parts = Parts(self._part)
         self.head = self.step = 0
         self.name = self.rules = ""
+        # Entries whose state is saved in an older form, which today's paths would not fit.
+        self._outdated: set[int | None] = set()
 
     @classmethod
     def create(
@@ -148,16 +150,18 @@ class Journal:
         share, rows = self._parts.share, []
         for count, entry in enumerate(entries):
             depth = count + (above.depth + 1 if above else 0)
+            afresh = not depth or parent in self._outdated
             body = {
                 "answer": encode(entry.answer, share),
                 "events": encode(entry.events, share),
                 "reasons": encode(entry.reasons, share),
-                "changes": changes(state, entry.state, share) if depth else [],
+                "changes": [] if afresh else changes(state, entry.state, share),
             }
             entry.id, entry.parent = last + count + 1, parent
             columns = ("id", "parent", "kind", "by", "begins_line", "battle", "turn")
             row = {name: getattr(entry, name) for name in columns}
-            snapshot = None if depth % SNAPSHOT_EVERY else pack(encode(entry.state, share))
+            whole = afresh or depth % SNAPSHOT_EVERY == 0
+            snapshot = pack(encode(entry.state, share)) if whole else None
             rows.append(row | {"depth": depth, "body": pack(body), "snapshot": snapshot})
             parent, state = entry.id, entry.state
         return rows
@@ -204,21 +208,28 @@ class Journal:
                 break
             rows.append(row)
         with database.decoding(self.path):
-            state = decode(unpack(row.snapshot or b""), self._parts.fetch)
+            saved, decoder = unpack(row.snapshot or b""), Decoder(self._parts.fetch)
             for row in reversed(rows):
-                state = changed(state, unpack(row.body)["changes"], self._parts.fetch)
+                saved = changed(saved, unpack(row.body)["changes"])
+            state = decoder.decode(saved)
+        if decoder.outdated:
+            self._outdated.add(entry)
         return state
 
     def forward(self) -> Iterator[Entry]:
         """The whole game from its start, each entry with its state. No rule is run."""
-        state = None
+        saved, decoder = None, Decoder()
         for row in reversed(list(self._line(self.head))):
             with database.decoding(self.path):
                 body = unpack(row.body)
                 entry = self._entry(row, body)
-                if row.parent is None:
-                    state = decode(unpack(row.snapshot or b""), self._parts.fetch)
-                entry.state = state = changed(state, body["changes"], self._parts.fetch)
+                if row.snapshot or row.parent is None:
+                    saved, decoder = unpack(row.snapshot or b""), Decoder(self._parts.fetch)
+                else:
+                    saved = changed(saved, body["changes"])
+                entry.state = decoder.decode(saved)
+            if decoder.outdated:
+                self._outdated.add(entry.id)
             yield entry
 
 

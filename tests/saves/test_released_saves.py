@@ -1,18 +1,14 @@
 """Every released save must open, replay and play on. Add to these files; never regenerate them."""
 
 import dataclasses
-import importlib
 import json
-import pkgutil
 import shutil
 from pathlib import Path
 
 import pytest
 
-import ai
-import campaigns
-import solo
 from campaigns import records, rules
+from campaigns.upgrades import DROP, UPGRADES, Upgrade
 from solo.game.session import Session
 from tests.evening import ask, run, say, sensible_line
 
@@ -39,17 +35,37 @@ def test_a_released_save_opens_replays_and_plays_on(saved, tmp_path):
     assert len(session.game.battles) == 1
 
 
-def saved_records():
-    for package in (ai, campaigns, solo):
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            if not module.name.endswith("__main__"):
-                importlib.import_module(module.name)
-    return {tag: kind for tag, kind in records._KINDS.items() if not tag.startswith("tests.")}
+def lost(tag, released):
+    """Why a released record could not be read, given what the upgrades declare."""
+    fields, rewritten = set(released), False
+    while upgrade := UPGRADES.get(tag):
+        fields = {upgrade.renamed.get(name, name) for name in fields - set(upgrade.dropped)}
+        rewritten |= upgrade.rewrite is not None
+        if not upgrade.becomes:
+            break
+        tag = upgrade.becomes
+    try:
+        today = dataclasses.fields(records.record_class(tag))
+    except ValueError:
+        return None if rewritten else "no class"
+    needed = {f.name for f in today if f.default is f.default_factory is dataclasses.MISSING}
+    if gone := fields - {field.name for field in today}:
+        return f"lost {sorted(gone)}"
+    return f"needs {sorted(needed - fields)}" if needed - fields and not rewritten else None
 
 
-def test_no_released_record_has_lost_its_name_or_a_field_or_needs_a_new_one():
-    known = saved_records()
-    for tag, released in json.loads((HERE / "format-1" / "records.json").read_text()).items():
-        fields = dataclasses.fields(known[tag])
-        needed = {f.name for f in fields if f.default is f.default_factory is dataclasses.MISSING}
-        assert needed <= set(released) <= {field.name for field in fields}, tag
+def test_no_released_record_has_lost_its_tag_or_a_field_or_needs_a_new_one():
+    released = json.loads((HERE / "format-1" / "records.json").read_text())
+    assert {tag: why for tag in released if (why := lost(tag, released[tag]))} == {}
+
+
+def test_a_loss_is_noticed_unless_an_upgrade_declares_it(monkeypatch):
+    assert lost("engine.Outcome", ["victor"]) == "no class"
+    monkeypatch.setitem(UPGRADES, "engine.Outcome", Upgrade(becomes="engine.Result"))
+    assert lost("engine.Outcome", ["victor", "reason"]) == "lost ['victor']"
+    assert lost("engine.Outcome", ["reason"]) == "needs ['winner']"
+    declared = Upgrade(becomes="engine.Result", renamed={"victor": "winner"}, dropped=("cheer",))
+    monkeypatch.setitem(UPGRADES, "engine.Outcome", declared)
+    assert lost("engine.Outcome", ["victor", "reason", "cheer"]) is None
+    monkeypatch.setitem(UPGRADES, "engine.Outcome", DROP)
+    assert lost("engine.Outcome", ["victor"]) is None
