@@ -1,5 +1,7 @@
 """Builds small battles for tests, and plays them as a player would type them."""
 
+import copy
+from functools import reduce
 from pathlib import Path
 from random import Random
 
@@ -18,7 +20,20 @@ def piece(kind, name, **shape):
     return {"kind": kind, "name": name, **shape}
 
 
-def scenario(rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), **more):
+def with_values(rules, values):
+    """A rule set with values changed, by dotted key. None takes one out, as in an older save."""
+    tables = copy.deepcopy(rules.tables)
+    for key, value in values.items():
+        *path, last = key.split(".")
+        table = reduce(dict.__getitem__, path, tables)
+        del table[last]
+        table.update({} if value is None else {last: value})
+    return rules.but(tables=tables)
+
+
+def scenario(
+    rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), values=None, **more
+):
     """Side "s" on the south edge moves first; side "n" is on the north."""
     armies = [
         {"id": edge[0], "name": edge.title(), "edge": edge, "units": units, "options": own} | extra
@@ -29,6 +44,7 @@ def scenario(rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), 
     data = {"name": "Test", "rules": rules, "table": {"terrain": list(terrain)}, "sides": armies}
     # A test may keep a reserve off the table to the end, which a file may not.
     built = build_scenario(data | more | {"turns": 100}, Path("test.toml"))
+    built = built.but(rules=with_values(built.rules, values)) if values else built
     return built.but(turns=more.get("turns", built.rules.tables["battle"]["turns"]))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from campaigns.engine.events import Event
 from campaigns.engine.scenario import Scenario
-from campaigns.engine.units import HIDDEN, Unit
+from campaigns.engine.units import HIDDEN, Unit, listed
 from campaigns.memo import Memo, T
 from campaigns.records import Record
 from campaigns.table import Point, Table
@@ -198,6 +198,17 @@ class Draft(World, tag="engine.Draft"):
         told = f"{unit} {why}, and is no longer hidden."
         self.tell("reveal", told, unit.side, seen_by=unit.side, units=(unit.id,))
         return unit
+
+    def hide(self, units: Sequence[Unit], to_enemy: str, to_owner: str) -> None:
+        """Take units of one side out of view, and tell each side why."""
+        if not units:
+            return
+        side, ids, who = units[0].side, tuple(unit.id for unit in units), listed(units)
+        for unit in units:
+            self.put(unit.mark(HIDDEN))
+        text = f"{to_enemy}, and now hidden. Take off the table: {who}."
+        self.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
+        self.tell("reveal", f"{to_owner}, and now hidden: {who}.", side, seen_by=side, units=ids)
 
     def finish(self) -> tuple[World, list[Event]]:
         world = object.__new__(World)

@@ -81,6 +81,11 @@ def reach(rules: RuleSet, firer: Unit, target: Unit, burst: bool = False) -> flo
     return limit
 
 
+def exempt(rules: RuleSet, target: Unit) -> bool:
+    """Whether the rules for firing at the pinned and the panicking pass this target by."""
+    return bool(vehicle(rules, target) and rules.tables["fire"].get("vehicles_exempt", True))
+
+
 def modifiers(rules: RuleSet, target: Unit, cover: str, piece: str) -> Iterator[tuple[str, int]]:
     values = rules.tables["fire"]["modifiers"]
     if cover == "prepared":
@@ -89,9 +94,9 @@ def modifiers(rules: RuleSet, target: Unit, cover: str, piece: str) -> Iterator[
         yield piece or "in cover", values["cover"]
     if vehicle(rules, target) == "unarmoured":
         yield "unarmoured", values["unarmoured"]
-    elif vehicle(rules, target):
+    if exempt(rules, target):
         return
-    elif PANICKING in target.marks:
+    if PANICKING in target.marks:
         yield "panicking", values["panicking"]
     elif is_pinned(target):
         yield "already pinned", values["pinned"]
@@ -109,18 +114,17 @@ def aim(
     """The shot that a firer takes. A tank's burst is its HMG; otherwise it uses its gun."""
     fire, row = rules.tables["fire"], stats(rules, firer)
     weapon = "small-arms" if burst else row.get("weapon", "small-arms")
-    notes = []
+    infantry, notes = row.get("weapon", "small-arms") == "small-arms", []
+    if infantry and not exempt(rules, target):
+        if PANICKING in target.marks and distance <= fire["finish_panicking"]:
+            return Shot(0, ("wiped-out",), because=("panicking, at close range",))
+        if is_pinned(target) and distance <= fire["finish_pinned"]:
+            return Shot(0, ("wiped-out",), because=("pinned, at close range",))
     if weapon == "aircraft":
         column = "aircraft"
     elif vehicle(rules, target):
         column = "gun_v_vehicle" if weapon == "gun" else "small_arms_v_vehicle"
-    elif row.get("weapon", "small-arms") != "small-arms":
-        column = "men"
-    elif PANICKING in target.marks and distance <= fire["finish_panicking"]:
-        return Shot(0, ("wiped-out",), because=("panicking, at close range",))
-    elif is_pinned(target) and distance <= fire["finish_pinned"]:
-        return Shot(0, ("wiped-out",), because=("pinned, at close range",))
-    elif distance <= fire["close_assault"]:
+    elif infantry and distance <= fire["close_assault"]:
         column, notes = "close_assault", ["close assault"]
     else:
         column = "men"

@@ -6,6 +6,7 @@ from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, stat
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
+from campaigns.rules.metsasota.hiding import note_fire
 from campaigns.rules.metsasota.volley import shot_at
 from campaigns.table import HAIR, Point, heading, step
 from campaigns.table.sight import gap_to_line
@@ -62,6 +63,7 @@ class Mission(Step, tag="rules.metsasota.Mission"):
         if firer.hidden:
             world.reveal(firer, "opens fire")
             return (self,)
+        firer = note_fire(world, firer)
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
         text, at = f"{firer} {verb} {table.where(self.at)}.", self.at
         faces: tuple[int, ...] = ()

@@ -29,7 +29,7 @@ from campaigns.rules.metsasota.bases import (
 )
 from campaigns.rules.metsasota.movement import march, route_label
 from campaigns.rules.metsasota.orders import BaseOrder, Spend, priced
-from campaigns.table import Point
+from campaigns.table import HAIR, Point
 
 
 def can_move(unit: Unit, pinned: bool = False) -> None:
@@ -117,8 +117,19 @@ class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
             world.withdraw(unit)
 
 
+def lifts_pin(board: Board, unit: Unit, to: Point) -> bool:
+    """Whether a pinned base that goes there has left its place, and not just shifted in it."""
+    rules, least = tape(board), board.rules.tables["move"].get("unpin", 0) - HAIR
+    if math.dist(unit.spot, to) >= least:
+        return True
+    cover = board.table.feature_at(unit.spot, rules.shelter(unit))
+    if cover and cover in board.table.features_at(to):
+        return False
+    return bool(rules.stride(board, unit).route(to).cost >= least)
+
+
 class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
-    """A pinned base gets up and moves, and does not fire this turn."""
+    """A pinned base moves, and does not fire this turn. A token shift leaves it pinned."""
 
     to: Point
 
@@ -126,8 +137,9 @@ class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
         return f"{super().say(view)} to {spelt(self.to)}"
 
     def label(self, view: View) -> str:
-        way = route_label(view, view.units[self.unit], self.to)
-        return priced(self, view, f"{self.verb.capitalize()} {way}")
+        way = route_label(view, unit := view.units[self.unit], self.to)
+        still = "" if lifts_pin(view, unit, self.to) else ", still pinned"
+        return priced(self, view, f"{self.verb.capitalize()} {way}{still}")
 
     def check(self, view: View) -> None:
         unit = view.units[self.unit]
@@ -137,8 +149,13 @@ class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
     def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:
         unit = world.units[self.unit]
         route = tape(world).stride(world, unit).route(self.to)
-        unit = world.put(unit.unmark(PINNED, SHAKEN).noted(busy="has only just got up"))
-        march(world, [(unit, route)], cost, lead or f"{self.wording.format(unit)}. ")
+        if lifts_pin(world, unit, self.to):
+            unit = unit.unmark(PINNED, SHAKEN).noted(busy="has only just got up")
+            lead = lead or f"{self.wording.format(unit)}. "
+        else:
+            unit = unit.noted(busy="has moved while pinned")
+            lead += f"{unit} stays pinned: so short a move does not lift a pin. "
+        march(world, [(world.put(unit), route)], cost, lead)
 
 
 class Retire(Unpin, tag="rules.metsasota.Retire"):

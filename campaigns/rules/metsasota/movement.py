@@ -1,4 +1,4 @@
-"""Moving, hiding and running away."""
+"""Moving and running away."""
 
 import math
 from collections.abc import Sequence
@@ -7,25 +7,13 @@ from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, lis
 from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
+from campaigns.rules.metsasota.hiding import spot_bases
 from campaigns.rules.metsasota.volley import targets
 from campaigns.table import HAIR, Point, Table
 from campaigns.table.routes import Route
 from campaigns.table.waypoints import from_edge
 
 _PACE = 1.0
-
-
-def spot_bases(world: Draft) -> None:
-    """A base stays hidden until an enemy comes close, or sees it in the open."""
-    rules, near = tape(world), world.rules.tables["fire"]["spotting"]
-    for unit in world.on_table():
-        if not unit.hidden:
-            continue
-        enemies = world.army(1 - unit.side)
-        if any(world.apart(unit, enemy) <= near for enemy in enemies):
-            world.reveal(unit, "is found at close range")
-        elif not rules.cover(world, unit) and any(rules.sees(world, e, unit) for e in enemies):
-            world.reveal(unit, "is seen in the open")
 
 
 def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:

@@ -30,12 +30,14 @@ from campaigns.rules.metsasota.bases import (
     points,
     vehicle,
 )
-from campaigns.rules.metsasota.fire import aim, reach
-from campaigns.rules.metsasota.movement import spot_bases
+from campaigns.rules.metsasota.fire import aim, exempt, reach
+from campaigns.rules.metsasota.hiding import last_seen, spot_bases
 from campaigns.rules.metsasota.sequence import Turn
 from campaigns.table import Point
+from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 from campaigns.table.sight import gap_to_line
+from campaigns.table.waypoints import distances, inside
 
 _TELLING = frozenset({PINNED, SHAKEN, PANICKING, IMMOBILISED})
 
@@ -71,8 +73,7 @@ Guns against vehicles: 3 shaken, 4 pinned, 5 immobilised, 6 blown up.
 Cover -2, prepared -3, pinned -2, panicking +1, unarmoured +2.
 Infantry wipes out the pinned within 5 cm and the panicking within 10: pin them, then close in.
 A pin lifts after an enemy turn in which nobody shoots at the base.
-A base that starts in cover is hidden until it fires, is seen in the open, or has an enemy
-  within 10 cm."""
+A base in cover is hidden unless it fires, is seen in the open, or has an enemy within 10 cm."""
 
     def opening(self, scenario: Scenario) -> Agenda:
         return (*deployments(scenario), Turn())
@@ -130,7 +131,7 @@ A base that starts in cover is hidden until it fires, is seen in the open, or ha
             raise Illegal(f"A {target.name} is off the table. Choose a target that is on it.")
         if burst and ("burst" not in row or weapon != "small-arms"):
             raise Illegal("Only an LMG or an HMG fires a burst here. Leave out 'burst'.")
-        if (states := tags & {PINNED, PANICKING}) and vehicle(self, target):
+        if (states := tags & {PINNED, PANICKING}) and exempt(self, target):
             raise Illegal("'pinned' and 'panicking' change only fire at men. Leave them out.")
         if len(states) > 1:
             raise Illegal("A base is pinned or panicking, never both. Leave one out.")
@@ -146,6 +147,18 @@ A base that starts in cover is hidden until it fires, is seen in the open, or ha
 
     def hides(self, board: Board, unit: Unit) -> bool:
         return bool(self.cover(board, unit))
+
+    def hiding_places(self, view: View, unit: Unit) -> Mask:
+        if not (seen := last_seen(view, unit)):
+            return super().hiding_places(view, unit)
+        spot, turn = seen
+        # It hid as its own turn ended, and a side that moves second has yet to move again.
+        turns = max(view.turn - turn - (unit.side != view.scenario.first), 0)
+        near: Mask = distances(view.table, spot) <= self.base + self.pace(unit) * turns
+        for friend in view.friends:
+            near &= distances(view.table, friend.spot) > self.finds_within
+        covered = near & inside(view.table, tuple(self.shelter(unit)))
+        return covered if covered.any() else near
 
     @property
     def finds_within(self) -> float:

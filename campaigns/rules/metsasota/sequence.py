@@ -27,6 +27,7 @@ from campaigns.rules.metsasota.bases import (
     points,
 )
 from campaigns.rules.metsasota.command import Command
+from campaigns.rules.metsasota.hiding import hide_bases
 
 
 class Turn(Step, tag="rules.metsasota.Turn"):
@@ -97,11 +98,12 @@ class RollPoints(Step, tag="rules.metsasota.RollPoints"):
 
 
 class Recover(Step, tag="rules.metsasota.Recover"):
-    """The side's orders lapse, and enemy pins that it did not keep up lift."""
+    """Quiet bases hide, orders lapse, and enemy pins that the side did not keep up lift."""
 
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
+        hide_bases(world, self.side)
         for unit in world.army(self.side) + world.army(self.side, "support"):
             lapsed = [UNDER_FIRE] if unit.note("burst_fired") else [UNDER_FIRE, RELOADING]
             world.put(unit.unmark(*lapsed).but(notes=None))

@@ -8,6 +8,7 @@ from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_s
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING
 from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
+from campaigns.rules.metsasota.hiding import note_fire
 from campaigns.table import HAIR
 
 
@@ -90,6 +91,7 @@ class Fire(Step, tag="rules.metsasota.Fire"):
         if firer.hidden:
             world.reveal(firer, "opens fire")
             return (self,)
+        firer = note_fire(world, firer)
         distance = self._range(world, dice, firer, target, burst)
         shot = shot_at(world, firer, target, distance, burst)
         # A burst that can do nothing is not worth a turn's silence.

@@ -99,12 +99,8 @@ def lose_sight(world: Draft, side: int) -> None:
         if all(map(gone, lot))
         and all(world.distance(u, enemy) > near for u in lot for enemy in world.army(1 - side))
     ]
-    if units := [world.put(unit.mark(HIDDEN)) for lot in lots for unit in lot]:
-        ids, who = tuple(unit.id for unit in units), listed(units)
-        text = f"Moved out of your sight, and now hidden. Take off the table: {who}."
-        world.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
-        text = f"Out of the enemy's sight, and now hidden: {who}."
-        world.tell("reveal", text, side, seen_by=side, units=ids)
+    units = [unit for lot in lots for unit in lot]
+    world.hide(units, "Moved out of your sight", "Out of the enemy's sight")
 
 
 def find_close(world: Draft) -> None:
