@@ -114,7 +114,8 @@ def test_it_does_not_shell_its_own_men():
 def test_it_assaults_a_suppressed_crew_that_rifles_cannot_shift():
     south = [unit("rifle", x, 16, traits=["elite"]) for x in (23, 24, 25)]
     game = battle(south, [unit("hmg", 24, 27)], terrain=[HOUSE | {"kind": "trench"}])
-    assert any(isinstance(order, Assault) for order in spent(game.edit("n-h1", "suppressed")))
+    game.edit("n-h1", marks=frozenset({"suppressed"}))
+    assert any(isinstance(order, Assault) for order in spent(game))
 
 
 def test_a_crew_goes_back_for_its_weapon():

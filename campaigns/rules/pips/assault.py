@@ -17,8 +17,16 @@ from campaigns.engine import (
 )
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
-from campaigns.rules.pips.combat import chances, fighting
-from campaigns.rules.pips.figures import allowance, contact, group_of, named, opponents, vehicle
+from campaigns.rules.pips.combat import fighting, outnumbered
+from campaigns.rules.pips.figures import (
+    allowance,
+    contact,
+    group_of,
+    named,
+    opponents,
+    plays,
+    vehicle,
+)
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge
 from campaigns.rules.pips.movement import beside, good_ground, open_ground
 from campaigns.rules.pips.orders import Charge, Spend, sighted
@@ -43,12 +51,13 @@ class Assault(Spend, ForUnits, tag="rules.pips.Assault"):
 
     def odds(self, view: View) -> Odds:
         """What the target suffers."""
-        unit, target = view.units[self.units[0]], view.units[self.target]
-        charging = unit.but(at=self.places(view)[unit.id]).noted(charging=True)
-        charging = charging.but(facing=bearing(charging.spot, target.spot))
-        attack = fighting(view, charging, target.spot)
-        defence = fighting(view, target, charging.spot, len(self.units) - 1)
-        return chances(view.rules, attack.total, defence.total, target)
+        target, each = view.units[self.target], plays(view.rules, "each_combatant_throws")
+        helpers, pairs = 0 if each else len(self.units) - 1, []
+        for unit, spot in self.places(view).items():
+            charging = view.units[unit].but(at=spot, facing=bearing(spot, target.spot))
+            attack = fighting(view, charging.noted(charging=True), target.spot)
+            pairs.append((attack.total, fighting(view, target, spot, helpers).total))
+        return outnumbered(view.rules, pairs if each else pairs[:1], target)
 
     def places(self, board: Board) -> dict[str, Point]:
         """Where each figure meets the target, or another of its group."""

@@ -1,6 +1,8 @@
 """Opposed throws: each side's score, and what the difference does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
 from typing import NamedTuple
 
 from campaigns.engine import Board, Dice, Odds, RuleSet, Throw, Unit, enumerate_odds, stats
@@ -12,6 +14,7 @@ from campaigns.rules.pips.figures import (
     Weapon,
     did,
     halved,
+    plays,
     troop,
     vehicle,
     weapons,
@@ -68,8 +71,34 @@ def chances(rules: RuleSet, attack: int, defence: int, target: Unit) -> Odds:
     return rules.memo.get((attack, defence, machine, target.marks & {WOUNDED, DAMAGED}), count)
 
 
+def outnumbered(rules: RuleSet, pairs: Sequence[tuple[int, int]], target: Unit) -> Odds:
+    """What a man suffers when his one die meets a die from each enemy.
+
+    `pairs` has what each enemy adds, and what the man adds against him.
+    """
+    sixth, total = Fraction(1, 6), dict.fromkeys(OUTCOMES, Fraction())
+    for own in range(1, 7):
+        odds = {NONE: sixth}
+        for attack, defence in pairs:
+            after = dict.fromkeys(OUTCOMES, Fraction())
+            for (before, chance), face in product(odds.items(), range(1, 7)):
+                result = worsened(target, effect(rules, face + attack, own + defence, False))
+                twice = before == result == WOUNDED
+                worst = DESTROYED if twice else max(before, result, key=OUTCOMES.index)
+                after[worst] += chance * sixth
+            odds = {outcome: chance for outcome, chance in after.items() if chance}
+        for outcome, chance in odds.items():
+            total[outcome] += chance
+    return {outcome: chance for outcome, chance in total.items() if chance}
+
+
 def _value(unit: Unit, why: str, value: int) -> tuple[str, int]:
     return (f"{why}, halved" if WOUNDED in unit.marks else why, halved(unit, value))
+
+
+def _own_defence(rules: RuleSet, unit: Unit, why: str, value: int) -> tuple[str, int]:
+    """A value under fire or in melee. By the author, a wound halves only moving and firing."""
+    return (why, value) if plays(rules, "wounds_spare_defence") else _value(unit, why, value)
 
 
 def _modifiers(rules: RuleSet, *names: str) -> Iterator[tuple[str, int]]:
@@ -92,7 +121,7 @@ def defending(rules: RuleSet, target: Unit, *factors: str, helpers: int = 0) -> 
         own = (rules.types[target.type].name.lower(), stats(rules, target)["value"])
     else:
         weapon = weapons(rules, target)[0]
-        own = _value(target, weapon.name, weapon.value)
+        own = _own_defence(rules, target, weapon.name, weapon.value)
         factors += (SUPPRESSED * (SUPPRESSED in target.marks),)
     return Score((own, *_modifiers(rules, *factors), *_support(rules, helpers)))
 
@@ -137,7 +166,7 @@ def fighting(board: Board, unit: Unit, enemy: Point, helpers: int = 0) -> Score:
     cover, uphill, behind = ground_factors(board, unit, enemy)
     names = ("" if unit.note("charging") else cover, uphill, behind)
     names_too = (SUPPRESSED * (SUPPRESSED in unit.marks), "veteran" * ("veteran" in unit.traits))
-    own = _value(unit, row, rules.tables["melee"][row])
+    own = _own_defence(rules, unit, row, rules.tables["melee"][row])
     return Score((own, *_modifiers(rules, *names, *names_too), *_support(rules, helpers)))
 
 

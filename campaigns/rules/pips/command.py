@@ -63,7 +63,8 @@ class Command(Decision, tag="rules.pips.Command"):
         "spot": "spot mill wood | spot r1 at d4 | spot (where fire last came from): 1 point",
         "rally": "rally r1: unsuppress him and those who touch him; 2 points",
         "man": "man h1: a crew goes back to its weapon; costs as a move",
-        "fire": "fire r1 r2 at xr3 | fire all at xr3: name a target for the volley; free",
+        "fire": "fire r1 r2 at xr3 | fire all at xr3: name a target for the volley | "
+        "fire r1 r2 r3 at xr3 together: one throws, and up to two support him; free",
         "throw": 'throw r1 at xr3: his one grenade, up to 10"; free',
         "hold": "hold r1 | hold all: they do not fire this turn; free",
         "withdraw": "withdraw r1+: leave by your own edge; costs as a move",

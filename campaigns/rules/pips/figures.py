@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaigns.engine import Board, RuleSet, Unit, listed, stats
-from campaigns.table import Point
+from campaigns.table import Point, bearing, compass_point
 
 SUPPRESSED = "suppressed"
 WOUNDED = "wounded"
@@ -23,6 +23,11 @@ class Weapon(NamedTuple):
     burst: float = 0.0
     harms: tuple[str, ...] = ()
     indirect: bool = False
+
+
+def plays(rules: RuleSet, rule: str) -> bool:
+    """Whether one of the author's rules under `play` is in force. Older saves have none."""
+    return bool(rules.tables.get("play", {}).get(rule))
 
 
 def vehicle(rules: RuleSet, unit: Unit) -> str:
@@ -59,6 +64,16 @@ def has_grenade(rules: RuleSet, unit: Unit) -> bool:
 
 def can_harm(rules: RuleSet, weapon: Weapon, target: Unit) -> bool:
     return not (kind := vehicle(rules, target)) or kind in weapon.harms
+
+
+def arc_in_bases(rules: RuleSet) -> bool:
+    """Whether the arc is the author's strip straight ahead, and not our angle."""
+    return bool(rules.tables["fire"].get("arc_in_bases"))
+
+
+def facing_for(rules: RuleSet, at: Point, target: Point) -> float:
+    """The facing that brings a spot into the arc: a compass point, if that is near enough."""
+    return round(bearing(at, target), 1) % 360 if arc_in_bases(rules) else compass_point(at, target)
 
 
 def halved(unit: Unit, amount: int) -> int:

@@ -34,17 +34,19 @@ class Direct(Order, tag="rules.pips.Direct"):
     def aim(self) -> str | None:
         return next((aim.target for aim in self.aims if aim.target), None)
 
-    def _runs(self, view: View) -> list[tuple[list[Unit], Unit | None, str]]:
+    def _runs(self, view: View) -> list[tuple[list[Unit], Unit | None, str, bool]]:
+        runs = groupby(self.aims, lambda aim: (aim.target, aim.weapon, aim.together))
         return [
-            ([view.units[aim.unit] for aim in run], view.units[target] if target else None, weapon)
-            for (target, weapon), run in groupby(self.aims, lambda aim: (aim.target, aim.weapon))
+            ([view.units[a.unit] for a in run], view.units[at] if at else None, weapon, together)
+            for (at, weapon, together), run in runs
         ]
 
     def clauses(self, view: View) -> str:
         return " and ".join(
             f"{' '.join(unit.label for unit in lot)} at "
             f"{target.tag(view.side) if target else 'nobody'}{' with grenade' if weapon else ''}"
-            for lot, target, weapon in self._runs(view)
+            f"{' together' * together}"
+            for lot, target, weapon, together in self._runs(view)
         )
 
     def say(self, view: View) -> str:
@@ -53,7 +55,8 @@ class Direct(Order, tag="rules.pips.Direct"):
     def label(self, view: View) -> str:
         return "; ".join(
             f"{named(lot)} will {'throw a grenade' if weapon else 'fire'} at {target or 'nobody'}"
-            for lot, target, weapon in self._runs(view)
+            f"{' together' * together}"
+            for lot, target, weapon, together in self._runs(view)
         )
 
     def odds(self, view: View) -> Odds:

@@ -14,15 +14,17 @@ from campaigns.rules.pips.figures import (
     DAMAGED,
     SUPPRESSED,
     did,
+    facing_for,
     middle,
     named,
+    plays,
     shifted,
     troop,
 )
 from campaigns.rules.pips.orders import Charge
-from campaigns.rules.pips.spotting import show
+from campaigns.rules.pips.spotting import hide_unseen, show
 from campaigns.rules.pips.squads import in_command, reorganising
-from campaigns.table import EDGES, Point, compass_point, heading
+from campaigns.table import EDGES, Point, heading
 from campaigns.table.routes import Route
 
 
@@ -63,7 +65,7 @@ def natural_facing(board: Board, unit: Unit, at: Point) -> float:
     if not enemies:
         return EDGES[board.scenario.sides[1 - unit.side].edge]
     seen = next((spot for spot in enemies[:6] if tape(board).clear(board, at, spot)), enemies[0])
-    return compass_point(at, seen)
+    return facing_for(board.rules, at, seen)
 
 
 class Path(NamedTuple):
@@ -92,6 +94,14 @@ def _breaks_cover(world: Draft, path: Path) -> bool:
     spots = [part.points[-1] for part in path.route.walk(2.0)]
     exposed = [spot for spot in spots if not world.table.feature_at(spot, shelter)]
     return any(tape(world).watched(world, spot, path.unit.side) for spot in exposed)
+
+
+def _unwatched(world: Draft, paths: Sequence[Path]) -> bool:
+    """Whether a move began out of every enemy's sight, and crossed no open ground in it."""
+    return not any(
+        tape(world).watched(world, path.unit.spot, path.unit.side) or _breaks_cover(world, path)
+        for path in paths
+    )
 
 
 def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> None:
@@ -135,4 +145,6 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     )
     if seen:
         show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
+    elif not (hidden or lead) and plays(world.rules, "all_hide") and _unwatched(world, paths):
+        hide_unseen(world, [world.units[unit] for unit in ids])
     world.rules.settle(world)

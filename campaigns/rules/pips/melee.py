@@ -1,11 +1,11 @@
-"""Hand to hand: both sides throw, and the loser suffers."""
+"""Hand to hand: each combatant throws, and the loser suffers."""
 
 import math
 from collections.abc import Sequence
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit
-from campaigns.rules.pips.combat import NONE, effect, fighting, worsened
-from campaigns.rules.pips.figures import group_of, named, opponents
+from campaigns.rules.pips.combat import NONE, Score, effect, fighting, worsened
+from campaigns.rules.pips.figures import group_of, named, opponents, plays
 from campaigns.rules.pips.results import Block
 
 
@@ -29,24 +29,36 @@ def _best_first(board: Board, lot: Sequence[Unit], enemy: Unit) -> list[Unit]:
     return sorted(lot, key=lambda unit: -fighting(board, unit, enemy.spot).total)
 
 
+def _bouts(board: Board, side: int) -> list[tuple[list[Unit], list[Unit]]]:
+    """Who is compared with whom: man against man, or each side's best with the rest in support."""
+    joined = fights(board, side)
+    if not plays(board.rules, "each_combatant_throws"):
+        return [(_best_first(board, a, b[0]), _best_first(board, b, a[0])) for a, b in joined]
+    pairs = [(unit, theirs[0]) for mine, theirs in joined for unit in mine]
+    pairs += [
+        (min(mine, key=lambda unit: math.dist(unit.spot, enemy.spot)), enemy)
+        for mine, theirs in joined
+        for enemy in theirs[1:]
+    ]
+    return [([unit], [enemy]) for unit, enemy in pairs]
+
+
 class Melee(Step, tag="rules.pips.Melee"):
     side: int
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        if not (joined := fights(world, self.side)):
+        if not (bouts := _bouts(world, self.side)):
             return ()
-        block, thrown, leads = Block(world, self.side, "Melee:"), [], []
-        for number, (mine, theirs) in enumerate(joined, 1):
-            lots = (_best_first(world, mine, theirs[0]), _best_first(world, theirs, mine[0]))
+        block, thrown = Block(world, self.side, "Melee:"), dict[str, int]()
+        for number, lots in enumerate(bouts, 1):
             words, totals = [], []
             for lot, foes in (lots, lots[::-1]):
-                score = fighting(world, lot[0], foes[0].spot, len(foes) - 1)
-                key, volley = (f"{world.turn}/{self.side}/melee{end}" for end in (lot[0].id, ""))
-                ask = f"{named(lot)} in melee with {foes[0]}: {score.words()}."
-                (face,) = dice.take(Throw(key, ask, lot[0].side, volley=volley))
-                thrown.append(face)
-                totals.append(face + score.total)
-                words.append(f"{named(lot)}, {score.words(face)}")
+                score, lead = fighting(world, lot[0], foes[0].spot, len(foes) - 1), lot[0].id
+                # A man who faces several enemies has one die against them all.
+                if lead not in thrown:
+                    thrown[lead] = self._throw(world, dice, lot, foes[0], score)
+                totals.append(thrown[lead] + score.total)
+                words.append(f"{named(lot)}, {score.words(thrown[lead])}")
             beaten = int(totals[0] > totals[1])
             loser, winner = lots[beaten][0], lots[1 - beaten][0]
             result = effect(world.rules, max(totals), min(totals), False)
@@ -54,6 +66,13 @@ class Melee(Step, tag="rules.pips.Melee"):
             suffered = f"{loser} is {worsened(loser, result).replace('-', ' ')}"
             end = "they fight on" if result == NONE else suffered
             block.say(f"  {number}. {words[0]}, against {words[1]}: {end}.")
-            leads.append(lots[0][0].id)
-        block.close(units=tuple(leads), target=joined[0][1][0].id, faces=tuple(thrown))
+        leads = tuple(dict.fromkeys(mine[0].id for mine, _ in bouts))
+        target = fights(world, self.side)[0][1][0]
+        block.close(units=leads, target=target.id, faces=tuple(thrown.values()))
         return ()
+
+    def _throw(self, world: Draft, dice: Dice, lot: Sequence[Unit], foe: Unit, score: Score) -> int:
+        volley = f"{world.turn}/{self.side}/melee"
+        ask = f"{named(lot)} in melee with {foe}: {score.words()}."
+        (face,) = dice.take(Throw(f"{volley}{lot[0].id}", ask, lot[0].side, volley=volley))
+        return face

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from campaigns.engine import Agenda, Decision, Dice, Draft, Order, Step, Throw, View, deployments
+from campaigns.rules.pips.figures import plays
 from campaigns.table import EDGES, opposite
 
 _STANCES = {
     "attack": "Attack: an extra point on each die, against a hidden enemy",
     "defend": "Defend: deploy hidden, and give the enemy an extra point on each die",
-    "meet": "Meet on the move: nobody deploys hidden",
+    "meet": "Meet on the move: neither side defends",
 }
 
 
@@ -53,6 +54,8 @@ class TakeStance(Order, tag="rules.pips.TakeStance"):
             text = (
                 f"{world.name(1 - hider)} attacks. {world.name(hider)} defends, and deploys hidden."
             )
+        elif plays(world.rules, "all_hide"):
+            text = "Both sides are on the move. Only those who deploy in cover are hidden."
         world.tell("note", text, self.side)
         return ()
 

@@ -13,6 +13,7 @@ from campaigns.rules.pips.figures import (
     ABANDONED,
     GRENADE,
     SUPPRESSED,
+    facing_for,
     group_of,
     groups,
     has_grenade,
@@ -28,7 +29,7 @@ from campaigns.rules.pips.spotting import flashes, overlooked
 from campaigns.rules.pips.squads import purse
 from campaigns.rules.pips.targets import can_shoot, cannot_fire
 from campaigns.rules.pips.volley import Aim
-from campaigns.table import Point, compass_point
+from campaigns.table import Point
 from campaigns.table.compass import parse_heading
 
 
@@ -106,7 +107,7 @@ def read_turn(view: View, text: str) -> Order:
     units = _movers(view, who)
     if parse_heading(way) is not None or re.fullmatch(r"[\d.]+", way):
         return Face(_ids(units), parse_facings(way)[0])
-    return Face(_ids(units), compass_point(units[0].spot, find_spot(view, way)))
+    return Face(_ids(units), facing_for(view.rules, units[0].spot, find_spot(view, way)))
 
 
 def _who_and_whom(text: str, example: str) -> tuple[str, str]:
@@ -176,12 +177,14 @@ def read_man(view: View, text: str) -> Order:
 def _aims(view: View, text: str, thrown: bool = False) -> tuple[Aim, ...]:
     aims: dict[str, Aim] = {}
     for clause in re.split(r"(?:,| and) (?=.* at )", text) if text.count(" at ") > 1 else [text]:
+        clause, together = re.subn(r" together(?= at |$)", "", clause)
         weapon = GRENADE if thrown or re.search(r" with (a )?grenades?$", clause) else ""
         clause = re.sub(r" with (a )?grenades?$", "", clause)
         who, whom = _who_and_whom(clause, "fire r1 r2 at xr3")
         if not who and not whom.startswith("x") and " at " not in f" {clause}":
             raise Unreadable("Say at whom, such as 'fire r1 at xr3'. 'done' fires at the nearest.")
-        aims |= {aim.unit: aim for aim in _aim(view, who or "all", whom, weapon)}
+        for aim in _aim(view, who or "all", whom, weapon):
+            aims[aim.unit] = aim.but(together=bool(together and aim.target))
     return tuple(aims.values())
 
 

@@ -16,6 +16,7 @@ from campaigns.rules.pips.figures import (
     groups,
     middle,
     named,
+    plays,
     shifted,
     troop,
     vehicle,
@@ -26,9 +27,14 @@ from campaigns.table import Point, bearing, step
 
 
 def fall_back(world: Draft, lot: Sequence[Unit], source: Point) -> Point:
-    """Where a group's middle figure ends: a full move straight back, or the first new cover."""
+    """Where a group's middle figure ends: a full move straight back, if the way is clear.
+
+    Without the author's full push-back, it stops at the first new cover.
+    """
     rules, table, centre = tape(world), world.table, middle(lot)
-    going = "good" if good_ground(world, centre).passable(centre.spot) else "bad"
+    easy, full = good_ground(world, centre), plays(rules, "full_push_back")
+    going = "good" if easy.passable(centre.spot) else "bad"
+    in_bad = min(allowance(rules, unit, "bad") for unit in lot)
     away = round(bearing(source, centre.spot) / 22.5) * 22.5
     ground, shelter, ids = open_ground(world, centre), rules.shelter(centre), {u.id for u in lot}
     others = [unit.spot for unit in world.on_table() if unit.id not in ids]
@@ -37,12 +43,19 @@ def fall_back(world: Draft, lot: Sequence[Unit], source: Point) -> Point:
         spots = shifted(lot, to := step(centre.spot, away, inches))
         if not all(map(ground.passable, spots)):
             break
+        if full and inches > in_bad and easy.straight(centre.spot, to) == math.inf:
+            break
         if any(math.dist(spot, other) <= near for spot in spots for other in others):
             continue
         end = to
-        if table.feature_at(to, shelter) not in (None, left):
+        if not full and table.feature_at(to, shelter) not in (None, left):
             break
     return end
+
+
+def _abandoning(crew: Unit) -> Unit:
+    marked = tuple(sorted({*crew.marked, ABANDONED}))
+    return crew.mark(ABANDONED).noted(weapon_at=crew.at).but(marked=marked)
 
 
 class Block:
@@ -77,7 +90,10 @@ class Block:
                 for part in groups(world.rules, alive):
                     self._push(part, source, melee)
         if self.staying:
-            self.say(f"In cover or hemmed in, so not pushed back: {listed(self.staying)}.")
+            why = "Hemmed in" if plays(world.rules, "full_push_back") else "In cover or hemmed in"
+            self.say(f"{why}, so not pushed back: {listed(self.staying)}.")
+        if plays(world.rules, "crews_always_abandon"):
+            self._abandon_in_place()
         told = ["\n".join(lines) for lines in self.lines]
         for reader in (None,) if told[0] == told[1] else (0, 1):
             world.tell("shot", told[reader or 0], self.side, seen_by=reader, wait=True, **details)
@@ -103,15 +119,26 @@ class Block:
             if ids := [unit for unit, suffered in results.items() if outcome in suffered]:
                 self.say(words.format(listed(world.units[unit] for unit in ids)))
 
+    def _abandon_in_place(self) -> None:
+        """A crew that was hit but not moved leaves its weapon too."""
+        world = self.world
+        struck = {unit.id: world.units[unit.id] for lot, *_ in self.hits for unit in lot}
+        crews = [u for u in struck.values() if u.at and troop(world.rules, u) == "crew"]
+        for crew in crews:
+            world.put(_abandoning(crew))
+        if crews:
+            self.say(f"Mark the weapon of {listed(crews)} abandoned; the crew stays beside it.")
+
     def _push(self, lot: Sequence[Unit], source: Point, melee: bool) -> None:
         world, centre = self.world, middle(lot)
         crews = [unit for unit in lot if troop(world.rules, unit) == "crew"]
         stays = tape(world).cover(world, centre) and not melee and not crews
+        stays = stays and not plays(world.rules, "full_push_back")
         if stays or (end := fall_back(world, lot, source)) == centre.spot:
             self.staying += lot
             return
         for unit, spot in zip(lot, shifted(lot, end), strict=True):
-            left = unit.mark(ABANDONED).noted(weapon_at=unit.at) if unit in crews else unit
+            left = _abandoning(unit) if unit in crews else unit
             marked = tuple(sorted({*left.marked, *left.marks & {ABANDONED}}))
             world.put(left.but(at=spot, marked=marked))
         weapon = " The crew goes; leave its weapon, marked abandoned." if crews else ""

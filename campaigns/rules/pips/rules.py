@@ -30,6 +30,7 @@ from campaigns.rules.pips.figures import (
     allowance,
     can_harm,
     groups,
+    plays,
     vehicle,
     weapons,
 )
@@ -69,7 +70,8 @@ Move in good/bad going: infantry 10/6, crew 6/4, cavalry 18/12, jeep 24/18, truc
 Range/value: rifle 24/3, SMG 15/4, pistol 10/3, LMG 36/5, HMG 48/5, grenade 10/5, rocket 15/5,
   gun 60/5, mortar 12-60/4, flamethrower 15/4. Arc 45 degrees each way.
 Each side throws D6 + its value. Target: soft cover +1, hard +2, bunker +3, uphill +1,
-  suppressed -1, from behind -1, each supporting firer -1 (two at most). Firer: moved -1.
+  suppressed -1, from behind -1, each who fires 'together' in support -1 (two at most).
+  Firer: moved -1.
 Beaten by 1: pushed back. By 2-3: suppressed as well. By 4: wounded or damaged. Doubled: destroyed.
 Figures that touch suffer as one. Melee: infantry 4, elite 5, militia 2, crew 3, cavalry 4.
 A hidden figure cannot be fired at until it is spotted, even if it fires."""
@@ -152,7 +154,8 @@ A hidden figure cannot be fired at until it is spotted, even if it fires."""
         )
 
     def hides(self, board: Board, unit: Unit) -> bool:
-        return unit.side == defender(board)
+        in_cover = plays(self, "all_hide") and bool(self.cover(board, unit))
+        return in_cover or unit.side == defender(board)
 
     @property
     def finds_within(self) -> float:

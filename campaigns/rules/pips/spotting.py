@@ -35,7 +35,7 @@ class Search(NamedTuple):
 
 
 def defender(board: Board) -> int | None:
-    """The side that deploys hidden; nobody does in a meeting engagement."""
+    """The side that deploys hidden even in the open; none in a meeting engagement."""
     scenario = board.scenario
     if "defender" in board.notes:
         chosen: int | None = board.notes["defender"]
@@ -88,18 +88,25 @@ def lose_sight(world: Draft, side: int) -> None:
     rules = tape(world)
 
     def gone(unit: Unit) -> bool:
-        sheltered = unit.note("moved") == world.turn - 1 and rules.cover(world, unit)
-        return bool(sheltered) and not any(rules.sees(world, e, unit) for e in world.army(1 - side))
+        moved = unit.note("moved") == world.turn - 1
+        return moved and not any(rules.sees(world, e, unit) for e in world.army(1 - side))
 
-    in_view = [unit for unit in world.army(side) if not unit.hidden]
-    near = world.rules.tables["spotting"]["found"] + HAIR
-    lots = [
-        lot
-        for lot in groups(rules, in_view)
-        if all(map(gone, lot))
-        and all(world.distance(u, enemy) > near for u in lot for enemy in world.army(1 - side))
-    ]
-    units = [unit for lot in lots for unit in lot]
+    hide_unseen(world, [unit for unit in world.army(side) if not unit.hidden and gone(unit)])
+
+
+def hide_unseen(world: Draft, unseen: Sequence[Unit]) -> None:
+    """Hide each group of these figures that is wholly in cover, with no enemy at arm's length."""
+    if not unseen:
+        return
+    rules, side, ids = tape(world), unseen[0].side, {unit.id for unit in unseen}
+    near = rules.tables["spotting"]["found"] + HAIR
+
+    def can_hide(unit: Unit) -> bool:
+        sheltered = unit.id in ids and bool(rules.cover(world, unit))
+        return sheltered and all(world.distance(unit, e) > near for e in world.army(1 - side))
+
+    lots = groups(rules, [unit for unit in world.army(side) if not unit.hidden])
+    units = [unit for lot in lots if all(map(can_hide, lot)) for unit in lot]
     world.hide(units, "Moved out of your sight", "Out of the enemy's sight")
 
 

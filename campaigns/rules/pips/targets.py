@@ -6,7 +6,15 @@ from collections.abc import Iterator, Sequence
 from campaigns.engine import Board, Overrule, Unit, see_anyway
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, passes
-from campaigns.rules.pips.figures import SUPPRESSED, Weapon, can_harm, opponents, vehicle, weapons
+from campaigns.rules.pips.figures import (
+    SUPPRESSED,
+    Weapon,
+    arc_in_bases,
+    can_harm,
+    opponents,
+    vehicle,
+    weapons,
+)
 from campaigns.table import bearing, heading, off_arc
 
 
@@ -22,7 +30,12 @@ def cannot_fire(board: Board, unit: Unit) -> str:
 def in_arc(board: Board, firer: Unit, target: Unit) -> bool:
     """A vehicle's weapons turn all round. "I can see it" settles a doubtful arc as well."""
     off = off_arc(firer.facing, bearing(firer.spot, target.spot))
-    inside = off <= board.rules.tables["fire"]["arc"] + 0.01
+    if arc_in_bases(board.rules):
+        half_width = (board.rules.tables["arc"]["bases"] + 0.5) * tape(board).base
+        aside = math.dist(firer.spot, target.spot) * math.sin(math.radians(off))
+        inside = off < 90 and aside <= half_width + 0.01
+    else:
+        inside = off <= board.rules.tables["fire"]["arc"] + 0.01
     return bool(inside or vehicle(board.rules, firer) or board.ruling("sight", firer, target))
 
 
@@ -50,6 +63,7 @@ def check_shot(board: Board, firer: Unit, weapon: Weapon, target: Unit) -> None:
         )
     if not in_arc(board, firer, target):
         way = heading(bearing(firer.spot, target.spot))
+        way = f"to {target.tag(firer.side)}" if arc_in_bases(rules) else way
         raise Illegal(
             f"{firer} faces {heading(firer.facing)}, and {target} is outside its arc. "
             f"'turn {firer.label} {way}' first.",

@@ -13,6 +13,7 @@ from campaigns.rules.pips.figures import (
     groups,
     has_grenade,
     named,
+    plays,
     vehicle,
     weapon_named,
     weapons,
@@ -23,11 +24,15 @@ from campaigns.rules.pips.targets import can_shoot, cannot_fire, caught, targets
 
 
 class Aim(Record, tag="rules.pips.Aim"):
-    """One weapon's target. With no `target` the figure holds its fire."""
+    """One weapon's target. With no `target` the figure holds its fire.
+
+    Those who fire `together` at one target share throws, with all but the best as supporters.
+    """
 
     unit: str
     target: str = ""
     weapon: str = ""
+    together: bool = False
 
 
 def ordered_aim(board: Board, unit: Unit) -> Aim | None:
@@ -47,7 +52,7 @@ def _aims(board: Board, firer: Unit) -> Iterator[Aim]:
         return
     for weapon in weapons(rules, firer):
         if chosen and can_shoot(board, firer, weapon, chosen):
-            yield Aim(firer.id, chosen.id, weapon.id)
+            yield Aim(firer.id, chosen.id, weapon.id, bool(order and order.together))
             continue
         for enemy in targets(board, firer, weapon, board.table.slack):
             if not caught(board, weapon, enemy, board.army(firer.side)):
@@ -118,7 +123,7 @@ class Shots(Step, tag="rules.pips.Shots"):
     def _teams(
         self, world: Draft, aims: Sequence[Aim], lots: dict[str, list[Unit]]
     ) -> Iterator[list[Aim]]:
-        """Those who share a target, in threes: the best weapon throws and the others support it."""
+        """Who makes each attack. Together they go in threes: the best throws, and two support."""
         rules = world.rules
 
         def rank(aim: Aim) -> tuple[bool, int]:
@@ -130,6 +135,9 @@ class Shots(Step, tag="rules.pips.Shots"):
             shared.setdefault(lots[aim.target][0].id, []).append(aim)
         for lot in shared.values():
             lot.sort(key=rank)
+            if plays(rules, "each_figure_fires"):
+                yield from ([aim] for aim in lot if not aim.together)
+                lot = [aim for aim in lot if aim.together]
             bursts = sum(bool(weapon_named(rules, aim.weapon).burst) for aim in lot)
             sizes = teams(bursts, len(lot), rules.tables["fire"]["supporters"])
             helpers = iter(lot[len(sizes) :])

@@ -160,7 +160,7 @@ def test_a_squad_that_loses_its_leader_cannot_move_for_a_turn_but_fires():
     game.say("hold all", "done", 1, "done", 6)
     with pytest.raises(Illegal, match="lost leader"):
         game.say("move r1 n 3")
-    game.say("done", 1, 6)
+    game.say("done", 1, 6, 1, 6)
     assert "South fire" in game.told(0)
     assert game.say(1, "done", 6, "move r1 n 3")["s-r1"].at == (10, 8)
 

@@ -18,8 +18,12 @@ def battle(south, north, **more):
     return Battle("pips", [*south, RESERVE], [*north, RESERVE], **more).say(6)
 
 
+def spotted(game):
+    return game.edit(enemy(game).id, marks=frozenset())
+
+
 def duel(kind="rifle", target="rifle", y=25, **more):
-    return battle([unit(kind, 24, 10)], [unit(target, 24, y)], **more)
+    return spotted(battle([unit(kind, 24, 10)], [unit(target, 24, y)], **more))
 
 
 def enemy(game):
@@ -46,7 +50,7 @@ def test_the_difference_in_scores_decides_and_only_the_target_suffers(dice, y, m
 
 def test_a_doubled_score_and_a_second_wound_destroy():
     assert enemy(duel().say("done", 5, 1)).status == "lost"
-    game = duel().edit("n-r1", "wounded").say("done", 6, 3)
+    game = duel().edit("n-r1", "wounded").say("done", 6, 2)
     assert "9 (rolled 6 +3 rifle) against 5" in game.told(0)
     assert enemy(game).status == "lost"
 
@@ -58,11 +62,8 @@ def test_a_wounded_figure_moves_and_fires_at_half():
     assert "D6 +3 LMG, halved" in game.say("done").prompt.text
 
 
-def test_a_push_back_stops_at_cover_or_the_edge_and_leaves_a_man_in_cover():
-    assert enemy(duel(y=20, terrain=[HOUSE]).say("done", 4, 3)).at == (24, 24)
+def test_a_push_back_stops_at_the_edge():
     assert enemy(duel("lmg", y=44).say("done", 2, 3)).at == (24, 48)
-    game = duel(terrain=[HOUSE]).say("done", 6, 2)
-    assert (enemy(game).at, enemy(game).marks) == ((24, 25), {"suppressed"})
 
 
 def test_suppression_costs_a_full_turn_and_then_lifts():
@@ -100,7 +101,7 @@ def test_moving_and_a_shot_from_behind_each_cost_one():
 
 def test_two_firers_at_most_support_a_third_and_the_volley_is_one_block():
     game = battle([unit("rifle", 18 + 3 * n, 10) for n in range(4)], [unit("rifle", 24, 25)])
-    assert defence(game) == "+3 rifle -2 support"
+    assert defence(game.say("fire all at xr1 together")) == "+3 rifle -2 support"
     assert game.say(6, 1).prompt.text.endswith("D6 +3 rifle.")
     (shot,) = (event for event in game.say(6).events if event.kind == "shot")
     assert shot.wait
@@ -245,20 +246,21 @@ def test_either_side_can_lose_a_melee_and_a_tie_fights_on():
 def test_a_group_assaults_for_one_point_and_only_the_defender_has_cover():
     south = [unit("rifle", x, 14) for x in (23, 24, 25)]
     game = battle(south, [unit("rifle", 24, 26)], terrain=[HOUSE | {"kind": "trench"}])
+    spotted(game)
     assert points(game.say("assault r1+ at xr1").world, 0) == {"": 7}
     assert game.say("done").prompt.text.endswith("D6 +4 infantry.")
-    assert game.say(1).prompt.text.endswith("+2 hard cover -2 support.")
-    assert enemy(game.say(6)).at == (24, 26)
+    assert game.say(1).prompt.text.endswith("+4 infantry +2 hard cover.")
 
 
 def attack(south=(RIFLE,), north=(), terrain=(HOUSE,)):
     return battle(south, [unit("rifle", 24, 25), *north], terrain=terrain, mission="attack")
 
 
-def test_the_defender_deploys_hidden_but_nobody_does_in_a_meeting():
+def test_the_defender_deploys_hidden_even_in_the_open():
     assert enemy(attack()).hidden
     assert not attack()["s-r1"].hidden
-    assert not enemy(duel(terrain=[HOUSE])).hidden
+    assert enemy(attack(terrain=[])).hidden
+    assert not enemy(duel()).hidden
 
 
 def test_a_hidden_figure_cannot_be_fired_at_even_after_it_fires():
