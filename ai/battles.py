@@ -7,7 +7,7 @@ from random import Random
 
 from ai.mind import Mind
 from ai.players import choose
-from campaigns.engine import Decision, Position, Scenario, World
+from campaigns.engine import Decision, Position, Scenario, World, rules_of
 from campaigns.engine.dice import seeded
 
 
@@ -19,7 +19,7 @@ def positions(
     minds: Sequence[Mind | None] = (None, None),
 ) -> Iterator[Position[World]]:
     """Every position of a battle. `thinking` gathers each side's seconds, turn by turn."""
-    position = scenario.rules.setup(scenario)
+    position = rules_of(scenario).setup(scenario)
     rng, minds = Random(f"{seed}/players"), list(minds)
     yield position
     while (prompt := position.prompt) is not None:

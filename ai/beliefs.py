@@ -6,7 +6,7 @@ from dataclasses import field
 from random import Random
 
 from ai.ground import turns_to
-from campaigns.engine import Unit, View, World
+from campaigns.engine import Unit, View, World, rules_of
 from campaigns.records import Record
 from campaigns.table import Point
 
@@ -53,10 +53,10 @@ class Belief(Record, tag="ai.Belief"):
 
     def guess(self, view: View, rng: Random, clues: Sequence[Point] = ()) -> World:
         """One world that fits the view, and is likely by this belief."""
-        world = view.rules.guess(view, rng)
+        world = rules_of(view).guess(view, rng)
         units = dict(world.units)
         for unit in view.unseen:
-            spots = [view.rules.hiding_place(view, unit, rng) for _ in range(_GUESSES)]
+            spots = [rules_of(view).hiding_place(view, unit, rng) for _ in range(_GUESSES)]
             spots += [self.seen[unit.id].at] if unit.id in self.seen else []
             weights = [self.weight(view, unit, at, clues) for at in spots]
             units[unit.id] = units[unit.id].but(at=rng.choices(spots, weights)[0])

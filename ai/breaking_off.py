@@ -2,7 +2,8 @@
 
 from ai.choice import Choice, scored
 from campaigns.engine import Decision, Deployment, View
-from campaigns.engine.victory import Concede, left_behind, losses
+from campaigns.engine.scoring import losses
+from campaigns.engine.victory import Concede, left_behind
 
 # The share of its worth that a side loses before it thinks of leaving, and how much more than the
 # enemy; and the share that it can expect to have lost by the end, if it stays.

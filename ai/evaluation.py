@@ -7,8 +7,8 @@ from importlib.resources import files
 
 from ai.doctrine import doctrine_for
 from ai.ground import holding, logistic, majority, turns_left, turns_to
-from campaigns.engine import Board, Odds, TapeRules, Unit
-from campaigns.engine.victory import escaped, fielded
+from campaigns.engine import Board, Odds, TapeRules, Unit, rules_of
+from campaigns.engine.scoring import escaped, fielded
 
 # The log-odds that stand for a battle that is over.
 WON = 3.5
@@ -77,7 +77,7 @@ def share_taken(board: Board, odds: Odds, target: Unit) -> float:
 
 def _fire(board: Board, side: int) -> float:
     """The worth that a side would take if each unit fired its best shot from where it stands."""
-    rules, total = board.rules, 0.0
+    rules, total = rules_of(board), 0.0
     targets = [unit for unit in board.army(1 - side) if not unit.hidden]
     for firer in board.army(side):
         near = sorted(targets, key=lambda target: board.distance(firer, target))[:4]

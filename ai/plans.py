@@ -5,7 +5,7 @@ from random import Random
 from ai.doctrine import Doctrine
 from ai.goals import Plan
 from ai.ground import holding, turns_left
-from campaigns.engine import Board, Objective, Unit, View, listed
+from campaigns.engine import Board, Objective, Unit, View, listed, rules_of
 
 # How much better another objective must look before the plan changes.
 _LOYALTY = 0.12
@@ -63,7 +63,7 @@ def revised(view: View, plan: Plan, doctrine: Doctrine) -> Plan:
 
 def _fire_base(view: View, effort: Objective, doctrine: Doctrine) -> tuple[str, ...]:
     """Support weapons that have the defenders under fire stay there, while the rest close in."""
-    rules, guards = view.rules, _guards(view, effort)
+    rules, guards = rules_of(view), _guards(view, effort)
     if turns_left(view) <= 2:
         return ()
     return tuple(

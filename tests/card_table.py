@@ -2,7 +2,7 @@
 
 from campaigns import rules
 from campaigns.engine import worded
-from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.correction_parsing import parse_correction
 from campaigns.rules.cards.evasion import Response
 from tests.tabletop import Battle, unit
 

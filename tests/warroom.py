@@ -7,6 +7,7 @@ from ai.players import choose
 from campaigns.engine import Chance, Report
 from campaigns.theatre import Battle, MapOrders, begin
 from campaigns.theatre.building import build_campaign
+from campaigns.theatre.chart import roster_of
 from tests.playing import Playing
 
 SIDES = ("w", "e")
@@ -89,7 +90,7 @@ class Room(Playing):
         return [unit.id for unit in self.scenario.units if unit.side == side]
 
     def row(self, unit):
-        return next(row for row in self.war.roster() if row.id == unit)
+        return next(row for row in roster_of(self.war) if row.id == unit)
 
     def ai_orders(self, level="regular", seed=0):
         """Let the AI give the waiting side's orders, and return them as typed."""

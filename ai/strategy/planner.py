@@ -14,7 +14,7 @@ from ai.strategy.situation import Intent, Situation
 from campaigns.engine import Order
 from campaigns.errors import Illegal
 from campaigns.theatre import Directive, EndOrders, Merge, Split, WarView
-from campaigns.theatre.headquarters import half
+from campaigns.theatre.order_prompt import half
 from campaigns.theatre.routes import crossing, next_stop, within
 from campaigns.theatre.upkeep import needs_rest
 from campaigns.theatre.war import Force

@@ -12,9 +12,9 @@ from ai.doctrine import Doctrine
 from ai.strategy.intelligence import GUESSES, Enemy, Guesses
 from ai.strategy.lifelines import Lifelines
 from campaigns.theatre import WarView
+from campaigns.theatre.battle_setup import stragglers
 from campaigns.theatre.estimate import log_odds, loss_share, power
 from campaigns.theatre.routes import crossing, supplied
-from campaigns.theatre.staging import stragglers
 from campaigns.theatre.war import PRESENT, Force, Site
 
 

@@ -3,20 +3,23 @@
 Importing this package makes every record in it known, so that a save can be read.
 """
 
+from campaigns.engine.battle_rules import BattleRules, presenter, rules_of
 from campaigns.engine.corrections import Overrule, go_anyway, no_sight, no_way, see_anyway
 from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
 from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
 from campaigns.engine.events import Event
 from campaigns.engine.form import ResultForm, result_form
+from campaigns.engine.hiding import hide, reveal
 from campaigns.engine.moves import Leg, Mover
 from campaigns.engine.orders import ForLegs, ForUnit, ForUnits
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
+from campaigns.engine.presentation import Presenter
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
-from campaigns.engine.ruleset import RuleSet, stats
-from campaigns.engine.scenario import Army, Objective, Scenario
-from campaigns.engine.strides import Stride
+from campaigns.engine.ruleset import Objective, RuleSet, stats
+from campaigns.engine.scenario import Army, Scenario
 from campaigns.engine.tables import read_tables
 from campaigns.engine.tape import TapeRules
+from campaigns.engine.tape_moves import Stride
 from campaigns.engine.turns import EndTurn, Markers, begin_turn, bring_on_reserves
 from campaigns.engine.units import HIDDEN, Unit, UnitType, counted, listed, worded
 from campaigns.engine.victory import Judge
@@ -27,6 +30,7 @@ __all__ = [
     "Agenda",
     "Army",
     "BattleRecord",
+    "BattleRules",
     "Board",
     "Chance",
     "Deal",
@@ -53,6 +57,7 @@ __all__ = [
     "Order",
     "Overrule",
     "Position",
+    "Presenter",
     "Ready",
     "Report",
     "Result",
@@ -74,11 +79,15 @@ __all__ = [
     "deployments",
     "enumerate_odds",
     "go_anyway",
+    "hide",
     "listed",
     "no_sight",
     "no_way",
+    "presenter",
     "read_tables",
     "result_form",
+    "reveal",
+    "rules_of",
     "see_anyway",
     "stats",
     "worded",

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.dice import Dice
 from campaigns.engine.moves import Leg
 from campaigns.engine.position import Agenda, Step
@@ -24,7 +25,7 @@ def _report(world: Draft, text: str, units: list[Unit]) -> Agenda:
     secret = next((unit.side for unit in units if unit.hidden), None)
     ids = tuple(unit.id for unit in units)
     world.tell("correction", f"Corrected: {text}.", seen_by=secret, units=ids)
-    world.rules.settle(world)
+    rules_of(world).settle(world)
     return ()
 
 
@@ -89,5 +90,5 @@ class SetState(Step, tag="engine.SetState"):
         unit = world.put(world.units[self.unit].but(marks=self.marks, strength=self.strength))
         if not self.strength:
             unit = world.lose(unit)
-        state = ", ".join(world.rules.state(unit)) or "in good order"
+        state = ", ".join(presenter(world).state(unit)) or "in good order"
         return _report(world, f"{unit} is now {state}", [unit])

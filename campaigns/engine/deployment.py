@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
+from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.dice import Dice
 from campaigns.engine.moves import Leg, Mover, parse_legs, say_legs
 from campaigns.engine.position import Agenda, Decision, Order, Step
@@ -27,27 +28,29 @@ class TakeUp(Step, tag="engine.TakeUp"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         for unit in world.on_table():
-            world.put(unit.unmark(HIDDEN).but(marked=world.rules.markers(unit)))
-        world.rules.settle(world)
+            world.put(unit.unmark(HIDDEN).but(marked=presenter(world).markers(unit)))
+        rules_of(world).settle(world)
         return ()
 
 
 def setting_out(board: Board, units: Sequence[Unit]) -> str:
     """A set-up list: each unit by its distance from two edges."""
-    table, rules = board.table, board.rules
+    table, rules = board.table, rules_of(board)
     lines = []
     for unit in units:
         kind = rules.types[unit.type].name
         who = f"{unit}" if kind.casefold() in unit.name.casefold() else f"{unit}, {kind}"
-        facts = [table.from_edges(unit.spot) + rules.pose(unit)]
-        facts += [piece.name for piece in table.features_at(unit.spot)[:1]] + rules.state(unit)
+        facts = [table.from_edges(unit.spot) + rules.presenter.pose(unit)]
+        facts += [piece.name for piece in table.features_at(unit.spot)[:1]] + rules.presenter.state(
+            unit
+        )
         name = f"{table.square(unit.spot)}, " if table.hexes else ""
         lines.append(f"  {who}: {name}{'; '.join(facts)}")
     return "\n".join(lines)
 
 
 def zone_placer(board: Board, unit: Unit) -> Mover:
-    return board.rules.placer(board, unit, board.scenario.sides[unit.side].zone)
+    return rules_of(board).placer(board, unit, board.scenario.sides[unit.side].zone)
 
 
 def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Leg, ...]:
@@ -64,7 +67,10 @@ def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Le
 def entry_spot(board: Board, unit: Unit) -> Point:
     """Where a reserve comes on: near the middle of its edge, but not on top of an enemy."""
     table, edge = board.table, unit.edge or board.scenario.sides[unit.side].edge
-    placer, clear = board.rules.placer(board, unit, (0, 1e9)), max(table.grid, 2 * table.spacing)
+    placer, clear = (
+        rules_of(board).placer(board, unit, (0, 1e9)),
+        max(table.grid, 2 * table.spacing),
+    )
     near = [u.spot for u in board.army(1 - unit.side) if table.from_edge(u.spot, edge) < 2 * clear]
     crowded = {s for s in placer.spots() if any(table.distance(s, at) < clear for at in near)}
     return _nearest(board, placer, crowded, edge, 0.5, front=False)
@@ -101,7 +107,9 @@ class Deploy(Order, tag="engine.Deploy"):
         for leg in self.legs:
             unit = world.units[leg.unit].unmark(HIDDEN).but(status="table", at=leg.to)
             unit = world.rules.faced(unit, leg.facings or (facing,))
-            placed.append(world.put(unit.mark(HIDDEN) if world.rules.hides(world, unit) else unit))
+            placed.append(
+                world.put(unit.mark(HIDDEN) if rules_of(world).hides(world, unit) else unit)
+            )
         text = f"Set out your units:\n{setting_out(world, placed)}"
         world.tell("deploy", text, self.side, seen_by=self.side, units=self.actors())
         return (Deployment(self.side),)
@@ -130,8 +138,8 @@ class Ready(Order, tag="engine.Ready"):
         told = "\n".join(lines)
         world.tell("deploy", told, self.side, seen_by=1 - self.side, units=ids, wait=bool(seen))
         for unit in army:
-            world.put(unit.but(marked=world.rules.markers(unit)))
-        world.rules.settle(world)
+            world.put(unit.but(marked=presenter(world).markers(unit)))
+        rules_of(world).settle(world)
         return ()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine.correction_words import parse_state
+from campaigns.engine.correction_parsing import parse_state
 from campaigns.engine.dice import Dice
 from campaigns.engine.names import find_units, pick, split_at
 from campaigns.engine.position import Agenda, Decision, Order, Position

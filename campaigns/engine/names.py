@@ -1,24 +1,16 @@
 """Finding the unit or the place that a player typed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from campaigns.engine.units import Unit, listed
+from campaigns.engine.units import Unit, listed, plain
 from campaigns.engine.world import View
 from campaigns.errors import Ambiguous, Illegal, Unreadable, suggest
 from campaigns.table import Feature, Point
 
 T = TypeVar("T")
 _NUMBER = r"-?\d{1,6}(?:\.\d+)?"
-
-
-def plain(text: str) -> str:
-    """Text as it is compared: nobody should have to type the ä in Metsäsota."""
-    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    words = "".join(c for c in letters if not unicodedata.combining(c)).replace("-", " ").split()
-    return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
 
 
 def pick(text: str, named: Mapping[str, T] | Iterable[tuple[str, T]], what: str) -> T:

@@ -1,14 +1,12 @@
 """What a battle starts from."""
 
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
+from campaigns.engine.ruleset import Objective, RuleSet
 from campaigns.engine.units import Unit
 from campaigns.records import Record
-from campaigns.table import Point, Table
-
-if TYPE_CHECKING:
-    from campaigns.engine.ruleset import RuleSet
+from campaigns.table import Table
 
 
 class Army(Record, tag="engine.Army"):
@@ -29,21 +27,12 @@ class Army(Record, tag="engine.Army"):
     expendable: bool = True
 
 
-class Objective(Record, tag="engine.Objective"):
-    """Held by the last side to end a turn with a unit within `radius`, and no enemy there."""
-
-    name: str
-    at: Point
-    radius: float
-    holder: int | None = None
-
-
 class Scenario(Record, tag="engine.Scenario"):
     """`first` deploys last and moves first. `mission` is a word for the briefing and the AI."""
 
     id: str
     name: str
-    rules: "RuleSet"
+    rules: RuleSet
     table: Table
     sides: tuple[Army, Army]
     units: tuple[Unit, ...]

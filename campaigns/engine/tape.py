@@ -6,11 +6,11 @@ from typing import ClassVar, cast
 
 import numpy as np
 
+from campaigns.engine.battle_rules import BattleRules
 from campaigns.engine.corrections import Overrule, see_anyway
 from campaigns.engine.dice import Dice, Measure, Odds
-from campaigns.engine.ruleset import RuleSet
-from campaigns.engine.scenario import Objective
-from campaigns.engine.strides import Placer, Stride
+from campaigns.engine.ruleset import Objective
+from campaigns.engine.tape_moves import Placer, Stride
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, Draft, View
 from campaigns.errors import Illegal
@@ -22,7 +22,7 @@ from campaigns.table.sight import Sight
 from campaigns.table.waypoints import distances, from_edge, inside
 
 
-class TapeRules(RuleSet, tag="engine.TapeRules"):
+class TapeRules(BattleRules, tag="engine.TapeRules"):
     """Also reads the tables `sight` (see Sight) and `battle` (base, objective_radius, density)."""
 
     unit: ClassVar[str]

@@ -1,5 +1,6 @@
 """Steps that every turn sequence uses."""
 
+from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.deployment import entry_spot, setting_out
 from campaigns.engine.dice import Dice
 from campaigns.engine.position import Agenda, Step
@@ -28,7 +29,7 @@ def bring_on_reserves(world: Draft) -> None:
         if arrived:
             text = f"{world.name(side)} reserves arrive:\n{setting_out(world, arrived)}"
             world.tell("deploy", text, side, units=tuple(u.id for u in arrived), wait=True)
-            world.rules.settle(world)
+            rules_of(world).settle(world)
 
 
 class Markers(Step, tag="engine.Markers"):
@@ -37,7 +38,7 @@ class Markers(Step, tag="engine.Markers"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         changes: dict[int | None, list[str]] = {}
         for unit in world.on_table():
-            if (markers := world.rules.markers(unit)) == unit.marked:
+            if (markers := presenter(world).markers(unit)) == unit.marked:
                 continue
             parts = [f"remove {marker}" for marker in unit.marked if marker not in markers]
             parts += [f"add {marker}" for marker in markers if marker not in unit.marked]

@@ -1,6 +1,7 @@
 """Units, and how text names them."""
 
 import re
+import unicodedata
 from typing import Any
 
 from campaigns.records import Record
@@ -107,3 +108,10 @@ def listed(items: Any) -> str:
 
 def counted(number: float, noun: str, plural: str = "") -> str:
     return f"{number:g} {noun if number == 1 else plural or noun + 's'}"
+
+
+def plain(text: str) -> str:
+    """Text as it is compared: nobody should have to type the ä in Metsäsota."""
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    words = "".join(c for c in letters if not unicodedata.combining(c)).replace("-", " ").split()
+    return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words)

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from campaigns.engine.events import Event
+from campaigns.engine.ruleset import RuleSet
 from campaigns.engine.scenario import Scenario
-from campaigns.engine.units import HIDDEN, Unit, listed
+from campaigns.engine.units import HIDDEN, Unit
 from campaigns.memo import Memo, T
 from campaigns.records import Record
 from campaigns.table import Point, Table
-
-if TYPE_CHECKING:
-    from campaigns.engine.ruleset import RuleSet
 
 
 class Result(Record, tag="engine.Result"):
@@ -50,7 +48,7 @@ class Board(Record, tag="engine.Board"):
         return self.scenario.table
 
     @property
-    def rules(self) -> "RuleSet":
+    def rules(self) -> RuleSet:
         return self.scenario.rules
 
     @property
@@ -186,29 +184,6 @@ class Draft(World, tag="engine.Draft"):
 
     def withdraw(self, unit: Unit) -> Unit:
         return self.put(unit.unmark(HIDDEN).but(status="withdrawn", at=None, left=self.turn))
-
-    def reveal(self, unit: Unit, why: str) -> Unit:
-        """Bring a hidden unit into view, and tell the other side where it is."""
-        if not unit.hidden:
-            return unit
-        unit = self.put(unit.unmark(HIDDEN))
-        spot = f"{self.table.from_edges(unit.spot)}{self.rules.pose(unit)}"
-        place = f"{unit} {why}. Place it {spot}: {self.table.where(unit.spot)}."
-        self.tell("reveal", place, unit.side, seen_by=1 - unit.side, units=(unit.id,), wait=True)
-        told = f"{unit} {why}, and is no longer hidden."
-        self.tell("reveal", told, unit.side, seen_by=unit.side, units=(unit.id,))
-        return unit
-
-    def hide(self, units: Sequence[Unit], to_enemy: str, to_owner: str) -> None:
-        """Take units of one side out of view, and tell each side why."""
-        if not units:
-            return
-        side, ids, who = units[0].side, tuple(unit.id for unit in units), listed(units)
-        for unit in units:
-            self.put(unit.mark(HIDDEN))
-        text = f"{to_enemy}, and now hidden. Take off the table: {who}."
-        self.tell("reveal", text, side, seen_by=1 - side, units=ids, wait=True)
-        self.tell("reveal", f"{to_owner}, and now hidden: {who}.", side, seen_by=side, units=ids)
 
     def finish(self) -> tuple[World, list[Event]]:
         world = object.__new__(World)

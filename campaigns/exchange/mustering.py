@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.engine import Scenario, Unit
-from campaigns.engine.names import pick, plain
+from campaigns.engine.names import pick
+from campaigns.engine.units import plain
 from campaigns.errors import BadFile
 from campaigns.exchange.rosters import Line, Roster
 from campaigns.files.forces import UnitEntry, check_army, enlist

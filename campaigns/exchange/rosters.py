@@ -10,7 +10,7 @@ from pydantic import Field, ValidationError
 
 from campaigns import rules
 from campaigns.engine import RuleSet
-from campaigns.engine.names import plain
+from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.exchange.spreadsheets import Sheet, readings
 from campaigns.files.reading import Name, Section, Word, complaint, read_toml, validated

@@ -15,7 +15,7 @@ from random import Random
 from typing import Any
 
 from campaigns import rules
-from campaigns.engine import Decision, RuleSet
+from campaigns.engine import BattleRules, Decision, RuleSet
 from campaigns.engine.dice import seeded
 from campaigns.engine.tables import marked_tables
 from campaigns.errors import BadFile, Refusal, suggest
@@ -29,7 +29,7 @@ MOST_ROWS = 100
 _PATTERNS = {"name": r"[^\W_][\w .,'’/()&+-]{0,39}", "letter": r"(?!x)[a-z]{1,3}"}
 
 
-def load_house_rules(path: Path) -> RuleSet:
+def load_house_rules(path: Path) -> BattleRules:
     data = read_toml(path)
     try:
         base = rules.get(str(data.pop("rules", "")))
@@ -70,7 +70,7 @@ def _too_narrow(book: RuleSet) -> str:
     return ""
 
 
-def _try_out(book: RuleSet, changed: list[str]) -> None:
+def _try_out(book: BattleRules, changed: list[str]) -> None:
     muster = book.muster(Random(0)) + [{"type": kind} for kind in changed[:6]]
     position, rng = book.setup(random_scenario(book, 0, muster)), Random(0)
     for _ in range(40):
@@ -81,9 +81,9 @@ def _try_out(book: RuleSet, changed: list[str]) -> None:
     world, near = position.world, position.world.on_table()[0]
     for one, other in product(book.types.values(), changed or list(book.types)[:1]):
         for a, b in permutations((one, book.types[other])):
-            for tags in ((), *((tag,) for tag in book.odds_tags)):
+            for tags in ((), *((tag,) for tag in book.presenter.odds_tags)):
                 with suppress(Refusal):
-                    book.odds(a.id, b.id, 2, tags)
+                    book.presenter.odds(a.id, b.id, 2, tags)
             if not (a.support or b.support):
                 firer = near.but(type=a.id, strength=a.strength)
                 book.odds_now(

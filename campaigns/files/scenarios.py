@@ -8,7 +8,16 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from campaigns import library, rules
-from campaigns.engine import Army, Objective, RuleSet, Scenario, TapeRules, Unit, listed
+from campaigns.engine import (
+    Army,
+    BattleRules,
+    Objective,
+    RuleSet,
+    Scenario,
+    TapeRules,
+    Unit,
+    listed,
+)
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, read_toml, validated
@@ -53,13 +62,13 @@ class ScenarioFile(Section):
     sides: tuple[SideEntry, SideEntry]
 
 
-def load_scenario(name: str, house: RuleSet | None = None) -> Scenario:
+def load_scenario(name: str, house: BattleRules | None = None) -> Scenario:
     """A shipped scenario by id, or a file by its path."""
     path = library.find("scenarios", name)
     return build_scenario(read_toml(path), path, house)
 
 
-def build_scenario(data: dict[str, Any], path: Path, house: RuleSet | None = None) -> Scenario:
+def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None = None) -> Scenario:
     faults: list[str] = []
     file = validated(ScenarioFile, data, str(path), faults)
     try:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from campaigns.errors import Refusal, Unreadable, suggest
 
 if TYPE_CHECKING:
-    from campaigns.engine import RuleSet
+    from campaigns.engine import BattleRules
 
 
 def ids() -> list[str]:
@@ -16,15 +16,15 @@ def ids() -> list[str]:
 
 
 @cache
-def get(name: str) -> "RuleSet":
+def get(name: str) -> "BattleRules":
     wanted = name.strip().casefold().replace("ä", "a")
     if wanted not in ids():
         raise Unreadable(f"There is no rule set '{name}'. {suggest(name, ids())}")
-    rules: RuleSet = importlib.import_module(f"{__name__}.{wanted}").load()
+    rules: BattleRules = importlib.import_module(f"{__name__}.{wanted}").load()
     return rules
 
 
-def changed(name: str, house: "RuleSet | None") -> "RuleSet":
+def changed(name: str, house: "BattleRules | None") -> "BattleRules":
     """The rule set that a file or a flag names, with the player's house rules if they gave any."""
     book = get(name)
     if house and house.id != book.id:

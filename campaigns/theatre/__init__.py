@@ -8,7 +8,7 @@ from campaigns.engine import RuleSet
 from campaigns.theatre.campaign import Campaign
 from campaigns.theatre.chart import Chart, ChartForce, ChartPlace, RosterRow
 from campaigns.theatre.contact import Battle
-from campaigns.theatre.headquarters import MapOrders
+from campaigns.theatre.order_prompt import MapOrders
 from campaigns.theatre.orders import Directive, EndOrders, Merge, Split
 from campaigns.theatre.sequence import begin
 from campaigns.theatre.war import War, WarView

@@ -14,11 +14,11 @@ from campaigns.engine import (
     counted,
     listed,
 )
+from campaigns.theatre.battle_setup import Clash, clash_at, dug_site
 from campaigns.theatre.fog import search
 from campaigns.theatre.march import take
 from campaigns.theatre.retreat import disband_empty, fall_back
 from campaigns.theatre.routes import within
-from campaigns.theatre.staging import Clash, clash_at, dug_site
 from campaigns.theatre.upkeep import draw_replacements, tire
 from campaigns.theatre.war import LOST, PRESENT, RECOVERING, WarDraft, WarView
 

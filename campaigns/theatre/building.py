@@ -11,8 +11,8 @@ from zlib import crc32
 import networkx as nx
 
 from campaigns import rules
-from campaigns.engine import RuleSet, Unit
-from campaigns.engine.names import plain
+from campaigns.engine import BattleRules, RuleSet, Unit
+from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_options, enlist
 from campaigns.files.reading import validated
@@ -37,7 +37,7 @@ MOST_UNITS = 2000
 _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neighbour_arrives")
 
 
-def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None) -> Campaign:
+def build_campaign(data: dict[str, Any], path: Path, book: BattleRules | None = None) -> Campaign:
     """`book` stands in for the rule set that the file names."""
     unknown: list[str] = []
     file = validated(CampaignFile, data, str(path), unknown)

@@ -50,7 +50,7 @@ class RosterRow(NamedTuple):
     record: tuple[str, ...]
 
 
-def chart(front: Front) -> Chart:
+def chart_of(front: Front) -> Chart:
     places = tuple(
         ChartPlace(p.id, p.name, p.at, front.holders[p.id], p.value, _notes(front, p))
         for p in front.campaign.places.values()
@@ -111,7 +111,7 @@ def errand(front: Front, force: Force) -> str:
     return "dig in" if force.order == "dig" else force.order
 
 
-def roster(front: Front) -> list[RosterRow]:
+def roster_of(front: Front) -> list[RosterRow]:
     records: dict[str, list[tuple[int, int, str]]] = {key: [] for key in front.members}
     for battle in front.battles:
         for service in battle.units:
@@ -150,7 +150,7 @@ def effects(card: Card) -> str:
     return "".join(sentence for sentence, true in said.items() if true)
 
 
-def summary(view: WarView) -> list[str]:
+def summary_of(view: WarView) -> list[str]:
     campaign, side = view.campaign, view.side
     lines = [f"Turn {view.turn}" + (f" of {campaign.turns}." if campaign.turns else ".")]
     fed = ", in supply" if campaign.plays("supply") else ""

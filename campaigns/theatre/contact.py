@@ -6,8 +6,8 @@ from campaigns.engine import Agenda, Dice, Engagement, Order, Report, Step
 from campaigns.errors import Illegal
 from campaigns.table import opposite
 from campaigns.theatre.aftermath import Settle
+from campaigns.theatre.battle_setup import clash_at, dug_site, stage
 from campaigns.theatre.estimate import Forecast, forecast_scenario
-from campaigns.theatre.staging import clash_at, dug_site, stage
 from campaigns.theatre.war import Front, WarDraft, WarView
 
 

@@ -16,7 +16,7 @@ _WORDS = {
 
 
 def _again(side: int) -> tuple[Decision]:
-    from campaigns.theatre.headquarters import MapOrders
+    from campaigns.theatre.order_prompt import MapOrders
 
     return (MapOrders(side),)
 

@@ -5,8 +5,8 @@ from campaigns.theatre.campaign import Campaign
 from campaigns.theatre.contact import Contact
 from campaigns.theatre.deck import draw_event
 from campaigns.theatre.fog import first_reports, patrol
-from campaigns.theatre.headquarters import MapOrders
 from campaigns.theatre.march import March
+from campaigns.theatre.order_prompt import MapOrders
 from campaigns.theatre.retreat import disband_empty
 from campaigns.theatre.routes import supplied
 from campaigns.theatre.upkeep import check_supply, needs_rest, work

@@ -1,14 +1,11 @@
 """A war's state: whole (War), being edited (WarDraft), or as one side knows it (WarView)."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from campaigns.engine import BattleRecord, Event, Result, Unit
 from campaigns.records import Record
 from campaigns.table import Point
 from campaigns.theatre.campaign import Campaign, Card, Leader
-
-if TYPE_CHECKING:
-    from campaigns.theatre.chart import Chart, RosterRow
 
 PRESENT, RECOVERING, LOST = "present", "recovering", "lost"
 MARCHES = ("move", "attack")
@@ -156,27 +153,12 @@ class Front(Record, tag="theatre.Front"):
         places = self.campaign.places
         return sum(places[key].value for key, holder in self.holders.items() if holder == side)
 
-    def roster(self) -> list["RosterRow"]:
-        from campaigns.theatre.chart import roster
-
-        return roster(self)
-
-    def chart(self) -> "Chart":
-        from campaigns.theatre.chart import chart
-
-        return chart(self)
-
 
 class WarView(Front, tag="theatre.WarView"):
     """One side's knowledge: its own forces and units, and its reports of the enemy's."""
 
     side: int
     sightings: tuple[Sighting, ...]
-
-    def summary(self) -> list[str]:
-        from campaigns.theatre.chart import summary
-
-        return summary(self)
 
 
 class War(Front, tag="theatre.War"):

@@ -9,7 +9,7 @@ import click
 from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
 
 if TYPE_CHECKING:
-    from campaigns.engine import Event, RuleSet
+    from campaigns.engine import BattleRules, Event
     from solo.game.session import Session
 
 optional_game = click.argument("game", required=False)
@@ -79,7 +79,7 @@ def new(
     dice: str,
     seed: int | None,
     roster: str | None,
-    house: "RuleSet | None",
+    house: "BattleRules | None",
     **what: str | None,
 ) -> None:
     """Start a game without a question. It never overwrites one."""

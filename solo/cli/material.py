@@ -9,7 +9,7 @@ from campaigns.errors import Refusal, suggest
 from solo.cli.output import house_rules_flag, json_flag, print_json
 
 if TYPE_CHECKING:
-    from campaigns.engine import RuleSet
+    from campaigns.engine import BattleRules
 
 _FILE = click.Path(path_type=Path)
 
@@ -41,7 +41,7 @@ def copy(name: str, file: Path | None) -> None:
 @click.command(short_help="List every fault in a file of your own.")
 @click.argument("file", type=_FILE)
 @house_rules_flag
-def check(file: Path, house: "RuleSet | None") -> None:
+def check(file: Path, house: "BattleRules | None") -> None:
     """List every fault in a scenario, campaign, house-rule, doctrine, roster or my-table file."""
     from ai.personalities import build_personality, is_doctrine
     from campaigns.collection.file import load_collection
@@ -74,7 +74,9 @@ def check(file: Path, house: "RuleSet | None") -> None:
     click.echo(f"{file} is a sound {what}.")
 
 
-def _converted(file: Path, book: "RuleSet | None") -> tuple[dict[str, Any], list[Any], list[str]]:
+def _converted(
+    file: Path, book: "BattleRules | None"
+) -> tuple[dict[str, Any], list[Any], list[str]]:
     """What to write, the units in it, and the notes. Nothing unsound is ever written."""
     suffix = file.suffix.casefold()
     if suffix in (".m44", ".json"):
@@ -115,7 +117,7 @@ def _converted(file: Path, book: "RuleSet | None") -> tuple[dict[str, Any], list
 @click.option("-o", "out", type=_FILE, metavar="OUT", help="Write it as TOML. Never overwrites.")
 @json_flag
 def import_(
-    file: Path, name: str | None, house: "RuleSet | None", out: Path | None, as_json: bool
+    file: Path, name: str | None, house: "BattleRules | None", out: Path | None, as_json: bool
 ) -> None:
     """Read a roster (CSV, TSV or XLSX), a Memoir '44 scenario (.m44) or a map (.graphml)."""
     from campaigns import rules

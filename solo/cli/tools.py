@@ -9,7 +9,7 @@ from campaigns.errors import Refusal
 from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
 
 if TYPE_CHECKING:
-    from campaigns.engine import RuleSet
+    from campaigns.engine import BattleRules
 
 _LISTS = ("rules", "scenarios", "campaigns", "games", "units")
 
@@ -85,7 +85,7 @@ def odds(
     target: str,
     distance: float,
     tags: tuple[str, ...],
-    house: "RuleSet | None",
+    house: "BattleRules | None",
     as_json: bool,
 ) -> None:
     """The exact odds of one attack."""
@@ -93,7 +93,7 @@ def odds(
 
     if not 0 <= distance < math.inf:
         raise Refusal(f"A range cannot be {distance:g}. Give a distance of 0 or more.")
-    outcomes = rules.changed(name, house).odds(
+    outcomes = rules.changed(name, house).presenter.odds(
         firer, target, distance, [tag.casefold() for tag in tags]
     )
     if as_json:

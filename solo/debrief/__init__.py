@@ -22,7 +22,7 @@ def debrief(game: Game, journal: Journal, number: int | None = None) -> list[Eve
 
 
 def chart_svg(game: Game, journal: Journal, number: int) -> str:
-    from solo.debrief.picture import balance_svg
+    from solo.debrief.balance_chart import balance_svg
 
     return balance_svg(balance.chances(course_of(game, journal, number)))
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ai.plans import in_words
-from campaigns.engine import counted, listed
+from campaigns.engine import counted, listed, presenter
 from solo.debrief.course import Course
 
 
@@ -55,7 +55,7 @@ def _weight(course: Course) -> Iterator[str]:
 def _hidden(course: Course) -> Iterator[str]:
     start, table = course.turns[0], course.end.table
     hidden = [unit for unit in start.army(1 - course.side) if unit.hidden]
-    theirs, known = (start.rules.litter(start.view(s)) for s in (1 - course.side, course.side))
+    theirs, known = (presenter(start).litter(start.view(s)) for s in (1 - course.side, course.side))
     lines = []
     for unit in hidden:
         never = "; you never found it" if course.end.units[unit.id].hidden else ""

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Sequence
 from campaigns.engine import Event
 from campaigns.table import Point
 from solo.drawing import svg
+from solo.drawing.label_layout import Room, overlap
 from solo.drawing.paper import Paper
-from solo.drawing.room import Room, overlap
 from solo.drawing.svg import COLOURS, INK, WHITE, Box, shape, stroke, through
 from solo.drawing.terrain import BURST
 

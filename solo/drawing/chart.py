@@ -10,8 +10,8 @@ from campaigns.table import Point
 from campaigns.theatre.chart import Chart, ChartForce, ChartPlace
 from solo.drawing import svg
 from solo.drawing.counters import SIZE, face
+from solo.drawing.label_layout import Room
 from solo.drawing.paper import WIDTH, traced
-from solo.drawing.room import Room
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, stroke, tag
 from solo.drawing.terrain import BURST, GROUND, SHORE
 

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from campaigns.engine import Board, Unit
+from campaigns.engine import Board, Unit, rules_of
 from campaigns.table import Point
 from solo.drawing import svg
+from solo.drawing.label_layout import spread
 from solo.drawing.paper import Paper
-from solo.drawing.room import spread
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PRINTS, WHITE, Box, shape, stroke, tag
 from solo.drawing.symbols import symbol
 
@@ -91,18 +91,20 @@ def _scale(paper: Paper, board: Board) -> float:
 
 
 def _look(paper: Paper, board: Board, unit: Unit, viewer: int | None, scale: float) -> Look:
-    rules, kind = board.rules, board.rules.types[unit.type]
+    rules, kind = rules_of(board), board.rules.types[unit.type]
     parts = [_pointer(unit.side, paper.turned(way)) for way in dict.fromkeys(rules.facings(unit))]
     half = SIZE / 2 + (5 if parts else 2)
     parts.append(face(unit.side, symbol_of(board, unit), unit.tag(viewer), unit.hidden))
     if 1 < kind.strength <= _FEW or unit.strength < kind.strength:
         parts.append(_strength(unit.strength, kind.strength))
-    markers = [svg.shortened(marker, 12) for marker in rules.markers(unit)]
+    markers = [svg.shortened(marker, 12) for marker in rules.presenter.markers(unit)]
     for row, marker in enumerate(markers):
         parts.append(svg.pill(marker, (0, 33 + row * 19), 15, GOLD, INK, INK))
     wide = max([half, *(svg.text_width(marker, 15) / 2 + 6 for marker in markers)])
     box = (-wide * scale, -half * scale, wide * scale, (half + 18 * len(markers)) * scale)
-    words = ", ".join([f"{unit.name} ({unit.tag(viewer)})", kind.name, *rules.state(unit)])
+    words = ", ".join(
+        [f"{unit.name} ({unit.tag(viewer)})", kind.name, *rules.presenter.state(unit)]
+    )
     return Look(unit, "".join(parts), svg.shifted(box, paper.spot(unit.spot)), words)
 
 

@@ -8,9 +8,9 @@ import shapely
 from campaigns.engine import Objective
 from campaigns.table import Feature, Point
 from solo.drawing import svg
+from solo.drawing.label_layout import Room
 from solo.drawing.paper import Paper
 from solo.drawing.pieces import piece_of
-from solo.drawing.room import Room
 from solo.drawing.svg import INK, Box, around
 
 _SMALL, _LARGE = 20, 25

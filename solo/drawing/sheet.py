@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from campaigns.engine import Unit, View, worded
+from campaigns.engine import Unit, View, presenter, rules_of, worded
 from campaigns.table import KINDS, Feature
 from solo.drawing import svg
 from solo.drawing.counters import face, symbol_of
@@ -29,10 +29,10 @@ def setup_sheet(view: View) -> str:
             scenario=scenario,
             size=size,
             picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
-            pieces=[_piece(view, feature) for feature in (*pieces, *view.rules.litter(view))],
+            pieces=[_piece(view, feature) for feature in (*pieces, *presenter(view).litter(view))],
             objectives=zip(scenario.objectives, view.holders, strict=True),
             armies=armies,
-            status=[worded(line, view.side) for line in view.rules.status(view)],
+            status=[worded(line, view.side) for line in presenter(view).status(view)],
             # The labels come from the order of battle, which says nothing of who is hidden where.
             labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
         )
@@ -45,14 +45,14 @@ def _piece(view: View, feature: Feature) -> tuple[str, str, str, str]:
 
 
 def _unit(view: View, unit: Unit) -> dict[str, Any]:
-    rules, table = view.rules, view.table
+    rules, table = rules_of(view), view.table
     if unit.at is not None:
-        place = f"{table.square(unit.at)}: {table.from_edges(unit.at)}{rules.pose(unit)}"
+        place = f"{table.square(unit.at)}: {table.from_edges(unit.at)}{rules.presenter.pose(unit)}"
     elif unit.status == "reserve":
         place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
     else:
         place = "to deploy" if unit.status == "waiting" else "off the table"
-    state = [word for word in rules.state(unit) if word not in ("waiting", "reserve")]
+    state = [word for word in rules.presenter.state(unit) if word not in ("waiting", "reserve")]
     kind = rules.types[unit.type].name
     return {
         "tag": unit.tag(view.side),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from campaigns.engine import Board, Event, Objective, View
+from campaigns.engine import Board, Event, Objective, View, presenter
 from campaigns.table import HexBoard
 from solo.drawing import svg
 from solo.drawing.arrows import draw_arrows
@@ -60,7 +60,7 @@ def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
     units, boxes = counters(paper, board, viewer)
     heard = [event for event in arrows if viewer is None or event.known_to(viewer)]
     lines, labels = draw_arrows(paper, heard, boxes)
-    litter = tuple(board.rules.litter(board))
+    litter = tuple(presenter(board).litter(board))
     objectives, deploying = board.scenario.objectives, board.turn == 0 and not board.over
     zones = tuple((a.name, a.edge, a.zone) for a in board.scenario.sides if deploying)
 

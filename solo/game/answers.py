@@ -14,6 +14,7 @@ from campaigns.engine import (
     Scenario,
     Step,
     result_form,
+    rules_of,
 )
 from campaigns.errors import Illegal
 from campaigns.records import Record
@@ -100,7 +101,7 @@ def open_battle(game: Game, scenario: Scenario, on_table: bool = True) -> tuple[
         mine = sides[game.side]
         sides[game.side] = mine.but(options=mine.options | {"real_cards": True})
         scenario = scenario.but(sides=tuple(sides))
-    battle = scenario.rules.setup(scenario)
+    battle = rules_of(scenario).setup(scenario)
     game, told = _moved(game, "battle", battle)
     return game, (*battle_briefing(battle.world.view(game.side)), *told)
 

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from campaigns.engine import Event, Scenario, View, counted, listed
-from campaigns.engine.victory import fielded
+from campaigns.engine import Event, Scenario, View, counted, listed, presenter
+from campaigns.engine.scoring import fielded
 from campaigns.theatre import Campaign
 from solo.game.layout import terrain_list
 
@@ -48,7 +48,7 @@ def forces_briefing(view: View) -> Event:
 def aims(view: View) -> list[str]:
     scenario, table = view.scenario, view.table
     lines = [
-        f"The battle lasts up to {counted(scenario.turns, 'turn')}. {view.rules.victory(view)}"
+        f"The battle lasts up to {counted(scenario.turns, 'turn')}. {presenter(view).victory(view)}"
     ]
     for objective, holder in zip(scenario.objectives, view.holders or [None] * 99, strict=False):
         held = "" if holder is None else f", held by the {view.name(holder)} side"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from campaigns.engine import Event, Overrule, Step
-from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.correction_parsing import parse_correction
 from campaigns.engine.names import find_unit
 from campaigns.errors import Illegal
 from campaigns.store import Entry, Journal

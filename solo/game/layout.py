@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaigns.engine import View, listed
+from campaigns.engine import View, listed, presenter
 from campaigns.engine.deployment import setting_out
 from campaigns.table import KINDS, Table
 
@@ -34,7 +34,9 @@ def _measuring(table: Table) -> Iterator[str]:
 def setup_sheet(view: View) -> str:
     """Everything needed to rebuild the table as it stands."""
     lines = [terrain_list(view)]
-    lines += [f"  {piece.name}: {view.table.placing(piece)}" for piece in view.rules.litter(view)]
+    lines += [
+        f"  {piece.name}: {view.table.placing(piece)}" for piece in presenter(view).litter(view)
+    ]
     for side, units in ((view.side, view.friends), (1 - view.side, view.enemies)):
         lines += [f"{view.name(side)} units:", setting_out(view, units)] if units else []
     return "\n".join(lines)
@@ -50,10 +52,12 @@ def put_back(now: View, then: View) -> list[str]:
             lines.append(f"Take {new} off the table.")
         if not old or not was:
             continue
-        markers = then.rules.markers(old)
+        markers = presenter(then).markers(old)
         if was != stands or (new and then.rules.facings(new) != then.rules.facings(old)):
-            place = f"{then.table.where(was)}; {then.table.from_edges(was)}{then.rules.pose(old)}"
+            place = (
+                f"{then.table.where(was)}; {then.table.from_edges(was)}{presenter(then).pose(old)}"
+            )
             lines.append(f"Put {old} back: {place}.")
-        if markers != (now.rules.markers(new) if new and stands else ()):
+        if markers != (presenter(now).markers(new) if new and stands else ()):
             lines.append(f"Markers on {old}: {listed(markers) or 'none'}.")
     return lines

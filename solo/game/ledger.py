@@ -1,6 +1,7 @@
 """The rows of a game file's plain tables."""
 
 from campaigns.store import BattleRow, Ledger, LossRow, RosterRow
+from campaigns.theatre.chart import roster_of
 from solo.game.state import Game
 
 
@@ -11,7 +12,7 @@ def ledger(game: Game) -> Ledger:
     if game.war:
         units = [
             (r.id, r.side, r.type, r.name, r.force, r.strength, r.state)
-            for r in game.war.world.roster()
+            for r in roster_of(game.war.world)
         ]
     else:
         # A lone battle's roster is as it began until the battle is over: it tells no secret.

@@ -3,7 +3,7 @@
 import re
 
 from campaigns.engine import Chance, Deal, Decision, Event, Measure, Step, counted
-from campaigns.engine.correction_words import CORRECTIONS, parse_correction
+from campaigns.engine.correction_parsing import CORRECTIONS, parse_correction
 from campaigns.engine.names import pick
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal

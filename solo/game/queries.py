@@ -4,11 +4,21 @@ import re
 from collections.abc import Callable, Iterator
 
 from ai.choice import Choice
-from campaigns.engine import Decision, Engagement, Event, Odds, ResultForm, View
-from campaigns.engine.correction_words import CORRECTIONS
+from campaigns.engine import (
+    Decision,
+    Engagement,
+    Event,
+    Odds,
+    ResultForm,
+    View,
+    presenter,
+    rules_of,
+)
+from campaigns.engine.correction_parsing import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
+from campaigns.theatre.chart import roster_of, summary_of
 from solo.game.briefing import aims, forces_briefing
 from solo.game.disputes import can_refuse
 from solo.game.layout import setup_sheet
@@ -118,8 +128,8 @@ def _help(game: Game, topic: str) -> Iterator[str]:
 def _rules(game: Game) -> Iterator[str]:
     yield f"{game.rules.credit}."
     # The screen breaks long lines for itself. A line with gaps in it is a row of a chart.
-    yield re.sub(r"\n  (?!.*   )", " ", game.rules.reference)
-    yield from aims(game.view) if game.battle else game.view.summary()
+    yield re.sub(r"\n  (?!.*   )", " ", presenter(game).reference)
+    yield from aims(game.view) if game.battle else summary_of(game.view)
 
 
 def _units(game: Game) -> Iterator[str]:
@@ -129,16 +139,16 @@ def _units(game: Game) -> Iterator[str]:
         yield forces_briefing(view).text
     else:
         for unit in sorted(view.units.values(), key=lambda unit: unit.side != view.side):
-            place = [view.table.where(unit.at) + view.rules.pose(unit)] if unit.at else []
-            words = [view.rules.types[unit.type].name, *place, *view.rules.state(unit)]
+            place = [view.table.where(unit.at) + presenter(view).pose(unit)] if unit.at else []
+            words = [view.rules.types[unit.type].name, *place, *presenter(view).state(unit)]
             yield f"  {unit}: {'; '.join(words)}"
-        yield from view.rules.status(view)
+        yield from presenter(view).status(view)
 
 
 def _roster(game: Game) -> Iterator[str]:
     if game.war is None:
         raise Illegal("A lone battle has no roster. 'units' lists who is in it.")
-    rows = game.war.world.view(game.side).roster()
+    rows = roster_of(game.war.world.view(game.side))
     for force in dict.fromkeys(row.force for row in rows):
         yield f"{force or 'Out of the line'}:"
         for row in (row for row in rows if row.force == force):
@@ -188,8 +198,8 @@ def _odds(view: View, text: str) -> Iterator[str]:
     for firer in firers:
         named = [on_table(find_unit(view, second, 1 - firer.side))] if second else []
         for target in named or view.army(1 - firer.side):
-            blind = not view.rules.sees(view, firer, target)
-            if (odds := view.rules.odds_now(view, firer, target)) and (named or not blind):
+            blind = not rules_of(view).sees(view, firer, target)
+            if (odds := rules_of(view).odds_now(view, firer, target)) and (named or not blind):
                 away = view.table.length(view.apart(firer, target))
                 found = True
                 yield f"  {firer} at {target}, {away}{', no sight' * blind}: {odds_words(odds)}"

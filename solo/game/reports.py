@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from campaigns.engine import Event, worded
+from campaigns.engine import Event, presenter, worded
+from campaigns.theatre.chart import roster_of
 from solo.game.session import Session
 from solo.game.state import Game
 
@@ -27,11 +28,11 @@ def known_units(game: Game) -> list[dict[str, Any]]:
         return [
             {"id": row.id, "side": game.side_id(row.side), "type": row.type, "at": None}
             | {"state": list(row.state), "name": row.name, "strength": row.strength}
-            for row in game.view.roster()
+            for row in roster_of(game.view)
         ]
     return [
         {"id": unit.id, "side": game.side_id(unit.side), "type": unit.type}
-        | {"at": list(unit.at) if unit.at else None, "state": view.rules.state(unit)}
+        | {"at": list(unit.at) if unit.at else None, "state": presenter(view).state(unit)}
         | {"name": unit.name, "strength": unit.strength, "label": unit.tag(game.side)}
         for unit in view.units.values()
     ]

@@ -1,7 +1,7 @@
 """What a new game is played with: a battle or a campaign, with the player's own changes."""
 
 from campaigns import library, rules, theatre
-from campaigns.engine import RuleSet, Scenario
+from campaigns.engine import BattleRules, Scenario
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from campaigns.exchange.mustering import in_battle, in_campaign
@@ -13,7 +13,7 @@ from campaigns.theatre.building import build_campaign
 Start = Scenario | theatre.Campaign
 
 
-def load_start(kind: str, name: str, seed: int, length: str, house: RuleSet | None) -> Start:
+def load_start(kind: str, name: str, seed: int, length: str, house: BattleRules | None) -> Start:
     if kind == "campaign":
         path = library.find("campaigns", name)
         return build_campaign(read_toml(path), path, house)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from campaigns.engine import BattleRecord, Board, Event, Unit, counted, listed
-from campaigns.engine.victory import fielded, losses
+from campaigns.engine.scoring import fielded, losses
 from campaigns.table import Point
 from solo.drawing.strength import Series, strength_svg
 from solo.drawing.table import table_pieces

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from campaigns.engine import Board, Event, Unit
-from campaigns.engine.victory import losses
+from campaigns.engine.scoring import losses
 from solo.history.chronicle import Fought, heard
 
 # All the objectives weigh as much as this share of an army.

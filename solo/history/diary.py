@@ -6,6 +6,7 @@ from itertools import groupby
 
 from campaigns.engine import counted, listed
 from campaigns.theatre import War, WarView
+from campaigns.theatre.chart import chart_of, roster_of
 from campaigns.theatre.war import LOST
 from solo.drawing import chart_svg
 from solo.drawing.strength import Series, strength_svg
@@ -68,7 +69,7 @@ def _outcome(war: War) -> str:
 
 
 def _map(name: str, caption: str, moment: MapMoment, viewer: int | None) -> Figure:
-    return Figure(name, caption, [chart_svg(moment.front(viewer).chart(), viewer)])
+    return Figure(name, caption, [chart_svg(chart_of(moment.front(viewer)), viewer)])
 
 
 def _map_turn(chronicle: Chronicle, turn: int) -> Iterator[Block]:
@@ -105,7 +106,7 @@ def _strength(fronts: list[War | WarView], side: int) -> Series:
 
 def _service(chronicle: Chronicle, front: War | WarView) -> Iterator[Block]:
     yield Heading(2, "Service records")
-    roster, types = front.roster(), chronicle.game.rules.types
+    roster, types = roster_of(front), chronicle.game.rules.types
     for side in (0, 1):
         rows = [
             (

@@ -13,7 +13,7 @@ from solo.drawing.pages import templates
 from solo.history.blocks import Figure
 from solo.history.chronicle import Chronicle
 from solo.history.diary import diary
-from solo.history.reels import Pool, chapters
+from solo.history.frames import Pool, chapters
 
 
 @cache

@@ -5,6 +5,7 @@ import textwrap
 from rich.text import Text
 
 from campaigns.engine import worded
+from campaigns.theatre.chart import chart_of, summary_of
 from solo.game.state import Game
 from solo.terminal.canvas import Canvas
 
@@ -15,7 +16,7 @@ _TRACK = (".", "yellow")
 def campaign_map(game: Game, columns: int) -> Text:
     assert game.war is not None
     view = game.war.world.view(game.side)
-    chart, side = view.chart(), game.side
+    chart, side = chart_of(view), game.side
     styles = {side: "bold blue", 1 - side: "bold red", None: "bold"}
     canvas = Canvas(min(columns, 100) - 1, min(30, 7 + len(chart.places)))
     xs, ys = ([place.at[axis] for place in chart.places] for axis in (0, 1))
@@ -50,7 +51,7 @@ def campaign_map(game: Game, columns: int) -> Text:
         listing.append(row)
     kinds = dict.fromkeys(road.kind for road in chart.roads)
     key = "  ".join(["[yours]  <enemy's>", *(f"{_ROADS.get(k, _TRACK)[0]} {k}" for k in kinds)])
-    summary = (wrapped(worded(line, side)) for line in view.summary())
+    summary = (wrapped(worded(line, side)) for line in summary_of(view))
     lines = [*map(canvas.line, range(canvas.lines)), Text(key, "dim"), *listing, *summary]
     for line_of_text in lines:
         line_of_text.rstrip()

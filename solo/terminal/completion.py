@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
-from campaigns.engine.correction_words import CORRECTIONS
-from campaigns.engine.names import plain
+from campaigns.engine.correction_parsing import CORRECTIONS
+from campaigns.engine.units import plain
+from campaigns.theatre.chart import chart_of
 from solo.game.prompts import Prompt
 from solo.game.queries import anytime
 from solo.game.state import Game
@@ -37,6 +38,6 @@ def _names(game: Game) -> Iterator[str]:
         yield from (feature.name for feature in view.table.features)
         yield from view.rules.states
     else:
-        chart = game.view.chart()
+        chart = chart_of(game.view)
         yield from (force.label for force in chart.forces if force.side == game.side)
         yield from (place.name for place in chart.places)

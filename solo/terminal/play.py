@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 
 from campaigns.engine import Event
 from campaigns.errors import Refusal
-from solo.game.previously import previously
 from solo.game.prompts import Prompt
+from solo.game.recap import previously
 from solo.game.session import Session
 from solo.game.state import Game
 from solo.terminal.screen import Screen

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from campaigns.engine import Event, worded
+from campaigns.engine import Event, presenter, worded
 from solo.game.prompts import Prompt
 from solo.game.reports import event_text
 from solo.game.state import Game
@@ -80,7 +80,7 @@ class Screen:
 
     def status(self, game: Game) -> None:
         view = game.table_view
-        for line in view.rules.status(view) if view and view.turn else ():
+        for line in presenter(view).status(view) if view and view.turn else ():
             self.say(worded(line, game.side), "dim")
 
     def ask(self, prompt: Prompt) -> None:

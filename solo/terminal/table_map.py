@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from rich.text import Text
 
-from campaigns.engine import View
+from campaigns.engine import View, presenter
 from campaigns.table import KINDS, Feature, Point
 from campaigns.table.hexes import HexBoard
 from solo.terminal.canvas import Canvas
@@ -41,7 +41,7 @@ def table_map(view: View, columns: int) -> Text:
     canvas = sheet.canvas
     pieces = [
         *sorted(view.table.features, key=lambda f: KINDS.index(f.kind)),
-        *view.rules.litter(view),
+        *presenter(view).litter(view),
     ]
     for piece in pieces:
         sheet.fill(piece, *_LOOKS.get(piece.kind, _LITTER))

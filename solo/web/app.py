@@ -13,7 +13,7 @@ from starlette.exceptions import HTTPException
 from campaigns.errors import Refusal
 from solo.web import editors, history, play, start
 from solo.web.guard import LOOPBACK, Guard
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (start.router, play.router, history.router, editors.router)
@@ -22,7 +22,9 @@ ROUTERS = (start.router, play.router, history.router, editors.router)
 mimetypes.add_type("text/javascript", ".js")
 
 
-def create_app(shelf: Shelf, hosts: Collection[str] = LOOPBACK, token: str | None = None) -> Guard:
+def create_app(
+    shelf: OpenGames, hosts: Collection[str] = LOOPBACK, token: str | None = None
+) -> Guard:
     app = FastAPI(openapi_url=None)
     app.state.shelf = shelf
     for router in ROUTERS:

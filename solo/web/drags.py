@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from campaigns.engine import Decision, Mover, Stride, TapeRules, View
+from campaigns.engine import Decision, Mover, Stride, TapeRules, View, rules_of
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal, Refusal
 from campaigns.table import Point
 from solo.drawing import drawn_at
-from solo.web.shelf import OpenGame
+from solo.web.open_games import OpenGame
 from solo.web.snapping import at_limit, into_cover, spot_under
 
 # In widths of a finger: how near a drag must come to be pulled into cover, or back to the limit.
@@ -67,7 +67,7 @@ def plan(
     if view is None or any(unit not in view.units for unit in units):
         raise Illegal("That unit is not on this table. Reload the page.")
     if correct:
-        movers = {unit: view.rules.placer(view, view.units[unit], None) for unit in units}
+        movers = {unit: rules_of(view).placer(view, view.units[unit], None) for unit in units}
     else:
         movers = _movers(opened, units)
     if units[0] not in movers:

@@ -9,13 +9,13 @@ from solo.debrief import chart_svg
 from solo.game.session import Session
 from solo.history.chronicle import Chronicle
 from solo.history.viewer import policy, viewer_html
-from solo.web.shelf import TheShelf
+from solo.web.open_games import TheOpenGames
 
 router = APIRouter()
 
 
 @router.get("/games/{key}/replay")
-def replay(key: str, shelf: TheShelf) -> HTMLResponse:
+def replay(key: str, shelf: TheOpenGames) -> HTMLResponse:
     with shelf.opened(key) as game:
         step, path, page = game.step, game.session.journal.path, game.replay
     if not page:
@@ -29,7 +29,7 @@ def replay(key: str, shelf: TheShelf) -> HTMLResponse:
 
 
 @router.get("/games/{key}/balance/{battle}")
-def balance(key: str, battle: int, shelf: TheShelf) -> Response:
+def balance(key: str, battle: int, shelf: TheOpenGames) -> Response:
     with shelf.opened(key) as game:
         chart = chart_svg(game.session.game, game.session.journal, battle)
     return Response(chart, media_type="image/svg+xml", headers={"cache-control": "no-store"})

@@ -11,7 +11,7 @@ from campaigns.errors import Illegal, Refusal
 from solo import saves
 from solo.drawing import setup_sheet
 from solo.web import drags, situation
-from solo.web.shelf import OpenGame, TheShelf
+from solo.web.open_games import OpenGame, TheOpenGames
 from solo.web.situation import Edge
 
 router = APIRouter()
@@ -38,7 +38,7 @@ class Drag(BaseModel):
 
 
 @router.get("/api/games/{key}")
-def look(key: str, shelf: TheShelf, bottom: Edge | None = None, since: int = -1) -> Response:
+def look(key: str, shelf: TheOpenGames, bottom: Edge | None = None, since: int = -1) -> Response:
     """The whole situation, or nothing if the game is still at the step `since`."""
     with shelf.opened(key) as game:
         if since == game.step:
@@ -47,7 +47,7 @@ def look(key: str, shelf: TheShelf, bottom: Edge | None = None, since: int = -1)
 
 
 @router.post("/api/games/{key}/answer")
-def answer(key: str, given: Answer, shelf: TheShelf) -> Response:
+def answer(key: str, given: Answer, shelf: TheOpenGames) -> Response:
     with shelf.opened(key) as game:
         return JSONResponse(_answer(game, given))
 
@@ -72,14 +72,14 @@ def _answer(game: OpenGame, given: Answer) -> dict[str, Any]:
 
 
 @router.get("/api/games/{key}/reach")
-def reach(key: str, shelf: TheShelf, unit: Annotated[list[str], Query()]) -> Response:
+def reach(key: str, shelf: TheOpenGames, unit: Annotated[list[str], Query()]) -> Response:
     """Where some units can go, to shade."""
     with shelf.opened(key) as game:
         return JSONResponse({"spots": drags.spots(game, unit)})
 
 
 @router.post("/api/games/{key}/drag")
-def drag(key: str, given: Drag, shelf: TheShelf) -> Response:
+def drag(key: str, given: Drag, shelf: TheOpenGames) -> Response:
     """What a drag would do. It changes nothing: the page answers with the line that it returns."""
     with shelf.opened(key) as game:
         try:
@@ -92,7 +92,7 @@ def drag(key: str, given: Drag, shelf: TheShelf) -> Response:
 
 
 @router.get("/games/{key}/sheet")
-def sheet(key: str, shelf: TheShelf) -> HTMLResponse:
+def sheet(key: str, shelf: TheOpenGames) -> HTMLResponse:
     with shelf.opened(key) as game:
         if (view := game.session.game.table_view) is None:
             raise HTTPException(404, "No battle is on the table. Start one, then print its sheet.")

@@ -20,7 +20,7 @@ from campaigns.errors import Refusal
 from solo import saves
 from solo.web.app import create_app
 from solo.web.guard import LOOPBACK, Guard
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 
 PORT = 8044
 
@@ -81,7 +81,7 @@ def server_for(app: Guard) -> uvicorn.Server:
 
 def serve(game: Path | None, port: int | None, lan: bool, browser: bool) -> None:
     """Serve until interrupted. With no game, the page opens on the list of them."""
-    shelf, screen = Shelf(game), ""
+    shelf, screen = OpenGames(game), ""
     if game:
         with shelf.opened(shelf.key(game)):
             saves.remember(game)

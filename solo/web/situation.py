@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from campaigns.engine import Event, Unit, View, counted, worded
+from campaigns.engine import Event, Unit, View, counted, presenter, rules_of, worded
 from campaigns.engine.names import spelt
 from campaigns.table import HexBoard, Point, Table
-from campaigns.theatre.chart import chart
+from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.prompts import Option, Prompt
 from solo.game.state import Game
 from solo.web.drags import move_verbs
-from solo.web.shelf import OpenGame
+from solo.web.open_games import OpenGame
 
 Edge = Literal["south", "west", "north", "east"]
 Json = dict[str, Any]
@@ -88,7 +88,7 @@ def _unit(view: View, unit: Unit) -> Json:
         "mine": unit.side == view.side,
         "group": unit.group,
         "status": unit.status,
-        "state": view.rules.state(unit),
+        "state": presenter(view).state(unit),
         "marks": sorted(unit.marks),
         "strength": unit.strength,
         "full": kind.strength,
@@ -109,7 +109,7 @@ def _arrows(opened: OpenGame, view: View) -> list[Event]:
 
 
 def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
-    table, rules = view.table, view.rules
+    table, rules = view.table, rules_of(view)
     edge = bottom or view.scenario.sides[view.side].edge
     shown = _arrows(opened, view)
     movable = move_verbs(opened)
@@ -130,7 +130,7 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
         "cells": [[*drawn_at(table, at), spelt(at)] for at in cells],
         "units": units,
         "states": rules.states,
-        "status": [worded(line, view.side) for line in rules.status(view)],
+        "status": [worded(line, view.side) for line in rules.presenter.status(view)],
         "focus": [drawn_at(table, at) for at in _focus(opened, view, shown)],
     }
 
@@ -156,13 +156,13 @@ def _form(view: View) -> Json:
 def _war(game: Game, drawn: bool) -> Json:
     assert game.war is not None
     view = game.war.world.view(game.side)
-    known, types = chart(view), game.rules.types
+    known, types = chart_of(view), game.rules.types
     serving = {force.id: view.serving(force) for force in view.army(game.side)}
     battle = getattr(game.engagement, "site", "")
     return {
         "svg": chart_svg(known, game.side, battle) if drawn else None,
         "turn": view.turn,
-        "summary": view.summary(),
+        "summary": summary_of(view),
         "places": [place._asdict() for place in known.places],
         "forces": [
             force._asdict() | {"mine": force.side == game.side, "units": serving.get(force.id, [])}
@@ -172,6 +172,6 @@ def _war(game: Game, drawn: bool) -> Json:
             row._asdict()
             | {"type": types[row.type].name, "full": types[row.type].strength}
             | {"label": view.campaign.units[row.id].label}
-            for row in view.roster()
+            for row in roster_of(view)
         ],
     }

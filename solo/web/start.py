@@ -10,7 +10,7 @@ from campaigns.store import Journal
 from solo.game.starting import load_start
 from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder
-from solo.web.shelf import Shelf, TheShelf
+from solo.web.open_games import OpenGames, TheOpenGames
 
 router = APIRouter(prefix="/api")
 Kind = Literal["campaign", "scenario", "random", "random_campaign"]
@@ -34,7 +34,7 @@ def _shipped(kind: Kind, key: str) -> str:
     return str(folder.find(kind, key)) if key.startswith(folder.OWN) else key
 
 
-def _saved(shelf: Shelf) -> list[dict[str, Any]]:
+def _saved(shelf: OpenGames) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
     for key, path in shelf.paths().items():
         row = {"key": key, "file": path.stem, "played": path.stat().st_mtime}
@@ -48,7 +48,7 @@ def _saved(shelf: Shelf) -> list[dict[str, Any]]:
 
 
 @router.get("/start")
-def catalogue(shelf: TheShelf) -> dict[str, Any]:
+def catalogue(shelf: TheOpenGames) -> dict[str, Any]:
     with shelf.lock:
         return {
             "games": _saved(shelf),
@@ -63,7 +63,7 @@ def catalogue(shelf: TheShelf) -> dict[str, Any]:
 
 
 @router.get("/start/{kind}/{key}")
-def preview(kind: Kind, key: str, shelf: TheShelf) -> dict[str, Any]:
+def preview(kind: Kind, key: str, shelf: TheOpenGames) -> dict[str, Any]:
     with shelf.lock:
         start = load_start(kind, _shipped(kind, key), 0, "medium", None)
     return {
@@ -74,7 +74,7 @@ def preview(kind: Kind, key: str, shelf: TheShelf) -> dict[str, Any]:
 
 
 @router.post("/games")
-def create(wanted: NewGame, shelf: TheShelf) -> dict[str, str]:
+def create(wanted: NewGame, shelf: TheOpenGames) -> dict[str, str]:
     settings = wanted.settings()
     with shelf.lock:
         source = _shipped(wanted.kind, wanted.id)

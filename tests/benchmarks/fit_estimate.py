@@ -22,11 +22,11 @@ from scipy.optimize import minimize
 import campaigns.rules
 from ai.battles import fight
 from campaigns.engine import Unit
-from campaigns.engine.victory import losses
+from campaigns.engine.scoring import losses
 from campaigns.theatre import begin, random_campaign
+from campaigns.theatre.battle_setup import clash_at, stage
 from campaigns.theatre.campaign import default_tables
 from campaigns.theatre.estimate import forecast, power, quality
-from campaigns.theatre.staging import clash_at, stage
 
 MISSIONS = tuple(default_tables()["missions"])
 # The sides' options that are fitted, each with its likely rate and the doubt about that.

@@ -16,7 +16,7 @@ from campaigns import library
 from campaigns.engine import Decision
 from campaigns.files.scenarios import load_scenario
 from solo.game.run import ai_choice
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 from tests.benchmarks.speed import p95
 from tests.solo.web.tablet import new_game, serving
 
@@ -66,7 +66,7 @@ def figures(times):
 @click.command()
 @click.option("--answers", default=60, help="The most to time in each shipped battle.")
 def main(answers):
-    shelf, by_rules = Shelf(), {}
+    shelf, by_rules = OpenGames(), {}
     with tempfile.TemporaryDirectory() as home, serving(shelf) as address:
         os.environ["SOLO_HOME"] = home
         with httpx.Client(base_url=address, timeout=120, trust_env=False) as page:

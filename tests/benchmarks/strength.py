@@ -25,7 +25,7 @@ from ai.doctrine import doctrine_for
 from ai.players import choose
 from campaigns import rules
 from campaigns.engine import Decision
-from campaigns.engine.victory import losses
+from campaigns.engine.scoring import losses
 from campaigns.files.scenarios import build_scenario
 from solo.arena import Match, wilson
 

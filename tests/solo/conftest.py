@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 from tests.solo.web.tablet import SIZES, Tablet, chromium, chromium_path, serving
 
 
@@ -13,7 +13,7 @@ def stage():
     if not chromium_path():
         stop = pytest.fail if os.environ.get("SOLO_NEEDS_BROWSER") else pytest.skip
         stop("The page's browser tests need Chromium on PATH, or named in SOLO_CHROMIUM.")
-    shelf = Shelf()
+    shelf = OpenGames()
     with chromium() as browser, serving(shelf) as address:
         yield {size: browser.new_context(**SIZES[size]) for size in SIZES}, address, shelf
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ai.considerations import Appraisal
 from campaigns.engine import Unit, stats
-from campaigns.engine.victory import fielded, points
+from campaigns.engine.scoring import fielded, points
 from campaigns.memo import Memo
 from campaigns.rules.cards.hits import Shot, aim
 from campaigns.rules.cards.observation import blind, sight_range, spotters

@@ -12,10 +12,10 @@ from ai.planners.command_cards.prospects import Prospects
 from ai.planners.command_cards.setting_up import deploy, hide_mines
 from ai.planners.command_cards.stakes import Stakes
 from campaigns.engine import Decision, LineUp, View
-from campaigns.rules.battlecry.blows import Retreat
 from campaigns.rules.battlecry.cards import in_play
 from campaigns.rules.battlecry.fight_back import Response
 from campaigns.rules.battlecry.fighting import Fight
+from campaigns.rules.battlecry.hits import Retreat
 from campaigns.rules.battlecry.minefield import Minefield
 from campaigns.rules.battlecry.movement import Name
 from campaigns.rules.battlecry.ordering import Orders

@@ -8,12 +8,12 @@ from ai.planners.command_cards.prospects import measure
 from ai.planners.command_cards.stakes import MOST_DICE, SHUT, Stakes
 from campaigns.rules.battlecry.actions import Fire
 from campaigns.rules.battlecry.attacks import attacks
-from campaigns.rules.battlecry.blows import Retreat
 from campaigns.rules.battlecry.calls import Call, request_odds
 from campaigns.rules.battlecry.cards import real_cards
 from campaigns.rules.battlecry.fight_back import Decline, FightBack, Response
 from campaigns.rules.battlecry.fighting import Fight
 from campaigns.rules.battlecry.ground import known_mines
+from campaigns.rules.battlecry.hits import Retreat
 
 
 def next_attack(stakes: Stakes, decision: Fight) -> Choice:

@@ -10,7 +10,7 @@ from ai.planners.command_cards.stakes import Stakes
 from campaigns.engine import Unit, View
 from campaigns.rules.battlecry import cards
 from campaigns.rules.battlecry.calls import request_odds
-from campaigns.rules.battlecry.cards import Card
+from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.fire import shots
 from campaigns.rules.battlecry.ground import edge
 from campaigns.rules.battlecry.sequence import Play, orderable

@@ -10,7 +10,8 @@ from ai.planners.command_cards.prospects import RISK, Prospect, Prospects
 from ai.planners.command_cards.stakes import MOST_DICE
 from ai.planners.command_cards.survey import Array
 from campaigns.engine import Leg, Unit
-from campaigns.rules.battlecry.cards import Card, Slots, cannot_order, sections, slots
+from campaigns.rules.battlecry.card_types import Card, Slots
+from campaigns.rules.battlecry.cards import cannot_order, sections, slots
 from campaigns.rules.battlecry.movement import Move, Name, UnitOrder
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point

@@ -11,7 +11,7 @@ from ai.planners.command_cards.stakes import MOST_DICE
 from ai.planners.command_cards.survey import Array
 from campaigns.engine import Unit
 from campaigns.rules.battlecry.actions import Declare, cannot_fire
-from campaigns.rules.battlecry.cards import Card
+from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.engineering import Bridge, Clear, Dig, Mine, Task
 from campaigns.rules.battlecry.ground import edge, known_mines
 from campaigns.rules.battlecry.movement import UnitOrder, Withdraw, cannot_move

@@ -8,9 +8,9 @@ import numpy as np
 from ai.doctrine import Doctrine
 from ai.planners.command_cards.survey import Array
 from campaigns.engine import Unit, View
-from campaigns.rules.battlecry.blows import ignored_flags
 from campaigns.rules.battlecry.dice import tallies
 from campaigns.rules.battlecry.ground import ground
+from campaigns.rules.battlecry.hits import ignored_flags
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
 from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point

@@ -7,7 +7,7 @@ import numpy as np
 from ai.choice import Choice
 from ai.planners.move_and_fire.prospects import Prospects
 from campaigns.engine import Deploy, Leg, Objective, Unit, stats
-from campaigns.engine.strides import Placer
+from campaigns.engine.tape_moves import Placer
 from campaigns.rules.combat.models import is_vehicle, parties
 from campaigns.table import Point
 from campaigns.table.lattice import Row

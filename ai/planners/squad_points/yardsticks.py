@@ -11,8 +11,8 @@ from campaigns.rules.pips.marches import natural_facing
 from campaigns.rules.pips.move_orders import Face, group_move
 from campaigns.rules.pips.movement import March, marching
 from campaigns.rules.pips.orders import Rally, Spot
+from campaigns.rules.pips.parsing import lookout
 from campaigns.rules.pips.pregame import Stance, TakeStance
-from campaigns.rules.pips.reading import lookout
 from campaigns.rules.pips.targets import targets
 
 

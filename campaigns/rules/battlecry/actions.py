@@ -2,7 +2,8 @@
 
 from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Odds, Unit, View
 from campaigns.errors import Illegal
-from campaigns.rules.battlecry.cards import Card, in_play, leader_of, order
+from campaigns.rules.battlecry.card_types import Card
+from campaigns.rules.battlecry.cards import in_play, leader_of, order
 from campaigns.rules.battlecry.dice import Shot, loss_odds
 from campaigns.rules.battlecry.fight_back import Provoke
 from campaigns.rules.battlecry.fire import aim, shoot

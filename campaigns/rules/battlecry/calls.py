@@ -5,10 +5,10 @@ from fractions import Fraction
 from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Step, Unit, View
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import Action
-from campaigns.rules.battlecry.blows import strike
 from campaigns.rules.battlecry.dice import Shot, loss_odds, modifiers, symbols, throw
 from campaigns.rules.battlecry.fire import check_target, cover_of, out_of_range
 from campaigns.rules.battlecry.ground import ground, hexes
+from campaigns.rules.battlecry.hits import strike
 from campaigns.rules.battlecry.units import book, kind
 
 
@@ -109,6 +109,8 @@ class Barrage(Step, tag="rules.battlecry.Barrage"):
         if target.status != "table" or not (shot := barrage(world, battery, target)).dice:
             return ()
         text = f"{battery} strikes {target} in {hexes(world).square(target.spot)}.\n{shot}"
-        blow = strike(world, dice, target, shot.dice, f"{battery.id}/fire", text)
-        world.tell("shot", blow.text, battery.side, target=target.id, faces=blow.faces, wait=True)
-        return blow.follows
+        outcome = strike(world, dice, target, shot.dice, f"{battery.id}/fire", text)
+        world.tell(
+            "shot", outcome.text, battery.side, target=target.id, faces=outcome.faces, wait=True
+        )
+        return outcome.follows

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from campaigns.engine import Dice, Faces, Odds, Throw, Unit, counted, enumerate_odds
 from campaigns.rules.battlecry.ground import Cover
-
-if TYPE_CHECKING:
-    from campaigns.rules.battlecry.rules import BattleCry
+from campaigns.rules.battlecry.units import HexRules
 
 Modifier = tuple[str, int]
 
@@ -33,7 +31,7 @@ class Shot(NamedTuple):
 
 
 def modifiers(
-    rules: "BattleCry", firer: Unit, target: Unit, cover: Cover | None, officer: bool
+    rules: HexRules, firer: Unit, target: Unit, cover: Cover | None, officer: bool
 ) -> Iterator[Modifier]:
     fire, armour = rules.tables["fire"], rules.kinds[target.type].armour
     if change := fire["armour"].get(armour):
@@ -44,25 +42,25 @@ def modifiers(
         yield cover.words, -cover.dice
 
 
-def throw(rules: "BattleCry", key: str, text: str, side: int | None, count: int = 1) -> Throw:
+def throw(rules: HexRules, key: str, text: str, side: int | None, count: int = 1) -> Throw:
     return Throw(key, text, side, count, symbols=rules.tables["die"]["faces"])
 
 
-def symbols(rules: "BattleCry", faces: Faces) -> list[str]:
+def symbols(rules: HexRules, faces: Faces) -> list[str]:
     return [rules.tables["die"]["faces"][face - 1] for face in faces]
 
 
-def hit_by(rules: "BattleCry", arm: str) -> tuple[str, ...]:
+def hit_by(rules: HexRules, arm: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys((rules.tables["die"]["hits"][arm], "sabres")))
 
 
-def tally(rules: "BattleCry", arm: str, faces: Faces) -> tuple[int, int]:
+def tally(rules: HexRules, arm: str, faces: Faces) -> tuple[int, int]:
     """The hits and the flags in a throw."""
     shown, hits = symbols(rules, faces), hit_by(rules, arm)
     return sum(symbol in hits for symbol in shown), shown.count("flag")
 
 
-def tallies(rules: "BattleCry", arm: str, count: int) -> dict[tuple[int, int], Fraction]:
+def tallies(rules: HexRules, arm: str, count: int) -> dict[tuple[int, int], Fraction]:
     """The odds of each number of hits and flags, built up one die at a time."""
 
     def one(dice: Dice) -> tuple[int, int]:
@@ -81,7 +79,7 @@ def tallies(rules: "BattleCry", arm: str, count: int) -> dict[tuple[int, int], F
     return rules.memo.get(("tallies", arm, count), build)
 
 
-def loss_odds(rules: "BattleCry", target: Unit, count: int) -> Odds:
+def loss_odds(rules: HexRules, target: Unit, count: int) -> Odds:
     """The figures that a target loses to hits, flags aside."""
     odds: Odds = {}
     for (hits, _), p in sorted(tallies(rules, rules.kinds[target.type].arm, count).items()):

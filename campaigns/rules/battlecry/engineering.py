@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Unit, View, no_way
 from campaigns.errors import Illegal
-from campaigns.rules.battlecry.blows import forget_mines
 from campaigns.rules.battlecry.cards import in_play, order
 from campaigns.rules.battlecry.ground import built, edge, forward, ground, hexes, known_mines, tiles
+from campaigns.rules.battlecry.hits import forget_mines
 from campaigns.rules.battlecry.movement import UnitOrder, need_order
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Feature, Point

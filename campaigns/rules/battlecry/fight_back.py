@@ -16,7 +16,8 @@ from campaigns.engine import (
     View,
     World,
 )
-from campaigns.rules.battlecry.cards import FIGHT_BACK, Draw, hand, spend
+from campaigns.rules.battlecry.card_types import FIGHT_BACK
+from campaigns.rules.battlecry.cards import Draw, hand, spend
 from campaigns.rules.battlecry.dice import Shot, loss_odds
 from campaigns.rules.battlecry.fire import aim, return_fire, shoot
 from campaigns.rules.battlecry.ground import ground

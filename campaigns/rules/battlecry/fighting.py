@@ -9,8 +9,8 @@ from campaigns.rules.battlecry.actions import Action
 from campaigns.rules.battlecry.attacks import attacks, best_attack
 from campaigns.rules.battlecry.cards import leader_of
 from campaigns.rules.battlecry.movement import Group, UnitOrder
+from campaigns.rules.battlecry.parsing import COMBAT_VERBS, as_one, read_actions
 from campaigns.rules.battlecry.phases import Phase
-from campaigns.rules.battlecry.reading import COMBAT_VERBS, as_one, read_actions
 from campaigns.rules.battlecry.transports import transfers
 
 

@@ -2,10 +2,10 @@
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Unit, no_sight, see_anyway
 from campaigns.errors import Illegal
-from campaigns.rules.battlecry.blows import strike
-from campaigns.rules.battlecry.cards import Card
+from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.dice import Shot, modifiers
 from campaigns.rules.battlecry.ground import Cover, Ground, ground
+from campaigns.rules.battlecry.hits import strike
 from campaigns.rules.battlecry.units import book, kind
 
 
@@ -90,19 +90,19 @@ def shoot(world: Draft, dice: Dice, firer: Unit, target: Unit, shot: Shot, key: 
     far = world.table.length(world.distance(firer, target))
     text = f"{firer} fires at {target} in {world.table.square(target.spot)}, {far} away.\n{shot}"
     target = world.put(target.noted(fled=False))
-    blow = strike(world, dice, target, shot.dice, f"{firer.id}/{key}", text, firer)
+    outcome = strike(world, dice, target, shot.dice, f"{firer.id}/{key}", text, firer)
     world.tell(
         "shot",
-        blow.text,
+        outcome.text,
         firer.side,
         units=(firer.id,),
         target=target.id,
         paths=((firer.spot, target.spot),),
-        faces=blow.faces,
+        faces=outcome.faces,
         wait=True,
         vetoes=(no_sight(firer, target),),
     )
-    return blow.follows
+    return outcome.follows
 
 
 def return_fire(board: Board, unit: Unit, attacker: Unit) -> Shot | None:

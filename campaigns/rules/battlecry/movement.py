@@ -18,9 +18,10 @@ from campaigns.engine import (
     no_way,
 )
 from campaigns.errors import Illegal, passes
-from campaigns.rules.battlecry.blows import enter
-from campaigns.rules.battlecry.cards import Card, cannot_order, in_play, leader_of, order
+from campaigns.rules.battlecry.card_types import Card
+from campaigns.rules.battlecry.cards import cannot_order, in_play, leader_of, order
 from campaigns.rules.battlecry.ground import edge, ground, hexes, tiles
+from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point

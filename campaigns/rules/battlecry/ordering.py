@@ -10,13 +10,14 @@ from campaigns.engine.names import find_units
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import Action, Declare
 from campaigns.rules.battlecry.attacks import attacks, best_attack
-from campaigns.rules.battlecry.cards import ALL, cannot_order, in_play, leader_of, order, slots
+from campaigns.rules.battlecry.card_types import ALL
+from campaigns.rules.battlecry.cards import cannot_order, in_play, leader_of, order, slots
 from campaigns.rules.battlecry.engineering import TASKS, Clear, Dig, Task
 from campaigns.rules.battlecry.ground import hexes, known_mines
 from campaigns.rules.battlecry.movement import Move, Name, UnitOrder, Withdraw, steps
 from campaigns.rules.battlecry.movers import Steps
+from campaigns.rules.battlecry.parsing import COMBAT_VERBS, as_one, read_actions, read_task
 from campaigns.rules.battlecry.phases import Begin, Phase
-from campaigns.rules.battlecry.reading import COMBAT_VERBS, as_one, read_actions, read_task
 from campaigns.rules.battlecry.transports import transfers
 from campaigns.rules.battlecry.units import kind
 

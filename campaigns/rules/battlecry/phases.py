@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from campaigns.engine import Agenda, Decision, Dice, Draft, Order, Step, View
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.movement import UnitOrder
-from campaigns.rules.battlecry.reading import Several
+from campaigns.rules.battlecry.parsing import Several
 
 
 class Phase(Decision, tag="rules.battlecry.Phase"):

@@ -17,17 +17,11 @@ from campaigns.engine import (
     View,
     begin_turn,
 )
-from campaigns.engine.names import pick, plain
+from campaigns.engine.names import pick
+from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal
-from campaigns.rules.battlecry.cards import (
-    Card,
-    Draw,
-    acts_as,
-    cannot_order,
-    hand,
-    real_cards,
-    spend,
-)
+from campaigns.rules.battlecry.card_types import Card
+from campaigns.rules.battlecry.cards import Draw, acts_as, cannot_order, hand, real_cards, spend
 from campaigns.rules.battlecry.fighting import Fight
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
 from campaigns.rules.battlecry.ordering import Orders, RunOn

@@ -21,10 +21,10 @@ from campaigns.engine import (
     no_sight,
 )
 from campaigns.engine.names import find_unit
-from campaigns.rules.battlecry.blows import enter
 from campaigns.rules.battlecry.cards import hand_size
 from campaigns.rules.battlecry.dice import symbols, throw
 from campaigns.rules.battlecry.ground import edge, forward, ground, hexes
+from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.losses import remove_figures
 from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point

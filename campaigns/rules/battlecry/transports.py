@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from campaigns.engine import Agenda, Board, Dice, Draft, Unit, View, listed, no_way
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import Action
-from campaigns.rules.battlecry.blows import enter
 from campaigns.rules.battlecry.ground import ground, hexes
+from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import Point
 

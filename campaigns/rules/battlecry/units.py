@@ -1,12 +1,10 @@
 """What each type of unit is, the dice that it throws, and what it costs."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from campaigns.engine import Board, Unit
-
-if TYPE_CHECKING:
-    from campaigns.rules.battlecry.rules import BattleCry
+from campaigns.engine import BattleRules, Board, Unit
+from campaigns.rules.battlecry.card_types import Card, read_cards
 
 # Off-board guns reach every hex.
 ANY_RANGE = 99
@@ -59,8 +57,23 @@ class Kind:
         return int((firepower + armour) * max(self.move, 1) * self._row["strength"])
 
 
-def book(board: Board) -> "BattleCry":
-    return cast("BattleCry", board.scenario.rules)
+class HexRules(BattleRules, tag="rules.battlecry.HexRules"):
+    """The tables, read into unit kinds and cards."""
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        return {kind: Kind(self.tables, kind) for kind in self.tables["units"]}
+
+    @cached_property
+    def cards(self) -> dict[str, Card]:
+        return read_cards(self.tables["cards"])
+
+    def price(self, kind: str) -> int:
+        return self.kinds[kind].cost
+
+
+def book(board: Board) -> HexRules:
+    return cast(HexRules, board.scenario.rules)
 
 
 def kind(board: Board, unit: Unit) -> Kind:

@@ -16,9 +16,9 @@ from campaigns.rules.cards.hits import mean
 from campaigns.rules.cards.movement import Marching, Straight, marches
 from campaigns.rules.cards.observation import blind, spotters
 from campaigns.rules.cards.orders import Act, Fire, March, Move, Pass, Withdraw, march_on
+from campaigns.rules.cards.parsing import with_unit
 from campaigns.rules.cards.shooting import attacks
 from campaigns.rules.cards.smoke import Smoke, across, smoke_between
-from campaigns.rules.cards.words import with_unit
 from campaigns.table import compass_point
 
 

@@ -26,8 +26,8 @@ from campaigns.rules.cards.deck import cards, shown
 from campaigns.rules.cards.hits import mean, reach
 from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import blind
+from campaigns.rules.cards.parsing import with_unit
 from campaigns.rules.cards.shooting import Attack, attack_on
-from campaigns.rules.cards.words import with_unit
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
 from campaigns.table.waypoints import distances, from_edge

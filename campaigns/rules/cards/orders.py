@@ -2,7 +2,19 @@
 
 from typing import ClassVar
 
-from campaigns.engine import Agenda, Dice, Draft, ForUnit, Judge, Leg, Odds, Unit, View, listed
+from campaigns.engine import (
+    Agenda,
+    Dice,
+    Draft,
+    ForUnit,
+    Judge,
+    Leg,
+    Odds,
+    Unit,
+    View,
+    listed,
+    rules_of,
+)
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
@@ -174,7 +186,7 @@ class Fire(Act, tag="rules.cards.Fire"):
         return f"{view.units[self.unit]} fires at {target}: {hits}"
 
     def odds(self, view: View) -> Odds:
-        return view.rules.odds_now(view, view.units[self.unit], view.units[self.target])
+        return rules_of(view).odds_now(view, view.units[self.unit], view.units[self.target])
 
     def check(self, view: View) -> None:
         firer, target = view.units[self.unit], view.units.get(self.target)

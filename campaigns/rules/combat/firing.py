@@ -15,11 +15,12 @@ from campaigns.engine import (
     World,
     counted,
     listed,
+    rules_of,
 )
 from campaigns.engine.names import on_table
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.combat.models import is_vehicle
-from campaigns.rules.combat.reading import find_models, read_shots
+from campaigns.rules.combat.parsing import find_models, read_shots
 from campaigns.rules.combat.targets import (
     Fireplan,
     Pair,
@@ -103,7 +104,7 @@ class Aim(Order, tag="rules.combat.Aim"):
     def odds(self, view: View) -> Odds:
         if len(self.pairs) != 1:
             return {}
-        return view.rules.odds_now(view, *(view.units[unit] for unit in self.pairs[0]))
+        return rules_of(view).odds_now(view, *(view.units[unit] for unit in self.pairs[0]))
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         aims = {slot(world, pair): pair for pair in (*world.notes.get("aims", ()), *self.pairs)}

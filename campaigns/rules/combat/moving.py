@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
 from campaigns.engine.moves import parse_legs
-from campaigns.engine.names import find_unit, find_units, plain
+from campaigns.engine.names import find_unit, find_units
 from campaigns.engine.tape import tape
+from campaigns.engine.units import plain
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, free_seats, is_vehicle, parties, passengers
 from campaigns.rules.combat.orders import Move, Movement, Withdraw, can_move, cannot_move

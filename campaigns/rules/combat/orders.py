@@ -17,8 +17,8 @@ from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, IMMOBILISED, LAMED, has_moved, named, passengers
+from campaigns.rules.combat.move_text import march_words
 from campaigns.rules.combat.passengers import carrier_of
-from campaigns.rules.combat.words import march_words
 from campaigns.table import HAIR, Point
 
 

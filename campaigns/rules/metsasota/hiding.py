@@ -1,6 +1,6 @@
 """Troops in woods, buildings and hills are hidden unless they fire."""
 
-from campaigns.engine import Board, Draft, RuleSet, Unit
+from campaigns.engine import Board, Draft, RuleSet, Unit, hide, reveal
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING
 from campaigns.table import HAIR, Point
@@ -30,9 +30,9 @@ def spot_bases(world: Draft) -> None:
             continue
         enemies = world.army(1 - unit.side)
         if _enemy_close(world, unit):
-            world.reveal(unit, "is found at close range")
+            reveal(world, unit, "is found at close range")
         elif not rules.cover(world, unit) and any(rules.sees(world, e, unit) for e in enemies):
-            world.reveal(unit, "is seen in the open")
+            reveal(world, unit, "is seen in the open")
 
 
 def _enemy_close(board: Board, unit: Unit) -> bool:
@@ -69,4 +69,4 @@ def hide_bases(world: Draft, side: int) -> None:
     if quiet:
         seen = {unit.id: (unit.spot, world.turn) for unit in quiet}
         world.notes["last_seen"] = world.notes.get("last_seen", {}) | seen
-        world.hide(quiet, "In cover without firing", "In cover without firing")
+        hide(world, quiet, "In cover without firing", "In cover without firing")

@@ -2,7 +2,7 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, stats
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, reveal, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
@@ -61,7 +61,7 @@ class Mission(Step, tag="rules.metsasota.Mission"):
             world.tell("note", text, firer.side)
             return ()
         if firer.hidden:
-            world.reveal(firer, "opens fire")
+            reveal(world, firer, "opens fire")
             return (self,)
         firer = note_fire(world, firer)
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
@@ -107,7 +107,7 @@ class Blast(Step, tag="rules.metsasota.Blast"):
         after = world.units[target.id]
         secret = after.seen_by if PANICKING not in after.marks else None
         if target.hidden and secret is None and after.status == "table":
-            world.reveal(after, "breaks cover")
+            reveal(world, after, "breaks cover")
         details = {"units": (firer.id,), "target": target.id, "faces": faces}
         world.tell("shot", f"{text}\n{result}", firer.side, seen_by=secret, **details)
         return ()

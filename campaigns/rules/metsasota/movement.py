@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way, reveal
 from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
@@ -80,7 +80,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             )
             cost = ""
     for found in glimpsed:
-        world.reveal(world.units[found], "is seen crossing open ground on its way")
+        reveal(world, world.units[found], "is seen crossing open ground on its way")
     spot_bases(world)
 
 

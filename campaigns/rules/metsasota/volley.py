@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight, stats
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight, reveal, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING
 from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
@@ -89,7 +89,7 @@ class Fire(Step, tag="rules.metsasota.Fire"):
         if target is None:
             return ()
         if firer.hidden:
-            world.reveal(firer, "opens fire")
+            reveal(world, firer, "opens fire")
             return (self,)
         firer = note_fire(world, firer)
         distance = self._range(world, dice, firer, target, burst)

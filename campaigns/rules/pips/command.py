@@ -23,7 +23,7 @@ from campaigns.rules.pips.marches import cannot_move, natural_facing
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
 from campaigns.rules.pips.orders import Rally, Spend, Spot
-from campaigns.rules.pips.reading import lookout, read_order
+from campaigns.rules.pips.parsing import lookout, read_order
 from campaigns.rules.pips.spotting import flashes
 from campaigns.rules.pips.squads import after_paying, points, purse, squad_name
 from campaigns.rules.pips.targets import cannot_fire, targets

@@ -150,3 +150,7 @@ def opponents(board: Board, unit: Unit) -> list[Unit]:
 def named(lot: Sequence[Unit]) -> str:
     """A few figures by name. A larger group goes by its first."""
     return listed(lot) if len(lot) <= 4 else f"the {len(lot)} figures with {lot[0]}"
+
+
+def weapon_against(rules: RuleSet, firer: Unit, target: Unit) -> Weapon | None:
+    return next((w for w in weapons(rules, firer) if can_harm(rules, w, target)), None)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Draft, Unit, no_way
+from campaigns.engine import Board, Draft, Unit, no_way, rules_of
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
@@ -147,4 +147,4 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
         show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
     elif not (hidden or lead) and plays(world.rules, "all_hide") and _unwatched(world, paths):
         hide_unseen(world, [world.units[unit] for unit in ids])
-    world.rules.settle(world)
+    rules_of(world).settle(world)

@@ -10,8 +10,8 @@ import shapely
 from numpy.typing import NDArray
 
 from campaigns.engine import Board, RuleSet, Stride, Unit, go_anyway
-from campaigns.engine.strides import Placer, TapeMover
 from campaigns.engine.tape import tape
+from campaigns.engine.tape_moves import Placer, TapeMover
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import allowance, contact, groups, middle, shifted, vehicle
 from campaigns.table import HAIR, Feature, Point, bearing, step

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from campaigns.engine import Draft, Unit, listed
+from campaigns.engine import Draft, Unit, listed, rules_of
 from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.pips.combat import DESTROYED, NONE, PUSHED_BACK, worsened
@@ -97,7 +97,7 @@ class Block:
         told = ["\n".join(lines) for lines in self.lines]
         for reader in (None,) if told[0] == told[1] else (0, 1):
             world.tell("shot", told[reader or 0], self.side, seen_by=reader, wait=True, **details)
-        world.rules.settle(world)
+        rules_of(world).settle(world)
 
     def _mark(self) -> None:
         world = self.world

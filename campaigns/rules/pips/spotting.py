@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Dice, Draft, Throw, Unit, View, listed
+from campaigns.engine import Board, Dice, Draft, Throw, Unit, View, hide, listed
 from campaigns.engine.deployment import setting_out
 from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
@@ -107,7 +107,7 @@ def hide_unseen(world: Draft, unseen: Sequence[Unit]) -> None:
 
     lots = groups(rules, [unit for unit in world.army(side) if not unit.hidden])
     units = [unit for lot in lots if all(map(can_hide, lot)) for unit in lot]
-    world.hide(units, "Moved out of your sight", "Out of the enemy's sight")
+    hide(world, units, "Moved out of your sight", "Out of the enemy's sight")
 
 
 def find_close(world: Draft) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, counted
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, counted, rules_of
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import SUPPRESSED, vehicle
 
@@ -174,5 +174,5 @@ class RollPoints(Step, tag="rules.pips.RollPoints"):
         for unit in world.army(side):
             if SUPPRESSED in unit.marks:
                 world.put(unit.noted(lost_turn=True))
-        world.rules.settle(world)
+        rules_of(world).settle(world)
         return ()

@@ -11,7 +11,8 @@ from pydantic import Base64Bytes, BaseModel, Field, field_validator
 
 from campaigns import library, rules
 from campaigns.engine import Scenario
-from campaigns.engine.names import pick, plain
+from campaigns.engine.names import pick
+from campaigns.engine.units import plain
 from campaigns.exchange.graphml import as_graphml
 from campaigns.files.reading import read_toml
 from campaigns.table.generator import countries
@@ -20,7 +21,7 @@ from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder, maps, tables
 from solo.web.editors.drafts import BUILDERS, Data, written
 from solo.web.editors.palettes import palette
-from solo.web.shelf import TheShelf
+from solo.web.open_games import TheOpenGames
 
 router = APIRouter(prefix="/api/editors")
 Kind = Literal["scenario", "campaign"]
@@ -69,13 +70,13 @@ class Upload(BaseModel):
 
 
 @router.get("/rules/{key}")
-def offer(key: str, shelf: TheShelf) -> Data:
+def offer(key: str, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         return palette(rules.get(key), saves.collection()) | {"levels": OFFERED_LEVELS}
 
 
 @router.get("/rules/{key}/tables/{country}")
-def lay(key: str, country: str, shelf: TheShelf) -> Data:
+def lay(key: str, country: str, shelf: TheOpenGames) -> Data:
     """A generated table, to go on from."""
     country = pick(country, {name: name for name in countries()}, "country")
     with shelf.lock:
@@ -83,7 +84,7 @@ def lay(key: str, country: str, shelf: TheShelf) -> Data:
 
 
 @router.get("/{kind}/files")
-def files(kind: Kind, shelf: TheShelf) -> Data:
+def files(kind: Kind, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         return {
             "own": folder.catalogue(kind),
@@ -93,7 +94,7 @@ def files(kind: Kind, shelf: TheShelf) -> Data:
 
 
 @router.get("/{kind}/files/{key}")
-def open_file(kind: Kind, key: str, shelf: TheShelf) -> Data:
+def open_file(kind: Kind, key: str, shelf: TheOpenGames) -> Data:
     as_draft = tables.as_draft if kind == "scenario" else maps.as_draft
     with shelf.lock:
         path = folder.find(kind, key)
@@ -101,26 +102,26 @@ def open_file(kind: Kind, key: str, shelf: TheShelf) -> Data:
 
 
 @router.post("/{kind}/files")
-def save(kind: Kind, given: Filing, shelf: TheShelf) -> Data:
+def save(kind: Kind, given: Filing, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         path = folder.save(kind, given.name, given.draft, given.replace)
     return {"path": str(path)} if path else {"taken": True}
 
 
 @router.post("/scenario/sketch")
-def sketch_table(given: Draft, shelf: TheShelf) -> Data:
+def sketch_table(given: Draft, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         return tables.sketch(given.draft, saves.collection())
 
 
 @router.post("/campaign/sketch")
-def sketch_map(given: MapDraft, shelf: TheShelf) -> Data:
+def sketch_map(given: MapDraft, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         return maps.sketch(given.draft, given.sheet)
 
 
 @router.post("/{kind}/games")
-def start(kind: Kind, given: Starting, shelf: TheShelf) -> Data:
+def start(kind: Kind, given: Starting, shelf: TheOpenGames) -> Data:
     settings = given.settings()
     name = "-".join(re.findall(r"\w+", plain(str(given.draft.get("name"))[:40]))) or kind
     with shelf.lock:
@@ -131,14 +132,14 @@ def start(kind: Kind, given: Starting, shelf: TheShelf) -> Data:
 
 
 @router.post("/campaign/export")
-def export_map(given: Draft, shelf: TheShelf) -> Data:
+def export_map(given: Draft, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         BUILDERS["campaign"](given.draft, Path("The campaign"))
         return {"graphml": as_graphml(maps.as_draft(given.draft, "The campaign"))}
 
 
 @router.post("/campaign/import")
-def import_map(given: Upload, shelf: TheShelf) -> Data:
+def import_map(given: Upload, shelf: TheOpenGames) -> Data:
     with shelf.lock:
         draft, notes = maps.from_graphml(given.content, rules.get(given.rules))
     return {"draft": draft, "notes": notes}

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from campaigns.theatre.chart import roster_of
 from solo.game.session import Session
 from tests.evening import ask, refusal, run
 
@@ -114,7 +115,7 @@ def test_an_imported_roster_fights_a_battle_and_a_campaign(tmp_path, home):
         *(f"Section {n}" for n in (1, 2, 3, 4)),
         "Maxim",
     ]
-    rows = Session.open(home / "war.solo").game.view.roster()
+    rows = roster_of(Session.open(home / "war.solo").game.view)
     assert [row.force for row in rows if row.name in mine] == ["21st Brigade"] * 3 + [
         "Cavalry Brigade"
     ] * 5

@@ -45,7 +45,7 @@ def test_the_examples_make_a_game_that_keeps_its_own_copy(tmp_path, home):
     club.unlink()
     battle.unlink()
     assert run("auto", "g").exit_code == 0
-    assert Session.open(home / "g.solo").game.rules.odds("sniper", "rifle", 70)
+    assert Session.open(home / "g.solo").game.rules.presenter.odds("sniper", "rifle", 70)
 
 
 @pytest.mark.parametrize("name", rules.ids())

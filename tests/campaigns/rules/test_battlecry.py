@@ -3,7 +3,7 @@
 import pytest
 
 from campaigns.engine import Overrule
-from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.correction_parsing import parse_correction
 from campaigns.errors import BadFile, Illegal
 from tests.hexboard import HexBattle, at, ordered
 from tests.tabletop import unit

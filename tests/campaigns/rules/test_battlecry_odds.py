@@ -16,7 +16,7 @@ def dice_by_range(firer, target, *tags):
     row = []
     for distance in range(1, 10):
         try:
-            none = BOOK.odds(firer, target, distance, tags)["0"]
+            none = BOOK.presenter.odds(firer, target, distance, tags)["0"]
         except Illegal:
             break
         row.append(next(count for count in range(1, 9) if miss**count == none))
@@ -25,12 +25,16 @@ def dice_by_range(firer, target, *tags):
 
 def test_the_worked_odds():
     quarter, ninth = Fraction(1, 4), Fraction(1, 9)
-    assert BOOK.odds("rifles", "rifles", 2, ["woods"]) == {
+    assert BOOK.presenter.odds("rifles", "rifles", 2, ["woods"]) == {
         "0": quarter,
         "1": 2 * quarter,
         "2": quarter,
     }
-    assert BOOK.odds("sherman", "panther", 2) == {"0": 4 * ninth, "1": 4 * ninth, "2": ninth}
+    assert BOOK.presenter.odds("sherman", "panther", 2) == {
+        "0": 4 * ninth,
+        "1": 4 * ninth,
+        "2": ninth,
+    }
 
 
 def test_the_cost_formula():
@@ -101,4 +105,4 @@ def test_armour_cover_and_officers_change_the_dice():
 )
 def test_odds_refuse_what_the_rules_forbid(attack):
     with pytest.raises(Refusal):
-        BOOK.odds(*attack)
+        BOOK.presenter.odds(*attack)

@@ -144,7 +144,9 @@ def test_a_bridge_takes_two_orders_running(between, bridged):
 
 def test_engineers_lay_mines_that_stay_until_cleared():
     battle = ordered("engineers g4", "sherman g6, engineers f6").say("mine g5", "done")
-    assert [piece.points for piece in battle.world.rules.litter(battle.view)] == [(at("g5"),)]
+    assert [piece.points for piece in battle.world.rules.presenter.litter(battle.view)] == [
+        (at("g5"),)
+    ]
     battle.turn("all-out-offensive", "move t1 to g5")
     assert battle.prompt.count == 3
     assert battle.throw("cavalry sabres")["n-t1"].strength == 1
@@ -166,11 +168,11 @@ def test_hidden_mines_go_in_empty_hexes_of_the_first_three_rows(line):
 def test_hidden_mines_cut_a_move_short_and_never_refuse_it():
     battle = mined("sherman c7", "mine d7 k7").turn("all-out-offensive")
     view = battle.view
-    assert "D7" not in battle.told(0) + " ".join(view.rules.status(view))
-    assert not view.rules.litter(view)
+    assert "D7" not in battle.told(0) + " ".join(view.rules.presenter.status(view))
+    assert not view.rules.presenter.litter(view)
     battle.say("move t1 to e7").throw("cavalry")
     assert (battle.hex("s-t1"), battle["s-t1"].strength) == ("d7", 2)
-    assert "Mines: D7." in view.rules.status(battle.world.view(0))
+    assert "Mines: D7." in view.rules.presenter.status(battle.world.view(0))
     assert "K7" not in battle.told(0)
 
 

@@ -80,11 +80,11 @@ def test_a_veterans_one_counts_as_two():
 def test_seven_hits_take_a_base_and_fourteen_the_unit():
     battle = duel("infantry", "infantry")
     hits(battle, 6)
-    assert BOOK.state(battle["n-i1"]) == ["6 hits"]
+    assert BOOK.presenter.state(battle["n-i1"]) == ["6 hits"]
     hits(battle.next_turn(), 1)
-    assert BOOK.state(battle["n-i1"]) == ["one base"]
+    assert BOOK.presenter.state(battle["n-i1"]) == ["one base"]
     hits(battle.next_turn(), 6)
-    assert BOOK.state(battle["n-i1"]) == ["one base", "6 hits"]
+    assert BOOK.presenter.state(battle["n-i1"]) == ["one base", "6 hits"]
     hits(battle.next_turn(), 1)
     assert battle["n-i1"].status == "lost"
 
@@ -98,7 +98,9 @@ def test_the_battle_ends_as_soon_as_half_a_sides_points_are_lost():
 def test_a_wreck_gives_cover_to_whoever_is_behind_it_and_blocks_no_sight():
     battle = duel("tank", "tank")
     hits(battle.edit("n-t1", strength=8), 1)
-    assert [(f.kind, f.centre) for f in BOOK.litter(battle.world)] == [("wreck", (18, 20))]
+    assert [(f.kind, f.centre) for f in BOOK.presenter.litter(battle.world)] == [
+        ("wreck", (18, 20))
+    ]
     assert hits(battle.next_turn(), 1) == 2
     battle.say("move n 2").next_turn().say("fire xt1", "yes", 1)
     assert "-50% behind a wreck. Rolled 1: 1 hit." in battle.told(0)
@@ -107,4 +109,4 @@ def test_a_wreck_gives_cover_to_whoever_is_behind_it_and_blocks_no_sight():
 def test_only_armour_leaves_a_wreck():
     battle = duel("tank", "at-gun").edit("n-at1", strength=1)
     hits(battle)
-    assert not BOOK.litter(battle.world)
+    assert not BOOK.presenter.litter(battle.world)

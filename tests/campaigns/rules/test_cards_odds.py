@@ -24,7 +24,7 @@ def sixths(*results):
     ],
 )
 def test_worked_odds(attack, results):
-    assert BOOK.odds(*attack) == sixths(*results)
+    assert BOOK.presenter.odds(*attack) == sixths(*results)
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_worked_odds(attack, results):
 )
 def test_the_firing_table(firers, sixes):
     for firer in firers:
-        odds = (BOOK.odds(firer, target, 12) for target in ("infantry", "mortar", "tank"))
+        odds = (BOOK.presenter.odds(firer, target, 12) for target in ("infantry", "mortar", "tank"))
         assert [max(map(int, outcomes)) for outcomes in odds] == sixes
 
 
@@ -55,4 +55,4 @@ def test_the_firing_table(firers, sixes):
 )
 def test_odds_refuse_what_cannot_happen(attack, why):
     with pytest.raises(Illegal, match=why):
-        BOOK.odds(*attack)
+        BOOK.presenter.odds(*attack)

@@ -40,7 +40,7 @@ def test_a_mortar_firing_directly_needs_no_observer_and_no_pause():
 @pytest.mark.parametrize(("face", "laid"), [(3, False), (4, True)])
 def test_smoke_is_laid_on_a_four_and_blocks_sight_until_the_next_turn(face, laid):
     battle = shelling("mortar").say("smoke xi1", face)
-    assert [(f.kind, f.points) for f in BOOK.litter(battle.world)] == laid * [
+    assert [(f.kind, f.points) for f in BOOK.presenter.litter(battle.world)] == laid * [
         ("smoke", ((15, 25), (21, 25)))
     ]
     assert BOOK.sees(battle.world, battle["s-i1"], battle["n-i1"]) != laid

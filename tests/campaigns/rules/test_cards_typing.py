@@ -50,7 +50,9 @@ def test_the_deal_lists_the_units_in_order_and_may_come_in_parts():
         with pytest.raises(Unreadable, match=why):
             battle.say(line)
     battle.say("ks qs")
-    assert battle.world.rules.status(battle.view) == ["Cards to play: K♠ m1, Q♠ xt1, 3♠ i2, 2♠ i1."]
+    assert battle.world.rules.presenter.status(battle.view) == [
+        "Cards to play: K♠ m1, Q♠ xt1, 3♠ i2, 2♠ i1."
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from campaigns import rules
 from campaigns.engine import Measure, Overrule
-from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.correction_parsing import parse_correction
 from campaigns.errors import Illegal, Refusal
 from campaigns.rules.combat.firing import Firing
 from tests.tabletop import Battle, piece, unit

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from campaigns import rules
-from campaigns.engine.correction_words import parse_correction
+from campaigns.engine.correction_parsing import parse_correction
 from campaigns.errors import Illegal, Refusal
 from tests.tabletop import Battle, piece, unit
 
@@ -79,7 +79,7 @@ def test_a_squad_moves_on_one_order_and_one_line_leaving_the_lamed():
 
 def test_a_half_track_carries_men_who_get_out_on_a_later_turn_and_fire():
     battle = mounted([unit("rifle", 30, 46)]).say("move v1 n 20")
-    assert COMBAT.status(battle.view)[0].endswith("carries 3 men: r1 r2 r3.")
+    assert COMBAT.presenter.status(battle.view)[0].endswith("carries 3 men: r1 r2 r3.")
     with pytest.raises(Illegal, match="got in this turn"):
         battle.say("unload v1")
     battle.say(*NEXT_TURN)

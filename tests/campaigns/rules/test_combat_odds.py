@@ -9,11 +9,11 @@ COMBAT = rules.get("combat")
 
 
 def odds(*attack):
-    return {outcome: str(p) for outcome, p in COMBAT.odds(*attack).items()}
+    return {outcome: str(p) for outcome, p in COMBAT.presenter.odds(*attack).items()}
 
 
 def sixths_to_hit(*attack):
-    return 6 * (1 - COMBAT.odds(*attack)["miss"])
+    return 6 * (1 - COMBAT.presenter.odds(*attack)["miss"])
 
 
 def test_the_worked_odds():
@@ -54,7 +54,7 @@ def test_the_column_is_the_first_not_less_than_the_range(firer, target, chart):
         assert sixths_to_hit(firer, target, limit) == sixths
         previous = limit
     with pytest.raises(Illegal, match="reaches"):
-        COMBAT.odds(firer, target, previous + 0.1)
+        COMBAT.presenter.odds(firer, target, previous + 0.1)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +76,7 @@ def test_the_column_is_the_first_not_less_than_the_range(firer, target, chart):
 def test_a_hit_pierces_armour_that_it_equals_and_always_breaks_a_track(
     firer, target, distance, pierced
 ):
-    found = COMBAT.odds(firer, target, distance)
+    found = COMBAT.presenter.odds(firer, target, distance)
     hit = 1 - found.pop("miss")
     assert {name: p / hit * 6 for name, p in found.items()} == pierced | {"immobilised": 1}
 
@@ -105,4 +105,4 @@ def test_cover_protects_by_location_and_only_the_best_counts():
 )
 def test_forbidden_attacks_and_tags_are_refused(attack, cause):
     with pytest.raises(Illegal, match=cause):
-        COMBAT.odds(*attack)
+        COMBAT.presenter.odds(*attack)

@@ -101,7 +101,7 @@ def test_the_odds_of_every_attack_sum_to_one(name):
     book, allowed = rules.get(name), 0
     for firer, target, distance in product(book.types, book.types, (1, 4, 12)):
         try:
-            odds = book.odds(firer, target, distance)
+            odds = book.presenter.odds(firer, target, distance)
         except Refusal:
             continue
         allowed += 1
@@ -136,7 +136,7 @@ def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
         other_view = other.view(decision.side)
         assert other_view == view
         assert decision.options(other_view) == decision.options(view)
-        assert book.status(other_view) == book.status(view)
+        assert book.presenter.status(other_view) == book.presenter.status(view)
         choices = [choose("regular", v, decision, Random(1)) for v in (view, other_view)]
         assert choices[0] == choices[1]
 

@@ -20,12 +20,12 @@ def duel(south, north, terrain=(), points=1, **more):
 def test_big_guns_fire_directly_to_80_and_indirectly_at_any_range(gun):
     assert isinstance(duel([unit(gun, 60, 2)], [unit("rifle", 60, 79)]).say("done").prompt, Throw)
     assert "fires" not in duel([unit(gun, 20, 2)], [unit("rifle", 20, 86)]).say("done").told(0)
-    assert RULES.odds(gun, "rifle", 500) == RULES.odds(gun, "rifle", 50)
+    assert RULES.presenter.odds(gun, "rifle", 500) == RULES.presenter.odds(gun, "rifle", 50)
 
 
 def test_vehicles_are_not_assaulted_and_pins_do_not_protect_them():
     battle = duel([unit("rifle", 60, 10)], [unit("tank", 60, 13, state=["pinned"])])
-    assert RULES.odds_now(battle.world, battle["s-r1"], battle["n-t1"]) == RULES.odds(
+    assert RULES.odds_now(battle.world, battle["s-r1"], battle["n-t1"]) == RULES.presenter.odds(
         "rifle", "tank", 10
     )
 

@@ -11,7 +11,7 @@ RULES = rules.get("metsasota")
 
 
 def odds(firer, target, distance, *tags):
-    return {name: str(p) for name, p in RULES.odds(firer, target, distance, tags).items()}
+    return {name: str(p) for name, p in RULES.presenter.odds(firer, target, distance, tags).items()}
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_aircraft_read_their_own_row_on_any_target():
 
 
 def test_smgs_throw_two_dice():
-    assert RULES.odds("smg", "rifle", 15)["wiped-out"] == F(11, 36)
+    assert RULES.presenter.odds("smg", "rifle", 15)["wiped-out"] == F(11, 36)
 
 
 @pytest.mark.parametrize(

@@ -197,7 +197,7 @@ def test_a_vehicle_shrugs_off_lesser_results_and_is_wrecked_by_a_second_hit():
     tank = enemy(duel("tank-gun", "tank").say("done", 6, 3))
     assert (tank.at, tank.marks) == ((24, 25), set())
     game = duel("tank-gun", "tank").edit("n-t1", "damaged").say("done", 6, 2)
-    assert [wreck.centre for wreck in game.world.rules.litter(game.world)] == [(24, 25)]
+    assert [wreck.centre for wreck in game.world.rules.presenter.litter(game.world)] == [(24, 25)]
 
 
 def test_a_crew_that_is_pushed_back_abandons_its_weapon_until_it_returns():

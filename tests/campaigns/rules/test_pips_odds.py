@@ -15,10 +15,10 @@ def fractions(**odds):
 
 
 def test_the_worked_odds():
-    assert PIPS.odds("rifle", "rifle", 20) == fractions(
+    assert PIPS.presenter.odds("rifle", "rifle", 20) == fractions(
         none="7/12", pushed_back="5/36", suppressed="7/36", wounded="1/36", destroyed="1/18"
     )
-    assert PIPS.odds("rocket", "tank", 10) == fractions(none="11/12", damaged="1/12")
+    assert PIPS.presenter.odds("rocket", "tank", 10) == fractions(none="11/12", damaged="1/12")
 
 
 @pytest.mark.parametrize(
@@ -31,7 +31,7 @@ def test_the_worked_odds():
     ],
 )
 def test_odds_tags(tags, nothing):
-    assert PIPS.odds("rifle", "rifle", 20, tags)["none"] == Fraction(nothing)
+    assert PIPS.presenter.odds("rifle", "rifle", 20, tags)["none"] == Fraction(nothing)
 
 
 @pytest.mark.parametrize(
@@ -43,9 +43,9 @@ def test_odds_tags(tags, nothing):
     ],
 )
 def test_each_weapons_range_and_value(weapon, reach, nothing):
-    assert PIPS.odds(weapon, "rifle", reach)["none"] == Fraction(nothing, 36)
+    assert PIPS.presenter.odds(weapon, "rifle", reach)["none"] == Fraction(nothing, 36)
     with pytest.raises(Illegal):
-        PIPS.odds(weapon, "rifle", reach + 0.5)
+        PIPS.presenter.odds(weapon, "rifle", reach + 0.5)
 
 
 @pytest.mark.parametrize(
@@ -58,10 +58,10 @@ def test_each_weapons_range_and_value(weapon, reach, nothing):
 )
 def test_forbidden_attacks_are_refused(attack):
     with pytest.raises(Illegal):
-        PIPS.odds(*attack)
+        PIPS.presenter.odds(*attack)
 
 
 def test_a_vehicle_is_only_damaged_or_destroyed():
-    assert set(PIPS.odds("hmg", "jeep", 20)) == {"none", "damaged", "destroyed"}
+    assert set(PIPS.presenter.odds("hmg", "jeep", 20)) == {"none", "damaged", "destroyed"}
     for weapon in ("grenade", "rocket", "tank-gun"):
-        assert PIPS.odds(weapon, "half-track", 5)["destroyed"] == Fraction(2, 36)
+        assert PIPS.presenter.odds(weapon, "half-track", 5)["destroyed"] == Fraction(2, 36)

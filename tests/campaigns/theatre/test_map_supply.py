@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.errors import Illegal
 from campaigns.theatre import begin, load_campaign
+from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from tests.warroom import Room, force
 
 POOL = {"replacements": [{"type": "lmg"}, {"type": "rifle", "count": 2}]}
@@ -82,7 +83,7 @@ def test_a_pocket_at_ilomantsi_comes_of_two_ordinary_marches():
 
 
 def enemies(room):
-    return [(f.place, f.age, f.text) for f in room.war.view(0).chart().forces if f.side == 1]
+    return [(f.place, f.age, f.text) for f in chart_of(room.war.view(0)).forces if f.side == 1]
 
 
 def test_a_report_ages_until_scouts_put_it_right():
@@ -102,9 +103,9 @@ def test_a_false_report_looks_like_any_other_until_it_is_scouted():
 
 def test_a_view_has_only_its_own_forces_and_the_history_has_both():
     war = Room([force("Birch")], [force("Elm")]).war
-    assert {row.side for row in war.view(1).roster()} == {1}
-    assert "West 1" not in str(war.view(1).chart()) + str(war.view(1).summary())
-    assert [f.name for f in war.chart().forces] == ["West 1", "East 1"]
+    assert {row.side for row in roster_of(war.view(1))} == {1}
+    assert "West 1" not in str(chart_of(war.view(1))) + str(summary_of(war.view(1)))
+    assert [f.name for f in chart_of(war).forces] == ["West 1", "East 1"]
 
 
 def with_card(**card):
@@ -114,7 +115,7 @@ def with_card(**card):
 
 def test_weather_slows_a_march_and_a_delay_holds_it():
     room = with_card(slows=["track"]).turn()
-    assert "Weather: Card. Each track takes a turn longer." in room.view.summary()
+    assert "Weather: Card. Each track takes a turn longer." in summary_of(room.view)
     assert room.turn("move f1 to fen")["w:f1"].place == "birch"
     assert with_card(side="w", delays=True).turn().turn("move f1 to ash")["w:f1"].place == "birch"
     assert with_card(side="e", delays=True).turn().turn("move f1 to ash")["w:f1"].place == "ash"

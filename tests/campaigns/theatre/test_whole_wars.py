@@ -17,6 +17,7 @@ from campaigns.records import decode, encode
 from campaigns.table import EDGES
 from campaigns.theatre import Battle, MapOrders, load_campaign, random_campaign
 from campaigns.theatre.campaign import default_tables
+from campaigns.theatre.chart import roster_of
 from campaigns.theatre.ground import bare_table, objectives
 
 SHIPPED = list(library.shipped("campaigns"))
@@ -42,7 +43,7 @@ def test_every_unit_is_accounted_for_after_every_step(name, levels, off, seed):
     lost, most = set(), campaign.rules.tables["battle"]["most_units"]
     for position in positions(campaign, levels, seed):
         war = position.world
-        roster = war.roster()
+        roster = roster_of(war)
         for side, faction in enumerate(campaign.sides):
             started = sum(len(formation.units) for formation in faction.formations)
             drawn = len(faction.pool) - len(war.pool(side))

@@ -12,6 +12,7 @@ from campaigns import rules, theatre
 from campaigns.engine import Event
 from campaigns.files.scenarios import random_scenario
 from campaigns.table import EDGES, KINDS, Feature
+from campaigns.theatre.chart import chart_of
 from solo.drawing import chart_svg, drawn_at, setup_sheet, table_svg
 from solo.drawing.counters import SIZE
 from solo.drawing.symbols import SYMBOLS
@@ -167,14 +168,14 @@ def test_typed_names_stay_text():
     view = skirmish([unit("hmg", 40, 10, name=NASTY)], terrain=terrain, name=NASTY).world.view(0)
     assert NASTY in words(table_svg(view))
     assert "<script" not in table_svg(view) + setup_sheet(view)
-    chart = theatre.begin(theatre.load_campaign("ilomantsi"), 1).world.chart()
+    chart = chart_of(theatre.begin(theatre.load_campaign("ilomantsi"), 1).world)
     places = (chart.places[0]._replace(name=f"{NASTY}\x07"), *chart.places[1:])
     assert NASTY in words(chart_svg(chart._replace(places=places), None))
 
 
 def test_the_map_has_each_place_and_each_force_that_a_side_knows_of():
     war = theatre.begin(theatre.load_campaign("ilomantsi"), 1).world
-    chart = war.view(0).chart()
+    chart = chart_of(war.view(0))
     found = [e for e, _ in placed(chart_svg(chart, 0))]
     assert [e.get("data-place") for e in found if e.get("data-place")] == list(war.campaign.places)
     assert [e.get("data-force") for e in found if e.get("data-force")] == [
@@ -184,7 +185,7 @@ def test_the_map_has_each_place_and_each_force_that_a_side_knows_of():
 
 @pytest.mark.parametrize("spots", [[(0, 0), (0, 0)], [(0, 0), (0, 9)], [(0, 0), (9, 0)]])
 def test_a_map_of_two_places_is_drawn(spots):
-    chart = theatre.begin(theatre.load_campaign("ilomantsi"), 1).world.chart()
+    chart = chart_of(theatre.begin(theatre.load_campaign("ilomantsi"), 1).world)
     places = tuple(
         p._replace(at=at, holder=n)
         for n, (p, at) in enumerate(zip(chart.places, spots, strict=False))

@@ -10,6 +10,7 @@ import pytest
 from campaigns import rules
 from campaigns.engine import worded
 from campaigns.files.scenarios import random_scenario
+from campaigns.theatre.chart import roster_of
 from solo.game.session import Session
 from solo.history.chronicle import Chronicle
 from solo.history.course import Scene, scenes, turning_point
@@ -127,9 +128,9 @@ def test_the_diary_tells_each_battle_and_ends_with_the_records_and_the_fallen(af
     records, _, roll = text.partition("## Service records")[2].partition(
         "## The roll of the fallen"
     )
-    for row in war.roster():
+    for row in roster_of(war):
         assert f"| {row.name}" in records and all(line in records for line in row.record)
-    assert all(row.name in roll for row in war.roster() if "lost" in row.state)
+    assert all(row.name in roll for row in roster_of(war) if "lost" in row.state)
     assert sorted(re.findall(r"\]\((.*?)\)", text)) == sorted(files)
     assert {"strength.svg", "map-start.svg", "battle-1-turning-point.svg"} <= set(files)
     assert all(ElementTree.fromstring(svg).get("viewBox") for svg in files.values())

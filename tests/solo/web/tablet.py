@@ -12,8 +12,8 @@ from solo import saves
 from solo.game.session import Session
 from solo.game.state import Settings
 from solo.web.app import create_app
+from solo.web.open_games import OpenGames
 from solo.web.server import listen, server_for
-from solo.web.shelf import Shelf
 
 SIZES = {
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
@@ -109,7 +109,7 @@ def new_game(what, name="game", **settings):
 
 
 class Tablet:
-    def __init__(self, context, address, shelf: Shelf, touch):
+    def __init__(self, context, address, shelf: OpenGames, touch):
         self.page, self.address, self.shelf, self.touch = context.new_page(), address, shelf, touch
         self.errors, self.step, self.key, self.now = [], None, "game", 0
         self.page.on("console", lambda m: m.type == "error" and self.errors.append(m.text))

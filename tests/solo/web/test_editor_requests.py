@@ -21,10 +21,10 @@ from solo import saves
 from solo.game.session import Session
 from solo.web.app import create_app
 from solo.web.editors.drafts import BUILDERS
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 from tests.evening import run
 
-PAGE = TestClient(create_app(Shelf()), base_url="http://127.0.0.1:8044/api/editors/")
+PAGE = TestClient(create_app(OpenGames()), base_url="http://127.0.0.1:8044/api/editors/")
 every_rule_set = pytest.mark.parametrize("name", rules.ids())
 
 WORDS = st.text("abÄö東🙂\"'\\<>&#=[]{},.-", min_size=1, max_size=8)

@@ -13,7 +13,7 @@ from solo.game.session import Session
 from solo.game.state import Settings
 from solo.web import history
 from solo.web.app import create_app
-from solo.web.shelf import Shelf
+from solo.web.open_games import OpenGames
 from tests.solo.web.tablet import new_game
 from tests.tabletop import piece, scenario, unit
 
@@ -21,7 +21,7 @@ GAME = "/api/games/game"
 
 
 def client(shelf=None, **guard):
-    return TestClient(create_app(shelf or Shelf(), **guard), base_url="http://127.0.0.1:8044")
+    return TestClient(create_app(shelf or OpenGames(), **guard), base_url="http://127.0.0.1:8044")
 
 
 def say(page, text):
@@ -145,7 +145,7 @@ def test_a_request_names_no_other_file(tmp_path, home):
     for path in (served, other):
         Session.create(path, farm(), Settings())
     (tmp_path / "mine.toml").write_text("")
-    shelf = Shelf(served)
+    shelf = OpenGames(served)
     page = client(shelf)
     assert page.get(f"/api/games/{shelf.key(served)}").is_success
     for key in (shelf.key(other), "..%2Fother", "other.solo", str(other)):

@@ -2,6 +2,7 @@
 
 import re
 
+from campaigns.engine.battle_rules import rules_of
 from campaigns.engine.corrections import Overrule, Place, SetState
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, on_table, pick, split_at
@@ -78,12 +79,12 @@ def _units(view: View, text: str, about: tuple[str, ...], phrase: str, kind: str
 
 
 def _place(view: View, text: str) -> Place:
-    legs = parse_legs(view, text, lambda unit: view.rules.placer(view, unit, None), None)
+    legs = parse_legs(view, text, lambda unit: rules_of(view).placer(view, unit, None), None)
     for leg in legs:
         unit = view.units[leg.unit]
         if unit.status in ("support", "waiting"):
             raise Illegal(f"{unit} is not a unit on the table ({unit.status}). Choose another.")
-        view.rules.placer(view, unit, None).check(leg.to)
+        rules_of(view).placer(view, unit, None).check(leg.to)
     return Place(legs)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.engine import Event, worded
+from campaigns.theatre.chart import chart_of
 from solo.drawing import chart_svg
 from solo.drawing.table import layers, opening
 from solo.history.account import NORTH_UP
@@ -60,7 +61,7 @@ def _map(chronicle: Chronicle, pool: Pool) -> dict[str, Any]:
     for viewer in chronicle.viewers:
         frames = []
         for step in chronicle.map_steps(viewer):
-            picture = chart_svg(step.front(viewer).chart(), viewer, step.site)
+            picture = chart_svg(chart_of(step.front(viewer)), viewer, step.site)
             lines = _lines(step.events, viewer, pool)
             frames.append([places[id(step.war)], step.war.turn, lines, pool(picture), step.battle])
         reels[_key(viewer)] = {"frames": frames}

@@ -38,7 +38,7 @@ def ignored_flags(board: Board, unit: Unit, at: Point) -> Iterator[tuple[str, in
         yield "veteran", board.rules.tables["fire"]["veteran_ignores"]
 
 
-class Blow(NamedTuple):
+class Outcome(NamedTuple):
     text: str
     faces: Faces
     follows: Agenda
@@ -52,7 +52,7 @@ def strike(
     key: str,
     text: str,
     firer: Unit | None = None,
-) -> Blow:
+) -> Outcome:
     """Throw at a target, and take off what is hit. `text` says what the dice are for."""
     rules, arm = book(world), kind(world, target).arm
     text = f"{text}, hitting on {' or '.join(hit_by(rules, arm))}."
@@ -63,13 +63,13 @@ def strike(
     if hits:
         lines.append(remove_figures(world, target, hits))
     if hits >= target.strength:
-        return Blow(f"{text}\n{' '.join(lines)}", faces, (Judge(),))
+        return Outcome(f"{text}\n{' '.join(lines)}", faces, (Judge(),))
     for why, ignored in ignored_flags(world, target, target.spot):
         if ignored := min(ignored, flags):
             lines.append(f"It ignores {counted(ignored, 'flag')} ({why}).")
             flags -= ignored
     lines += [f"{counted(flags, 'flag')} to retreat."] if flags else []
-    return Blow(f"{text}\n{' '.join(lines)}", faces, (Flags(target.id, flags),) if flags else ())
+    return Outcome(f"{text}\n{' '.join(lines)}", faces, (Flags(target.id, flags),) if flags else ())
 
 
 def enter(world: Draft, unit: Unit, path: Sequence[Point]) -> tuple[tuple[Point, ...], Agenda]:
@@ -107,9 +107,9 @@ class Mines(Step, tag="rules.battlecry.Mines"):
         world.put(unit.noted(halted=True))
         unit = ground(world).stack(unit).front
         text = f"Mines in {name} stop {unit}.{mark} {counted(count, 'die', 'dice')}"
-        blow = strike(world, dice, unit, count, f"{unit.id}/mines/{name}", text)
-        world.tell("shot", blow.text, unit.side, target=unit.id, faces=blow.faces, wait=True)
-        return blow.follows
+        outcome = strike(world, dice, unit, count, f"{unit.id}/mines/{name}", text)
+        world.tell("shot", outcome.text, unit.side, target=unit.id, faces=outcome.faces, wait=True)
+        return outcome.follows
 
 
 class Way(NamedTuple):

@@ -3,7 +3,8 @@
 import re
 
 from campaigns.engine import Unit, View
-from campaigns.engine.names import find_units, plain
+from campaigns.engine.names import find_units
+from campaigns.engine.units import plain
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import is_vehicle
 from campaigns.rules.combat.targets import Fireplan, Pair, Weapon, in_order, reach, weapons

@@ -7,7 +7,8 @@ from itertools import combinations
 from typing import ClassVar
 
 from campaigns.engine import Decision, Order, listed
-from campaigns.engine.names import pick, plain
+from campaigns.engine.names import pick
+from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal, Unreadable, suggest
 from campaigns.theatre.orders import Directive, EndOrders, MapOrder, Merge, Split
 from campaigns.theatre.war import MARCHES, Force, WarView

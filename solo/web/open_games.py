@@ -12,8 +12,8 @@ from fastapi import Depends, HTTPException, Request
 from campaigns.engine import Event, Scenario
 from campaigns.theatre import Campaign
 from solo import saves
-from solo.game.previously import previously
 from solo.game.prompts import Prompt
+from solo.game.recap import previously
 from solo.game.session import Session
 from solo.game.state import Settings
 
@@ -38,7 +38,7 @@ class OpenGame:
             self.show(self.session.recent())
 
 
-class Shelf:
+class OpenGames:
     """A request names a game by a key that is looked up here, and never by a path."""
 
     def __init__(self, served: Path | None = None) -> None:
@@ -75,9 +75,9 @@ class Shelf:
         return self.key(path)
 
 
-async def _shelf(request: Request) -> Shelf:
-    shelf: Shelf = request.app.state.shelf
+async def _shelf(request: Request) -> OpenGames:
+    shelf: OpenGames = request.app.state.shelf
     return shelf
 
 
-TheShelf = Annotated[Shelf, Depends(_shelf)]
+TheOpenGames = Annotated[OpenGames, Depends(_shelf)]

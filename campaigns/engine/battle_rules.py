@@ -1,0 +1,107 @@
+"""How a rule set runs a battle."""
+
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, Protocol, cast
+
+from campaigns.engine.dice import Odds
+from campaigns.engine.moves import Mover
+from campaigns.engine.position import Agenda, Position
+from campaigns.engine.presentation import Presenter
+from campaigns.engine.ruleset import RuleSet
+from campaigns.engine.scenario import Scenario
+from campaigns.engine.scoring import judge
+from campaigns.engine.units import HIDDEN, Unit
+from campaigns.engine.world import Board, Draft, Result, View, World
+from campaigns.table import Point
+
+
+class BattleRules(RuleSet, tag="engine.BattleRules"):
+    """The rules that read or change a battle. Every rule set is one of these."""
+
+    presenter_type: ClassVar[type[Presenter]]
+
+    @cached_property
+    def presenter(self) -> Presenter:
+        return self.presenter_type(self)
+
+    def opening(self, scenario: Scenario) -> Agenda:
+        """The first steps of a battle, deployment included."""
+        raise NotImplementedError
+
+    def odds_now(self, board: Board, firer: Unit, target: Unit) -> Odds:
+        """The odds as the two units stand; empty if one cannot harm the other from there."""
+        raise NotImplementedError
+
+    def placer(self, board: Board, unit: Unit, zone: tuple[float, float] | None) -> Mover:
+        """Where a unit may be stood: within a zone measured from its edge, or anywhere."""
+        raise NotImplementedError
+
+    def hiding_place(self, view: View, unit: Unit, rng: Random) -> Point:
+        """A spot where an unseen enemy could be."""
+        raise NotImplementedError
+
+    def setup(self, scenario: Scenario) -> Position[World]:
+        # Views share the scenario, so it must not say where anyone started.
+        listed = tuple(unit.but(at=None, facing=0.0) for unit in scenario.units)
+        units = {unit.id: unit for unit in scenario.units}
+        holders = tuple(objective.holder for objective in scenario.objectives)
+        world = World(scenario.but(units=listed), 0, units, {}, holders, (), None, ({}, {}))
+        for unit in scenario.units:
+            if unit.at is not None:
+                unit = unit.but(status="table")
+                units[unit.id] = unit.mark(HIDDEN) if self.hides(world, unit) else unit
+        return Position.begin(world, self.opening(scenario))
+
+    def guess(self, view: View, rng: Random) -> World:
+        """One world that fits a view."""
+        placed = {
+            unit.id: unit.but(status="table", at=self.hiding_place(view, unit, rng)).mark(HIDDEN)
+            for unit in view.unseen
+        }
+        known = view.units | placed
+        units = {unit.id: known[unit.id] for unit in view.scenario.units} | known
+        return view.but(units=units).as_world(self.guess_secret(view, rng))
+
+    def guess_secret(self, view: View, rng: Random) -> dict[str, Any]:
+        """What the enemy's entry in `World.secrets` could be."""
+        return {}
+
+    def hides(self, board: Board, unit: Unit) -> bool:
+        """Whether a unit deployed where it stands starts hidden."""
+        return False
+
+    def settle(self, world: Draft) -> None:
+        """Bring the world in line after a deployment or a correction, such as by spotting."""
+
+    def judge(self, world: Draft, at_limit: bool) -> Result | None:
+        """The result if the battle is over."""
+        return judge(world, at_limit, lambda side: self.fights_on(world, side))
+
+    def fights_on(self, board: Board, side: int) -> bool:
+        """Whether a side that has lost half its points stays in the battle all the same."""
+        return False
+
+    def sees(self, board: Board, a: Unit, b: Unit) -> bool:
+        """Whether there is a sight line between two units."""
+        return True
+
+    def carried(self, board: Board, unit: Unit) -> list[Unit]:
+        """Those who ride in a unit without standing on the table, and so share its capture."""
+        return []
+
+
+class HasRules(Protocol):
+    """A board, a scenario, a campaign or a game."""
+
+    @property
+    def rules(self) -> RuleSet: ...
+
+
+def rules_of(holder: HasRules) -> BattleRules:
+    """A board lies below the rules that read it, so its own `rules` is typed as the lower half."""
+    return cast(BattleRules, holder.rules)
+
+
+def presenter(holder: HasRules) -> Presenter:
+    return rules_of(holder).presenter

@@ -1,0 +1,66 @@
+"""What a rule set shows the player. Nothing here changes a battle."""
+
+from collections.abc import Collection, Sequence
+from typing import ClassVar
+
+from campaigns.engine.dice import Odds
+from campaigns.engine.ruleset import RuleSet
+from campaigns.engine.units import HIDDEN, Unit
+from campaigns.engine.world import Board, View
+from campaigns.errors import Unreadable, suggest
+from campaigns.table import Feature
+
+
+class Presenter:
+    """A rule set's markers, words and odds for the player."""
+
+    # A few lines for the player at the table.
+    reference: ClassVar[str]
+    odds_tags: ClassVar[tuple[str, ...]]
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+
+    def attack_odds(self, firer: Unit, target: Unit, distance: float, tags: set[str]) -> Odds:
+        """The odds for `solo odds`. Raises Illegal for an attack or a tag that cannot apply."""
+        raise NotImplementedError
+
+    def victory(self, board: Board) -> str:
+        """How the battle is won, for the briefing."""
+        return "A side that loses half its points is beaten. Otherwise objectives decide."
+
+    def markers(self, unit: Unit) -> tuple[str, ...]:
+        """The markers that should lie beside a unit."""
+        return tuple(sorted(unit.marks - {HIDDEN}))
+
+    def pose(self, unit: Unit) -> str:
+        """How a unit is stood, to follow its place: ", facing north"."""
+        return ""
+
+    def litter(self, view: Board) -> Sequence[Feature]:
+        """What the battle has left on the table, to draw: smoke, wrecks, known mines."""
+        return ()
+
+    def status(self, view: View) -> Sequence[str]:
+        """Short lines that stay on show: points saved, cards in hand."""
+        return ()
+
+    def state(self, unit: Unit) -> list[str]:
+        """A unit's state in words."""
+        if unit.status in ("lost", "withdrawn"):
+            return [unit.status]
+        where = [] if unit.status == "table" else [unit.status]
+        return [*where, *self.markers(unit), *([HIDDEN] if unit.hidden else [])]
+
+    def odds(self, firer: str, target: str, distance: float, tags: Collection[str] = ()) -> Odds:
+        """Exact odds between two fresh units."""
+        for tag in tags:
+            if tag not in self.odds_tags:
+                raise Unreadable(
+                    f"{self.rules.name} has no tag '{tag}'. {suggest(tag, self.odds_tags)}"
+                )
+        a, b = (
+            Unit(kind.id, side, kind.id, kind.name, kind.letter, kind.strength)
+            for side, kind in enumerate(map(self.rules.type_named, (firer, target)))
+        )
+        return self.attack_odds(a, b, distance, set(tags))
