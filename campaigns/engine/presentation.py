@@ -25,6 +25,10 @@ class Presenter:
         """The odds for `solo odds`. Raises Illegal for an attack or a tag that cannot apply."""
         raise NotImplementedError
 
+    def remarks(self) -> Sequence[str]:
+        """Where these tables play otherwise than the reference, or their own numbers, suggest."""
+        return ()
+
     def victory(self, board: Board) -> str:
         """How the battle is won, for the briefing."""
         return "A side that loses half its points is beaten. Otherwise objectives decide."

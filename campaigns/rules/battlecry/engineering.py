@@ -108,8 +108,10 @@ class Mine(Task, tag="rules.battlecry.Mine"):
     def fault(self, view: Board) -> str:
         if self.at in known_mines(view, view.units[self.unit].side):
             return "is mined already"
-        taken = self.at in ground(view).stacks or tiles(view)[self.at].barred
-        return "is not an empty hex that units can enter" if taken else ""
+        if tiles(view)[self.at].barred:
+            return "is not a hex that units can enter"
+        shared = view.rules.tables["mines"].get("under_friends")
+        return "is not an empty hex" if self.at in ground(view).stacks and not shared else ""
 
     def work(self, world: Draft, unit: Unit) -> str:
         world.notes["mines"] = (*world.notes.get("mines", ()), self.at)

@@ -189,8 +189,12 @@ class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
         if self.off and not mines:
             lines.append(f"{unit} is driven off the {edge(world, unit.side)} edge.")
             figure = ground(world).stack(now).figure
-            for member in [now, figure] if figure and figure.id != now.id else [now]:
-                lines.append(remove_figures(world, member, member.strength))
+            lines.append(remove_figures(world, now, now.strength))
+            if figure and figure.id != now.id:
+                if world.rules.tables["fire"].get("attached_survive"):
+                    lines.append(f"{figure} stays in {hexes(world).square(figure.spot)}.")
+                else:
+                    lines.append(remove_figures(world, figure, figure.strength))
         elif self.blocked and not mines:
             lines += [f"The way back for {unit} is blocked."]
             lines += [remove_figures(world, now, self.blocked)]
