@@ -70,8 +70,11 @@ def check(file: Path, house: "BattleRules | None") -> None:
     elif data.keys() & {"sides", "table", "objectives"} or "rules" not in data:
         what = f"scenario: {build_scenario(data, file, house).name}"
     else:
-        what = f"house-rule file for {load_house_rules(file).name}"
+        house = load_house_rules(file)
+        what = f"house-rule file for {house.name}"
     click.echo(f"{file} is a sound {what}.")
+    for remark in house.presenter.remarks() if house else ():
+        click.echo(f"Note: {remark}")
 
 
 def _converted(

@@ -129,6 +129,7 @@ def _rules(game: Game) -> Iterator[str]:
     yield f"{game.rules.credit}."
     # The screen breaks long lines for itself. A line with gaps in it is a row of a chart.
     yield re.sub(r"\n  (?!.*   )", " ", presenter(game).reference)
+    yield from presenter(game).remarks()
     yield from aims(game.view) if game.battle else summary_of(game.view)
 
 

@@ -51,11 +51,17 @@ A target in the open that faces its attacker may give up an unplayed card to eva
             raise Illegal(
                 f'The {firer.name} reaches {limit:g}"; that is {distance:g}. Give a shorter range.'
             )
+        sight = self.rules.tables["fire"]["observation"]
+        if distance > sight and self._outranges_sight(firer.type):
+            raise Illegal(
+                f'The {firer.name} sees only {sight:g}"; that is {distance:g}. Give a shorter '
+                "range, or raise fire.observation in your house rules."
+            )
         if "hull-down" in tags and "hull_down" not in stats(self.rules, target):
             raise Illegal("Only a tank can be hull-down. Leave out 'hull-down'.")
         if "aa" in tags and "flies" not in stats(self.rules, firer):
             raise Illegal("An AA gun only hinders aircraft. Leave out 'aa'.")
-        overhead = limit == math.inf or distance > self.rules.tables["fire"]["observation"]
+        overhead = limit == math.inf or distance > sight
         if "cover" in tags and overhead and class_of(self.rules, target) == "armoured":
             raise Illegal(
                 "Armour has cover only from direct fire, behind a wreck. Leave out 'cover'."
@@ -63,6 +69,21 @@ A target in the open that faces its attacker may give up an unplayed card to eva
         return aim(self.rules, firer, target, min(tags - {"aa"}, default=""), "aa" in tags).odds(
             self.rules
         )
+
+    def _outranges_sight(self, kind: str) -> bool:
+        tables = self.rules.tables
+        row = tables["units"][kind]
+        direct = not {"indirect", "flies"} & row.keys()
+        return direct and bool(row.get("range", 0) > tables["fire"]["observation"])
+
+    def remarks(self) -> Sequence[str]:
+        sight = self.rules.tables["fire"]["observation"]
+        return [
+            f"units.{kind}.range is {row['range']:g}, but a unit fires only at what it sees, and "
+            f'sight stops at {sight:g}". Raise fire.observation as well.'
+            for kind, row in self.rules.tables["units"].items()
+            if self._outranges_sight(kind)
+        ]
 
     def markers(self, unit: Unit) -> tuple[str, ...]:
         taken = (self.rules.types[unit.type].strength - unit.strength) % self.rules.tables["bases"][

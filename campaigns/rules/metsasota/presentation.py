@@ -20,6 +20,7 @@ from campaigns.rules.metsasota.bases import (
     points,
 )
 from campaigns.rules.metsasota.fire import aim, exempt, reach
+from campaigns.rules.metsasota.hiding import hides_again
 
 
 class MetsasotaPresenter(Presenter):
@@ -36,8 +37,12 @@ Small arms against vehicles: 5 pinned, 6 immobilised.
 Guns against vehicles: 3 shaken, 4 pinned, 5 immobilised, 6 blown up.
 Cover -2, prepared -3, pinned -2, panicking +1, unarmoured +2.
 Infantry wipes out the pinned within 5 cm and the panicking within 10: pin them, then close in.
-A pin lifts after an enemy turn in which nobody shoots at the base.
+A pin lifts after an enemy turn in which nobody shoots at the base, or when it retires or advances
+  out of its place.
 A base in cover is hidden unless it fires, is seen in the open, or has an enemy within 10 cm."""
+
+    def remarks(self) -> Sequence[str]:
+        return () if hides_again(self.rules) else ("In this game only deployment hides a base.",)
 
     def attack_odds(self, firer: Unit, target: Unit, distance: float, tags: set[str]) -> Odds:
         row, burst = stats(self.rules, firer), "burst" in tags

@@ -16,7 +16,9 @@ from campaigns.rules.pips.command import points_left
 from campaigns.rules.pips.figures import (
     ABANDONED,
     SUPPRESSED,
+    arc_in_bases,
     groups,
+    plays,
     vehicle,
     weapon_against,
     weapons,
@@ -24,6 +26,15 @@ from campaigns.rules.pips.figures import (
 from campaigns.rules.pips.spotting import flashes
 from campaigns.rules.pips.squads import points
 from campaigns.table import Feature, Point, heading
+
+_WITHOUT = {
+    "each_figure_fires": "all who share a target fire together",
+    "each_combatant_throws": "a melee is one die a side",
+    "full_push_back": "a push-back stops at cover",
+    "crews_always_abandon": "a crew leaves its weapon only when moved",
+    "all_hide": "only a defender starts hidden",
+    "wounds_spare_defence": "a wound halves defence and melee too",
+}
 
 
 class PipsPresenter(Presenter):
@@ -44,6 +55,11 @@ Each side throws D6 + its value. Target: soft cover +1, hard +2, bunker +3, uphi
 Beaten by 1: pushed back. By 2-3: suppressed as well. By 4: wounded or damaged. Doubled: destroyed.
 Figures that touch suffer as one. Melee: infantry 4, elite 5, militia 2, crew 3, cavalry 4.
 A hidden figure cannot be fired at until it is spotted, even if it fires."""
+
+    def remarks(self) -> Sequence[str]:
+        lines = [words for rule, words in _WITHOUT.items() if not plays(self.rules, rule)]
+        lines += ["the arc is one base either way"] * arc_in_bases(self.rules)
+        return [f"In this game {'; '.join(lines)}."] if lines else []
 
     def attack_odds(self, firer: Unit, target: Unit, distance: float, tags: set[str]) -> Odds:
         if not weapons(self.rules, firer):

@@ -108,7 +108,7 @@ def test_vehicles_are_exempt_from_the_rules_for_the_pinned_unless_the_table_says
     book = rules.get("metsasota")
     for exempt in (book, with_values(book, {"fire.vehicles_exempt": None})):
         with pytest.raises(Illegal, match="only fire at men"):
-            exempt.odds("rifle", "tank", 5, ["pinned"])
+            exempt.presenter.odds("rifle", "tank", 5, ["pinned"])
     letter = with_values(book, {"fire.vehicles_exempt": False})
-    assert letter.odds("rifle", "tank", 5, ["pinned"]) == {"wiped-out": 1}
-    assert set(letter.odds("gun", "tank", 40, ["pinned"])) == {"none", "shaken", "pinned"}
+    assert letter.presenter.odds("rifle", "tank", 5, ["pinned"]) == {"wiped-out": 1}
+    assert set(letter.presenter.odds("gun", "tank", 40, ["pinned"])) == {"none", "shaken", "pinned"}
