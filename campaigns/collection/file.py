@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field
 from campaigns import library, rules
 from campaigns.collection.owned import Collection, Piece
 from campaigns.errors import BadFile, Refusal, suggest
-from campaigns.files.reading import Name, Section, Word, read_toml, validated
+from campaigns.files.reading import Name, Section, Word, faulty, read_toml, validated
 from campaigns.table import KINDS
 
 EXAMPLE = Path(__file__).with_name("my-table.toml")
@@ -56,7 +56,7 @@ def load_collection(path: Path) -> Collection:
     file = validated(CollectionFile, read_toml(path), str(path), faults)
     _check_sides(file, faults)
     table = file.table
-    if table and table.measure == "edges" and not table.base:
+    if table and table.measure == "edges" and not (table.base or faulty(faults, "table.base")):
         faults.append("table.base: measuring between edges needs the width of a base. Add it.")
     pieces: list[Piece] = []
     for number, entry in enumerate(file.terrain, 1):
@@ -65,9 +65,11 @@ def load_collection(path: Path) -> Collection:
             faults.append(
                 f"terrain[{number}].kind: no '{entry.kind}'. {suggest(entry.kind, KINDS)}"
             )
+        elif not given and faulty(faults, *(f"terrain[{number}].{shape}" for shape in _SHAPES)):
+            continue
         elif len(given) != 1:
             faults.append(f"terrain[{number}]: give exactly one of: {', '.join(_SHAPES)}.")
-        elif given != ["hexes"] and not table:
+        elif given != ["hexes"] and not (table or faulty(faults, "table")):
             faults.append(f"terrain[{number}]: its size needs a unit. Add [table] with unit.")
         else:
             value = getattr(entry, given[0])

@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
 
-from campaigns.engine.units import Unit, UnitType, plain
+from campaigns.engine.units import Unit, UnitType, plain, stem
 from campaigns.errors import Unreadable, suggest
 from campaigns.memo import Memo
 from campaigns.records import Record
@@ -115,10 +115,11 @@ class RuleSet(Record, tag="engine.RuleSet"):
 
     def type_named(self, text: str) -> UnitType:
         wanted = plain(text.replace("_", " "))
-        for word in ("id", "name"):
-            for kind in self.types.values():
-                if wanted == plain(getattr(kind, word)):
-                    return kind
+        for spelt in (plain, stem):
+            for word in ("id", "name"):
+                for kind in self.types.values():
+                    if spelt(wanted) == spelt(getattr(kind, word)):
+                        return kind
         raise Unreadable(f"{self.name} has no unit type '{text}'. {suggest(text, self.types)}")
 
     def worth(self, unit: Unit) -> float:

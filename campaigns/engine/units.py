@@ -115,3 +115,11 @@ def plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
     words = "".join(c for c in letters if not unicodedata.combining(c)).replace("-", " ").split()
     return " ".join(words[1:] if words[:1] == ["the"] and words[1:] else words)
+
+
+def stem(text: str) -> str:
+    """A kind of unit as it is compared: "Armored Cars" is an armoured-car."""
+    word = re.sub(r"[\W_]", "", plain(text))
+    for long, short in (("armour", "armor"), ("antitank", "at"), ("antiaircraft", "aa")):
+        word = word.replace(long, short)
+    return re.sub(r"ies$", "y", word).removesuffix("s")

@@ -1,8 +1,6 @@
 """A campaign's map as GraphML, for a graph editor, and back."""
 
 import io
-import tomllib
-import warnings
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -10,14 +8,17 @@ from typing import Any
 
 import networkx as nx
 
-from campaigns.engine import RuleSet
+from campaigns.engine import RuleSet, listed
 from campaigns.errors import BadFile, Refusal
-from campaigns.files.reading import decoded, read_bytes
+from campaigns.exchange.drawn_maps import DrawnMap, number, read_drawn_map
+from campaigns.files.text import parse_toml
 from campaigns.files.writing import as_toml
 from campaigns.theatre.building import place_id
+from campaigns.theatre.campaign import default_tables
 
 _PLACE = ("value", "held_by", "supplies", "country")
-MOST_PLACES = 500
+_FARTHEST = 10_000
+Entry = dict[str, Any]
 
 
 def as_graphml(data: dict[str, Any]) -> str:
@@ -39,84 +40,134 @@ def as_graphml(data: dict[str, Any]) -> str:
 
 
 def read_graphml(path: Path, book: RuleSet | None) -> tuple[dict[str, Any], list[str]]:
-    """A campaign file's data, and notes on what had to be made up."""
-    graph, notes = _graph(path), []
+    """A campaign file's data, and notes on what had to be made up or left out."""
+    drawn = read_drawn_map(path)
     try:
-        rest = tomllib.loads(graph.graph.get("solo", ""))
-        tables = {
-            node: tomllib.loads(text)
-            for node, about in graph.nodes.items()
-            if (text := about.get("table"))
-        }
-    except (ValueError, TypeError, AttributeError, RecursionError):
+        rest = parse_toml(drawn.about.get("solo", ""))
+        places = {node: _place(node, about) for node, about in drawn.nodes.items()}
+    except ValueError:
         raise BadFile(
             str(path), ["its 'solo' or 'table' data is not TOML. Export it again."]
         ) from None
-    names = {
-        node: str(about.get("label") or about.get("name") or node)
-        for node, about in graph.nodes.items()
-    }
-    spots = {node: [about.get("x"), about.get("y")] for node, about in graph.nodes.items()}
-    if any(None in spot for spot in spots.values()):
-        laid = nx.spring_layout(graph, seed=0, scale=20, center=(20, 20), iterations=30)
-        spots = {node: [round(float(value), 2) for value in spot] for node, spot in laid.items()}
-        notes.append("Not every place had an x and a y, so the map was laid out afresh.")
-    places = {
-        node: {"name": names[node], "at": spots[node]}
-        | {key: about[key] for key in _PLACE if key in about}
-        | ({"table": tables[node]} if node in tables else {})
-        for node, about in graph.nodes.items()
-    }
-    known = {*_PLACE, "label", "name", "x", "y", "table", "kind", "id"}
-    abouts = [*graph.nodes.values(), *graph.edges.values()]
-    notes += [
-        f"'{key}' was not used." for key in sorted({k for about in abouts for k in about} - known)
-    ]
-    roads = [
-        {"through": [names[a], names[b]], "kind": kind}
-        for a, b, kind in graph.edges(data="kind", default="road")
+    own = rest.get("road_kinds")
+    graph = _roads(drawn, places, list(own) if isinstance(own, dict) else [])
+    for node, spot in _spots(drawn, graph).items():
+        places[node]["at"] = spot
+    unused = {key for about in drawn.nodes.values() for key in about}
+    unused -= {*_PLACE, "label", "name", "x", "y", "table", "id"}
+    unused |= {key for *_, about in drawn.edges for key in about} - {"kind", "label", "id"}
+    unused |= drawn.about.keys() - {"solo", "name"}
+    drawn.notes.extend(f"{key!r} was not used." for key in sorted(unused))
+    roads: list[Entry] = [
+        {"through": [places[a]["name"], places[b]["name"]], "kind": about["kind"]}
+        for a, b, about in graph.edges(data=True)
     ]
     if not rest:
         if book is None:
             raise Refusal(f"{path} is a bare map. Add --rules RULES to make a campaign of it.")
-        rest = _bare_war(path, book, graph, places)
-        notes.append("Each side was given one force and a supply source, at opposite ends.")
+        rest = {"name": drawn.about.get("name", path.stem), "rules": book.id, "turns": 12}
+        rest["sides"] = _sides(path, book, graph, places, drawn.notes)
+        if new := sorted({road["kind"] for road in roads} - default_tables()["road_kinds"].keys()):
+            rest["road_kinds"] = {kind: {} for kind in new}
+            drawn.notes.extend(f"{kind!r} is played as a road: see road_kinds." for kind in new)
     elif book and book.id != rest.get("rules"):
         raise Refusal(f"{path} is a campaign for other rules. Leave out --rules.")
-    return rest | {"places": list(places.values()), "roads": roads}, notes
+    return rest | {"places": list(places.values()), "roads": roads}, drawn.notes
 
 
-def _graph(path: Path) -> "nx.Graph[str]":
-    text = decoded(read_bytes(path))
-    # An entity could name another file, or unfold into gigabytes.
-    if "<!DOCTYPE" in text or "<!ENTITY" in text:
-        raise BadFile(str(path), ["has a DOCTYPE, which a map does not need. Take it out."])
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            graph: nx.Graph[str] = nx.Graph(nx.parse_graphml(text.lstrip()))
-    except Exception as error:  # networkx passes on whatever the XML parser raises.
-        raise BadFile(str(path), [f"is not GraphML ({error}). Export it again."]) from None
-    if not 2 <= len(graph) <= MOST_PLACES:
-        raise BadFile(str(path), [f"has {len(graph)} places. A map has 2 to {MOST_PLACES}."])
+def _place(node: str, about: dict[str, str]) -> Entry:
+    place: Entry = {"name": about.get("label") or about.get("name") or node, "at": None}
+    place |= {key: about[key] for key in _PLACE if key in about}
+    if (value := number(about.get("value"))) is not None and value.is_integer():
+        place["value"] = int(value)
+    return place | ({"table": parse_toml(about["table"])} if "table" in about else {})
+
+
+def _roads(drawn: DrawnMap, places: dict[str, Entry], own_kinds: list[str]) -> "nx.Graph[str]":
+    """Two places have one road between them: of several, the easiest."""
+    kinds = default_tables()["road_kinds"]
+
+    def effort(kind: str) -> tuple[float, ...]:
+        going = kinds.get(kind, kinds["road"])
+        return going["foot"], going["heavy"] or float("inf"), -going["frontage"]
+
+    graph: nx.Graph[str] = nx.Graph()
+    graph.add_nodes_from(places)
+    notes = []
+    for a, b, about in drawn.edges:
+        label = about.get("label", "").casefold()
+        shown = label in kinds or label in own_kinds
+        kind = label if shown else about.get("kind", "road").casefold()
+        ends = f"{places[a]['name']} to {places[b]['name']}"
+        if label and not shown:
+            notes.append(f"The label {about['label']!r} is no kind of road, and was not used.")
+        if a == b:
+            notes.append(f"The {kind} from {places[a]['name']} to itself was left out.")
+            continue
+        if graph.has_edge(a, b) and graph.edges[a, b]["kind"] != kind:
+            kind, other = sorted((graph.edges[a, b]["kind"], kind), key=effort)
+            notes.append(f"From {ends} the {kind} was kept, and a parallel {other} left out.")
+        graph.add_edge(a, b, kind=kind)
+    drawn.notes.extend(dict.fromkeys(notes))
     return graph
 
 
-def _bare_war(
-    path: Path, book: RuleSet, graph: "nx.Graph[str]", places: dict[str, dict[str, Any]]
-) -> dict[str, Any]:
-    ends = [next(iter(graph))]
-    for _ in range(2):
-        hops = nx.single_source_shortest_path_length(graph, ends[-1])
-        ends.append(max(hops, key=lambda node: hops[node]))
+def _spots(drawn: DrawnMap, graph: "nx.Graph[str]") -> dict[str, list[float]]:
+    """As drawn in yEd, or else by each node's x and y, or else laid out afresh."""
+    given = {
+        node: (x, y)
+        for node, about in drawn.nodes.items()
+        if (x := number(about.get("x"))) is not None and (y := number(about.get("y"))) is not None
+    }
+    # yEd heaps the nodes of a file that it has not drawn on one spot.
+    if len(set(drawn.drawn.values())) == len(graph):
+        south = min(y for _, y in drawn.drawn.values())
+        given = {node: (x, round(y - south, 2)) for node, (x, y) in drawn.drawn.items()}
+    elif len(given) < len(graph):
+        laid = nx.spring_layout(graph, seed=0, scale=20, center=(20, 20), iterations=30)
+        given = {node: (round(float(x), 2), round(float(y), 2)) for node, (x, y) in laid.items()}
+        drawn.notes.append("Not every place had an x and a y, so the map was laid out afresh.")
+    elif drawn.drawn:
+        drawn.notes.append("Not every place was drawn apart, so each lies at its own x and y.")
+    scale = min(1, _FARTHEST / (max(abs(n) for spot in given.values() for n in spot) + 1))
+    if scale < 1:
+        drawn.notes.append(f"The map was scaled down, to within {_FARTHEST:,} each way.")
+    return {node: [x * scale, y * scale] for node, (x, y) in given.items()}
+
+
+def _sides(
+    path: Path, book: RuleSet, graph: "nx.Graph[str]", places: dict[str, Entry], notes: list[str]
+) -> list[Entry]:
+    """The sides that a bare map's nodes name, each with a force at its source of supply."""
+
+    def having(key: str, side: str) -> list[str]:
+        return [node for node, place in places.items() if place.get(key, "").casefold() == side]
+
+    def farthest(start: str, among: list[str]) -> str:
+        hops = nx.single_source_shortest_path_length(graph, start)
+        return max(among, key=lambda node: hops.get(node, -1))
+
+    words = (place.get(key, "") for key in ("supplies", "held_by") for place in places.values())
+    named = list(dict.fromkeys(word.casefold() for word in words if word))
+    if len(named) > 2:
+        fault = f"its places name the sides {listed(map(repr, named))}. Keep two."
+        raise BadFile(str(path), [fault])
+    ids = list(dict.fromkeys([*named, "blue", "red"]))[:2]
+    free = [node for node, place in places.items() if not place.keys() & {"supplies", "held_by"}]
+    homes = [next(iter(graph))]
+    for side in ids:
+        among = having("supplies", side) or having("held_by", side) or free or list(places)
+        homes.append(farthest(homes[-1], [n for n in among if n not in homes[1:]] or among))
+    kinds = default_tables()["road_kinds"]
+    supply = nx.subgraph_view(
+        graph, filter_edge=lambda a, b: kinds.get(graph[a][b]["kind"], kinds["road"])["supply"]
+    )
     sides = []
-    for name, home, goal in (("Blue", ends[1], ends[2]), ("Red", ends[2], ends[1])):
-        places[home] |= {"supplies": name.lower(), "held_by": name.lower()}
-        force = {
-            "name": f"{name} Force",
-            "at": places[home]["name"],
-            "units": book.muster(Random(0)),
-        }
-        sides.append(
-            {"id": name.lower(), "name": name, "goals": [places[goal]["name"]], "forces": [force]}
-        )
-    return {"name": path.stem, "rules": book.id, "turns": 12, "sides": sides}
+    for side, home, goal in zip(ids, homes[1:], homes[:0:-1], strict=True):
+        places[home] |= {"supplies": side, "held_by": side}
+        name, at = side.title(), places[home]["name"]
+        force = {"name": f"{name} Force", "at": at, "units": book.muster(Random(0))}
+        goals = [places[goal]["name"]] * nx.has_path(supply, home, goal)
+        sides.append({"id": side, "name": name, "goals": goals, "forces": [force]})
+        notes.append(f"The {name} side was given one force, and is supplied from {at}.")
+    return sides

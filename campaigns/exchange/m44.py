@@ -15,7 +15,8 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from campaigns import rules
 from campaigns.errors import BadFile
-from campaigns.files.reading import Section, Word, read_text, validated
+from campaigns.files.reading import Section, Word, validated
+from campaigns.files.text import decoded, read_bytes
 from campaigns.table import HexBoard
 
 _LARGE = {
@@ -87,8 +88,9 @@ class Imported(NamedTuple):
 
 
 def read_m44(path: Path) -> Imported:
+    text, notes = decoded(read_bytes(path))
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(text)
     except (ValueError, RecursionError) as error:
         why = "it is nested too deeply" if isinstance(error, RecursionError) else error
         raise BadFile(str(path), [f"is not a Memoir '44 file ({why}). Export it again."]) from None
@@ -96,7 +98,8 @@ def read_m44(path: Path) -> Imported:
     if file.board.type != "standard":
         what = _LARGE.get(file.board.type, f"a board of type {file.board.type.upper()}")
         raise BadFile(str(path), [f"is for {what}. Choose a scenario for the STANDARD board."])
-    return _Conversion(file).scenario(path.stem)
+    imported = _Conversion(file).scenario(path.stem)
+    return imported._replace(notes=notes + imported.notes)
 
 
 def _clean(text: Any, most: int) -> str:

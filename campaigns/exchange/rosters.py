@@ -1,29 +1,24 @@
 """A player's own armies, from a spreadsheet or from the TOML file that importing one writes."""
 
 import re
-from collections.abc import Iterator
-from difflib import get_close_matches
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, ValidationError
 
 from campaigns import rules
-from campaigns.engine import RuleSet
-from campaigns.engine.units import plain
+from campaigns.engine import RuleSet, listed
+from campaigns.engine.units import plain, stem
 from campaigns.errors import BadFile, Refusal, suggest
-from campaigns.exchange.spreadsheets import Sheet, readings
+from campaigns.exchange.columns import COLUMNS, columns_of, headers, is_exact, misspelt
+from campaigns.exchange.spreadsheets import Row, readings
+from campaigns.exchange.workbooks import NoValue
 from campaigns.files.reading import Name, Section, Word, complaint, read_toml, validated
 
 MOST_UNITS = 1000
-_COLUMNS = {word: word for word in ("name", "type", "count", "side", "force", "experience")}
-_COLUMNS |= {
-    "unit name": "name",
-    "unit type": "type",
-    "qty": "count",
-    "quantity": "count",
-    "number": "count",
-}
+HEADER_WITHIN = 50
 _ORDINARY = ("", "regular", "trained", "average")
 
 
@@ -55,14 +50,7 @@ def read_roster(path: Path, book: RuleSet | None) -> Roster:
     """Without a rule set, a spreadsheet is read for the only one that has all its types."""
     if path.suffix.casefold() == ".toml":
         return _from_toml(path, book)
-    tables = [found for sheet in readings(path) if (found := _below_header(sheet))]
-    if not tables:
-        raise BadFile(
-            str(path), ["has no header row. Add one with the columns name, type and count."]
-        )
-    reader = _Reader(*tables[0])
-    if len(tables) > 1 and path.suffix.casefold() == ".xlsx":
-        reader.notes.append("Only the first sheet with a roster was read.")
+    reader = _reader(path)
     book = book or _only_rule_set(path, [row["type"] for _, row in reader.rows])
     lines = list(reader.lines(book))
     if sum(line.count for line in lines) > MOST_UNITS:
@@ -94,34 +82,51 @@ def _from_toml(path: Path, book: RuleSet | None) -> Roster:
     return Roster(book.id, file.roster, [])
 
 
-def _column(heading: str) -> str | None:
-    return _COLUMNS.get(plain(heading.replace("_", " ")).strip(":*. "))
-
-
-def _misspelt(heading: str, missing: list[str]) -> list[str]:
-    """The columns that a heading may be a slip for. "size" is no slip for the optional "side"."""
-    needed = [word for word in missing if word in ("name", "type", "count")]
-    jumbled = [word for word in missing if sorted(word) == sorted(heading)]
-    close = get_close_matches(heading, needed, 1, 0.75) + get_close_matches(
-        heading, missing, 1, 0.85
+def _reader(path: Path) -> "_Reader":
+    """For the first visible sheet with the surest header."""
+    sheets = list(readings(path))
+    found = sorted(
+        (not sheet.visible, doubt, number, index)
+        for number, sheet in enumerate(sheets)
+        for doubt, index in headers(sheet.rows[:HEADER_WITHIN])
     )
-    return jumbled + close
+    if not found:
+        fault = "has no header row. Add one with the columns name, type and count."
+        raise BadFile(str(path), [next((sheet.fault for sheet in sheets if sheet.fault), fault)])
+    *_, number, index = found[0]
+    sheet = sheets[number]
+    if not sheet.visible:
+        fault = f"its only roster is on the hidden sheet '{sheet.name}'. Unhide that."
+        raise BadFile(str(path), [fault])
+    if sheet.fault:
+        raise BadFile(str(path), [sheet.fault])
+    notes = list(sheet.notes)
+    if sheet.name and sum(bool(other.rows) for other in sheets) > 1:
+        notes.append(f"Only the sheet '{sheet.name}' was read.")
+    return _Reader(sheet.rows[index], sheet.rows[index + 1 :], notes)
 
 
-def _below_header(sheet: Sheet) -> tuple[tuple[int, list[str]], Sheet] | None:
-    for index, (_, cells) in enumerate(sheet[:50]):
-        named = {_column(cell) for cell in cells} - {None}
-        if len(named) >= 2 or (named == {"type"} and sum(map(bool, cells)) == 1):
-            return sheet[index], sheet[index + 1 :]
-    return None
+def _by_line(said: dict[str, list[int]]) -> list[str]:
+    """Each thing once, after the lines that it is true of."""
+    told = []
+    for text, numbers in said.items():
+        more = [f"{len(numbers) - 5} more"] * (len(numbers) > 5)
+        told.append(
+            f"line{'s' * (len(numbers) > 1)} {listed([*map(str, numbers[:5]), *more])}: {text}"
+        )
+    return told
 
 
 def _only_rule_set(path: Path, types: list[str]) -> RuleSet:
-    def knows_all(book: RuleSet) -> bool:
-        names = {plain(word) for kind in book.types.values() for word in (kind.id, kind.name)}
-        return all(plain(kind) in names for kind in types if kind)
+    def knowing(spelt: Callable[[str], str]) -> list[RuleSet]:
+        wanted = {spelt(kind) for kind in types if kind and not isinstance(kind, NoValue)}
+        return [
+            book
+            for book in map(rules.get, rules.ids())
+            if wanted <= {spelt(w) for kind in book.types.values() for w in (kind.id, kind.name)}
+        ]
 
-    able = [book for book in map(rules.get, rules.ids()) if knows_all(book)]
+    able = knowing(plain) or knowing(stem)
     if len(able) != 1:
         choices = " or ".join(book.id for book in able) or "RULES"
         raise Refusal(f"{path} does not say which rules it is for. Add --rules {choices}.")
@@ -129,55 +134,77 @@ def _only_rule_set(path: Path, types: list[str]) -> RuleSet:
 
 
 class _Reader:
-    def __init__(self, header: tuple[int, list[str]], sheet: Sheet) -> None:
+    def __init__(self, header: Row, rows: list[Row], notes: list[str]) -> None:
         self.faults: list[str] = []
-        self.notes: list[str] = []
+        self.notes = notes
+        self.remarks: dict[str, list[int]] = defaultdict(list)
         number, headings = header
-        columns = [_column(heading) for heading in headings]
+        columns = columns_of(headings, rows)
         self._check_header(number, headings, columns)
+        named = {column: h for column, h in zip(columns, headings, strict=True) if column}
+        self.guessed = {column for column, heading in named.items() if not is_exact(heading)}
+        if any(cell and not h for _, row in rows for cell, h in zip(row, headings, strict=False)):
+            notes.append("A column without a heading was not used.")
         self.rows: list[tuple[int, dict[str, str]]] = []
-        for number, cells in sheet if not self.faults else ():
-            row = dict.fromkeys(_COLUMNS.values(), "")
-            row |= {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+        for number, cells in rows if not self.faults else ():
+            given = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+            row = dict.fromkeys(COLUMNS, "") | given
             if any(cells[len(headings) :]):
                 self.faults.append(
                     f"line {number}: more cells than headings. Quote any with a comma in it."
                 )
             elif not row["type"] and plain(next(filter(None, cells))).startswith(("total", "#")):
                 self.notes.append(f"Line {number} was passed over: it is not a unit.")
-            elif cells != headings:
+            elif all(isinstance(cell, NoValue) for cell in cells if cell):
+                self.remarks["passed over, with only formulas that have no value."].append(number)
+            elif given != named:
                 self.rows.append((number, row))
 
     def _check_header(self, number: int, headings: list[str], columns: list[str | None]) -> None:
-        missing = [word for word in dict.fromkeys(_COLUMNS.values()) if word not in columns]
+        missing = [word for word in COLUMNS if word not in columns]
         for heading, column in zip(headings, columns, strict=True):
             if column and columns.count(column) > 1:
                 self.faults.append(f"line {number}: more than one column is '{column}'. Keep one.")
                 return
+            if column and not is_exact(heading):
+                self.notes.append(f"The column {heading!r} was read as '{column}'.")
             if not column and heading:
-                if near := _misspelt(heading.casefold(), missing):
+                if near := misspelt(heading.casefold(), missing):
                     self.faults.append(
                         f"line {number}: no column '{heading}'. Did you mean '{near[0]}'?"
                     )
-                self.notes.append(f"The column '{heading}' was not used.")
+                self.notes.append(f"The column {heading!r} was not used.")
         if "type" in missing and not self.faults:
             self.faults.append(f"line {number}: there is no column 'type'. Add it.")
         if "count" in missing:
             self.notes.append("There is no column 'count', so each row is one unit.")
 
     def lines(self, book: RuleSet) -> Iterator[Line]:
+        faults: dict[str, list[int]] = defaultdict(list)
+        spellings: dict[str, str] = {}
         for number, row in self.rows:
+            row["type"] = spellings.setdefault(row["type"].casefold(), row["type"])
             try:
                 if line := self._line(book, number, row):
                     yield line
             except Refusal as refusal:
-                self.faults.append(f"line {number}: {refusal}")
+                faults[str(refusal)].append(number)
             except ValidationError as error:
-                self.faults += [
-                    f"line {number}: {e['loc'][0]}: {complaint(e)}." for e in error.errors()
-                ]
+                for each in error.errors():
+                    faults[f"{each['loc'][0]}: {complaint(each)}."].append(number)
+        self.faults += _by_line(faults)
+        self.notes += [f"L{note[1:]}" for note in _by_line(self.remarks)]
 
     def _line(self, book: RuleSet, number: int, row: dict[str, str]) -> Line | None:
+        if isinstance(row["name"], NoValue):
+            self.remarks["the name's formula has no value, so the type's is used."].append(number)
+            row["name"] = ""
+        for column, cell in row.items():
+            if isinstance(cell, NoValue):
+                raise Refusal(
+                    f"the {column} {cell[:60]!r} has no value. Type one, or have a spreadsheet "
+                    "program work it out and save it."
+                )
         if not row["type"]:
             raise Refusal("it has no type. Give one, or delete the row.")
         kind = book.type_named(row["type"])
@@ -190,12 +217,16 @@ class _Reader:
             return None
         experience, traits = row["experience"].casefold(), []
         if experience == "green":
-            self.notes.append(f"Line {number}: {book.name} treats green troops as regulars.")
+            self.remarks[f"{book.name} treats green troops as regulars."].append(number)
         elif experience not in _ORDINARY:
             traits = [word.strip() for word in re.split(r"[,+ ]+", experience)]
-            for trait in (trait for trait in traits if trait not in book.traits):
-                known = ["regular", "green", *book.traits]
-                raise Refusal(f"there is no experience '{trait}'. {suggest(trait, known)}")
+            if unknown := [trait for trait in traits if trait not in book.traits]:
+                fault = f"there is no experience {unknown[0]!r}"
+                if "experience" not in self.guessed:
+                    known = ["regular", "green", *book.traits]
+                    raise Refusal(f"{fault}. {suggest(unknown[0], known)}")
+                self.remarks[f"{fault}, so it is left out."].append(number)
+                traits = [trait for trait in traits if trait in book.traits]
         side, force = row["side"] or None, row["force"] or None
         name = row["name"] or kind.name
         return Line(

@@ -2,102 +2,108 @@
 
 import csv
 import io
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from campaigns.errors import BadFile
-from campaigns.files.reading import decoded, read_bytes
+from campaigns.exchange.workbooks import NoValue, Worksheet, worksheets
+from campaigns.files.text import decoded, read_bytes
 
-MOST_ROWS, MOST_COLUMNS, MOST_UNPACKED = 5000, 100, 10_000_000
+MOST_ROWS, MOST_COLUMNS = 5000, 100
 # A spreadsheet runs a cell that starts with one of these.
 _RUNS = ("=", "+", "-", "@", "\t", "\r")
 
 # Read back as a row of its own unless a quote is left open.
 _END = "end-of-file"
 
-Sheet = list[tuple[int, list[str]]]
+Row = tuple[int, list[str]]
+
+
+class Sheet(NamedTuple):
+    """Filled rows with their numbers. With a `fault`, there are only enough to find a header."""
+
+    rows: list[Row]
+    notes: list[str]
+    fault: str = ""
+    name: str = ""
+    visible: bool = True
 
 
 def readings(path: Path) -> Iterator[Sheet]:
-    """Each way to read a file as numbered rows: its worksheets, or its text by each separator."""
+    """Each way to read a file: its worksheets, or its text by each separator."""
     raw = read_bytes(path)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadFile(str(path), ["is an old Excel file. Save it as .xlsx or .csv."])
     if raw.startswith(b"PK\x03\x04"):
-        yield from _worksheets(path, raw)
+        yield from map(_from_worksheet, worksheets(path, raw))
         return
-    text = decoded(raw)
+    text, notes = decoded(raw)
     for separator in "\t;,|":
-        reader = csv.reader(
-            io.StringIO(f"{text}\n{_END}"), delimiter=separator, skipinitialspace=True, strict=False
-        )
-        try:
-            *sheet, (_, last) = _numbered(path, ((reader.line_num, row) for row in reader))
-            if last != [_END]:
-                line = sheet[-1][0] + 1 if sheet else 1
-                raise BadFile(str(path), [f"line {line}: a quote is never closed. Close it."])
-            yield sheet
-        except csv.Error as error:
-            raise BadFile(
-                str(path), [f"line {reader.line_num}: {error}. Save it as CSV again."]
-            ) from None
+        yield _from_text(text, separator)._replace(notes=notes)
 
 
-def _numbered(path: Path, rows: Iterable[tuple[int, Sequence[Any]]]) -> Sheet:
-    filled = (
-        (number, [_text(cell) for cell in row]) for number, row in rows if any(map(_text, row))
-    )
-    sheet = list(islice(filled, MOST_ROWS + 1))
-    if len(sheet) > MOST_ROWS:
-        raise BadFile(str(path), [f"has over {MOST_ROWS} rows. Keep only the roster in it."])
-    return sheet
+def _from_text(text: str, separator: str) -> Sheet:
+    lines = io.StringIO(f"{text}\n{_END}")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=False)
+    filled = (cells for row in reader if any(cells := list(map(_text, row))))
+    rows: list[Row] = []
+    try:
+        for cells in islice(filled, MOST_ROWS + 2):
+            rows.append((reader.line_num, cells))
+    except csv.Error as error:
+        return Sheet(rows, [], f"line {reader.line_num}: {error}. Save it as CSV again.")
+    *rows, (_, last) = rows
+    columns = {column for _, cells in rows for column, cell in enumerate(cells) if cell}
+    if fault := _over_limit(len(rows), len(columns)):
+        return Sheet([(number, cells[:MOST_COLUMNS]) for number, cells in rows], [], fault)
+    if last != [_END]:
+        line = rows[-1][0] + 1 if rows else 1
+        return Sheet(rows, [], f"line {line}: a quote is never closed. Close it.")
+    return Sheet(rows, [])
+
+
+def _from_worksheet(sheet: Worksheet) -> Sheet:
+    """Empty rows and columns are closed up, so a cell may lie anywhere."""
+    filled = {
+        number: cells
+        for number, row in sorted(sheet.rows.items())
+        if (cells := {column: text for column, cell in row.items() if (text := _text(cell))})
+    }
+    columns = sorted({column for cells in filled.values() for column in cells})
+    fault = _over_limit(len(filled), len(columns))
+    rows: list[Row] = []
+    above: dict[int, tuple[int, str]] = {}
+    for number, cells in islice(filled.items(), MOST_ROWS):
+        row = []
+        for column in columns[:MOST_COLUMNS]:
+            last, text = above.get(column, (0, ""))
+            if number > last:
+                text = cells.get(column, "")
+                above[column] = (sheet.merged.get((number, column), 0), text)
+            row.append(text)
+        rows.append((number, row))
+    hidden = len(sheet.hidden_rows & filled.keys())
+    notes = [f"Hidden rows were read too: {hidden} of them."] * bool(hidden)
+    return Sheet(rows, notes, fault, sheet.name, sheet.visible)
+
+
+def _over_limit(rows: int, columns: int) -> str:
+    for count, most, what in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):
+        if count > most:
+            return f"has over {most} {what}. Keep only the roster in it."
+    return ""
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, NoValue):
+        return cell
     whole = isinstance(cell, float) and cell.is_integer()
-    text = "" if cell is None else str(int(cell) if whole else cell)
-    text = " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+    text = " ".join(
+        str(int(cell) if whole else cell).replace("\u200b", "").replace("\ufeff", "").split()
+    )
     return text[1:] if text[:1] == "'" and text[1:].startswith(_RUNS) else text
-
-
-def _worksheets(path: Path, raw: bytes) -> list[Sheet]:
-    from openpyxl import load_workbook
-
-    def cells(values: bool) -> list[list[tuple[Any, ...]]]:
-        book = load_workbook(io.BytesIO(raw), read_only=True, data_only=values, keep_links=False)
-        sheets = book.worksheets[:20]
-        return [
-            list(s.iter_rows(max_col=MOST_COLUMNS, max_row=MOST_ROWS * 2, values_only=True))
-            for s in sheets
-        ]
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
-                raise BadFile(
-                    str(path), ["is too large once unpacked. Keep only the roster in it."]
-                )
-        with warnings.catch_warnings(action="ignore"):
-            values, written = cells(True), cells(False)
-    except BadFile:
-        raise
-    except Exception:  # openpyxl has no one error for a broken workbook.
-        raise BadFile(
-            str(path), ["is not a workbook that can be read. Save it as .xlsx or .csv."]
-        ) from None
-    return [
-        _numbered(path, enumerate(map(_worked_out, sheet, formulas), 1))
-        for sheet, formulas in zip(values, written, strict=True)
-    ]
-
-
-def _worked_out(values: Sequence[Any], formulas: Sequence[Any]) -> list[Any]:
-    """A formula that was never worked out must not pass for an empty cell."""
-    return [f if value is None else value for value, f in zip(values, formulas, strict=False)]
 
 
 def as_csv(rows: Iterable[Sequence[str | int]]) -> str:

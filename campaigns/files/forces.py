@@ -8,7 +8,7 @@ from pydantic import Field
 
 from campaigns.engine import RuleSet, Unit
 from campaigns.errors import Refusal, suggest
-from campaigns.files.reading import Name, Number, Section, Word, key_path
+from campaigns.files.reading import Facing, Name, Number, Section, Word, key_path
 
 MOST_UNITS = 200
 
@@ -22,7 +22,7 @@ class UnitEntry(Section):
     traits: list[Word] = []
     group: Name | None = None
     at: tuple[Number, Number] | None = None
-    facing: Annotated[float, Field(ge=0, le=360)] | None = None
+    facing: Facing | None = None
     arrives: Annotated[int, Field(ge=0, le=100)] = 0
     strength: Annotated[int, Field(ge=1)] | None = None
     state: list[Word] = []

@@ -26,7 +26,7 @@ from campaigns.table import KINDS
 from campaigns.table.generator import countries
 
 MOST_ROWS = 100
-_PATTERNS = {"name": r"[^\W_][\w .,'’/()&+-]{0,39}", "letter": r"(?!x)[a-z]{1,3}"}
+_PATTERNS = {"name": r"(?=.*[^\W_])\S.{0,39}", "letter": r"(?!x)[a-z]{1,3}"}
 
 
 def load_house_rules(path: Path) -> BattleRules:
@@ -128,7 +128,7 @@ class _Changes:
         return old
 
     def _new_row(self, rows: dict[str, Any], key: str, like: str, here: str) -> bool:
-        if not re.fullmatch(r"[a-z][a-z0-9-]{0,29}", key):
+        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,29}", key):
             self.faults.append(f"{here}: an id has only a-z, digits and '-'. Rename it.")
         elif like not in rows:
             self.faults.append(f"{here}.like: there is no '{like}'. {suggest(like, rows)}")
@@ -154,7 +154,7 @@ class _Changes:
             return "should be a whole number." if type(value) is float and int in kinds else like
         if isinstance(value, str):
             if key in _PATTERNS:
-                return "" if re.fullmatch(_PATTERNS[key], value) else like
+                return "" if value.isprintable() and re.fullmatch(_PATTERNS[key], value) else like
             words = [*samples, *_words(table)]
             words += sorted(self._names) if set(samples) <= self._names | {""} else []
             return "" if value in words else f"there is no '{value}'. {suggest(value, words)}"

@@ -1,11 +1,8 @@
 """Reading a TOML file against a pydantic model."""
 
-import codecs
 import copy
 import re
-import tomllib
 import unicodedata
-from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import (
@@ -18,8 +15,9 @@ from pydantic import (
 )
 
 from campaigns.errors import ABSENT, BadFile, suggest
+from campaigns.files.text import read_toml as read_toml
+from campaigns.table.compass import parse_heading
 
-MAX_BYTES = 1_000_000
 M = TypeVar("M", bound="Section")
 
 
@@ -34,6 +32,14 @@ def _folded(value: Any) -> Any:
     return value.strip().casefold() if isinstance(value, str) else value
 
 
+def _degrees(value: Any) -> Any:
+    if not isinstance(value, str) or re.search(r"\d", value):
+        return value
+    if (degrees := parse_heading(value)) is None:
+        raise ValueError('should be a compass point such as "ne", or degrees from north')
+    return degrees
+
+
 Text = Annotated[str, Field(max_length=5000), AfterValidator(_printable)]
 Name = Annotated[
     str,
@@ -43,49 +49,13 @@ Name = Annotated[
 ]
 Word = Annotated[Name, BeforeValidator(_folded)]
 Number = Annotated[float, Field(ge=-10_000, le=10_000)]
+Facing = Annotated[float, Field(ge=0, le=360), BeforeValidator(_degrees)]
 
 
 class Section(BaseModel):
     """A table of a file. A key that it does not know is a fault, never ignored."""
 
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise BadFile(str(path), [f"cannot be read ({error.strerror}). Check the path."]) from None
-    if len(raw) > MAX_BYTES:
-        raise BadFile(str(path), [f"is over {MAX_BYTES:,} bytes. Check that it is the right file."])
-    return raw
-
-
-def decoded(raw: bytes) -> str:
-    """Text, however an editor saved it."""
-    encoding = "utf-8-sig"
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif 0 in raw[:2]:
-        encoding = "utf-16-le" if raw[0] else "utf-16-be"
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError:
-        text = raw.decode("cp1252", errors="replace")
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_text(path: Path) -> str:
-    return decoded(read_bytes(path))
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path).replace("\xa0", " "))
-    except (ValueError, RecursionError) as error:
-        why = "it is nested too deeply" if isinstance(error, RecursionError) else error
-        raise BadFile(str(path), [f"is not TOML: {why}. Correct it there."]) from None
 
 
 def validated(model: type[M], data: Any, name: str, faults: list[str] | None = None) -> M:
@@ -113,6 +83,19 @@ def validated(model: type[M], data: Any, name: str, faults: list[str] | None = N
             faults += found
             return file
     raise BadFile(name, found)
+
+
+def faulty(faults: list[str], *keys: str) -> bool:
+    """Whether any of these keys was wrong or misspelt, so that reading went on without it.
+
+    What follows from its absence is no fault of the file's. "[*]" stands for any entry of a list.
+    """
+    patterns = []
+    for key in keys:
+        table, dot, word = re.escape(key).replace(r"\*", r"\d+").rpartition(r"\.")
+        misspelt = rf"[^.]+: unknown key\. Did you mean '{word}'"
+        patterns.append(rf"{table}{dot}(?:{word}(?:\[\d+\])*:|{misspelt})")
+    return bool(keys) and any(map(re.compile("|".join(patterns)).match, faults))
 
 
 def _replace(data: Any, location: tuple[int | str, ...], value: str | None) -> None:
@@ -147,7 +130,8 @@ def _fault(model: type[BaseModel], error: Any) -> str:
 
 def complaint(error: Any) -> str:
     """One of pydantic's messages, to follow a key."""
-    return re.sub(r"^(Value error, |Input |String )", "", str(error["msg"]))
+    said = r"^(Value error, |Input |String |List |Tuple )| after validation"
+    return re.sub(said, "", str(error["msg"]))
 
 
 def _keys(model: type[BaseModel], location: list[int | str]) -> list[str]:

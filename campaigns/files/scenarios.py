@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from campaigns import library, rules
 from campaigns.engine import (
@@ -20,15 +20,19 @@ from campaigns.engine import (
 )
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
-from campaigns.files.reading import Name, Number, Section, Text, Word, read_toml, validated
+from campaigns.files.reading import Name, Number, Section, Text, Word, faulty, read_toml, validated
 from campaigns.files.tables import TableEntry, build_table
-from campaigns.records import decode
 from campaigns.table import EDGES, Table
+from campaigns.table.compass import parse_heading
 from campaigns.table.generator import countries
 from campaigns.table.routes import ground
 
 MISSIONS = ("attack", "meeting", "withdrawal")
 Turns = Annotated[int, Field(ge=1, le=100)]
+
+
+def _edge(word: str) -> str:
+    return next((edge for edge, degrees in EDGES.items() if degrees == parse_heading(word)), word)
 
 
 class ObjectiveEntry(Section):
@@ -42,7 +46,7 @@ class ObjectiveEntry(Section):
 class SideEntry(Section):
     id: Word
     name: Name
-    edge: Word
+    edge: Annotated[Word, AfterValidator(_edge)]
     deploy: tuple[Number, Number] | None = None
     briefing: Text = ""
     exit_turn: Turns | None = None
@@ -79,7 +83,7 @@ def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None =
     ids = [side.id for side in file.sides]
 
     def side_of(word: str | None, key: str) -> int | None:
-        if word is not None and word not in ids:
+        if word is not None and word not in ids and not faulty(faults, "sides[*].id"):
             faults.append(f"{key}: there is no side '{word}'. {suggest(word, ids)}")
         return ids.index(word) if word in ids else None
 
@@ -95,7 +99,8 @@ def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None =
         holder = side_of(entry.held_by, f"{key}.held_by")
         if at is None:
             # A piece with a fault of its own is not on the table, but it is no fault to name it.
-            if entry.name.casefold() not in written:
+            lost = (f"{key}.at", "table.terrain", "table.terrain[*].name", "table.country")
+            if entry.name.casefold() not in written and not faulty(faults, *lost):
                 near = suggest(entry.name, (feature.name for feature in table.features))
                 faults.append(f"{key}: no piece is '{entry.name}'. Give 'at', or name one. {near}")
         elif not table.contains(at):
@@ -106,7 +111,7 @@ def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None =
     turns = file.turns or book.tables["battle"]["turns"]
     if file.mission not in MISSIONS:
         faults.append(f"mission: there is no '{file.mission}'. {suggest(file.mission, MISSIONS)}")
-    for number, side in enumerate(file.sides, 1):
+    for number, side in enumerate(() if faulty(faults, "turns") else file.sides, 1):
         if (side.exit_turn or 0) > turns:
             faults.append(f"sides[{number}].exit_turn: the last turn is {turns}. Lower it.")
         late = [u.name for u in sides[number - 1][1] if u.status == "reserve" and u.arrives > turns]
@@ -166,7 +171,8 @@ def _side(
         faults.append(f"{key}.edge: on hexes the armies sit south and north. Use one of those.")
     zone = entry.deploy or (0.0, float(book.tables["battle"]["zone"]))
     across = table.width if entry.edge in ("west", "east") else table.depth
-    if not 0 <= zone[0] <= zone[1] <= across or zone[1] - zone[0] < table.spacing:
+    cramped = zone[1] - zone[0] < table.spacing and not faulty(faults, "table.size")
+    if cramped or not 0 <= zone[0] <= zone[1] <= across:
         faults.append(f"{key}.deploy: give [near, far] from its own edge, with room between them.")
     check_options(book, entry.options, f"{key}.options", faults)
     units = enlist(book, side, entry.id, entry.units, f"{key}.units", faults)
@@ -176,7 +182,7 @@ def _side(
             faults.append(f"{key}.units: {unit.name} is off the table. Move it onto the table.")
     forward = (EDGES.get(entry.edge, 0) + 180) % 360
     units = [unit.but(facing=forward) if unit.facing is None else unit for unit in units]
-    options = decode(dict(entry.options))
+    options = dict(entry.options)
     army = Army(
         entry.id, entry.name, entry.edge, zone, entry.briefing, entry.exit_turn or 0, options
     )

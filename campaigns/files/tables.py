@@ -8,12 +8,13 @@ from pydantic import Field
 
 from campaigns.engine import RuleSet
 from campaigns.errors import suggest
-from campaigns.files.reading import Name, Number, Section, Word, key_path
+from campaigns.files.reading import Facing, Name, Number, Section, Word, faulty, key_path
 from campaigns.table import Feature, Point, Table
 from campaigns.table.generator import countries
 
-Size = Annotated[float, Field(gt=0, le=1000)]
-Side = Annotated[float, Field(ge=5, le=1000)]
+LONGEST = 1000
+Size = Annotated[float, Field(gt=0, le=LONGEST)]
+Side = Annotated[float, Field(ge=5, le=LONGEST)]
 Points = Annotated[list[tuple[Number, Number]], Field(min_length=1, max_length=200)]
 _SHAPES = ("rect", "oval", "line", "polygon", "hexes")
 # A hex is named by a letter.
@@ -31,7 +32,7 @@ class PieceEntry(Section):
     polygon: Points | None = None
     hexes: Points | None = None
     width: Size | None = None
-    facing: Annotated[float, Field(ge=0, le=360)] | None = None
+    facing: Facing | None = None
 
 
 class TableEntry(Section):
@@ -44,10 +45,14 @@ class TableEntry(Section):
 
 
 def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) -> Table:
-    bare = rules.table(entry.size)
+    size = entry.size
+    bare = rules.table(size)
     if bare.hexes and max(bare.width, bare.depth) > MOST_HEXES:
         faults.append(f"{key}.size: a board has at most {MOST_HEXES} hexes a side. Use fewer.")
-        return rules.table(None)
+    if faulty(faults, f"{key}.size"):
+        # The rest is checked against the largest table, so that nothing is falsely off it.
+        size = (MOST_HEXES, MOST_HEXES) if bare.hexes else (LONGEST, LONGEST)
+        bare = rules.table(size)
     if entry.country:
         if entry.country not in countries():
             faults.append(f"{key}.country: unknown. {suggest(entry.country, countries())}")
@@ -59,13 +64,17 @@ def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) 
             return rules.lay_table(Random(entry.seed), entry.country)
     features: dict[str, Feature] = {}
     for index, piece in enumerate(entry.terrain):
+        here = f"{key}.terrain{key_path(index)}"
+        shapeless = not any(getattr(piece, shape) for shape in _SHAPES)
+        if shapeless and faulty(faults, *(f"{here}.{shape}" for shape in _SHAPES)):
+            continue
         try:
             if piece.name.casefold() in features:
                 raise ValueError(f"two pieces are called {piece.name}. Rename one.")
             features[piece.name.casefold()] = _feature(rules, bare, piece)
         except ValueError as fault:
-            faults.append(f"{key}.terrain{key_path(index)}: {fault}")
-    return rules.table(entry.size, tuple(features.values()))
+            faults.append(f"{here}: {fault}")
+    return rules.table(size, tuple(features.values()))
 
 
 def _feature(rules: RuleSet, bare: Table, piece: PieceEntry) -> Feature:

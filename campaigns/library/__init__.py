@@ -1,5 +1,6 @@
 """The shipped scenarios and campaigns."""
 
+import os
 import tomllib
 from pathlib import Path
 
@@ -26,6 +27,6 @@ def find(kind: str, name: str) -> Path:
     """A shipped file by its id, or anyone's by its path."""
     if path := shipped(kind).get(name.strip().casefold()):
         return path
-    if Path(name).suffix or Path(name).is_file():
+    if Path(name).suffix or len(Path(name).parts) > 1 or os.path.isfile(name):
         return Path(name)
     raise Unreadable(f"There is no {kind[:-1]} '{name}'. {suggest(name, shipped(kind))}")

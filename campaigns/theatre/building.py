@@ -15,7 +15,7 @@ from campaigns.engine import BattleRules, RuleSet, Unit
 from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_options, enlist
-from campaigns.files.reading import validated
+from campaigns.files.reading import faulty, validated
 from campaigns.files.tables import build_table
 from campaigns.records import decode
 from campaigns.table.generator import countries
@@ -35,6 +35,11 @@ from campaigns.theatre.schema import CampaignFile, EventEntry, GoingEntry, Troop
 
 MOST_UNITS = 2000
 _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neighbour_arrives")
+_DEFINED_BY = {
+    "side": ("sides[*].id",),
+    "place": ("places[*].name",),
+    "kind of road": ("road_kinds",),
+}
 
 
 def build_campaign(data: dict[str, Any], path: Path, book: BattleRules | None = None) -> Campaign:
@@ -47,12 +52,12 @@ def build_campaign(data: dict[str, Any], path: Path, book: BattleRules | None = 
             fault = f"sides[{number}]: that is over the limit of {MOST_UNITS} units. Raise fewer."
             raise BadFile(str(path), [*unknown, fault])
     try:
-        reader = _Reader(file, rules.changed(file.rules, book))
+        reader = _Reader(file, rules.changed(file.rules, book), unknown)
     except Refusal as refusal:
         raise BadFile(str(path), [*unknown, f"rules: {refusal}"]) from None
     campaign = reader.campaign(path.stem)
-    if faults := unknown + reader.faults:
-        raise BadFile(str(path), faults)
+    if reader.faults:
+        raise BadFile(str(path), reader.faults)
     return campaign
 
 
@@ -61,9 +66,9 @@ def place_id(name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, file: CampaignFile, book: RuleSet) -> None:
+    def __init__(self, file: CampaignFile, book: RuleSet, faults: list[str]) -> None:
         self.file, self.book, self.tables = file, book, default_tables()
-        self.faults: list[str] = []
+        self.faults = faults
         self.ids = [side.id for side in file.sides]
         self.places: dict[str, Place] = {}
         self.units: dict[str, Unit] = {}
@@ -87,7 +92,7 @@ class _Reader:
         return campaign
 
     def _known(self, word: str, known: Collection[str], key: str, what: str) -> bool:
-        if word not in known:
+        if word not in known and not faulty(self.faults, *_DEFINED_BY.get(what, ())):
             self.faults.append(f"{key}: there is no {what} '{word}'. {suggest(word, known)}")
         return word in known
 
@@ -184,7 +189,7 @@ class _Reader:
             *(entry.id, entry.name, entry.briefing, tuple(dict.fromkeys(filter(None, goals)))),
             formations=tuple(formations),
             pool=self._enlist(side, entry.replacements, f"{key}.replacements"),
-            options=decode(dict(entry.options)),
+            options=dict(entry.options),
             road_kinds=self._goings(entry.road_kinds, f"{key}.road_kinds"),
         )
 
@@ -229,9 +234,10 @@ class _Reader:
 
     def _check_map(self, campaign: Campaign) -> None:
         graph = nx.compose(*(march_graph(campaign, side, heavy=False) for side in (0, 1)))
+        misnamed = faulty(self.faults, "places[*].name", "roads[*].through")
         mainland = max(nx.connected_components(graph), key=len)
         for number, entry in enumerate(self.file.places, 1):
-            if place_id(entry.name) not in mainland:
+            if place_id(entry.name) not in mainland and not misnamed:
                 self.faults.append(
                     f"places[{number}]: {entry.name} cannot be reached. Add a road to it."
                 )
@@ -241,15 +247,18 @@ class _Reader:
                 self.faults.append(
                     f"sides[2].forces[{number}].at: the enemy starts there too. Move one of them."
                 )
+        unsure = faulty(self.faults, "places[*].supplies", "sides[*].id", "layers.supply")
         unheld = dict.fromkeys(self.places)
         for side, faction in enumerate(campaign.sides):
-            if not supplied(campaign, unheld, side):
+            if not (supplied(campaign, unheld, side) or unsure):
                 self.faults.append(
                     f'places: none supplies the {faction.name} side. Give one supplies = "'
                     f'{faction.id}", or set layers.supply = false.'
                 )
 
     def _check_ending(self, campaign: Campaign) -> None:
+        if faulty(self.faults, "turns", "sides[*].goals", "places[*].name", "roads[*].through"):
+            return
         if not campaign.turns and not any(side.goals for side in self.file.sides):
             self.faults.append(
                 "turns: the war has no way to end. Set 'turns', or a side's 'goals'."

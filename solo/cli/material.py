@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from campaigns.errors import Refusal, suggest
-from solo.cli.output import house_rules_flag, json_flag, print_json
+from solo.cli.output import house_rules_flag, json_flag, print_file, print_json
 
 if TYPE_CHECKING:
     from campaigns.engine import BattleRules
@@ -53,7 +53,8 @@ def check(file: Path, house: "BattleRules | None") -> None:
 
     if file.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".m44", ".graphml"):
         raise Refusal(f"{file} is not one of Solo's own files. 'solo import' reads and checks it.")
-    data = read_toml(file)
+    notes: list[str] = []
+    data = read_toml(file, notes)
     if "places" in data or "roads" in data:
         what = f"campaign: {build_campaign(data, file, house).name}"
     elif is_doctrine(data):
@@ -72,6 +73,8 @@ def check(file: Path, house: "BattleRules | None") -> None:
     else:
         house = load_house_rules(file)
         what = f"house-rule file for {house.name}"
+    for note in notes:
+        click.echo(f"Note: {note}")
     click.echo(f"{file} is a sound {what}.")
     for remark in house.presenter.remarks() if house else ():
         click.echo(f"Note: {remark}")
@@ -169,7 +172,9 @@ def export(what: str, source: str | None, out: Path | None) -> None:
     if out:
         # Excel reads a CSV as UTF-8 only if it has a byte-order mark.
         write_new(out, text, "utf-8" if what == "map" else "utf-8-sig")
-    click.echo(f"Wrote {out}." if out else text.rstrip("\n"))
+        click.echo(f"Wrote {out}.")
+    else:
+        print_file(text.rstrip("\n") + "\n")
 
 
 COMMANDS = (copy, check, import_, export)

@@ -1,5 +1,6 @@
 """The command that records the player's own table, terrain and figures."""
 
+import os
 import shutil
 from collections import Counter
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import click
 
 from campaigns.errors import Refusal
+from solo.cli.output import print_file
 
 
 @click.command("my-table", short_help="Record your table, terrain and figures.")
@@ -25,12 +27,12 @@ def my_table(file: Path | None, example: bool, forget: bool) -> None:
         raise Refusal("FILE, --example and --forget do not go together. Give one at a time.")
     kept = saves.collection_path()
     if example:
-        click.echo(EXAMPLE.read_text("utf-8"), nl=False)
+        print_file(EXAMPLE.read_text("utf-8"))
         return
     try:
         if forget and kept.exists():
             click.echo(f"The old record is kept as {kept.replace(kept.with_suffix('.old'))}.")
-        elif file and file.resolve() != kept.resolve():
+        elif file and os.path.realpath(file) != os.path.realpath(kept):
             load_collection(file)
             kept.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, kept)

@@ -1,6 +1,7 @@
 """What the commands share: JSON, progress and choosing one of several flags."""
 
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -35,6 +36,11 @@ house_rules_flag = click.option(
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value))
+
+
+def print_file(text: str) -> None:
+    """A file's content. Redirected, it is UTF-8, whatever the system's own encoding is."""
+    click.echo(text if sys.stdout and sys.stdout.isatty() else text.encode(), nl=False)
 
 
 def one_of(**flags: str | None) -> tuple[str, str]:

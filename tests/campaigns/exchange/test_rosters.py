@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
+from campaigns import rules
+from campaigns.exchange.rosters import read_roster
 from campaigns.theatre.chart import roster_of
 from solo.game.session import Session
 from tests.evening import ask, refusal, run
@@ -93,6 +95,66 @@ def test_a_wrong_or_ambiguous_file_is_refused_with_its_line(tmp_path, content, m
 def test_an_uncalculated_formula_is_not_read_as_an_empty_count(tmp_path):
     path = workbook(tmp_path, [["name", "type", "count"], ["a", "smg", "=1+1"]])
     assert "the count '=1+1'" in refusal("import", path, "--rules", "metsasota")
+
+
+@pytest.mark.parametrize(
+    "header, more",
+    [
+        ("Unit,Type,Amount", ""),
+        ("Name,Unit,Qty", ""),
+        ("Names,Types,Units", ""),
+        ("Designation,Troop type,No. of units", ""),
+        ("name,type,count,Unit,No.", ",JR 8,5"),
+    ],
+)
+def test_the_usual_headings_are_known(tmp_path, header, more):
+    text = f"Units\n{header}\nJääkärit,smg,2{more}\nMaxim,hmg,1{more}\n"
+    assert ask("import", saved(tmp_path, text), "--rules", "metsasota")["units"] == UNITS
+
+
+def test_plurals_and_us_spellings_are_types_and_settle_the_rules(tmp_path):
+    text = "Unit,Type,Points\nA,Tanks,4\nB,Armored Car,2\nC,Batteries,3\nD,Anti-tank guns,1\n"
+    result = ask("import", saved(tmp_path, text))
+    assert [(unit["name"], unit["type"]) for unit in result["units"]] == list(
+        zip("ABCD", ("tank", "armoured-car", "battery", "at-gun"), strict=True)
+    )
+    assert "The column 'Unit' was read as 'name'." in result["notes"]
+    assert ask("import", saved(tmp_path, "type\nRifles\n"))["units"][0]["type"] == "rifles"
+
+
+@pytest.mark.parametrize(
+    "other, sides", [("soviet", ["finnish", "soviet"]), ("finnish", [None] * 2)]
+)
+def test_a_doubtful_column_is_used_as_far_as_it_fits(tmp_path, other, sides):
+    text = f"Type,Nation,Quality,Squad\nsmg,finnish,Veteran,A\nhmg,{other},Keen,B\n"
+    roster = read_roster(saved(tmp_path, text), rules.get("metsasota"))
+    assert [line.side for line in roster.lines] == sides
+    assert [(line.traits, line.force) for line in roster.lines] == [(["veteran"], "A"), ([], "B")]
+    assert "Line 3: there is no experience 'keen', so it is left out." in roster.notes
+
+
+def test_an_unknown_type_is_reported_once(tmp_path):
+    path = saved(tmp_path, "name,type\n" + "a,Hussars\nb,hussars\n" * 20)
+    message = refusal("import", path, "--rules", "cards")
+    assert message.count("ussars") == 1
+    assert "lines 2, 3, 4, 5, 6 and 35 more" in message
+
+
+@pytest.mark.parametrize(
+    "name, page",
+    [
+        ("Рота", 1251),
+        ("Łódź", 1250),
+        ("Λόχος πεζικού", 1253),
+        ("Möhkö", 1252),
+        ("Tromsø à São ½", 1252),
+    ],
+)
+def test_a_windows_code_page_is_read_and_noted(tmp_path, name, page):
+    path = saved(tmp_path, f"name,type\n{name},rifle\n".encode(f"cp{page}"))
+    result = ask("import", path, "--rules", "metsasota")
+    assert result["units"][0]["name"] == name
+    assert f"read as Windows-{page}" in result["notes"][0]
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused(tmp_path):
