@@ -58,6 +58,10 @@ class Order(Step, tag="engine.Order"):
         """The enemy unit or the spot that it attacks."""
         return None
 
+    def price(self, view: Any) -> str:
+        """What it costs, in words, where the rules charge for orders."""
+        return ""
+
     def odds(self, view: Any) -> Odds:
         return {}
 

@@ -1,11 +1,13 @@
 """Taking back an order or a shot that the player disputes, and going on from before it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
-from campaigns.engine import Event, Overrule, Step
+from campaigns.engine import Event, Overrule, Step, View
 from campaigns.engine.correction_parsing import parse_correction
 from campaigns.engine.names import find_unit
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, Refusal
 from campaigns.store import Entry, Journal
 from solo.game.answers import advance
 from solo.game.run import Run
@@ -42,22 +44,79 @@ def last_shot(game: Game, journal: Journal) -> tuple[str, ...]:
     return next(((*event.units[:1], event.target) for event in shots), ())
 
 
+class Veto(NamedTuple):
+    """What "can't" stands for, for one unit's part in the order that an event tells of."""
+
+    unit: str
+    step: Step
+    event: Event
+    entry: Entry | None
+
+
+def _vetoes(game: Game, seen: Iterator[tuple[Entry, Event]]) -> Iterator[Veto]:
+    """Those of the enemy's orders, latest first. A unit that shows itself was moving or firing."""
+    about = game.position.chance.about if game.position.chance else ()
+    next_shot = Overrule("sight", about, False)
+    if about and not game.paused and game.position.world.units[about[0]].side != game.side:
+        yield Veto(about[0], next_shot, Event("shot", "", wait=True), None)
+    for entry, event in seen:
+        if event.side == game.side:
+            continue
+        unseen = [e for e in entry.events if event.kind == "reveal" and not e.known_to(game.side)]
+        for source in (event, *unseen):
+            pairs = zip(source.units, source.vetoes, strict=False)
+            yield from (Veto(u, step, event, entry) for u, step in pairs if u in event.units)
+        if game.paused and event.kind == "reveal" and about and event.units == about[:1]:
+            yield Veto(about[0], next_shot, event, entry)
+
+
+def refusable(game: Game, journal: Journal) -> list[Veto]:
+    """What the player has just been shown and may refuse: for each unit, its last order."""
+    view, last = game.table_view, dict[str, Veto]()
+    for veto in _vetoes(game, _just_shown(journal, game.side)) if view else ():
+        if view and veto.unit in view.units and veto.event.wait:
+            last.setdefault(veto.unit, veto)
+    return list(last.values())
+
+
+def _last_order(game: Game, journal: Journal) -> Iterator[tuple[Entry, Event]]:
+    """Events back to the latest answer that needed the player's hands, with all of that one's."""
+    found = None
+    for entry, event in _seen(journal, game.side, ("order",)):
+        if found and entry is not found:
+            return
+        if event.wait and event.side != game.side:
+            found = entry
+        if event.wait or not game.paused:
+            yield entry, event
+
+
+def _named(view: View, name: str, vetoes: list[Veto]) -> str:
+    """An enemy, or the player's own unit where an order is known by its target."""
+    with suppress(Refusal):
+        if (unit := find_unit(view, name).id) in (veto.unit for veto in vetoes):
+            return unit
+    return find_unit(view, name, 1 - view.side).id
+
+
 def refuse(game: Game, journal: Journal, name: str = "") -> Dispute:
     """What "can't" means: for the enemy's last order, or for its last order to one unit."""
     view, chance = game.table_view, game.position.chance
-    unit = find_unit(view, name, 1 - game.side).id if name and view else None
-    if chance and chance.about and not game.paused and unit in (None, chance.about[0]):
+    if chance and chance.about and not game.paused and not name:
         return None, (Overrule("sight", chance.about, False),)
-    for entry, event in _seen(journal, game.side, ("order",)):
-        if event.vetoes and event.side != game.side and unit in (None, *event.units):
-            vetoes = zip(event.units, event.vetoes, strict=False)
-            return entry, tuple(veto for who, veto in vetoes if unit in (None, who))
-        if event.wait and event.side != game.side and unit is None:
-            break
-    raise Illegal(
-        "There is no enemy order here to take back. To move a unit to where it really stands, "
-        "type 'place xr1 at 42,30'."
-    )
+    if view and name:
+        vetoes = list(_vetoes(game, _seen(journal, game.side, ("order",))))
+        unit = _named(view, name, vetoes)
+        vetoes = [veto for veto in vetoes if veto.unit == unit]
+    else:
+        vetoes = list(_vetoes(game, _last_order(game, journal)))
+        vetoes.sort(key=lambda veto: veto.event.kind == "reveal")
+    if not vetoes:
+        raise Illegal(
+            "There is no enemy order here to take back. To move a unit to where it really stands, "
+            "type 'place xr1 at 42,30'."
+        )
+    return vetoes[0].entry, tuple(veto.step for veto in vetoes if veto.event is vetoes[0].event)
 
 
 def can_refuse(game: Game, journal: Journal) -> bool:
@@ -96,14 +155,16 @@ def overrule(game: Game, journal: Journal, line: str) -> Dispute | None:
 
 def going_back(game: Game, journal: Journal, entry: Entry | None, patient: bool) -> Run:
     """A run from before an entry. The player's corrections and real dice since then are kept."""
-    if entry is None or entry.parent is None:
-        return Run(journal.head, game, patient)
-    undone = []
+    base, then, undone = journal.head, game, []
     for later in journal.back():
-        undone.append(later)
-        if later.id == entry.id:
+        # A correction starts a step again, so go back past the dice already thrown for it.
+        if later.parent is None or not ((entry and later.id >= entry.id) or then.position.faces):
             break
-    run = Run(entry.parent, then := journal.state(entry.parent), patient)
+        undone.append(later)
+        base = later.parent
+        if not entry or later.id <= entry.id:
+            then = journal.state(base)
+    run = Run(base, then, patient)
     for later in reversed(undone):
         if later.by == "player" and later.kind == "dice" and then.position.chance:
             run.thrown[then.position.chance.key] = later.answer

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaigns.engine import View, listed, presenter
+from campaigns.engine import Unit, View, listed, presenter
 from campaigns.engine.deployment import setting_out
 from campaigns.table import KINDS, Table
 
@@ -45,19 +45,35 @@ def setup_sheet(view: View) -> str:
 def put_back(now: View, then: View) -> list[str]:
     """What to change on the table to go back from one view of a battle to an earlier one."""
     lines = []
-    for unit_id in then.units | now.units:
-        old, new = then.units.get(unit_id), now.units.get(unit_id)
-        was, stands = (unit.at if unit else None for unit in (old, new))
-        if new and stands and not was:
-            lines.append(f"Take {new} off the table.")
-        if not old or not was:
-            continue
-        markers = presenter(then).markers(old)
-        if was != stands or (new and then.rules.facings(new) != then.rules.facings(old)):
-            place = (
-                f"{then.table.where(was)}; {then.table.from_edges(was)}{presenter(then).pose(old)}"
-            )
-            lines.append(f"Put {old} back: {place}.")
-        if markers != (presenter(now).markers(new) if new and stands else ()):
-            lines.append(f"Markers on {old}: {listed(markers) or 'none'}.")
+    for key in then.units | now.units:
+        lines += _unit_back(then, now.units.get(key), then.units.get(key))
+    # Where fire came from is marked on the map alone.
+    lying, lay = ([p for p in presenter(v).litter(v) if p.kind != "flash"] for v in (now, then))
+    lines += [f"Take away {p.name}: {now.table.placing(p)}." for p in lying if p not in lay]
+    lines += [f"Put back {p.name}: {then.table.placing(p)}." for p in lay if p not in lying]
+    for objective, holds, held in zip(
+        then.scenario.objectives, now.holders, then.holders, strict=False
+    ):
+        if holds != held:
+            holder = "nobody" if held is None else f"the {then.name(held)} side"
+            lines.append(f"{objective.name} is held by {holder} again.")
     return lines
+
+
+def _unit_back(then: View, new: Unit | None, old: Unit | None) -> Iterator[str]:
+    rules, shown, table = then.rules, presenter(then), then.table
+    if not (old and old.at):
+        aboard = old and old.status == "aboard"
+        if new and new.at:
+            yield f"Take {new} off the table{', and put it back aboard' if aboard else ''}."
+        elif new and aboard and new.status != "aboard":
+            yield f"Put {old} back aboard."
+        return
+    standing = new if new and new.at else None
+    if not standing or (standing.at, rules.facings(standing)) != (old.at, rules.facings(old)):
+        yield f"Put {old} back: {table.where(old.at)}; {table.from_edges(old.at)}{shown.pose(old)}."
+    full = rules.types[old.type].strength
+    if full > 1 and old.strength != (standing.strength if standing else 0):
+        yield f"{old} is at strength {old.strength} of {full} again."
+    if (markers := shown.markers(old)) != (shown.markers(standing) if standing else ()):
+        yield f"Markers on {old}: {listed(markers) or 'none'}."

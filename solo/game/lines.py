@@ -4,10 +4,12 @@ import re
 
 from campaigns.engine import Chance, Deal, Decision, Event, Measure, Step, counted
 from campaigns.engine.correction_parsing import CORRECTIONS, parse_correction
-from campaigns.engine.names import pick
+from campaigns.engine.names import find_units, pick
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
 from solo.game.answers import CarriedOut, Correct, Fight, UseDice, decision_for_player
+from solo.game.casualties import as_they_were
+from solo.game.closing_up import close_up
 from solo.game.disputes import last_shot
 from solo.game.queries import hinted
 from solo.game.run import Run, program_dice
@@ -106,7 +108,9 @@ def _give_one(run: Run, journal: Journal, part: str) -> None:
     elif part == "follow":
         run.apply(hinted(game).order, "player")
     elif correction := _correction(game, journal, part):
-        run.apply(Correct(correction), "player")
+        repairs = as_they_were(run, journal, correction)
+        for step in (correction, *repairs):
+            run.apply(Correct(step), "player")
     elif game.paused:
         _carry_on(run, journal, part)
     elif isinstance(prompt := game.position.prompt, Chance):
@@ -129,6 +133,9 @@ def _carry_on(run: Run, journal: Journal, part: str) -> None:
 
 def _give_order(run: Run, prompt: Decision, part: str) -> None:
     decision, view = decision_for_player(run.game, prompt), run.game.view
+    verb, _, who = part.partition(" ")
+    if verb == "close" and run.game.battle:
+        part = close_up(view, decision, find_units(view, re.sub(r"^up\b", "", who), view.side))
     order = decision.parse(view, part) if part else decision.default(view)
     if order is None:
         raise Unreadable(f"There is no obvious choice here. {decision.remedy(view)}")
@@ -143,7 +150,12 @@ def _give_faces(run: Run, chance: Chance, part: str) -> None:
     if part in ("", "roll", "deal"):
         run.apply(program_dice(run.game, chance), "player")
         return
+    part, rolls = re.subn(r"[ ,;]+(roll|deal)$", "", part)
     faces = list(chance.parse(part))
+    if rolls and len(faces) < chance.count:
+        run.apply(tuple(faces), "player")
+        _give_faces(run, chance.rest(tuple(faces)), "roll")
+        return
     whole = not isinstance(chance, Deal | Measure)
     if (
         not faces

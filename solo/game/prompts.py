@@ -19,7 +19,8 @@ class Option(NamedTuple):
 class Prompt(NamedTuple):
     """`kind` is "pause", "dice", "cards", "measure", "fight", "form", "map" or "battle".
 
-    `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`.
+    `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`,
+    and `slots` says whom each is for.
     """
 
     kind: str
@@ -29,6 +30,7 @@ class Prompt(NamedTuple):
     verbs: dict[str, str] | None = None
     faces: tuple[str, ...] = ()
     wanted: int = 0
+    slots: tuple[str, ...] = ()
 
 
 _PAUSE = Prompt(
@@ -87,5 +89,6 @@ def _chance(chance: Chance, side: int) -> Prompt:
         kind, ask, let = "dice", f"Type {counted(chance.count, 'die', 'dice')}{more}.", "throw"
     singles = [Option(face, face) for face in faces] if chance.count == 1 else []
     options = (Option("roll", f"Let the program {let}"), *singles)
-    verbs = {"roll": f"roll: let the program {let} this time"}
-    return Prompt(kind, f"{text} {ask}".strip(), options, "roll", verbs, faces, chance.count)
+    verbs = {"roll": f"roll: let the program {let} this time, or after some faces the rest"}
+    slots = tuple(worded(taker, side) for taker in getattr(chance, "takers", ()))
+    return Prompt(kind, f"{text} {ask}".strip(), options, "roll", verbs, faces, chance.count, slots)

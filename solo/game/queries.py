@@ -20,6 +20,7 @@ from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
 from campaigns.theatre.chart import roster_of, summary_of
 from solo.game.briefing import aims, forces_briefing
+from solo.game.closing_up import CLOSE_UP
 from solo.game.disputes import can_refuse
 from solo.game.layout import setup_sheet
 from solo.game.prompts import prompt_for
@@ -112,6 +113,8 @@ def _table(game: Game) -> View:
 def _help(game: Game, topic: str) -> Iterator[str]:
     prompt = prompt_for(game)
     sections = {"Now:": (prompt and prompt.verbs) or {}, "At any time:": anytime(game)}
+    if game.battle and "move" in sections["Now:"] and not game.view.table.hexes:
+        sections["Now:"] = sections["Now:"] | CLOSE_UP
     if game.battle and not game.on_form:
         sections["When the real table disagrees:"] = CORRECTIONS | _ANYWAY
     every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]

@@ -8,7 +8,7 @@ from ai.choice import Choice, Scored
 from ai.mind import Mind
 from ai.personalities import draw_personality
 from ai.players import COMMANDERS, choose
-from campaigns.engine import Chance, Decision, Deployment, Engagement, Event, Faces, Order
+from campaigns.engine import Chance, Deal, Decision, Deployment, Engagement, Event, Faces, Order
 from campaigns.engine.dice import seeded
 from campaigns.records import Record
 from campaigns.store import Entry
@@ -56,6 +56,15 @@ def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
 
 def program_dice(game: Game, chance: Chance) -> Faces:
     return seeded(chance, game.settings.seed, game.number if game.battle else 0)
+
+
+def _fire_goes_on(game: Game, seen: list[Event]) -> bool:
+    """Whether only shots wait, and the player has the next die to throw, which is pause enough."""
+    chance = game.position.chance
+    firing = all(e.kind in ("shot", "reveal") for e in seen if e.wait and e.side != game.side)
+    same_turn = all(event.kind != "turn" for event in seen)
+    throws = chance is not None and not isinstance(chance, Deal) and game.throws(chance)
+    return firing and same_turn and throws
 
 
 class Run:
@@ -107,7 +116,8 @@ class Run:
         entry.begins_line = asked and not self._begun
         self._begun |= entry.begins_line
         self._record(entry, game)
-        ended = game.battle and game.battle.world.over and not before.position.world.over
+        over = game.battle and game.battle.world.over and not self.game.paused
+        ended = over and (before.paused or not before.position.world.over)
         if ended and game.mind and (self.patient or not self.unattended):
             who = game.mind.personality.name
             self.note(f"The enemy commander was {who}. 'debrief' goes over the battle.")
@@ -118,9 +128,9 @@ class Run:
         if self.unattended and (game.battle or entry.kind != "result"):
             seen = [event for event in seen if event.kind == "result" or not game.battle]
         elif self.patient and game.battle and any(e.wait and e.side != game.side for e in seen):
-            chance = game.battle.chance
-            # A throw for the player to make is pause enough.
-            game = game.but(paused=not (chance and game.throws(chance)))
+            game = game.but(paused=game.paused or not _fire_goes_on(game, seen))
+        elif entry.kind == "correction" and game.position.world.over:
+            game = game.but(paused=False)
         self.game = entry.state = game
         self.entries.append(entry)
         self.told += seen

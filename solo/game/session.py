@@ -5,7 +5,7 @@ from itertools import groupby
 from pathlib import Path
 
 from campaigns import theatre
-from campaigns.engine import Event, Scenario, worded
+from campaigns.engine import Event, Scenario, View, worded
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
@@ -67,7 +67,29 @@ class Session:
             events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
             if entry.by == "player" or (entry.kind == "result" and self.game.war):
                 break
-        return _folded(events)[-40:]
+        if self.game.result and not any(event.kind == "result" for event in events):
+            events[:0] = self._verdict()
+        return _folded(self._with_order(events))[-40:]
+
+    def _waiting(self) -> list[Event]:
+        """What the last order or throw told, whatever has been corrected or carried out since."""
+        events: list[Event] = []
+        for entry in self.journal.back():
+            events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
+            passed = entry.kind == "done" and not self.game.paused
+            if not passed and entry.kind not in ("correction", "setting"):
+                break
+        return events
+
+    def _verdict(self) -> list[Event]:
+        return [event for event in self._waiting() if event.kind == "result"]
+
+    def _with_order(self, told: list[Event]) -> list[Event]:
+        """While an order waits it stays on show, and a result that it brings is kept for after."""
+        if not self.game.paused:
+            return told
+        order = [e for e in self._waiting() if e.wait and e.side != self.game.side]
+        return [e for e in told if e.kind != "result"] + [e for e in order if e not in told]
 
     def answer(self, text: str, step: int | None = None, patient: bool = True) -> list[Event]:
         """Carry out a typed line, and return what the player is to read.
@@ -105,6 +127,7 @@ class Session:
         run = self._disputed(line, patient)
         if run is None:
             run = Run(self.journal.head, self.game, patient)
+            run.told += self._verdict() if self.game.paused else []
             try:
                 lines.give(run, self.journal, line)
             except Illegal as illegal:
@@ -112,7 +135,7 @@ class Session:
                 raise
         run.onward()
         self._commit(run)
-        return run.told
+        return self._with_order(run.told)
 
     def _insisted(self, line: str) -> str:
         """The refused line again, with "anyway" on each order, if this line insists on it."""
@@ -137,6 +160,9 @@ class Session:
         run.told += self._put_back(run.game, unless_pending=True)
         for correction in corrections:
             run.apply(Correct(correction), "player")
+        if not any(event.kind == "correction" for event in run.told):
+            # A ruling about a hidden unit is told only to its own side.
+            run.note("That order is taken back.")
         return run
 
     def _commit(self, run: Run) -> None:
@@ -158,20 +184,29 @@ class Session:
         # An order that was refused with "can't" was taken back; the enemy gives it again.
         if not run.awaits_orders:
             run.onward()
-        told = [Event("note", "Undone."), *self._put_back(run.game), *run.told]
+        run.told[:0] = [Event("note", "Undone."), *self._put_back(run.game)]
         self._commit(run)
         self.refused = None
-        return told
+        return self._with_order(run.told)
 
     def _put_back(self, earlier: Game, unless_pending: bool = False) -> list[Event]:
         now, then = self.game.table_view, earlier.table_view
         if then is None or earlier.on_form:
             return []
+        told, lead = [], "If you have changed the table:" if unless_pending else "On the table:"
         if now is None or self.game.number != earlier.number:
-            return [Event("note", f"You are back in {then.scenario.name}. 'setup' lays it out.")]
-        changes = put_back(now, then)
-        lead = "If you have changed the table:" if unless_pending else "On the table:"
-        return [Event("put back", "\n  ".join([lead, *changes]))] if changes else []
+            told = [Event("note", f"You are back in {then.scenario.name}. 'setup' lays it out.")]
+            now, lead = (
+                None if now else self._last_table(),
+                "If the table is as the battle left it:",
+            )
+        changes = put_back(now, then) if now and now.scenario.name == then.scenario.name else []
+        return told + [Event("put back", "\n  ".join([lead, *changes]))] * bool(changes)
+
+    def _last_table(self) -> View | None:
+        end = next((entry for entry in self.journal.back() if entry.kind == "result"), None)
+        game: Game | None = self.journal.state(end.parent) if end and end.parent else None
+        return game.table_view if game else None
 
     def auto(
         self, battles: int | None = None, progress: Callable[[Game], None] = lambda game: None

@@ -74,7 +74,7 @@ def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bo
         or (prompt.kind == "map" and "turn" in kinds)
     ):
         screen.draw(game)
-    if prompt.kind == "battle" and fresh:
+    if prompt.kind == "battle" and (fresh or "put back" in kinds):
         screen.status(game)
     screen.ask(prompt)
     return prompt

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import partial
+from contextlib import suppress
 from typing import Any
 
-from campaigns.engine import Decision, Mover, Stride, TapeRules, View, rules_of
+from campaigns.engine import Decision, Mover, Stride, TapeRules, Unit, View, rules_of
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal, Refusal
 from campaigns.table import Point
 from solo.drawing import drawn_at
+from solo.game.closing_up import close_up
 from solo.web.open_games import OpenGame
 from solo.web.snapping import at_limit, into_cover, spot_under
 
@@ -54,6 +55,46 @@ def spots(opened: OpenGame, units: Sequence[str]) -> list[Point]:
     return list(dict.fromkeys(drawn_at(m.board.table, at) for m in movers for at in m.spots()))
 
 
+def _table(opened: OpenGame, units: Sequence[str]) -> View:
+    view = opened.session.game.table_view
+    if view is None or any(unit not in view.units for unit in units):
+        raise Illegal("That unit is not on this table. Reload the page.")
+    return view
+
+
+def _priced(view: View, decision: Decision | None, line: str) -> dict[str, Any]:
+    """A line, its `cost` in words, and whether it is `legal` as a whole."""
+    priced = {"line": line, "cost": "", "legal": decision is None}
+    with suppress(Refusal):
+        if decision:
+            order = decision.parse(view, line)
+            priced |= {"cost": order.price(view), "legal": decision.allows(view, order)}
+    return priced
+
+
+def closing(opened: OpenGame, units: Sequence[str]) -> dict[str, Any]:
+    view, decision = _table(opened, units), _decision(opened)
+    if decision is None:
+        raise Illegal("Units close up when they may move. Answer this prompt first.")
+    return _priced(view, decision, close_up(view, decision, [view.units[u] for u in units]))
+
+
+def _boarding(view: View, decision: Decision, men: list[Unit], carrier: Unit) -> dict[str, Any]:
+    """The plan for a drag that ends on a vehicle that takes passengers; otherwise nothing."""
+    lines = [f"load {man.label} into {carrier.label}" for man in men]
+    able = [line for line in lines if _priced(view, decision, line)["legal"]]
+    if not able and not (rules_of(view).carried(view, carrier) and lines):
+        return {}
+    riders = [man for man, line in zip(men, lines, strict=True) if line in able] or men[:1]
+    table, line = view.table, f"load {' '.join(m.label for m in riders)} into {carrier.label}"
+    return _priced(view, decision, line) | {
+        "verb": "board",
+        "paths": [[drawn_at(table, u.spot) for u in (man, carrier)] for man in riders],
+        "distance": table.length(view.distance(riders[0], carrier)),
+        "where": carrier.name,
+    }
+
+
 def plan(
     opened: OpenGame,
     units: Sequence[str],
@@ -61,11 +102,15 @@ def plan(
     finger: float,
     facing: int | None = None,
     correct: bool = False,
+    onto: str | None = None,
 ) -> dict[str, Any]:
-    """The `line` to send, and what to draw. One that is not `legal` has a shorter `instead`."""
-    view = opened.session.game.table_view
-    if view is None or any(unit not in view.units for unit in units):
-        raise Illegal("That unit is not on this table. Reload the page.")
+    """The `line` to send, and what to draw. One that goes too far has a shorter `instead`."""
+    view = _table(opened, [*units, *filter(None, [onto])])
+    decision = None if correct else _decision(opened)
+    if onto and view.units[onto].at and decision and "load" in decision.verbs:
+        men = [view.units[unit] for unit in units if view.units[unit].at]
+        if boarding := _boarding(view, decision, men, view.units[onto]):
+            return boarding
     if correct:
         movers = {unit: rules_of(view).placer(view, view.units[unit], None) for unit in units}
     else:
@@ -75,25 +120,17 @@ def plan(
             f"{view.units[units[0]]} cannot move now. If it stands elsewhere, use Correct."
         )
     verbs = ["place"] if correct else move_verbs(opened)[units[0]]
-    drag = _Drag(view, _decision(opened), movers, verbs, facing)
+    drag = _Drag(view, decision, movers, verbs, facing)
     wanted = spot_under(view.table, point)
     to = drag.snapped(wanted, finger)
     if drag.verb_for(to):
-        return drag.described(to) | {"legal": True}
+        return drag.described(to)
     nearest = at_limit(drag.lead, lambda at: bool(drag.verb_for(at)), wanted, ())
     pull = 0 if view.table.hexes else finger * LIMIT_PULL
     if nearest and math.dist(nearest, wanted) <= pull:
-        return drag.described(nearest) | {"legal": True, "limit": True}
+        return drag.described(nearest) | {"limit": True}
     instead = nearest and drag.described(nearest)["line"]
     return drag.described(wanted) | {"legal": False, "instead": instead}
-
-
-def _allows(mover: Mover, to: Point) -> bool:
-    try:
-        mover.check(to)
-    except Refusal:
-        return False
-    return True
 
 
 class _Drag:
@@ -111,18 +148,15 @@ class _Drag:
         self.others = [mover for mover in others if together and mover.unit.at]
 
     def verb_for(self, to: Point) -> str:
-        """The first verb that takes the leading unit there, or ""."""
-        if not _allows(self.lead, to):
+        """The first verb that takes the leading unit there, and a group in its shape, or ""."""
+        legs = [(self.lead, to)] if self.view.table.hexes else self._legs(to)
+        if not all(mover.allows(at) for mover, at in legs):
             return ""
         if self.decision is None or self.verbs in (["move"], ["place"]):
             return self.verbs[0]
         for verb in self.verbs:
-            line = self._line(verb, [(self.lead, to)])
-            try:
-                self.decision.check(self.view, self.decision.parse(self.view, line))
-            except Refusal:
-                continue
-            return verb
+            if _priced(self.view, self.decision, self._line(verb, [(self.lead, to)]))["legal"]:
+                return verb
         return ""
 
     def snapped(self, spot: Point, finger: float) -> Point:
@@ -130,15 +164,16 @@ class _Drag:
         return next((at for at in covers if self.verb_for(at)), spot)
 
     def _legs(self, to: Point) -> list[tuple[Mover, Point]]:
-        """The others keep their places around the leading unit, as nearly as they can."""
+        """The others keep their places around the leading unit; on hexes, as nearly as they can."""
         table, legs = self.view.table, [(self.lead, to)]
         for mover in self.others:
             points = (drawn_at(table, at) for at in (mover.unit.spot, self.lead.unit.spot, to))
             x, y = (own - start + end for own, start, end in zip(*points, strict=True))
-            taken = [at for _, at in legs]
-            spot: Point | None = spot_under(table, (x, y))
-            if spot and (spot in taken or not _allows(mover, spot)):
-                spot = at_limit(mover, partial(_allows, mover), spot, taken)
+            spot: Point | None = (round(x, 2), round(y, 2))
+            if table.hexes:
+                spot, taken = spot_under(table, (x, y)), [at for _, at in legs]
+                if spot in taken or not mover.allows(spot):
+                    spot = at_limit(mover, mover.allows, spot, taken)
             if spot and spot != mover.unit.at:
                 legs.append((mover, spot))
         return legs
@@ -149,7 +184,7 @@ class _Drag:
         return f"{verb} {' and '.join(goes)}"
 
     def _path(self, mover: Mover, to: Point) -> Sequence[Point]:
-        if isinstance(mover, Stride) and _allows(mover, to):
+        if isinstance(mover, Stride) and mover.allows(to):
             return mover.route(to).points
         return (mover.unit.at or to, to)
 
@@ -157,8 +192,7 @@ class _Drag:
         table, legs, verb = self.view.table, self._legs(to), self.verb_for(to) or self.verbs[-1]
         paths = [self._path(mover, at) for mover, at in legs]
         length = sum(map(table.distance, paths[0], paths[0][1:]))
-        return {
-            "line": self._line(verb, legs),
+        return _priced(self.view, self.decision, self._line(verb, legs)) | {
             "verb": verb,
             "paths": [[drawn_at(table, at) for at in path] for path in paths],
             "distance": table.length(length),

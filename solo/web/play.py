@@ -1,5 +1,6 @@
 """The routes of a game. A line that the game refuses is a normal reply, not an HTTP error."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Query
@@ -24,17 +25,22 @@ class Answer(BaseModel):
     bottom: Edge | None = None
 
 
-class Drag(BaseModel):
+class Group(BaseModel):
+    units: list[str] = Field(min_length=1, max_length=200)
+
+
+class Drag(Group):
     """The first of `units` is dragged `to` a point of the drawing, and the others keep station.
 
     `finger` is the width of what points at it, in drawing units. `correct` makes it a correction.
+    `onto` is a friend whose counter it is over, and which may carry it.
     """
 
-    units: list[str] = Field(min_length=1, max_length=200)
     to: tuple[Length, Length]
     finger: Length = Field(0, ge=0)
     facing: int | None = Field(None, ge=0, lt=360)
     correct: bool = False
+    onto: str | None = None
 
 
 @router.get("/api/games/{key}")
@@ -82,13 +88,22 @@ def reach(key: str, shelf: TheOpenGames, unit: Annotated[list[str], Query()]) ->
 def drag(key: str, given: Drag, shelf: TheOpenGames) -> Response:
     """What a drag would do. It changes nothing: the page answers with the line that it returns."""
     with shelf.opened(key) as game:
-        try:
-            plan = drags.plan(
-                game, given.units, given.to, given.finger, given.facing, given.correct
-            )
-        except Refusal as refusal:
-            return JSONResponse({"refusal": worded(str(refusal), game.session.game.side)})
-        return JSONResponse({"plan": plan})
+        how = (given.to, given.finger, given.facing, given.correct, given.onto)
+        return _planned(game, lambda: drags.plan(game, given.units, *how))
+
+
+@router.post("/api/games/{key}/close-up")
+def close_up(key: str, given: Group, shelf: TheShelf) -> Response:
+    """The line that would close some units up, and its cost. It changes nothing."""
+    with shelf.opened(key) as game:
+        return _planned(game, lambda: drags.closing(game, given.units))
+
+
+def _planned(game: OpenGame, plan: Callable[[], dict[str, Any]]) -> Response:
+    try:
+        return JSONResponse({"plan": plan()})
+    except Refusal as refusal:
+        return JSONResponse({"refusal": worded(str(refusal), game.session.game.side)})
 
 
 @router.get("/games/{key}/sheet")

@@ -8,6 +8,8 @@ from campaigns.engine.names import spelt
 from campaigns.table import HexBoard, Point, Table
 from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from solo.drawing import chart_svg, drawn_at, table_svg
+from solo.game.briefing import battle_briefing
+from solo.game.disputes import refusable
 from solo.game.prompts import Option, Prompt
 from solo.game.state import Game
 from solo.web.drags import move_verbs
@@ -30,14 +32,46 @@ def describe(opened: OpenGame, bottom: Edge | None) -> Json:
         "dice": game.settings.dice,
         "result": result and {"winner": result.winner, "reason": worded(result.reason, game.side)},
         "prompt": prompt and _prompt(prompt, view.table if view else None),
-        "events": events(opened.told, game.side),
+        "events": events(_told(opened), game.side, _waiting(opened)),
+        "refusals": _refusals(opened, view) if view else [],
         "table": _table(opened, view, bottom) if view and not on_form else None,
         "form": _form(view) if view and on_form else None,
         "war": _war(game, drawn=view is None or on_form) if game.war else None,
     }
 
 
-def events(told: Sequence[Event], side: int) -> list[Json]:
+def _told(opened: OpenGame) -> list[Event]:
+    """The briefing stays for as long as the player is deploying."""
+    view, prompt = opened.session.game.table_view, opened.prompt
+    if not (view and prompt and prompt.kind == "battle" and not view.turn):
+        return opened.told
+    briefing, table = battle_briefing(view)
+    kept = [briefing] * (briefing not in opened.told)
+    return [*kept, *[table] * all(e.kind != "table" for e in opened.told), *opened.told]
+
+
+def _waiting(opened: OpenGame) -> list[Event]:
+    """The orders that play has paused on."""
+    game = opened.session.game
+    return [e for e in opened.told if game.paused and e.wait and e.side != game.side]
+
+
+def _refusals(opened: OpenGame, view: View) -> list[Json]:
+    """What Can't offers. Those with the same `order` are parts of one."""
+    vetoes, offered = refusable(opened.session.game, opened.session.journal), []
+    orders = [veto.event for veto in vetoes]
+    for veto in vetoes:
+        unit, shot = view.units[veto.unit], getattr(veto.step, "kind", "") in ("sight", "range")
+        if shot and unit.side == view.side:
+            label = f"The unspotted fire at {unit}"
+        else:
+            label = f"{unit}: its {'shot' if shot else 'order'}"
+        say, order = f"can't {unit.tag(view.side)}", orders.index(veto.event)
+        offered.append({"say": say, "label": worded(label, view.side), "order": order})
+    return offered
+
+
+def events(told: Sequence[Event], side: int, waiting: Sequence[Event] = ()) -> list[Json]:
     return [
         {
             "kind": event.kind,
@@ -45,6 +79,7 @@ def events(told: Sequence[Event], side: int) -> list[Json]:
             "side": event.side,
             "enemy": event.side == 1 - side,
             "wait": event.wait,
+            "waiting": event in waiting,
             "number": event.number,
             "cost": event.cost,
             "why": worded(event.why, side) if event.side != side else "",
@@ -99,7 +134,7 @@ def _arrows(opened: OpenGame, view: View) -> list[Event]:
     """The order being carried out, or the shot being thrown for, or else what has just moved."""
     game, drawn = opened.session.game, [event for event in opened.told if event.paths]
     if game.paused:
-        return [event for event in drawn if event.side != view.side][-1:]
+        return _waiting(opened)
     about = game.position.chance.about if game.position.chance else ()
     line = tuple(unit.at for key in about if (unit := view.units.get(key)) and unit.at)
     if len(line) == 2:
@@ -136,10 +171,10 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
 
 
 def _focus(opened: OpenGame, view: View, shown: Sequence[Event]) -> list[Point]:
-    """What a small screen closes in on: the arrows, or else the units that are to be placed."""
+    """What a small screen closes in on: the arrows, and the units that are to be placed."""
     placed = (view.units.get(key) for e in opened.told if e.kind == "reveal" for key in e.units)
     ends = [at for event in shown for path in event.paths for at in path]
-    return ends or [unit.at for unit in placed if unit and unit.at]
+    return ends + [unit.at for unit in placed if unit and unit.at]
 
 
 def _form(view: View) -> Json:

@@ -44,12 +44,12 @@ def at_limit(mover: Mover, allows: Allows, spot: Point, taken: Sequence[Point]) 
 
     free = sorted((at for at in mover.spots() if at not in taken), key=gap)
     found = next((at for at in free[:12] if allows(at)), None)
-    if found is None or table.hexes:
+    if table.hexes:
         return found
     # Waypoints fall short of the limit by up to their spacing, so go on from there and the start.
-    starts = [found, *([mover.unit.at] if mover.unit.at else [])]
+    starts = [at for at in (found, mover.unit.at) if at]
     ends = [end for start in starts if (end := _farthest(table, allows, start, spot))]
-    return min([found, *ends], key=gap)
+    return min(filter(None, [found, *ends]), key=gap, default=None)
 
 
 def _farthest(table: Table, allows: Allows, start: Point, goal: Point) -> Point | None:

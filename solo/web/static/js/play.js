@@ -84,13 +84,15 @@ export class Play {
   }
 
   /** Send a typed line. Resolves to the events of a question's reply, if it was a question. */
-  async say(text, { step = this.state.step, instead = null } = {}) {
+  async say(text, { step = this.state.step, instead = null, keep = false } = {}) {
     if (this.busy) return null;
     noteAnswer();
     this.#wait(true);
     const reply = await api(`${this.path}/answer`, { text, step, bottom: this.bottom });
     if (!reply.reply) closeSheet();
+    const { selected } = this;
     if (reply.state) this.#take(reply.state);
+    if (reply.state && keep) this.select(selected);
     if (reply.refusal) {
       const choices = [reply.anyway && ["Anyway", `${text} anyway`], instead && ["As far as it can", instead]];
       this.refuse(reply.refusal, choices.filter(Boolean));

@@ -22,7 +22,8 @@ export class Drag {
   #plan(point) {
     const { play, map, units } = this;
     const finger = (this.touch ? FINGER : CURSOR) * map.pixel;
-    return api(`${play.path}/drag`, { units, to: map.onTable(point), finger, facing: play.facing, correct: play.correcting });
+    const onto = map.counterUnder(point, units)?.id;
+    return api(`${play.path}/drag`, { units, to: map.onTable(point), onto, finger, facing: play.facing, correct: play.correcting });
   }
 
   /** One question is in flight at a time, always about where the finger is now. */
@@ -38,7 +39,7 @@ export class Drag {
     this.asking = false;
   }
 
-  #show({ paths, legal, limit, verb, distance, where }) {
+  #show({ paths, legal, limit, verb, distance, where, cost }) {
     const r = Math.max(this.map.table.pitch * 0.45, 4 * this.map.pixel);
     const leg = (path) => [
       svg("polyline", { points: path.join(" ") }),
@@ -47,7 +48,7 @@ export class Drag {
     fill(this.ghost, paths.map(leg));
     for (const element of [this.ghost, this.label]) element.classList.toggle("illegal", !legal);
     const note = legal ? (limit ? " · the limit" : "") : " · not allowed";
-    fill(this.label, h("strong", `${capital(verb)} ${distance}${note}`), h("span", where));
+    fill(this.label, h("strong", `${capital(verb)} ${distance}${cost && ` · ${cost}`}${note}`), h("span", where));
     this.label.classList.toggle("low", this.point.y < this.map.stage.element.getBoundingClientRect().top + 200);
     this.loupe?.show(this.ghost);
   }

@@ -72,6 +72,12 @@ export class TableMap {
     return nearest(among, point, (unit) => this.counterAt(unit), Math.max(24, this.#counterRadius));
   }
 
+  /** A friend, other than those being dragged, on whose counter a point lies. */
+  counterUnder(point, dragged) {
+    const friends = this.units.filter(({ id, mine }) => mine && !dragged.includes(id));
+    return nearest(friends, point, (unit) => this.counterAt(unit), this.#counterRadius * 0.75);
+  }
+
   #cellAt(point) {
     return nearest(this.table.cells, point, (cell) => this.onScreen(cell), 0.6 / this.pixel);
   }
@@ -145,7 +151,7 @@ export class TableMap {
     const rings = (style, ids) => this.units.filter((unit) => ids.includes(unit.id)).map(ring(style));
     const firers = play.correcting ? [] : play.selected;
     const aimed = play.options.filter((option) => option.actors.some((id) => firers.includes(id)));
-    const waiting = this.kind === "pause" ? play.state.events.filter((event) => event.wait && event.enemy) : [];
+    const waiting = play.state.events.filter((event) => event.waiting);
     // While it is the player's turn, those of their units that can do nothing fade.
     const able = new Set(play.options.flatMap((option) => option.actors));
     for (const { id, mine, moves } of this.kind === "battle" ? this.units : []) {

@@ -1,6 +1,7 @@
 // Real dice and cards: a pad of large faces. The last face wanted sends them all.
 import { button, capital, h, svg } from "../dom.js";
-import { feed } from "./feed.js";
+import { cantButton } from "./enemy.js";
+import { feed, prose, tag } from "./feed.js";
 import { question } from "./options.js";
 import { unread } from "./outcome.js";
 
@@ -23,7 +24,7 @@ function inSuits(faces) {
 }
 
 export function dicePanel(play) {
-  const { kind, faces, wanted } = play.state.prompt;
+  const { kind, faces, wanted, slots } = play.state.prompt;
   const dotted = faces.join("") === "123456";
   function enter(face) {
     const entered = [...play.faces, face];
@@ -36,18 +37,22 @@ export function dicePanel(play) {
       "data-ace": /^A[SHDC]$/.test(face),
       disabled: Boolean(playingCard(face)) && play.faces.includes(face),
     });
-  const slot = (_, index) => h("span.slot", play.faces[index] && picture(play.faces[index], dotted));
-  const tray = wanted > 1 && h("div.tray", Array.from({ length: wanted }, slot));
+  const slot = (_, index) => {
+    const box = h("span.slot", play.faces[index] && picture(play.faces[index], dotted));
+    const label = /\((\w+)\)$/.exec(slots[index] ?? "");
+    return label ? h("span.taker", { title: slots[index], "aria-current": index === play.faces.length }, box, tag(label[1])) : box;
+  };
+  const tray = (wanted > 1 || slots.length > 0) && h("div.tray", Array.from({ length: wanted }, slot));
   const pad = h(`div.pad.${kind}`, { "data-faces": faces.length }, inSuits(faces).map(key));
-  const asked = question(play);
+  const asked = slots.length ? h("div.question", prose(`The card for ${slots[play.faces.length].replace(/^Your/, "your")}`)) : question(play);
   const many = faces.length > 12;
   return {
     head: many && [asked, tray],
     body: [many && pad, feed(unread(play))],
     pad: !many && [asked, tray, pad],
     actions: [
-      play.faces.length > 0 && button("Take one back", () => play.set({ faces: play.faces.slice(0, -1) })),
-      button(kind === "cards" ? "Deal for me" : "Roll for me", () => play.say("roll"), "primary"),
+      play.faces.length > 0 ? button("Take one back", () => play.set({ faces: play.faces.slice(0, -1) })) : cantButton(play),
+      button(`${kind === "cards" ? "Deal" : "Roll"} ${play.faces.length ? "the rest" : "for me"}`, () => play.say([...play.faces, "roll"].join(" ")), "primary"),
     ],
   };
 }

@@ -2,22 +2,26 @@
 import { ask } from "../asking.js";
 import { button, h } from "../dom.js";
 import { openSheet } from "../sheet.js";
-import { entry, feed } from "./feed.js";
+import { entry, feed, prose } from "./feed.js";
 
 // In pixels: a line of text, and an order card with its buttons.
 const LINE = 20;
 const CARD = 250;
 
-/** An order for several units may be impossible for just one of them. */
-function cannot(play, order) {
-  const units = (order?.vetoes ? order.units : []).map((id) => play.unit(id)).filter(Boolean);
-  if (units.length < 2) return play.say("can't");
-  const one = (unit) => button(`${unit.name} (${unit.tag})`, () => play.say(`can't ${unit.tag}`), "option");
-  const all = button("None of them can", () => play.say("can't"), "primary");
-  openSheet("Which cannot do it?", h("div.list", units.map(one)), all);
+/** An order for several units may be impossible for just one of them. What no order caused is put right by hand. */
+function cannot(play) {
+  const { refusals, events } = play.state;
+  if (!refusals.length) return play.set({ correcting: true, selected: events.findLast(({ waiting }) => waiting).units.filter((id) => play.unit(id)?.at).slice(0, 1) });
+  if (refusals.length === 1) return play.say(refusals[0].say);
+  const one = ({ label, say }) => button(prose(label), () => play.say(say), "option");
+  const all = refusals.every(({ order }) => !order) && button("None of them", () => play.say("can't"), "primary");
+  openSheet("Which cannot be done?", h("div.list", refusals.map(one)), all || null);
 }
 
-const waiting = (events) => events.findLastIndex((event) => event.enemy && event.wait);
+export const cantButton = (play) => play.state.refusals.length > 0 && button("Can't", () => cannot(play));
+
+/** The first of the orders that wait. One answer may bring several, such as a shot and the next firer showing itself. */
+const waiting = (events) => events.findIndex((event) => event.waiting);
 
 /** Whether so much came before the order, such as a volley's results, that it would hide the card. */
 export function catchingUp({ state: { events }, caughtUp }) {
@@ -33,15 +37,19 @@ export function enemyPanel(play) {
     return { body: feed(events.slice(0, index)), actions: button("Next", () => play.readOn(), "primary"), keepsPlace: `before ${play.state.step}` };
   }
   const cards = events.map(entry);
-  cards[index]?.classList.add("order");
-  const refusable = play.options.some((option) => option.say === "can't");
+  events.forEach((event, place) => cards[place].classList.toggle("order", event.waiting));
   return {
     body: h("div.feed", cards.slice(play.caughtUp ? index : 0)),
     actions: [
-      button("Can't", () => cannot(play, events[index]), "", { disabled: !refusable }),
+      button("Can't", () => cannot(play)),
       button("Why", () => ask(play, "why", "Why")),
       button("Whole turn", () => play.say("all")),
       button("Done", () => play.say("done"), "primary"),
     ],
   };
+}
+
+/** The enemy's whole turn, where the next prompt would leave no room to read it. */
+export function newsPanel(play) {
+  return { body: feed(play.state.events), actions: [cantButton(play), button("Next", () => play.readOn(), "primary")] };
 }

@@ -1,8 +1,10 @@
 // The player's turn: the prompt, the chosen units, and what they can do.
+import { api } from "../api.js";
 import { typeOrder } from "../asking.js";
 import { button, h, toggle } from "../dom.js";
 import { aimsAt } from "../maps/table.js";
 import { openSheet } from "../sheet.js";
+import { cantButton } from "./enemy.js";
 import { feed, prose } from "./feed.js";
 import { obvious, optionList, primary, question } from "./options.js";
 import { compass, unitHeading } from "./units.js";
@@ -19,12 +21,27 @@ function facing(play, units) {
   ];
 }
 
+/** Asks first where it costs points. */
+async function closeUp(play) {
+  const { plan, refusal } = await api(`${play.path}/close-up`, { units: play.selected });
+  if (refusal) play.refuse(refusal);
+  else if (plan?.cost) play.set({ refusal: { text: `Closing up costs ${plan.cost}.`, choices: [["Close them up", plan.line]] } });
+  else if (plan) await play.say(plan.line, { keep: true });
+}
+
 function grouping(play, [unit]) {
-  const movable = play.state.table.units.filter((other) => other.moves.length);
-  const squad = movable.filter(({ group }) => group && group === unit.group).map(({ id }) => id);
+  const { units, cells } = play.state.table;
+  const acting = new Set(play.options.flatMap(({ actors }) => actors));
+  const moves = unit.moves.length > 0;
+  const able = units.filter((other) => other.mine && other.at && (moves ? other.moves.length : acting.has(other.id)));
+  if (!able.includes(unit)) return null;
+  const squad = able.filter(({ group }) => group && group === unit.group).map(({ id }) => id);
+  const all = (label, ids) => ids.length > play.selected.length && button(label, () => play.select(ids));
+  const firing = !units.some((other) => other.moves.length) && play.options.some(({ say }) => say.startsWith("fire "));
   return [
-    squad.length > play.selected.length && button(`All ${unit.group}`, () => play.select(squad)),
-    movable.length > 1 && toggle("Add units", play.adding, () => play.set({ adding: !play.adding })),
+    all(`All ${unit.group}`, squad) || (firing && all("All", able.map(({ id }) => id))),
+    moves && play.selected.length > 1 && !cells.length && button("Close up", () => closeUp(play)),
+    able.length > 1 && toggle("Add units", play.adding, () => play.set({ adding: !play.adding })),
   ];
 }
 
@@ -40,7 +57,7 @@ function chosen(play, units, offered) {
   const how = [moves && "Drag to move.", shoots && "Tap a ringed enemy to attack it."].filter(Boolean).join(" ");
   return h(
     "section.chosen",
-    h("header", unitHeading(units), moves && grouping(play, units)),
+    h("header", unitHeading(units), grouping(play, units)),
     how && h("p.quiet", how),
     optionList(play, theirs.sort((a, b) => !a.aim - !b.aim), units.length === 1 ? `Your ${units[0].name} (${units[0].tag}) ` : ""),
     moves && units[0].faces && facing(play, units),
@@ -73,14 +90,15 @@ export function ordersPanel(play) {
     !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
   ];
   // What has just happened needs the player's hands first, until they pick a unit themselves.
-  const news = play.selected === play.presumed && (events.some(({ kind, wait }) => wait || NEWS.includes(kind)) || !table?.turn);
+  const news = play.selected === play.presumed && !play.caughtUp && (events.some(({ kind, wait }) => wait || NEWS.includes(kind)) || !table?.turn);
   const more = () => openSheet("All orders", optionList(play, play.options.filter((option) => !dragged(play, option))), button("Type an order", () => typeOrder(play)));
   // A response, or a choice with no obvious answer, is all options, so they stay in sight.
   const few = main ? play.options.length === 2 && offered.length + Boolean(done) === 2 : !movable && play.options.length <= FEW;
+  const status = table?.turn > 0 && h("div.status", prose(table.status.join(" ")));
   return {
-    head: [question(play), table?.turn > 0 && h("div.status", prose(table.status.join(" ")))],
-    body: few ? feed(events) : news ? [feed(events), choices] : [choices, feed(events)],
+    head: [question(play), !few && status],
+    body: few ? [feed(play.caughtUp ? [] : events), status] : news ? [feed(events), choices] : [choices, feed(events)],
     pad: few && h(main ? "div" : "div.pairs", optionList(play, play.options.filter((option) => option !== main))),
-    actions: few ? primary(play, main) : [button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
+    actions: few ? [!play.caughtUp && cantButton(play), primary(play, main)] : [cantButton(play), button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
   };
 }

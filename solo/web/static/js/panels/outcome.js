@@ -1,10 +1,10 @@
 // The end of a battle in a campaign, and the end of the game.
 import { debrief } from "../asking.js";
-import { button, h } from "../dom.js";
+import { button, capital, h } from "../dom.js";
 import { feed } from "./feed.js";
 
-function verdict({ sides, side }, winner) {
-  return h(`h2.verdict.${winner === side ? "won" : ""}`, winner === null ? "A draw" : `${sides[winner]} victory`);
+function verdict({ sides, side }, winner, reason) {
+  return [h(`h2.verdict.${winner === side ? "won" : ""}`, winner === null ? "A draw" : `${sides[winner]} victory`), h("p.reason", capital(reason))];
 }
 
 /** How many of the events tell of a battle that has just ended, and of its casualties. */
@@ -19,17 +19,19 @@ export function outcomePanel(play) {
   const { events, prompt } = play.state;
   // With real dice the casualties are still to be thrown for, and only then is there a debrief.
   const settled = prompt.kind !== "dice";
+  const result = events.find(({ kind }) => kind === "result");
   return {
-    head: verdict(play.state, events.find(({ kind }) => kind === "result").side),
-    body: feed(events.slice(0, told(play.state))),
+    head: verdict(play.state, result.side, result.text.slice(result.text.indexOf(": ") + 1).trim()),
+    body: feed(events.slice(0, told(play.state)).filter((event) => event !== result)),
     actions: [settled && button("Debrief", () => debrief(play)), button(settled ? "Back to the war" : "Next", () => play.readOn(), "primary")],
   };
 }
 
 export function endPanel(play) {
+  const { result, events } = play.state;
   return {
-    head: verdict(play.state, play.state.result.winner),
-    body: feed(play.state.events),
+    head: verdict(play.state, result.winner, `${result.reason}.`),
+    body: feed(events.filter(({ kind, text }) => kind !== "result" || !text.includes(result.reason))),
     actions: [
       button("Debrief", () => debrief(play)),
       button("Replay", () => location.assign(`/games/${play.key}/replay`)),

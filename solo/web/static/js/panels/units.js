@@ -15,6 +15,7 @@ export function condition({ name, type, strength, full, state }) {
 export function unitHeading(units) {
   const [unit] = units;
   if (units.length === 1) return h("div.who", h("h3", unit.name, " ", tag(unit.tag)), h("small", condition(unit)));
+  if (units.length > 4) return h("div.who", h("h3", `${units.length} units`));
   return h("div.who", h("h3", units.map((one) => [tag(one.tag), " "])));
 }
 

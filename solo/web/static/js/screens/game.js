@@ -3,10 +3,13 @@ import { button, fill, h } from "../dom.js";
 import { iconButton } from "../icons.js";
 import { Stage } from "../maps/stage.js";
 import { openMenu, toolbar } from "../menu.js";
+import { newsPanel } from "../panels/enemy.js";
 import { panelFor } from "../panels/index.js";
 import { Play } from "../play.js";
 
 const POLL = 3000;
+// In pixels: the least height in which the enemy's turn can be read.
+const READABLE = 110;
 
 export async function gameScreen(root, signal, key) {
   const play = new Play(key, draw);
@@ -22,6 +25,12 @@ export async function gameScreen(root, signal, key) {
   );
   let showing = "";
 
+  function show(panel) {
+    fill(head, panel.head);
+    fill(body, panel.body);
+    fill(foot, notice(play), panel.pad && h("div.choices", panel.pad), h("div.actions", panel.actions));
+  }
+
   function draw() {
     if (signal.aborted) return;
     const { state } = play;
@@ -32,12 +41,19 @@ export async function gameScreen(root, signal, key) {
     document.title = `${state.name} · Solo`;
     fill(title, h("h1", state.table?.name ?? state.name), h("small", subtitle(state)));
     fill(tools, toolbar(play));
-    fill(head, panel.head);
     const scrolled = body.scrollTop;
-    fill(body, panel.body);
-    fill(foot, notice(play), panel.pad, h("div.actions", panel.actions));
+    show(panel);
+    const unread = !play.caughtUp && !play.refusal && !play.faces.length && play.selected === play.presumed && !play.correcting;
+    const news = state.events.some(({ kind, enemy, wait, waiting }) => kind === "put back" || (enemy && wait && !waiting));
+    const squeezed = body.clientHeight < READABLE && body.scrollHeight > body.clientHeight + 4;
+    if (unread && news && squeezed && state.prompt) show(newsPanel(play));
+    head.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
     const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp}`;
     body.scrollTop = now === showing ? scrolled : 0;
+    const order = body.querySelector(".order");
+    if (order && now !== showing && body.scrollHeight > body.clientHeight) {
+      body.scrollTop = order.getBoundingClientRect().top - body.getBoundingClientRect().top - 6;
+    }
     showing = now;
     stage.draw();
   }
@@ -46,6 +62,7 @@ export async function gameScreen(root, signal, key) {
   const timer = setInterval(look, POLL);
   signal.addEventListener("abort", () => clearInterval(timer));
   document.addEventListener("visibilitychange", look, { signal });
+  addEventListener("resize", () => play.state && draw(), { signal });
   addEventListener("keydown", (event) => keyPressed(play, event), { signal });
   const { refusal } = await play.look();
   if (refusal && !signal.aborted) {
