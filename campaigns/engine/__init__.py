@@ -4,7 +4,7 @@ Importing this package makes every record in it known, so that a save can be rea
 """
 
 from campaigns.engine.battle_rules import BattleRules, presenter, rules_of
-from campaigns.engine.corrections import Overrule, go_anyway, no_sight, no_way, see_anyway
+from campaigns.engine.corrections import Overrule, go_anyway, no_exit, no_sight, no_way, see_anyway
 from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
 from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
 from campaigns.engine.events import Event
@@ -81,6 +81,7 @@ __all__ = [
     "go_anyway",
     "hide",
     "listed",
+    "no_exit",
     "no_sight",
     "no_way",
     "presenter",

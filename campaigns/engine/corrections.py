@@ -17,8 +17,9 @@ _RULINGS = {
     "cover": ("{0} is in cover", "{0} is not in cover"),
     "anyway": ("{0} may make that move", ""),
     "barred": ("{0} cannot go there", ""),
+    "no exit": ("{0} cannot reach its edge", ""),
 }
-_PASSING = ("anyway", "barred")
+_PASSING = ("anyway", "barred", "no exit")
 
 
 def _report(world: Draft, text: str, units: list[Unit]) -> Agenda:
@@ -52,6 +53,11 @@ def no_sight(firer: Unit, target: Unit) -> Overrule:
 def no_way(unit: Unit, to: Point) -> Overrule:
     """What "can't" means for a move."""
     return Overrule("barred", (unit.id,), to)
+
+
+def no_exit(unit: Unit) -> Overrule:
+    """What "can't" means for leaving the table."""
+    return Overrule("no exit", (unit.id,), True)
 
 
 def see_anyway(firer: Unit, target: Unit) -> Overrule:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from campaigns.engine.names import find_place, find_units, on_table, spelt, tape_unit
+from campaigns.engine.names import find_place, find_spot, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
 from campaigns.errors import Ambiguous, Unreadable, passes
 from campaigns.records import Record
-from campaigns.table import Feature, Point, Table, bearing, heading, step
+from campaigns.table import Feature, Point, Table, bearing, compass_point, heading, step
 from campaigns.table.compass import parse_heading
 
 MOVE_HELP = (
@@ -71,28 +71,30 @@ def parse_legs(
 ) -> tuple[Leg, ...]:
     """Read "r1 r2 to mill wood, h1 ne 15 facing east" for units of one side, or of either."""
     legs: dict[str, Leg] = {}
-    for who, where, facings in clauses(text):
+    for who, where, facing in clauses(text):
         units = find_units(view, who, side)
         for unit in units:
             if unit.id in legs:
                 raise Ambiguous(f"{unit} is sent to two places. Give only where it ends.")
             taken = [leg.to for leg in legs.values()]
             to = destination(view, mover(unit), where, taken, alone=len(units) == 1)
-            legs[unit.id] = Leg(unit.id, to, facings)
+            legs[unit.id] = Leg(unit.id, to, facings_at(view, to, facing))
     return tuple(legs.values())
 
 
-def clauses(text: str) -> Iterator[tuple[str, str, tuple[float, ...]]]:
+def clauses(text: str) -> Iterator[tuple[str, str, str]]:
     """Each part of a move as who goes, where to, and facing which ways."""
     text = re.sub(r"(\b(?:to|towards?|at) -?[\d.]+) ?, ?(?=-?\d)", r"\1@", text)
     waiting, found = "", False
     for part in re.split(r",|\band\b", text):
-        clause, facings = _facings(f"{waiting} , {part}".strip(" ,"))
+        clause, *facing = re.split(
+            r" (?:facing|face) ", f"{waiting} , {part}".strip(" ,"), maxsplit=1
+        )
         if (split := _split(clause)) is None:
             waiting = clause
             continue
         waiting, found = "", True
-        yield (*split, facings)
+        yield (*split, "".join(facing))
     if waiting or not found:
         raise Unreadable(f"Say which unit goes where, such as: {MOVE_HELP}")
 
@@ -108,10 +110,15 @@ def parse_facings(text: str) -> tuple[float, ...]:
     return tuple(facings)
 
 
-def _facings(clause: str) -> tuple[str, tuple[float, ...]]:
-    if match := re.search(r" (?:facing|face) (.+)", clause):
-        return clause[: match.start()], parse_facings(match[1])
-    return clause, ()
+def facings_at(view: View, at: Point, text: str) -> tuple[float, ...]:
+    """The facings for a unit that stands at a spot: directions, or a unit or a place to face."""
+    try:
+        return parse_facings(text) if text else ()
+    except Unreadable as fault:
+        try:
+            return (compass_point(at, find_spot(view, re.sub(r"^(to|towards?) ", "", text))),)
+        except Unreadable:
+            raise Unreadable(f"{fault} Or name a unit or a place to face.") from None
 
 
 def _split(clause: str) -> tuple[str, str] | None:

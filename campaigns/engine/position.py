@@ -116,6 +116,10 @@ class Decision(Record, tag="engine.Decision"):
         """For each unit that "move UNIT to X,Y" could move now, by id: its `Mover`."""
         return {}
 
+    def aimed(self, view: Any) -> dict[str, str]:
+        """The orders that take any spot, by their labels: each a line with "{}" for the spot."""
+        return {}
+
     def parse(self, view: Any, text: str) -> Order:
         line = " ".join(text.casefold().split())
         verb, _, rest = line.partition(" ")

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from campaigns.engine.dice import Odds
 from campaigns.engine.ruleset import RuleSet
-from campaigns.engine.units import HIDDEN, Unit
+from campaigns.engine.units import HIDDEN, Unit, counted
 from campaigns.engine.world import Board, View
 from campaigns.errors import Unreadable, suggest
 from campaigns.table import Feature
@@ -36,6 +36,10 @@ class Presenter:
     def markers(self, unit: Unit) -> tuple[str, ...]:
         """The markers that should lie beside a unit."""
         return tuple(sorted(unit.marks - {HIDDEN}))
+
+    def figures(self, unit: Unit) -> str:
+        """What stands on the table for a unit whose losses are taken off it: "3 figures"."""
+        return counted(unit.strength, "figure") if self.rules.types[unit.type].strength > 1 else ""
 
     def pose(self, unit: Unit) -> str:
         """How a unit is stood, to follow its place: ", facing north"."""

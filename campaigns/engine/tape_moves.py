@@ -202,6 +202,8 @@ class Stride(TapeMover):
         edge = self.board.scenario.sides[self.unit.side].edge
         if self.table.from_edge(self.unit.spot, edge) > self.limit + HAIR:
             return None
+        if self.board.ruling("no exit", self.unit):
+            return None
         gaps = from_edge(self.table, edge)
         nearest = int(np.where(gaps <= gaps.min(), self.effort(), np.inf).argmin())
         starts = (self.unit.spot, self.table.lattice.points[nearest])

@@ -44,7 +44,7 @@ def setup_sheet(view: View) -> str:
 
 def put_back(now: View, then: View) -> list[str]:
     """What to change on the table to go back from one view of a battle to an earlier one."""
-    lines = []
+    lines: list[str] = []
     for key in then.units | now.units:
         lines += _unit_back(then, now.units.get(key), then.units.get(key))
     # Where fire came from is marked on the map alone.
@@ -72,8 +72,7 @@ def _unit_back(then: View, new: Unit | None, old: Unit | None) -> Iterator[str]:
     standing = new if new and new.at else None
     if not standing or (standing.at, rules.facings(standing)) != (old.at, rules.facings(old)):
         yield f"Put {old} back: {table.where(old.at)}; {table.from_edges(old.at)}{shown.pose(old)}."
-    full = rules.types[old.type].strength
-    if full > 1 and old.strength != (standing.strength if standing else 0):
-        yield f"{old} is at strength {old.strength} of {full} again."
+    if (figures := shown.figures(old)) != (shown.figures(standing) if standing else ""):
+        yield f"{old} has {figures} again."
     if (markers := shown.markers(old)) != (shown.markers(standing) if standing else ()):
         yield f"Markers on {old}: {listed(markers) or 'none'}."

@@ -20,7 +20,7 @@ class Prompt(NamedTuple):
     """`kind` is "pause", "dice", "cards", "measure", "fight", "form", "map" or "battle".
 
     `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`,
-    and `slots` says whom each is for.
+    and `slots` says whom each is for. `aimed` has the orders that take any spot.
     """
 
     kind: str
@@ -31,6 +31,7 @@ class Prompt(NamedTuple):
     faces: tuple[str, ...] = ()
     wanted: int = 0
     slots: tuple[str, ...] = ()
+    aimed: dict[str, str] | None = None
 
 
 _PAUSE = Prompt(
@@ -73,7 +74,8 @@ def prompt_for(game: Game, can_refuse: bool = False, word_moves: bool = True) ->
     kinds = {HowToFight: "fight", ResultForm: "form"}
     kind = kinds.get(type(decision), "battle" if game.battle else "map")
     text = worded(decision.text(view), side)
-    return Prompt(kind, text, options, default.say(view) if default else None, decision.verbs)
+    obvious = default.say(view) if default else None
+    return Prompt(kind, text, options, obvious, decision.verbs, aimed=decision.aimed(view))
 
 
 def _chance(chance: Chance, side: int) -> Prompt:

@@ -93,7 +93,7 @@ def drag(key: str, given: Drag, shelf: TheOpenGames) -> Response:
 
 
 @router.post("/api/games/{key}/close-up")
-def close_up(key: str, given: Group, shelf: TheShelf) -> Response:
+def close_up(key: str, given: Group, shelf: TheOpenGames) -> Response:
     """The line that would close some units up, and its cost. It changes nothing."""
     with shelf.opened(key) as game:
         return _planned(game, lambda: drags.closing(game, given.units))

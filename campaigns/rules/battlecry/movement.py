@@ -15,6 +15,7 @@ from campaigns.engine import (
     View,
     World,
     listed,
+    no_exit,
     no_way,
 )
 from campaigns.errors import Illegal, passes
@@ -199,5 +200,6 @@ class Withdraw(Group, tag="rules.battlecry.Withdraw"):
                 for member in party:
                     world.withdraw(member)
                 text = f"Take {listed(party)} off the {edge(world, unit.side)} edge: withdrawn."
-                world.tell("move", text, unit.side, units=(unit.id,), wait=True)
+                vetoes = (no_exit(unit),)
+                world.tell("move", text, unit.side, units=(unit.id,), wait=True, vetoes=vetoes)
         return (Judge(),)

@@ -135,6 +135,8 @@ class Steps(HexMover):
     @cached_property
     def way_off(self) -> tuple[Point, ...] | None:
         """The hexes entered before leaving by its own edge, which takes one more step."""
+        if self.board.ruling("no exit", self.unit):
+            return None
         table, home = self.ground.table, edge(self.board, self.unit.side)
         for at, path in {self.unit.spot: (), **self.paths}.items():
             moving = len(path) < self.pace and not (path and self.stops(at))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed, stats
-from campaigns.engine.moves import parse_facings, parse_legs
+from campaigns.engine.moves import facings_at, parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, on_table, split_at
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
@@ -103,6 +103,10 @@ class Activation(Decision, tag="rules.cards.Activation"):
         if "indirect" in stats(view.rules, unit):
             yield from (self._blinding(view, enemy) for enemy in view.enemies)
 
+    def aimed(self, view: View) -> dict[str, str]:
+        smokes = "indirect" in stats(view.rules, view.units[self.unit])
+        return {"Lay smoke on a spot": "smoke {}"} if smokes else {}
+
     def _blinding(self, view: View, enemy: Unit) -> Smoke | None:
         """Smoke halfway from an enemy to the nearest unit that could direct it."""
         firer = view.units[self.unit]
@@ -171,12 +175,7 @@ class Activation(Decision, tag="rules.cards.Activation"):
         unit = view.units[self.unit]
         if not text:
             return (front(view, unit, unit.spot),)
-        try:
-            return parse_facings(text)
-        except Unreadable:
-            if "/" in text:
-                raise
-            return (compass_point(unit.spot, find_spot(view, text)),)
+        return facings_at(view, unit.spot, text)
 
     def _read_smoke(self, view: View, text: str) -> Smoke:
         unit = view.units[self.unit]

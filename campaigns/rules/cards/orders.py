@@ -13,6 +13,7 @@ from campaigns.engine import (
     Unit,
     View,
     listed,
+    no_exit,
     rules_of,
 )
 from campaigns.engine.moves import route_words, say_legs
@@ -165,7 +166,7 @@ class Withdraw(Act, tag="rules.cards.Withdraw"):
         unit, card = self.play_card(world)
         text = f"{card} Withdraw {unit} off the {world.scenario.sides[unit.side].edge} edge."
         world.withdraw(unit)
-        world.tell("move", text, unit.side, units=(unit.id,), wait=True)
+        world.tell("move", text, unit.side, units=(unit.id,), wait=True, vetoes=(no_exit(unit),))
         return (Judge(),)
 
 

@@ -91,6 +91,9 @@ A target in the open that faces its attacker may give up an unplayed card to eva
         ]
         return (*[counted(taken, "hit")] * (taken > 0), *super().markers(unit))
 
+    def figures(self, unit: Unit) -> str:
+        return "both bases" if is_whole(self.rules, unit) else "one base"
+
     def state(self, unit: Unit) -> list[str]:
         halved = unit.status in ("table", "waiting", "reserve") and not is_whole(self.rules, unit)
         return ["one base"] * halved + super().state(unit)

@@ -11,6 +11,7 @@ from campaigns.engine import (
     Unit,
     View,
     counted,
+    no_exit,
     no_way,
 )
 from campaigns.engine.moves import route_words, say_legs
@@ -116,7 +117,7 @@ class Withdraw(Movement, ForUnits, tag="rules.combat.Withdraw"):
         riders = [man for unit in units for man in passengers(world, unit)]
         aboard = f", with {counted(len(riders), 'man', 'men')} aboard" if riders else ""
         text = f"Withdraw {named(world, units)} off the {edge} edge{aboard}."
-        vetoes = tuple(no_way(unit, world.table.on_edge(unit.spot, edge)) for unit in units)
+        vetoes = tuple(map(no_exit, units))
         world.tell("move", text, side, units=self.units, wait=True, vetoes=vetoes)
         for unit in units + riders:
             world.withdraw(unit)

@@ -10,7 +10,7 @@ from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
 from campaigns.engine.names import find_place, find_unit, find_units, on_table, split_at
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable, passes
-from campaigns.rules.metsasota.bases import PANICKING, is_pinned, points, spare_moves
+from campaigns.rules.metsasota.bases import PANICKING, cost_of, is_pinned, points, spare_moves
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.missions import is_spotted
 from campaigns.rules.metsasota.move_orders import (
@@ -111,6 +111,14 @@ class Command(Decision, tag="rules.metsasota.Command"):
         for weapon, run_in in (("gun", None), ("aircraft", self._forward(view))):
             for firer in callers(view, weapon)[:1]:
                 yield from (Call(firer.id, enemy.spot, False, run_in) for enemy in view.enemies)
+
+    def aimed(self, view: View) -> dict[str, str]:
+        missions = (("shell", "gun", "Shell a spot"), ("air", "aircraft", "Strafe a spot"))
+        return {
+            f"{words} ({counted(cost, 'point')})": f"{verb} near {{}}"
+            for verb, weapon, words in missions
+            if callers(view, weapon) and (cost := cost_of(view, verb)) <= points(view, self.side)
+        }
 
     def _forward(self, view: View) -> float:
         return inward(view.scenario.sides[self.side].edge)

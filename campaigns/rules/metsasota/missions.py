@@ -2,7 +2,7 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, reveal, stats
+from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Step, Throw, Unit, reveal, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
@@ -56,7 +56,8 @@ class Mission(Step, tag="rules.metsasota.Mission"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         firer, table = world.units[self.firer], world.table
         vouched = world.ruling("spotted", firer) == self.at
-        if firer.status == "lost" or not (vouched or is_spotted(world, firer.side, self.at)):
+        off = firer.status == "lost" or self.at in world.ruled("barred", firer)
+        if off or not (vouched or is_spotted(world, firer.side, self.at)):
             text = f"Nobody near the leader can see {table.where(self.at)} now. No shell falls."
             world.tell("note", text, firer.side)
             return ()
@@ -78,8 +79,9 @@ class Mission(Step, tag="rules.metsasota.Mission"):
         caught = [unit for unit in world.on_table() if is_caught(world, unit.spot, at, self.run_in)]
         if all(unit.hidden for unit in caught):
             text += " No base in sight is under it."
-        paths = ((self.at, at),)
-        world.tell("shot", text, firer.side, units=(firer.id,), paths=paths, faces=faces, wait=True)
+        veto = Overrule("barred", (firer.id,), self.at, "no spotter can see that spot")
+        details = {"units": (firer.id,), "paths": ((self.at, at),), "vetoes": (veto,)}
+        world.tell("shot", text, firer.side, faces=faces, wait=True, **details)
         return tuple(Blast(firer.id, unit.id) for unit in caught)
 
 

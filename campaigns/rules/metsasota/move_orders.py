@@ -14,6 +14,7 @@ from campaigns.engine import (
     Unit,
     View,
     listed,
+    no_exit,
 )
 from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table, spelt
@@ -112,7 +113,10 @@ class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
         units = self.members(world)
         edge = world.scenario.sides[units[0].side].edge
         text = f"Withdraw {listed(units)} off the {edge} edge."
-        world.tell("move", text, units[0].side, units=self.units, cost=cost, wait=True)
+        vetoes = tuple(map(no_exit, units))
+        world.tell(
+            "move", text, units[0].side, units=self.units, cost=cost, wait=True, vetoes=vetoes
+        )
         for unit in units:
             world.withdraw(unit)
 

@@ -12,6 +12,9 @@ class Spend(Order, tag="rules.metsasota.Spend"):
     def cost(self, board: Board) -> int:
         raise NotImplementedError
 
+    def price(self, view: View) -> str:
+        return counted(cost, "point") if (cost := self.cost(view)) else "free"
+
     def check(self, view: View) -> None:
         raise NotImplementedError
 
@@ -33,7 +36,7 @@ class Spend(Order, tag="rules.metsasota.Spend"):
 
 
 def priced(order: Spend, view: View, text: str) -> str:
-    return f"{text} ({counted(cost, 'point') if (cost := order.cost(view)) else 'free'})"
+    return f"{text} ({order.price(view)})"
 
 
 class BaseOrder(Spend, ForUnit, tag="rules.metsasota.BaseOrder"):

@@ -22,7 +22,7 @@ from campaigns.rules.pips.fire_orders import Direct, OpenFire
 from campaigns.rules.pips.marches import cannot_move, natural_facing
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
-from campaigns.rules.pips.orders import Rally, Spend, Spot
+from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
 from campaigns.rules.pips.parsing import lookout, read_order
 from campaigns.rules.pips.spotting import flashes
 from campaigns.rules.pips.squads import after_paying, points, purse, squad_name
@@ -101,6 +101,10 @@ class Command(Decision, tag="rules.pips.Command"):
 
     def reach(self, view: View) -> dict[str, Any]:
         return {unit.id: March(view, unit) for unit in free_to_move(view)}
+
+    def aimed(self, view: View) -> dict[str, str]:
+        able = any(can_spot(view, u) and purse(view, self.side, u.group) for u in view.friends)
+        return {"Search a spot": "spot {}"} if able and view.unseen else {}
 
     def _ideas(self, view: View) -> Iterator[Order]:
         for lot in groups(view.rules, free_to_move(view)):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from campaigns.engine import Board, Dice, Draft, ForLegs, ForUnits, Leg, Unit, View
+from campaigns.engine import Board, Dice, Draft, ForLegs, ForUnits, Leg, Unit, View, no_exit
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
@@ -122,6 +122,7 @@ class Withdraw(Spend, ForUnits, tag="rules.pips.Withdraw"):
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         side, ids = lot[0].side, tuple(unit.id for unit in lot)
         text = f"Withdraw {named(lot)} off the {world.scenario.sides[side].edge} edge."
-        world.tell("move", text, side, units=ids, cost=cost, wait=not lot[0].hidden)
+        wait, vetoes = not lot[0].hidden, tuple(map(no_exit, lot))
+        world.tell("move", text, side, units=ids, cost=cost, wait=wait, vetoes=vetoes)
         for unit in lot:
             world.withdraw(unit)

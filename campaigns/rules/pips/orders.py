@@ -48,8 +48,11 @@ class Spend(Order, tag="rules.pips.Spend"):
     def bill(self, board: Board) -> Bill:
         return billed([(charge.lot, charge.cost) for charge in self.charges(board)])
 
+    def price(self, view: View) -> str:
+        return counted(sum(self.bill(view).values()), "point")
+
     def label(self, view: View) -> str:
-        return f"{self.words(view)} ({counted(sum(self.bill(view).values()), 'point')})"
+        return f"{self.words(view)} ({self.price(view)})"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         from campaigns.rules.pips.command import Command

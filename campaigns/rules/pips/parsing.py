@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from campaigns.engine import Leg, Order, Unit, View
-from campaigns.engine.moves import clauses, destination, parse_facings
+from campaigns.engine.moves import clauses, destination, facings_at, parse_facings
 from campaigns.engine.names import find_spot, find_unit, find_units, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.pips.assault import Assault
@@ -67,14 +67,15 @@ def _ids(units: Sequence[Unit]) -> tuple[str, ...]:
 def read_move(view: View, text: str, apart: bool = False) -> Order:
     """Those named who touch each other keep their formation, unless told to go `apart`."""
     legs: dict[str, Leg] = {}
-    for who, where, facings in clauses(text):
+    for who, where, facing in clauses(text):
         units = _movers(view, who)
         lots = [[unit] for unit in units] if apart else groups(view.rules, units)
         for lot in lots:
             taken = [leg.to for leg in legs.values()]
             mover = marching(view, lot)
             to = destination(view, mover, where, taken, alone=len(lots) == 1 and not apart)
-            legs |= {leg.unit: leg for leg in group_move(lot, to, facings[:1]).legs}
+            facings = facings_at(view, to, facing)[:1]
+            legs |= {leg.unit: leg for leg in group_move(lot, to, facings).legs}
     return Move(tuple(legs.values()))
 
 

@@ -23,7 +23,7 @@ from campaigns.rules.pips.figures import (
     weapon_against,
     weapons,
 )
-from campaigns.rules.pips.spotting import flashes
+from campaigns.rules.pips.spotting import flash_mark, flashes
 from campaigns.rules.pips.squads import points
 from campaigns.table import Feature, Point, heading
 
@@ -91,11 +91,8 @@ A hidden figure cannot be fired at until it is spotted, even if it fires."""
             x, y, half = *at, self.rules.base / 2
             return Feature(kind, name, "oval", ((x - half, y - half), (x + half, y + half)))
 
-        found = [
-            small("flash", "Unspotted fire", flash.at)
-            for side in (0, 1)
-            for flash in flashes(view, side)
-        ]
+        marks = (flash_mark(view.table, f.at) for side in (0, 1) for f in flashes(view, side))
+        found = [small("flash", "Unspotted fire", at) for at in dict.fromkeys(marks)]
         for unit in view.units.values():
             if ABANDONED in unit.marks and unit.at and unit.note("weapon_at"):
                 found.append(small("weapon", f"Weapon of {unit.name}", unit.note("weapon_at")))

@@ -10,7 +10,7 @@ from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
 from campaigns.rules.pips.combat import searching
 from campaigns.rules.pips.figures import contact, groups, named
-from campaigns.table import HAIR, Point
+from campaigns.table import HAIR, Point, Table
 from campaigns.table.lattice import Mask
 from campaigns.table.waypoints import distances
 
@@ -67,6 +67,16 @@ def give_away(world: Draft, firer: Unit, weapon: str) -> None:
 
 def flash_spot(board: Board, firer: Unit) -> Point:
     return board.table.lattice.points[board.table.lattice.nearest(firer.spot)]
+
+
+def flash_mark(table: Table, at: Point) -> Point:
+    """Where the map shows a flash: in the middle of the piece and square that the words name."""
+    square = table.parse_square(table.square(at))
+    assert square is not None
+    piece = next((f for f in table.features_at(at) if f.shape != "line"), square)
+    named_ground = square.area & piece.area
+    middle = (named_ground if named_ground.area else square.area).centroid
+    return (round(middle.x, 2), round(middle.y, 2))
 
 
 def show(world: Draft, units: Sequence[Unit], why: str) -> None:

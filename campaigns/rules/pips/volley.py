@@ -19,8 +19,9 @@ from campaigns.rules.pips.figures import (
     weapons,
 )
 from campaigns.rules.pips.results import Block
-from campaigns.rules.pips.spotting import flash_spot, give_away
+from campaigns.rules.pips.spotting import flash_mark, flash_spot, give_away
 from campaigns.rules.pips.targets import can_shoot, cannot_fire, caught, targets
+from campaigns.table import Point
 
 
 class Aim(Record, tag="rules.pips.Aim"):
@@ -105,7 +106,7 @@ class Shots(Step, tag="rules.pips.Shots"):
             # A shot by a hidden figure is known, and disputed, by its target.
             units=tuple(target.id if firer.hidden else firer.id for firer, target in pairs),
             target=aims[0].target,
-            paths=tuple((flash_spot(world, f) if f.hidden else f.spot, t.spot) for f, t in pairs),
+            paths=tuple((_seen_at(world, firer), target.spot) for firer, target in pairs),
             faces=tuple(faces),
             vetoes=tuple(no_sight(firer, target) for firer, target in pairs),
         )
@@ -187,6 +188,10 @@ class Shots(Step, tag="rules.pips.Shots"):
                 block.say(f"     The burst takes in {_group(unit, lots)}: {against}", only)
             faces += [] if unit.hidden else [face]
         return faces
+
+
+def _seen_at(board: Board, firer: Unit) -> Point:
+    return flash_mark(board.table, flash_spot(board, firer)) if firer.hidden else firer.spot
 
 
 def verdict(defence: Score, face: int, result: str) -> str:

@@ -1,6 +1,6 @@
 // A prompt's options as buttons.
 import { button, capital, h } from "../dom.js";
-import { iconButton } from "../icons.js";
+import { icon, iconButton } from "../icons.js";
 import { forTouch } from "../wording.js";
 import { prose } from "./feed.js";
 
@@ -13,6 +13,13 @@ export function optionButton(play, option, label = option.label, help = "") {
   const line = (spot) => option.say.replace(` ${option.spot}`, ` ${spot}`);
   const pick = () => play.set({ picking: { text: `Tap the spot for '${option.say.split(" ")[0]}'.`, line } });
   return h("div.aimed", main, iconButton("aim", "Aim at another spot", pick));
+}
+
+/** A crosshair for each order that takes any spot, whether or not an enemy is in sight. */
+export function crosshairs(play) {
+  const pick = (text, line) => play.set({ picking: { text: `${text}: tap the map.`, line: (spot) => line.replace("{}", spot) } });
+  const lines = Object.entries(play.state.prompt.aimed ?? {});
+  return lines.length > 0 && h("div.row", lines.map(([label, line]) => button([icon("aim"), label], () => pick(label, line), "crosshair")));
 }
 
 /** `subject` is left off the front of a label, where a heading has already named it. */

@@ -6,7 +6,7 @@ import { aimsAt } from "../maps/table.js";
 import { openSheet } from "../sheet.js";
 import { cantButton } from "./enemy.js";
 import { feed, prose } from "./feed.js";
-import { obvious, optionList, primary, question } from "./options.js";
+import { crosshairs, obvious, optionList, primary, question } from "./options.js";
 import { compass, unitHeading } from "./units.js";
 
 const FEW = 8;
@@ -86,6 +86,7 @@ export function ordersPanel(play) {
   const movable = table?.units.some((unit) => unit.moves.length);
   const choices = [
     units.length > 0 && chosen(play, units, offered.filter((option) => option !== main || option.odds)),
+    crosshairs(play),
     offTheMap(play, offered.filter((option) => option !== main)),
     !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
   ];
@@ -97,7 +98,7 @@ export function ordersPanel(play) {
   const status = table?.turn > 0 && h("div.status", prose(table.status.join(" ")));
   return {
     head: [question(play), !few && status],
-    body: few ? [feed(play.caughtUp ? [] : events), status] : news ? [feed(events), choices] : [choices, feed(events)],
+    body: few ? [feed(play.caughtUp ? [] : events), crosshairs(play), status] : news ? [feed(events), choices] : [choices, feed(events)],
     pad: few && h(main ? "div" : "div.pairs", optionList(play, play.options.filter((option) => option !== main))),
     actions: few ? [!play.caughtUp && cantButton(play), primary(play, main)] : [cantButton(play), button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
   };
