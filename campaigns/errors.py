@@ -1,5 +1,6 @@
 """Refusals: each is one message that gives the cause and the remedy."""
 
+import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from typing import Any, TypeVarTuple
@@ -40,7 +41,12 @@ class BadFile(Refusal):
     """A file that cannot be used, with every fault in it but those that follow from ABSENT."""
 
     def __init__(self, name: str, faults: Iterable[str]) -> None:
-        self.faults = tuple(fault for fault in faults if ABSENT not in fault)
+        # A fault quotes the file, whose control characters could drive a terminal.
+        self.faults = tuple(
+            re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: ascii(found[0])[1:-1], fault)
+            for fault in faults
+            if ABSENT not in fault
+        )
         if len(self.faults) == 1:
             super().__init__(f"{name}: {self.faults[0]}")
         else:

@@ -1,5 +1,6 @@
 """Memoir '44 scenario files, as scenarios for the rule set whose folder has an m44.toml."""
 
+import html
 import json
 import re
 import tomllib
@@ -103,7 +104,7 @@ def read_m44(path: Path) -> Imported:
 
 
 def _clean(text: Any, most: int) -> str:
-    words = re.sub(r"<[^<>]{0,80}>", " ", str(text or ""))
+    words = html.unescape(re.sub(r"<[^<>]{0,80}>", " ", str(text or "")))
     return " ".join("".join(c if c.isprintable() else " " for c in words).split())[:most].strip()
 
 

@@ -95,7 +95,7 @@ def faulty(faults: list[str], *keys: str) -> bool:
         table, dot, word = re.escape(key).replace(r"\*", r"\d+").rpartition(r"\.")
         misspelt = rf"[^.]+: unknown key\. Did you mean '{word}'"
         patterns.append(rf"{table}{dot}(?:{word}(?:\[\d+\])*:|{misspelt})")
-    return bool(keys) and any(map(re.compile("|".join(patterns)).match, faults))
+    return any(map(re.compile("|".join(patterns)).match, faults))
 
 
 def _replace(data: Any, location: tuple[int | str, ...], value: str | None) -> None:

@@ -80,8 +80,11 @@ def parse_toml(text: str) -> dict[str, Any]:
         raise too_deep from None
     level: list[Any] = [data]
     for _ in range(MAX_DEPTH):
-        inner = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [value for values in inner for value in values if isinstance(value, dict | list)]
+        inner = [v for each in level for v in (each.values() if isinstance(each, dict) else each)]
+        # Python refuses to print a number of thousands of digits.
+        if any(isinstance(value, int) and value.bit_length() > 1000 for value in inner):
+            raise ValueError("a number is too long")
+        level = [value for value in inner if isinstance(value, dict | list)]
     if level:
         raise too_deep
     return data

@@ -35,11 +35,7 @@ from campaigns.theatre.schema import CampaignFile, EventEntry, GoingEntry, Troop
 
 MOST_UNITS = 2000
 _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neighbour_arrives")
-_DEFINED_BY = {
-    "side": ("sides[*].id",),
-    "place": ("places[*].name",),
-    "kind of road": ("road_kinds",),
-}
+_DEFINED_BY = {"side": "sides[*].id", "place": "places[*].name", "kind of road": "road_kinds"}
 
 
 def build_campaign(data: dict[str, Any], path: Path, book: BattleRules | None = None) -> Campaign:
@@ -69,6 +65,7 @@ class _Reader:
     def __init__(self, file: CampaignFile, book: RuleSet, faults: list[str]) -> None:
         self.file, self.book, self.tables = file, book, default_tables()
         self.faults = faults
+        self.unsure = {what for what, key in _DEFINED_BY.items() if faulty(faults, key)}
         self.ids = [side.id for side in file.sides]
         self.places: dict[str, Place] = {}
         self.units: dict[str, Unit] = {}
@@ -92,7 +89,7 @@ class _Reader:
         return campaign
 
     def _known(self, word: str, known: Collection[str], key: str, what: str) -> bool:
-        if word not in known and not faulty(self.faults, *_DEFINED_BY.get(what, ())):
+        if word not in known and what not in self.unsure:
             self.faults.append(f"{key}: there is no {what} '{word}'. {suggest(word, known)}")
         return word in known
 

@@ -55,6 +55,8 @@ def check(file: Path, house: "BattleRules | None") -> None:
         raise Refusal(f"{file} is not one of Solo's own files. 'solo import' reads and checks it.")
     notes: list[str] = []
     data = read_toml(file, notes)
+    if not data:
+        raise Refusal(f"{file} has nothing in it. 'solo copy' writes a file to start from.")
     if "places" in data or "roads" in data:
         what = f"campaign: {build_campaign(data, file, house).name}"
     elif is_doctrine(data):

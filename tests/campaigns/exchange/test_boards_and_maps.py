@@ -34,7 +34,7 @@ def board(*hexagons, kind="STANDARD"):
             "game_info": info,
             "board": body,
             "packs": [],
-            "text": {"fr": {"name": "Le Pont"}},
+            "text": {"fr": {"name": "<b>Le&nbsp;Pont</b>"}},
         }
     )
 

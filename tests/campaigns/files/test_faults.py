@@ -91,6 +91,20 @@ def test_a_type_name_has_no_control_character(tmp_path):
     assert "units.mortar.name: should be a value like" in refusal("check", path)
 
 
+def test_a_fault_quotes_an_escape_as_text(tmp_path):
+    assert r"\x1b[2J: unknown key" in refusal(
+        "check", saved(tmp_path, f'"\\u001b[2J" = 1\n{BATTLE}')
+    )
+
+
+def test_an_endless_number_is_refused(tmp_path):
+    assert "too long" in refusal("check", saved(tmp_path, "rules = 0x" + "f" * 5000))
+
+
+def test_an_empty_file_is_called_empty(tmp_path):
+    assert "has nothing in it" in refusal("check", saved(tmp_path, "# To do"))
+
+
 def test_check_says_when_it_guessed_the_encoding(tmp_path):
     (path := tmp_path / "mine.toml").write_text(BATTLE.replace("The Crossroads", "Мост"), "cp1251")
     note, verdict = run("check", path).stdout.splitlines()
