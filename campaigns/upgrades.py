@@ -40,8 +40,20 @@ class Upgrade:
 # The field that held the record takes its default, and a tuple or a dict loses the item.
 DROP = Upgrade(rewrite=lambda saved: NOTHING)
 
+
+def _asked_again(position: dict[str, Any]) -> dict[str, Any]:
+    """An order that waits for dice is followed by its decision, which it once added itself."""
+    agenda = position["agenda"]
+    if not agenda or agenda[0]["$"] not in ("rules.metsasota.Urge", "rules.pips.Spot"):
+        return position
+    order, *rest = agenda
+    unit = position["world"]["units"][order["unit"] if "unit" in order else order["units"][0]]
+    command = {"$": f"{order['$'].rpartition('.')[0]}.Command", "side": unit["side"]}
+    return position if rest[:1] == [command] else position | {"agenda": [order, command, *rest]}
+
+
 # By saved tag. docs/saves.md has an example of each kind.
-UPGRADES: dict[str, Upgrade] = {}
+UPGRADES: dict[str, Upgrade] = {"engine.Position": Upgrade(rewrite=_asked_again)}
 
 
 def upgraded(data: Any) -> Any:

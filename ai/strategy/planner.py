@@ -85,7 +85,7 @@ def _regroup(view: WarView) -> Order | None:
             orders.append(Split(side, key, parts))
     for order in orders:
         try:
-            order.vet(view)
+            order.check(view)
         except Illegal:
             continue
         return order

@@ -10,8 +10,19 @@ from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Thro
 from campaigns.engine.events import Event
 from campaigns.engine.form import ResultForm, result_form
 from campaigns.engine.hiding import hide, reveal
-from campaigns.engine.moves import Leg, Mover
-from campaigns.engine.orders import ForLegs, ForUnit, ForUnits
+from campaigns.engine.moves import Leg, Mover, check_legs
+from campaigns.engine.order_events import shot_details, tell_move, withdraw
+from campaigns.engine.orders import (
+    AtSpot,
+    AtUnit,
+    Done,
+    ForLegs,
+    ForSide,
+    ForUnit,
+    ForUnits,
+    enemy_on_table,
+)
+from campaigns.engine.phase import Phase
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
 from campaigns.engine.presentation import Presenter
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
@@ -29,6 +40,8 @@ __all__ = [
     "HIDDEN",
     "Agenda",
     "Army",
+    "AtSpot",
+    "AtUnit",
     "BattleRecord",
     "BattleRules",
     "Board",
@@ -38,12 +51,14 @@ __all__ = [
     "Deploy",
     "Deployment",
     "Dice",
+    "Done",
     "Draft",
     "EndTurn",
     "Engagement",
     "Event",
     "Faces",
     "ForLegs",
+    "ForSide",
     "ForUnit",
     "ForUnits",
     "Judge",
@@ -56,6 +71,7 @@ __all__ = [
     "Odds",
     "Order",
     "Overrule",
+    "Phase",
     "Position",
     "Presenter",
     "Ready",
@@ -75,8 +91,10 @@ __all__ = [
     "World",
     "begin_turn",
     "bring_on_reserves",
+    "check_legs",
     "counted",
     "deployments",
+    "enemy_on_table",
     "enumerate_odds",
     "go_anyway",
     "hide",
@@ -90,6 +108,9 @@ __all__ = [
     "reveal",
     "rules_of",
     "see_anyway",
+    "shot_details",
     "stats",
+    "tell_move",
+    "withdraw",
     "worded",
 ]

@@ -5,7 +5,8 @@ from typing import Any, ClassVar
 
 from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.dice import Dice
-from campaigns.engine.moves import Leg, Mover, parse_legs, say_legs
+from campaigns.engine.moves import Leg, Mover, parse_legs
+from campaigns.engine.orders import Done, ForLegs, ForSide
 from campaigns.engine.position import Agenda, Decision, Order, Step
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
@@ -87,19 +88,10 @@ def _nearest(
     return min(spots, key=lambda s: table.distance(s, anchor) + lean * table.from_edge(s, edge))
 
 
-class Deploy(Order, tag="engine.Deploy"):
-    side: int
-    legs: tuple[Leg, ...]
-
-    def say(self, view: View) -> str:
-        return f"move {say_legs(view, self.legs)}"
-
+class Deploy(ForLegs, ForSide, tag="engine.Deploy"):
     def label(self, view: View) -> str:
         squares = dict.fromkeys(view.table.square(leg.to) for leg in self.legs)
         return f"Deploy in {', '.join(squares)}"
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         facing = inward(world.scenario.sides[self.side].edge)
@@ -115,14 +107,8 @@ class Deploy(Order, tag="engine.Deploy"):
         return (Deployment(self.side),)
 
 
-class Ready(Order, tag="engine.Ready"):
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
-
-    def label(self, view: View) -> str:
-        return "Finish deploying"
+class Ready(Done, tag="engine.Ready"):
+    caption: ClassVar[str] = "Finish deploying"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         army = world.army(self.side)

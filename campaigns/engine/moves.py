@@ -7,7 +7,7 @@ from typing import Any
 from campaigns.engine.names import find_place, find_spot, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
-from campaigns.errors import Ambiguous, Unreadable, passes
+from campaigns.errors import Ambiguous, Illegal, Unreadable, passes
 from campaigns.records import Record
 from campaigns.table import Feature, Point, Table, bearing, compass_point, heading, step
 from campaigns.table.compass import parse_heading
@@ -173,3 +173,14 @@ def route_words(table: Table, path: Sequence[Point]) -> str:
             stretches.append([way, distance])
     steps = ", then ".join(f"{table.length(distance)} {way}" for way, distance in stretches)
     return f"{steps}, to {table.where(path[-1])}"
+
+
+def check_legs(
+    board: Board, legs: Sequence[Leg], mover: Callable[[Any, Unit], Mover], remedy: str = ""
+) -> None:
+    """Refuse a leg that goes nowhere or too far. `mover` refuses a unit that may not move."""
+    for leg in legs:
+        way = mover(board, unit := board.units[leg.unit])
+        if leg.to == unit.at:
+            raise Illegal(f"{unit} is there already. Name somewhere else{remedy}.")
+        way.check(leg.to)

@@ -38,6 +38,15 @@ class Step(Record, tag="engine.Step"):
 class Order(Step, tag="engine.Order"):
     """A step that answers a decision."""
 
+    # Whether it is the last order of a decision that is otherwise asked again.
+    ends_phase: ClassVar[bool] = False
+
+    def check(self, view: Any) -> None:
+        """Raise Illegal, with the cause and the remedy, unless the rules allow it."""
+
+    def allowed(self, view: Any) -> bool:
+        return passes(self.check, view)
+
     def suits_any(self, decision: "Decision") -> bool:
         """True for an order that a side may give whatever it is asked, such as conceding."""
         return False
@@ -103,6 +112,10 @@ class Decision(Record, tag="engine.Decision"):
         """The order to give without asking, where there is no choice."""
         options = self.options(view)
         return options[0] if len(options) == 1 else None
+
+    def then(self, order: Order) -> Agenda:
+        """What follows an order and its consequences: this decision, to ask it again."""
+        return ()
 
     def by_staff(self) -> bool:
         """True if the AI drafts this answer even for the player, who amends it afterwards."""
@@ -185,7 +198,7 @@ class Position(Record, Generic[W], tag="engine.Position"):
         if isinstance(prompt, Decision) and isinstance(answer, Order):
             if not answer.suits_any(prompt):
                 prompt.check(self.world.view(prompt.side), answer)
-            return self.begin(self.world, (answer, *self.agenda[1:]))
+            return self.begin(self.world, (answer, *prompt.then(answer), *self.agenda[1:]))
         if isinstance(prompt, Chance) and isinstance(answer, tuple) and prompt.allows(answer):
             return self.begin(self.world, self.agenda, self.faces + answer)
         raise Illegal("That does not answer the prompt. Look at it again with 'show'.")

@@ -5,14 +5,7 @@ import re
 import unicodedata
 from typing import Annotated, Any, TypeVar, get_args
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from campaigns.errors import ABSENT, BadFile, suggest
 from campaigns.files.text import read_toml as read_toml

@@ -3,12 +3,14 @@
 import importlib
 import pkgutil
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from campaigns.errors import Refusal, Unreadable, suggest
 
 if TYPE_CHECKING:
-    from campaigns.engine import BattleRules
+    from campaigns.engine import BattleRules, RuleSet
+
+Rules = TypeVar("Rules", bound="RuleSet")
 
 
 def ids() -> list[str]:
@@ -24,7 +26,7 @@ def get(name: str) -> "BattleRules":
     return rules
 
 
-def changed(name: str, house: "BattleRules | None") -> "BattleRules":
+def changed(name: str, house: "Rules | None") -> "Rules | BattleRules":
     """The rule set that a file or a flag names, with the player's house rules if they gave any."""
     book = get(name)
     if house and house.id != book.id:

@@ -11,7 +11,7 @@ from zlib import crc32
 import networkx as nx
 
 from campaigns import rules
-from campaigns.engine import BattleRules, RuleSet, Unit
+from campaigns.engine import RuleSet, Unit
 from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_options, enlist
@@ -38,7 +38,7 @@ _AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neig
 _DEFINED_BY = {"side": "sides[*].id", "place": "places[*].name", "kind of road": "road_kinds"}
 
 
-def build_campaign(data: dict[str, Any], path: Path, book: BattleRules | None = None) -> Campaign:
+def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None) -> Campaign:
     """`book` stands in for the rule set that the file names."""
     unknown: list[str] = []
     file = validated(CampaignFile, data, str(path), unknown)

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import combinations
 from typing import ClassVar
 
-from campaigns.engine import Decision, Order, listed
+from campaigns.engine import Agenda, Decision, Order, listed
 from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal, Unreadable, suggest
@@ -33,12 +32,7 @@ class MapOrders(Decision, tag="theatre.MapOrders"):
         return f"{view.name(self.side)} orders for turn {view.turn}.{waiting}"
 
     def options(self, view: WarView) -> Sequence[Order]:
-        legal: list[Order] = [EndOrders(self.side)]
-        for order in self._candidates(view):
-            with suppress(Illegal):
-                order.vet(view)
-                legal.append(order)
-        return legal
+        return [EndOrders(self.side), *(o for o in self._candidates(view) if o.allowed(view))]
 
     def _candidates(self, view: WarView) -> Iterator[MapOrder]:
         side, reported = self.side, {sighting.place for sighting in view.sightings}
@@ -56,6 +50,9 @@ class MapOrders(Decision, tag="theatre.MapOrders"):
         for a, b in combinations(view.forces, 2):
             yield Merge(side, (a, b))
 
+    def then(self, order: Order) -> Agenda:
+        return () if order.ends_phase else (self,)
+
     def default(self, view: WarView) -> Order | None:
         return EndOrders(self.side)
 
@@ -65,7 +62,7 @@ class MapOrders(Decision, tag="theatre.MapOrders"):
     def check(self, view: WarView, order: Order) -> None:
         if not isinstance(order, MapOrder) or order.side != self.side:
             raise Illegal(f"That is not an order on the map. {self.remedy(view)}")
-        order.vet(view)
+        order.check(view)
 
     def read(self, view: WarView, verb: str, rest: str) -> Order | None:
         if verb == "done":

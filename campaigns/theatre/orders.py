@@ -1,6 +1,6 @@
 """The orders that a side gives on the map. Each is secret until the forces march."""
 
-from campaigns.engine import Agenda, Decision, Dice, Order, counted, listed
+from campaigns.engine import Agenda, Dice, Done, ForSide, counted, listed
 from campaigns.errors import Illegal
 from campaigns.theatre.routes import crossing, next_stop, turns_to
 from campaigns.theatre.war import MARCHES, Force, Front, WarDraft, WarView
@@ -13,12 +13,6 @@ _WORDS = {
     "scout": "scout",
     "hold": "hold",
 }
-
-
-def _again(side: int) -> tuple[Decision]:
-    from campaigns.theatre.order_prompt import MapOrders
-
-    return (MapOrders(side),)
 
 
 def _needs(view: WarView, layer: str, verb: str) -> None:
@@ -44,11 +38,8 @@ def march_turns(front: Front, force: Force, target: str) -> int:
     return first + force.delayed + turns_to(front.campaign, force.side, heavy, target)[stop]
 
 
-class MapOrder(Order, tag="theatre.MapOrder"):
-    side: int
-
-    def vet(self, view: WarView) -> None:
-        """Raise Illegal unless this order can be given."""
+class MapOrder(ForSide, tag="theatre.MapOrder"):
+    """An order on the map."""
 
 
 class Directive(MapOrder, tag="theatre.Directive"):
@@ -78,7 +69,7 @@ class Directive(MapOrder, tag="theatre.Directive"):
     def aim(self) -> str | None:
         return self.place or None
 
-    def vet(self, view: WarView) -> None:
+    def check(self, view: WarView) -> None:
         forces, marches = _own(view, self.forces), self.verb in MARCHES
         if self.verb not in _WORDS or (self.place in view.campaign.places) != marches:
             raise Illegal("That is not an order on this map. Type 'help' for those that are.")
@@ -116,7 +107,7 @@ class Directive(MapOrder, tag="theatre.Directive"):
             ]
             progress = force.progress if stops[0] == stops[1] else 0
             world.change(force, order=self.verb, target=self.place, progress=progress, ordered=True)
-        return _again(self.side)
+        return ()
 
 
 class Split(MapOrder, tag="theatre.Split"):
@@ -136,7 +127,7 @@ class Split(MapOrder, tag="theatre.Split"):
     def actors(self) -> tuple[str, ...]:
         return (self.force,)
 
-    def vet(self, view: WarView) -> None:
+    def check(self, view: WarView) -> None:
         _needs(view, "regrouping", "split")
         (force,) = _own(view, (self.force,))
         if len(view.forces) >= (most := view.campaign.number("most_forces")):
@@ -162,7 +153,7 @@ class Split(MapOrder, tag="theatre.Split"):
             world.amend(unit, force=key)
         units = listed(world.campaign.named(self.units))
         world.confide("order", f"{name} ({new.label}) is formed from {old.name}: {units}.", side)
-        return _again(side)
+        return ()
 
 
 class Merge(MapOrder, tag="theatre.Merge"):
@@ -180,7 +171,7 @@ class Merge(MapOrder, tag="theatre.Merge"):
     def actors(self) -> tuple[str, ...]:
         return self.forces
 
-    def vet(self, view: WarView) -> None:
+    def check(self, view: WarView) -> None:
         _needs(view, "regrouping", "merge")
         forces = _own(view, self.forces)
         if len(forces) < 2 or len({force.place for force in forces}) > 1:
@@ -205,13 +196,10 @@ class Merge(MapOrder, tag="theatre.Merge"):
             for unit in world.serving(force):
                 world.amend(unit, force=first.id)
             del world.forces[force.id]
-        return _again(self.side)
+        return ()
 
 
-class EndOrders(MapOrder, tag="theatre.EndOrders"):
-    def say(self, view: WarView) -> str:
-        return "done"
-
+class EndOrders(Done, MapOrder, tag="theatre.EndOrders"):
     def label(self, view: WarView) -> str:
         return "Finish giving orders"
 

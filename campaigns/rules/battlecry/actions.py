@@ -1,6 +1,8 @@
 """A unit's combat action, the commonest of which is to fire, and declaring it in advance."""
 
-from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Odds, Unit, View
+from typing import ClassVar
+
+from campaigns.engine import Agenda, AtUnit, Board, Dice, Draft, ForUnit, Odds, Unit, View
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.cards import in_play, leader_of, order
@@ -49,14 +51,8 @@ class Action(UnitOrder, ForUnit, tag="rules.battlecry.Action"):
         raise NotImplementedError
 
 
-class Fire(Action, tag="rules.battlecry.Fire"):
-    target: str
-
-    def aim(self) -> str:
-        return self.target
-
-    def say(self, view: View) -> str:
-        return f"fire {view.units[self.unit].label} at {view.units[self.target].tag(view.side)}"
+class Fire(AtUnit, Action, tag="rules.battlecry.Fire"):
+    verb: ClassVar[str] = "fire"
 
     def label(self, view: View) -> str:
         return f"Fire {view.units[self.unit]} at {view.units[self.target]} ({self.shot(view)})"

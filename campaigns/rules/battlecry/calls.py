@@ -1,8 +1,9 @@
 """Off-board fire: an observer's or an officer's request, and the barrage that answers it."""
 
 from fractions import Fraction
+from typing import ClassVar
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Odds, Step, Unit, View
+from campaigns.engine import Agenda, AtUnit, Board, Dice, Draft, Odds, Step, Unit, View
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import Action
 from campaigns.rules.battlecry.dice import Shot, loss_odds, modifiers, symbols, throw
@@ -35,16 +36,10 @@ def request_odds(board: Board, wanted: tuple[str, ...]) -> Fraction:
     return Fraction(sum(face in wanted for face in faces), len(faces))
 
 
-class Call(Action, tag="rules.battlecry.Call"):
+class Call(AtUnit, Action, tag="rules.battlecry.Call"):
     """An observer or an officer asks for off-board fire."""
 
-    target: str
-
-    def aim(self) -> str:
-        return self.target
-
-    def say(self, view: View) -> str:
-        return f"call {view.units[self.unit].label} at {view.units[self.target].tag(view.side)}"
+    verb: ClassVar[str] = "call"
 
     def label(self, view: View) -> str:
         who, whom = view.units[self.unit], view.units[self.target]

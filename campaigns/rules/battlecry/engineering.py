@@ -17,7 +17,6 @@ class Task(UnitOrder, ForUnit, tag="rules.battlecry.Task"):
 
     at: Point
 
-    verb: ClassVar[str]
     title: ClassVar[str]
 
     def say(self, view: View) -> str:

@@ -3,20 +3,30 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Order, Unit, View, World, counted, listed
-from campaigns.engine.names import find_units
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Done,
+    Draft,
+    Order,
+    Unit,
+    View,
+    World,
+    counted,
+    listed,
+)
 from campaigns.rules.battlecry.actions import Action
 from campaigns.rules.battlecry.attacks import attacks, best_attack
 from campaigns.rules.battlecry.cards import leader_of
 from campaigns.rules.battlecry.movement import Group, UnitOrder
 from campaigns.rules.battlecry.parsing import COMBAT_VERBS, as_one, read_actions
-from campaigns.rules.battlecry.phases import Phase
+from campaigns.rules.battlecry.phases import CardPhase
 from campaigns.rules.battlecry.transports import transfers
 
 
 class Hold(Group, tag="rules.battlecry.Hold"):
-    def say(self, view: View) -> str:
-        return f"hold {self.labels(view)}"
+    verb: ClassVar[str] = "hold"
 
     def label(self, view: View) -> str:
         return f"Hold the fire of {listed(self.members(view))}"
@@ -30,16 +40,10 @@ class Hold(Group, tag="rules.battlecry.Hold"):
         return ()
 
 
-class FireAtWill(Order, tag="rules.battlecry.FireAtWill"):
+class FireAtWill(Done, tag="rules.battlecry.FireAtWill"):
     """Each unit that still may takes its best shot, one at a time."""
 
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
-
-    def label(self, view: View) -> str:
-        return "All fire at their best targets"
+    caption: ClassVar[str] = "All fire at their best targets"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         world.notes["phase"] = ""
@@ -48,18 +52,17 @@ class FireAtWill(Order, tag="rules.battlecry.FireAtWill"):
         return (attack, self) if attack else ()
 
 
-class Fight(Phase, tag="rules.battlecry.Fight"):
+class Fight(CardPhase, tag="rules.battlecry.Fight"):
     verbs: ClassVar[dict[str, str]] = {
         **COMBAT_VERBS,
         "hold": "hold r1: it does not fire",
         "done": "done: all who have not fought fire at their best targets",
     }
 
+    takes: ClassVar[tuple[type[Order], ...]] = (Action, Hold)
+
     def finish(self) -> Order:
         return FireAtWill(self.side)
-
-    def takes(self, order: UnitOrder) -> bool:
-        return isinstance(order, Action | Hold)
 
     def ideas(self, view: Board) -> Iterator[UnitOrder]:
         for unit in view.army(self.side):
@@ -76,9 +79,7 @@ class Fight(Phase, tag="rules.battlecry.Fight"):
         ready = dict.fromkeys(view.units[idea.actors()[0]].label for idea in self.ideas(view))
         return f"{counted(len(ready), 'unit')} to fight: {', '.join(ready)}. Choose targets."
 
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
-        if verb == "done" or (verb == "fire" and not rest):
-            return self.finish()
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "hold":
-            return Hold(tuple(unit.id for unit in find_units(view, rest, self.side)))
+            return Hold(self.read_units(view, rest))
         return as_one(read_actions(view, verb, rest))

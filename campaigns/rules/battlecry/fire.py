@@ -1,6 +1,6 @@
 """Who may fire at whom, and with how many dice."""
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Unit, no_sight, see_anyway
+from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Unit, see_anyway, shot_details
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.dice import Shot, modifiers
@@ -91,17 +91,8 @@ def shoot(world: Draft, dice: Dice, firer: Unit, target: Unit, shot: Shot, key: 
     text = f"{firer} fires at {target} in {world.table.square(target.spot)}, {far} away.\n{shot}"
     target = world.put(target.noted(fled=False))
     outcome = strike(world, dice, target, shot.dice, f"{firer.id}/{key}", text, firer)
-    world.tell(
-        "shot",
-        outcome.text,
-        firer.side,
-        units=(firer.id,),
-        target=target.id,
-        paths=((firer.spot, target.spot),),
-        faces=outcome.faces,
-        wait=True,
-        vetoes=(no_sight(firer, target),),
-    )
+    details = shot_details([(firer, target)])
+    world.tell("shot", outcome.text, firer.side, faces=outcome.faces, wait=True, **details)
     return outcome.follows
 
 

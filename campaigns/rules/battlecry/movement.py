@@ -1,5 +1,7 @@
 """Orders that move units, or that only name them."""
 
+from typing import ClassVar
+
 from campaigns.engine import (
     Agenda,
     Board,
@@ -16,9 +18,9 @@ from campaigns.engine import (
     World,
     listed,
     no_exit,
-    no_way,
+    tell_move,
 )
-from campaigns.errors import Illegal, passes
+from campaigns.errors import Illegal
 from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.cards import cannot_order, in_play, leader_of, order
 from campaigns.rules.battlecry.ground import edge, ground, hexes, tiles
@@ -29,12 +31,7 @@ from campaigns.table import Point
 
 
 class UnitOrder(Order, tag="rules.battlecry.UnitOrder"):
-    def check(self, view: Board) -> None:
-        """Raise Illegal unless the order may be given now."""
-        raise NotImplementedError
-
-    def allowed(self, view: Board) -> bool:
-        return passes(self.check, view)
+    """An order given under the card in play."""
 
 
 def need_order(board: Board, unit: Unit) -> None:
@@ -128,15 +125,7 @@ class March(Step, tag="rules.battlecry.March"):
         text = f"Move {unit}{f', with {listed(others)},' if others else ''}"
         text += f" from {table.square(unit.spot)}"
         text += f" by {listed(map(table.square, went[:-1]))}" if went[1:] else ""
-        world.tell(
-            "move",
-            f"{text} to {table.where(went[-1])}.",
-            unit.side,
-            units=(unit.id,),
-            paths=((unit.spot, *went),),
-            wait=True,
-            vetoes=(no_way(unit, went[-1]),),
-        )
+        tell_move(world, f"{text} to {table.where(went[-1])}.", [(unit, (unit.spot, *went))])
         return mines
 
 
@@ -157,8 +146,7 @@ class Group(UnitOrder, ForUnits, tag="rules.battlecry.Group"):
 class Name(Group, tag="rules.battlecry.Name"):
     """Orders units where they stand, so that they may fight."""
 
-    def say(self, view: View) -> str:
-        return f"order {self.labels(view)}"
+    verb: ClassVar[str] = "order"
 
     def label(self, view: View) -> str:
         return f"Order {listed(self.members(view))}"
@@ -177,8 +165,7 @@ class Name(Group, tag="rules.battlecry.Name"):
 
 
 class Withdraw(Group, tag="rules.battlecry.Withdraw"):
-    def say(self, view: View) -> str:
-        return f"withdraw {self.labels(view)}"
+    verb: ClassVar[str] = "withdraw"
 
     def label(self, view: View) -> str:
         return f"Withdraw {listed(self.members(view))} from the battle"

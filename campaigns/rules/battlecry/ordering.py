@@ -1,14 +1,11 @@
 """A card's first phase: whom to order, and where they move."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from campaigns.engine import Agenda, Dice, Draft, Leg, Order, Step, Unit, View
-from campaigns.engine.moves import parse_legs
-from campaigns.engine.names import find_units
+from campaigns.engine import Agenda, Dice, Done, Draft, Leg, Order, Step, Unit, View
 from campaigns.errors import Illegal
-from campaigns.rules.battlecry.actions import Action, Declare
+from campaigns.rules.battlecry.actions import Declare
 from campaigns.rules.battlecry.attacks import attacks, best_attack
 from campaigns.rules.battlecry.card_types import ALL
 from campaigns.rules.battlecry.cards import cannot_order, in_play, leader_of, order, slots
@@ -17,21 +14,15 @@ from campaigns.rules.battlecry.ground import hexes, known_mines
 from campaigns.rules.battlecry.movement import Move, Name, UnitOrder, Withdraw, steps
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.parsing import COMBAT_VERBS, as_one, read_actions, read_task
-from campaigns.rules.battlecry.phases import Begin, Phase
+from campaigns.rules.battlecry.phases import Begin, CardPhase
 from campaigns.rules.battlecry.transports import transfers
 from campaigns.rules.battlecry.units import kind
 
 
-class EndOrders(Order, tag="rules.battlecry.EndOrders"):
+class EndOrders(Done, tag="rules.battlecry.EndOrders"):
     """Spare orders go to those with the best shots, and what was declared is carried out."""
 
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
-
-    def label(self, view: View) -> str:
-        return "Finish moving"
+    caption: ClassVar[str] = "Finish moving"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         while len(slots(world)) < in_play(world).orders and not world.notes.get("named"):
@@ -45,7 +36,7 @@ class EndOrders(Order, tag="rules.battlecry.EndOrders"):
         return plans
 
 
-class Orders(Phase, tag="rules.battlecry.Orders"):
+class Orders(CardPhase, tag="rules.battlecry.Orders"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move r1 to d4 | move r1 r2 to mill wood | move t1 ne 2 | move t1 toward xr2",
         "order": "order r1 r2: order them where they stand, and choose targets later",
@@ -58,11 +49,13 @@ class Orders(Phase, tag="rules.battlecry.Orders"):
         "done": "done: finish moving; spare orders go to the units with the best shots",
     }
 
+    takes: ClassVar[tuple[type[Order], ...]] = (Move, Name, Withdraw, Declare, Task)
+
     def finish(self) -> Order:
         return EndOrders(self.side)
 
-    def takes(self, order: UnitOrder) -> bool:
-        return not isinstance(order, Action)
+    def mover(self, view: View, unit: Unit) -> Steps:
+        return steps(view, unit)
 
     def text(self, view: View) -> str:
         card = in_play(view)
@@ -75,13 +68,6 @@ class Orders(Phase, tag="rules.battlecry.Orders"):
         many = "any" if card.orders >= ALL else f"{left} more" if slots(view) else f"up to {left}"
         verb = "dig in" if card.digs else "order"
         return f"{card.name}: {verb} {many} of {', '.join(unit.label for unit in free)}."
-
-    def reach(self, view: View) -> dict[str, Any]:
-        movers: dict[str, Steps] = {}
-        for unit in view.friends:
-            with suppress(Illegal):
-                movers[unit.id] = steps(view, unit)
-        return movers
 
     def ideas(self, view: View) -> Iterator[UnitOrder]:
         movers = self.reach(view)
@@ -117,14 +103,12 @@ class Orders(Phase, tag="rules.battlecry.Orders"):
         if view.notes.get("named") and not isinstance(order, Move | Withdraw | EndOrders):
             raise Illegal("The fighting is over for this turn. Move, or type 'done'.")
 
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
-        if verb == "done" or (verb == "fire" and not rest):
-            return self.finish()
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "move":
-            legs = parse_legs(view, rest, lambda unit: steps(view, unit), self.side)
+            legs = self.read_legs(view, rest)
             return Move(tuple(Leg(leg.unit, _whole(view, leg.to)) for leg in legs))
         if verb in ("order", "withdraw"):
-            units = tuple(unit.id for unit in find_units(view, rest, self.side))
+            units = self.read_units(view, rest)
             return Name(units) if verb == "order" else Withdraw(units)
         if verb in COMBAT_VERBS:
             return as_one([Declare(action) for action in read_actions(view, verb, rest)])

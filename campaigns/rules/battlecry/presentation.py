@@ -3,15 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Board,
-    Odds,
-    Presenter,
-    Unit,
-    View,
-    counted,
-    listed,
-)
+from campaigns.engine import Board, Odds, Presenter, Unit, View, counted, listed
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry import cards
 from campaigns.rules.battlecry.dice import Shot, loss_odds, modifiers

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Unit, View, listed, no_way
+from campaigns.engine import Agenda, Board, Dice, Draft, Unit, View, listed, tell_move
 from campaigns.errors import Illegal
 from campaigns.rules.battlecry.actions import Action
 from campaigns.rules.battlecry.ground import ground, hexes
@@ -37,8 +37,7 @@ class Load(Action, tag="rules.battlecry.Load"):
         for member in party:
             world.put(member.but(at=transport.at))
         text = f"Load {listed(party)} on {transport} in {hexes(world).square(transport.spot)}."
-        paths, vetoes = ((unit.spot, transport.spot),), (no_way(unit, transport.spot),)
-        world.tell("move", text, unit.side, units=(unit.id,), paths=paths, wait=True, vetoes=vetoes)
+        tell_move(world, text, [(unit, (unit.spot, transport.spot))])
         return ()
 
 
@@ -61,8 +60,7 @@ class Unload(Action, tag="rules.battlecry.Unload"):
     def act(self, world: Draft, dice: Dice, unit: Unit) -> Agenda:
         _, mines = enter(world, world.put(unit.noted(busy=True)), (self.to,))
         text = f"Unload {unit} to {hexes(world).where(self.to)}."
-        paths, vetoes = ((unit.spot, self.to),), (no_way(unit, self.to),)
-        world.tell("move", text, unit.side, units=(unit.id,), paths=paths, wait=True, vetoes=vetoes)
+        tell_move(world, text, [(unit, (unit.spot, self.to))])
         return mines
 
 

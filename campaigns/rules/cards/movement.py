@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from campaigns.engine import Board, Draft, Leg, RuleSet, Stride, Unit, View, go_anyway, no_way
+from campaigns.engine import Board, Draft, Leg, RuleSet, Stride, Unit, View, go_anyway, tell_move
 from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -102,12 +102,4 @@ def travel(world: Draft, unit: Unit, leg: Leg, lead: str) -> None:
     after = world.put(arrived(world, unit, leg).noted(came_from=(unit.spot, world.turn)))
     path = (unit.spot, leg.to)
     way = f" {route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
-    world.tell(
-        "move",
-        f"{lead}{way}{pose(world.rules, after)}.",
-        unit.side,
-        units=(unit.id,),
-        paths=(path,),
-        wait=True,
-        vetoes=(no_way(unit, leg.to),),
-    )
+    tell_move(world, f"{lead}{way}{pose(world.rules, after)}.", [(unit, path)], [leg.to])

@@ -4,17 +4,20 @@ from typing import ClassVar
 
 from campaigns.engine import (
     Agenda,
+    AtUnit,
     Dice,
     Draft,
+    ForLegs,
     ForUnit,
     Judge,
     Leg,
     Odds,
     Unit,
     View,
+    enemy_on_table,
     listed,
-    no_exit,
     rules_of,
+    withdraw,
 )
 from campaigns.engine.moves import route_words, say_legs
 from campaigns.engine.names import on_table
@@ -32,14 +35,6 @@ from campaigns.table import Point
 
 class Act(ForUnit, tag="rules.cards.Act"):
     """An order for the unit whose card is up."""
-
-    verb: ClassVar[str]
-
-    def say(self, view: View) -> str:
-        return f"{self.verb} {view.units[self.unit].label}"
-
-    def check(self, view: View) -> None:
-        """Raise Illegal unless the unit may do this."""
 
     def play_card(self, world: Draft) -> tuple[Unit, str]:
         """Spend the card. Returns the unit, and the card as it is shown."""
@@ -113,17 +108,12 @@ def march_on(view: View, unit: Unit) -> Move | None:
     return Move(unit.id, to, leg.facings[: arcs(view.rules, unit)]) if to else None
 
 
-class March(Act, tag="rules.cards.March"):
+class March(ForLegs, Act, tag="rules.cards.March"):
     """Says where units are bound. Each goes a move nearer when its card is answered with Enter,
     and the one whose card is up goes at once."""
 
-    legs: tuple[Leg, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return tuple(leg.unit for leg in self.legs)
-
     def say(self, view: View) -> str:
-        return f"move {say_legs(view, self.legs).replace(' to ', ' toward ')}"
+        return super().say(view).replace(" to ", " toward ")
 
     def label(self, view: View) -> str:
         ways = (f"{view.units[leg.unit]} to {view.table.where(leg.to)}" for leg in self.legs)
@@ -164,22 +154,12 @@ class Withdraw(Act, tag="rules.cards.Withdraw"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, card = self.play_card(world)
-        text = f"{card} Withdraw {unit} off the {world.scenario.sides[unit.side].edge} edge."
-        world.withdraw(unit)
-        world.tell("move", text, unit.side, units=(unit.id,), wait=True, vetoes=(no_exit(unit),))
+        withdraw(world, [unit], f"{card} Withdraw {unit}")
         return (Judge(),)
 
 
-class Fire(Act, tag="rules.cards.Fire"):
-    target: str
-
+class Fire(AtUnit, Act, tag="rules.cards.Fire"):
     verb: ClassVar[str] = "fire"
-
-    def aim(self) -> str:
-        return self.target
-
-    def say(self, view: View) -> str:
-        return f"{super().say(view)} at {view.units[self.target].tag(view.side)}"
 
     def label(self, view: View) -> str:
         target = view.units[self.target]
@@ -190,9 +170,8 @@ class Fire(Act, tag="rules.cards.Fire"):
         return rules_of(view).odds_now(view, view.units[self.unit], view.units[self.target])
 
     def check(self, view: View) -> None:
-        firer, target = view.units[self.unit], view.units.get(self.target)
-        if target is None or on_table(target).side == firer.side:
-            raise Illegal("That is not an enemy on the table. Name one, such as xi1.")
+        stray = "That is not an enemy on the table. Name one, such as xi1."
+        firer, target = view.units[self.unit], enemy_on_table(view, self.target, stray)
         if attack_on(view, firer, target) is None:
             raise refusal(view, firer, target)
 

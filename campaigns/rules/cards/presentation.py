@@ -4,16 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Board,
-    Odds,
-    Presenter,
-    TapeRules,
-    Unit,
-    View,
-    counted,
-    stats,
-)
+from campaigns.engine import Board, Odds, Presenter, TapeRules, Unit, View, counted, stats
 from campaigns.errors import Illegal
 from campaigns.rules.cards import bases
 from campaigns.rules.cards.bases import EVADING, class_of, is_whole

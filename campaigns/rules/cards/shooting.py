@@ -16,6 +16,7 @@ from campaigns.engine import (
     counted,
     no_sight,
     see_anyway,
+    shot_details,
     stats,
 )
 from campaigns.engine.tape import tape
@@ -69,12 +70,8 @@ class Attack(NamedTuple):
         """For an event. Whoever sees the target comes first, so "no sight" is about that unit."""
         firer, target, spotter = self
         units = [firer] if spotter is None or self.direct else [spotter, firer]
-        return {
-            "units": tuple(unit.id for unit in units),
-            "target": target.id,
-            "paths": tuple((unit.at or target.spot, target.spot) for unit in units),
-            "vetoes": (no_sight(units[0], target),) * len(units),
-        }
+        vetoes = (no_sight(units[0], target),) * len(units)
+        return shot_details([(unit, target) for unit in units]) | {"vetoes": vetoes}
 
 
 def laid_on(board: Board, firer: Unit) -> str:

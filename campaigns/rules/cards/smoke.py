@@ -2,7 +2,7 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Throw, Unit, View, stats
+from campaigns.engine import Agenda, AtSpot, Board, Dice, Draft, Overrule, Throw, Unit, View, stats
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
 from campaigns.rules.cards.deck import cards, shown, spend_card
@@ -13,14 +13,10 @@ from campaigns.table import Point, compass_point, heading, step
 from campaigns.table.sight import along
 
 
-class Smoke(Act, tag="rules.cards.Smoke"):
+class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
     """A screen centred on `at`, lying on the bearing `along`."""
 
-    at: Point
     along: float
-
-    def aim(self) -> Point:
-        return self.at
 
     def say(self, view: View) -> str:
         return f"smoke {spelt(self.at)} along {self.along:g}"

@@ -1,16 +1,19 @@
 """A side's decision in the fire phase: name any targets, then fire everything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from campaigns.engine import (
     Agenda,
     Board,
-    Decision,
     Dice,
+    Done,
     Draft,
+    ForSide,
+    ForUnits,
     Odds,
     Order,
+    Phase,
     View,
     World,
     counted,
@@ -70,23 +73,16 @@ def _fire(world: Draft, side: int, pairs: Sequence[Pair]) -> Agenda:
     return (*(Fire(*pair) for pair in pairs), EndVolley(side))
 
 
-class OpenFire(Order, tag="rules.combat.OpenFire"):
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
-
-    def label(self, view: View) -> str:
-        return "Fire: whoever has no order takes his best target"
+class OpenFire(Done, tag="rules.combat.OpenFire"):
+    caption: ClassVar[str] = "Fire: whoever has no order takes his best target"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         return _fire(world, self.side, planned(world, self.side))
 
 
-class Aim(Order, tag="rules.combat.Aim"):
+class Aim(ForSide, tag="rules.combat.Aim"):
     """Names targets. Nothing is thrown until the side is done."""
 
-    side: int
     pairs: tuple[Pair, ...]
 
     def actors(self) -> tuple[str, ...]:
@@ -106,15 +102,27 @@ class Aim(Order, tag="rules.combat.Aim"):
             return {}
         return rules_of(view).odds_now(view, *(view.units[unit] for unit in self.pairs[0]))
 
+    def check(self, view: View) -> None:
+        used = set()
+        for pair in self.pairs:
+            if pair[1] not in view.units or view.units[pair[1]].side == self.side:
+                raise Illegal("Name one of your models, then an enemy: 'fire r1 at xr2'.")
+            check_shot(view, firer := view.units[pair[0]], view.units[pair[1]])
+            if slot(view, pair) in used:
+                raise Illegal(f"{firer} has two targets for one weapon. Leave one out.")
+            used.add(slot(view, pair))
+
     def run(self, world: Draft, dice: Dice) -> Agenda:
         aims = {slot(world, pair): pair for pair in (*world.notes.get("aims", ()), *self.pairs)}
         held = tuple(unit for unit in world.notes.get("held", ()) if unit not in self.actors())
         world.notes.update(aims=tuple(aims.values()), held=held)
-        return (Firing(self.side),)
+        return ()
 
 
 class Volley(Aim, tag="rules.combat.Volley"):
     """These shots and no others, at once."""
+
+    ends_phase: ClassVar[bool] = True
 
     def say(self, view: View) -> str:
         return f"volley {_say(view, self.pairs)}".strip()
@@ -126,32 +134,31 @@ class Volley(Aim, tag="rules.combat.Volley"):
         return _fire(world, self.side, self.pairs)
 
 
-class HoldFire(Order, tag="rules.combat.HoldFire"):
-    side: int
-    units: tuple[str, ...]
-
-    def actors(self) -> tuple[str, ...]:
-        return self.units
-
-    def say(self, view: View) -> str:
-        return f"hold {' '.join(view.units[unit].label for unit in self.units)}"
+class HoldFire(ForUnits, ForSide, tag="rules.combat.HoldFire"):
+    verb: ClassVar[str] = "hold"
 
     def label(self, view: View) -> str:
-        return f"No fire from {listed(view.units[unit] for unit in self.units)}"
+        return f"No fire from {listed(self.members(view))}"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         aims = tuple(pair for pair in world.notes.get("aims", ()) if pair[0] not in self.units)
         world.notes.update(aims=aims, held=(*world.notes.get("held", ()), *self.units))
-        return (Firing(self.side),)
+        return ()
 
 
-class Firing(Decision, tag="rules.combat.Firing"):
+class Firing(Phase, tag="rules.combat.Firing"):
     verbs: ClassVar[dict[str, str]] = {
         "fire": "fire r1 at xr2 | fire able at xm1 xr1-xr4: name targets; the rest pick their own",
         "hold": "hold p1 | hold able: they do not fire this turn",
         "volley": "volley r1 at xr2 and t1 at xt1: fire these shots now, and no others",
         "done": "done: fire; whoever has no order takes his best target",
     }
+
+    takes: ClassVar[tuple[type[Order], ...]] = (Aim, HoldFire)
+    refusal: ClassVar[str] = "That is not an order to fire."
+
+    def finish(self) -> Order:
+        return OpenFire(self.side)
 
     def text(self, view: View) -> str:
         if not (pairs := planned(view, self.side)):
@@ -163,9 +170,6 @@ class Firing(Decision, tag="rules.combat.Firing"):
         if len(shots) > _SHOWN:
             shots[_SHOWN - 1 :] = [f"and at {len(shots) - _SHOWN + 1} more"]
         return f"Your fire: {'; '.join(shots)}. Enter fires, or name other targets first."
-
-    def default(self, view: View) -> Order | None:
-        return OpenFire(self.side)
 
     def stands(self, world: World) -> bool:
         return bool(world.army(self.side) or world.notes.get("aims") or world.notes.get("held"))
@@ -180,33 +184,12 @@ class Firing(Decision, tag="rules.combat.Firing"):
         )
         return None if in_range else OpenFire(self.side)
 
-    def options(self, view: View) -> Sequence[Order]:
+    def ideas(self, view: View) -> Iterator[Order]:
         pairs = [(w.firer.id, t.id) for w in unordered(view, self.side) for t in targets(view, w)]
-        return [
-            OpenFire(self.side),
-            *(Aim(self.side, (pair,)) for pair in pairs),
-            *(HoldFire(self.side, (unit,)) for unit in dict.fromkeys(a for a, _ in pairs)),
-        ]
+        yield from (Aim(self.side, (pair,)) for pair in pairs)
+        yield from (HoldFire(self.side, (unit,)) for unit in dict.fromkeys(a for a, _ in pairs))
 
-    def check(self, view: View, order: Order) -> None:
-        if not isinstance(order, OpenFire | Aim | HoldFire) or order.side != self.side:
-            raise Illegal(f"That is not an order to fire. {self.remedy(view)}")
-        pairs = order.pairs if isinstance(order, Aim) else ()
-        sides = [(unit, self.side) for unit in order.actors()]
-        for unit, side in sides + [(target, 1 - self.side) for _, target in pairs]:
-            if unit not in view.units or view.units[unit].side != side:
-                raise Illegal("Name one of your models, then an enemy: 'fire r1 at xr2'.")
-        used = set()
-        for pair in pairs:
-            firer, target = (view.units[unit] for unit in pair)
-            check_shot(view, firer, target)
-            if slot(view, pair) in used:
-                raise Illegal(f"{firer} has two targets for one weapon. Leave one out.")
-            used.add(slot(view, pair))
-
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
-        if verb == "done" or (verb == "fire" and not rest):
-            return OpenFire(self.side)
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "hold":
             held = find_models(view, rest.removeprefix("fire").strip() or "all", self.side)
             return HoldFire(self.side, tuple(on_table(unit).id for unit in held))

@@ -2,29 +2,36 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar
+from itertools import chain
+from typing import ClassVar
 
-from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
+from campaigns.engine import (
+    Agenda,
+    Dice,
+    Done,
+    Draft,
+    Leg,
+    Order,
+    Phase,
+    Stride,
+    Unit,
+    View,
+    counted,
+)
 from campaigns.engine.moves import parse_legs
 from campaigns.engine.names import find_unit, find_units
 from campaigns.engine.tape import tape
 from campaigns.engine.units import plain
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, free_seats, is_vehicle, parties, passengers
-from campaigns.rules.combat.orders import Move, Movement, Withdraw, can_move, cannot_move
+from campaigns.rules.combat.orders import Move, Movement, Withdraw, cannot_move, stride
 from campaigns.rules.combat.passengers import places_beside, step_down
 from campaigns.rules.combat.riding import Load, Unload, boarders, check_aboard, riders
 from campaigns.table import EDGES, step
 
 
-class Halt(Order, tag="rules.combat.Halt"):
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
-
-    def label(self, view: View) -> str:
-        return "Finish moving"
+class Halt(Done, tag="rules.combat.Halt"):
+    caption: ClassVar[str] = "Finish moving"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         if not any(world.units[unit].side == self.side for unit in world.notes.get("moved", ())):
@@ -36,7 +43,7 @@ def movers(view: View) -> list[Unit]:
     return [unit for unit in view.friends if not cannot_move(view, unit)]
 
 
-class Moving(Decision, tag="rules.combat.Moving"):
+class Moving(Phase, tag="rules.combat.Moving"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move able toward mill wood | move able n 5 | move r1 r2 to d4 | move t1 to 42,30 "
         "| move all n: a squad, or any models",
@@ -45,6 +52,18 @@ class Moving(Decision, tag="rules.combat.Moving"):
         "withdraw": "withdraw able | withdraw r1 t1: leave by your own edge",
         "done": "done: finish moving",
     }
+
+    takes: ClassVar[tuple[type[Order], ...]] = (Movement,)
+    refusal: ClassVar[str] = "That is not a move for your models."
+
+    def finish(self) -> Order:
+        return Halt(self.side)
+
+    def mover(self, view: View, unit: Unit) -> Stride:
+        return stride(view, unit)
+
+    def accepts(self, view: View, order: Order) -> bool:
+        return super().accepts(view, order) and len(set(order.actors())) == len(order.actors())
 
     def text(self, view: View) -> str:
         lots = parties(view, movers(view))
@@ -59,14 +78,11 @@ class Moving(Decision, tag="rules.combat.Moving"):
         ]
         return f"Your move. Yet to move: {', '.join(names) or 'nobody'}. Enter when you are done."
 
-    def default(self, view: View) -> Order | None:
-        return Halt(self.side)
-
     def forced(self, view: View) -> Order | None:
         return None if movers(view) or any(self._rides(view)) else Halt(self.side)
 
-    def options(self, view: View) -> Sequence[Order]:
-        return [Halt(self.side), *self._marches(view), *self._rides(view)]
+    def ideas(self, view: View) -> Iterator[Order]:
+        return chain(self._marches(view), self._rides(view))
 
     def _marches(self, view: View) -> Iterator[Order]:
         """Each vehicle or squad, a full move in each of four directions."""
@@ -77,7 +93,7 @@ class Moving(Decision, tag="rules.combat.Moving"):
             else:
                 ways = (_abreast(strides, degrees) for degrees in EDGES.values())
                 yield from (Move(legs) for legs in ways if legs)
-            if leaving := tuple(stride.unit.id for stride in strides if stride.way_out()):
+            if leaving := tuple(way.unit.id for way in strides if way.way_out()):
                 yield Withdraw(leaving)
 
     def _rides(self, view: View) -> Iterator[Order]:
@@ -88,21 +104,7 @@ class Moving(Decision, tag="rules.combat.Moving"):
             if men := riders(view, carrier):
                 yield Unload(places_beside(view, men))
 
-    def reach(self, view: View) -> dict[str, Any]:
-        return {unit.id: tape(view).stride(view, unit) for unit in movers(view)}
-
-    def check(self, view: View, order: Order) -> None:
-        if order == Halt(self.side):
-            return
-        units = [view.units.get(unit) for unit in order.actors()]
-        mine = units and all(unit and unit.side == self.side for unit in units)
-        if not isinstance(order, Movement) or not mine or len(set(order.actors())) < len(units):
-            raise Illegal(f"That is not a move for your models. {self.remedy(view)}")
-        order.check(view)
-
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
-        if verb == "done":
-            return Halt(self.side)
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "load":
             return self._read_load(view, rest)
         if verb == "unload":
@@ -111,13 +113,8 @@ class Moving(Decision, tag="rules.combat.Moving"):
         rest = re.sub(r"^all\b", " ".join(unit.label for unit in able) or "all", rest)
         squads = _thinned(view, able)
         if verb == "withdraw":
-            return Withdraw(tuple(unit.id for unit in find_units(squads, rest, self.side)))
-
-        def stride(unit: Unit) -> Stride:
-            can_move(view, unit)
-            return tape(view).stride(view, view.units[unit.id])
-
-        legs = [leg.but(facings=()) for leg in parse_legs(squads, rest, stride, self.side)]
+            return Withdraw(self.read_units(squads, rest))
+        legs = self.read_legs(squads, rest)
         # Those of a squad who are there already just stay.
         return Move(tuple(leg for leg in legs if leg.to != view.units[leg.unit].at) or (legs[0],))
 
@@ -142,14 +139,14 @@ class Moving(Decision, tag="rules.combat.Moving"):
             found = find_units(view, who, self.side)
             men = [man for unit in found for man in passengers(view, unit) or [unit]]
 
-        def stride(man: Unit) -> Stride:
+        def stepping(man: Unit) -> Stride:
             check_aboard(view, man)
             return step_down(view, man)
 
         if where:
             text = f"{' '.join(man.label for man in men)} {where}"
             return Unload(
-                tuple(x.but(facings=()) for x in parse_legs(view, text, stride, self.side))
+                tuple(x.but(facings=()) for x in parse_legs(view, text, stepping, self.side))
             )
         for man in men:
             check_aboard(view, man)
@@ -157,8 +154,8 @@ class Moving(Decision, tag="rules.combat.Moving"):
 
 
 def _abreast(strides: Sequence[Stride], degrees: float) -> tuple[Leg, ...]:
-    ends = ((stride, step(stride.unit.spot, degrees, stride.limit)) for stride in strides)
-    return tuple(Leg(stride.unit.id, to) for stride, to in ends if stride.allows(to))
+    ends = ((way, step(way.unit.spot, degrees, way.limit)) for way in strides)
+    return tuple(Leg(way.unit.id, to) for way, to in ends if way.allows(to))
 
 
 def _thinned(view: View, able: Sequence[Unit]) -> View:

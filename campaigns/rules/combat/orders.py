@@ -1,5 +1,7 @@
 """The orders to move and to leave the table."""
 
+from typing import ClassVar
+
 from campaigns.engine import (
     Agenda,
     Board,
@@ -8,13 +10,15 @@ from campaigns.engine import (
     ForLegs,
     ForUnits,
     Order,
+    Stride,
     Unit,
     View,
+    check_legs,
     counted,
-    no_exit,
-    no_way,
+    tell_move,
+    withdraw,
 )
-from campaigns.engine.moves import route_words, say_legs
+from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, IMMOBILISED, LAMED, has_moved, named, passengers
@@ -41,36 +45,34 @@ def can_move(board: Board, unit: Unit) -> None:
         raise Illegal(f"{unit} {why}")
 
 
+def stride(board: Board, unit: Unit) -> Stride:
+    """A model's move. Refuses one that may not move."""
+    can_move(board, unit)
+    return tape(board).stride(board, unit)
+
+
 def _path(board: Board, unit: Unit, to: Point) -> tuple[Point, ...]:
     """Straight if the move allows it: a bend that only saves distance is one more measurement."""
-    stride = tape(board).stride(board, unit)
-    if stride.ground.straight(unit.spot, to) <= stride.limit + HAIR:
+    move = tape(board).stride(board, unit)
+    if move.ground.straight(unit.spot, to) <= move.limit + HAIR:
         return (unit.spot, to)
-    return stride.route(to).points
+    return move.route(to).points
 
 
 class Movement(Order, tag="rules.combat.Movement"):
-    """Uses up the move of its actors. The side then gives its next order."""
-
-    def check(self, view: View) -> None:
-        raise NotImplementedError
+    """Uses up the move of its actors."""
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         raise NotImplementedError
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        from campaigns.rules.combat.moving import Moving
-
         units = [world.units[unit] for unit in self.actors()]
         self.carry_out(world, units)
         world.notes["moved"] = (*world.notes.get("moved", ()), *self.actors())
-        return (Moving(units[0].side),)
+        return ()
 
 
 class Move(Movement, ForLegs, tag="rules.combat.Move"):
-    def say(self, view: View) -> str:
-        return f"move {say_legs(view, self.legs)}"
-
     def label(self, view: View) -> str:
         units = [view.units[leg.unit] for leg in self.legs]
         middle = len(units) // 2
@@ -78,46 +80,28 @@ class Move(Movement, ForLegs, tag="rules.combat.Move"):
         return f"Move {named(view, units)} {'about ' if middle else ''}{way}"
 
     def check(self, view: View) -> None:
-        for leg in self.legs:
-            can_move(view, unit := view.units[leg.unit])
-            if leg.to == unit.at:
-                raise Illegal(f"{unit} is there already. Name somewhere else.")
-            tape(view).stride(view, unit).check(leg.to)
+        check_legs(view, self.legs, stride)
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         moves = [(u, _path(world, u, leg.to)) for u, leg in zip(units, self.legs, strict=True)]
-        world.tell(
-            "move",
-            march_words(world, moves),
-            units[0].side,
-            units=self.actors(),
-            paths=tuple(path for _, path in moves),
-            wait=True,
-            vetoes=tuple(no_way(unit, path[-1]) for unit, path in moves),
-        )
+        tell_move(world, march_words(world, moves), moves)
         for unit, path in moves:
             world.put(unit.but(at=path[-1]))
 
 
 class Withdraw(Movement, ForUnits, tag="rules.combat.Withdraw"):
-    def say(self, view: View) -> str:
-        return f"withdraw {self.labels(view)}"
+    verb: ClassVar[str] = "withdraw"
 
     def label(self, view: View) -> str:
         return f"Withdraw {named(view, self.members(view))}"
 
     def check(self, view: View) -> None:
         for unit in self.members(view):
-            can_move(view, unit)
-            tape(view).stride(view, unit).check_way_out()
+            stride(view, unit).check_way_out()
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
-        side = units[0].side
-        edge = world.scenario.sides[side].edge
         riders = [man for unit in units for man in passengers(world, unit)]
         aboard = f", with {counted(len(riders), 'man', 'men')} aboard" if riders else ""
-        text = f"Withdraw {named(world, units)} off the {edge} edge{aboard}."
-        vetoes = tuple(map(no_exit, units))
-        world.tell("move", text, side, units=self.units, wait=True, vetoes=vetoes)
-        for unit in units + riders:
-            world.withdraw(unit)
+        withdraw(world, units, f"Withdraw {named(world, units)}", aboard)
+        for man in riders:
+            world.withdraw(man)

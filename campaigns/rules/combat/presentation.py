@@ -3,21 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Board,
-    Odds,
-    Presenter,
-    TapeRules,
-    Unit,
-    View,
-    counted,
-    stats,
-)
+from campaigns.engine import Board, Odds, Presenter, TapeRules, Unit, View, counted, stats
 from campaigns.errors import Illegal
-from campaigns.rules.combat.models import (
-    body,
-    is_vehicle,
-)
+from campaigns.rules.combat.models import body, is_vehicle
 from campaigns.rules.combat.models import passengers as aboard
 from campaigns.rules.combat.targets import no_weapon
 

@@ -1,6 +1,7 @@
 """The orders to get into a half-track, and out of it."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 from campaigns.engine import (
     Board,
@@ -12,10 +13,9 @@ from campaigns.engine import (
     counted,
     go_anyway,
     listed,
-    no_way,
     stats,
+    tell_move,
 )
-from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, passes
@@ -59,8 +59,10 @@ class Load(Movement, ForUnits, tag="rules.combat.Load"):
 
     carrier: str
 
+    verb: ClassVar[str] = "load"
+
     def say(self, view: View) -> str:
-        return f"load {self.labels(view)} into {view.units[self.carrier].label}"
+        return f"{super().say(view)} into {view.units[self.carrier].label}"
 
     def label(self, view: View) -> str:
         men = named(view, self.members(view))
@@ -77,15 +79,8 @@ class Load(Movement, ForUnits, tag="rules.combat.Load"):
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         carrier = world.units[self.carrier]
-        world.tell(
-            "move",
-            f"Load {named(world, units)} into {carrier}.",
-            carrier.side,
-            units=self.units,
-            paths=tuple((unit.spot, carrier.spot) for unit in units),
-            wait=True,
-            vetoes=tuple(no_way(unit, carrier.spot) for unit in units),
-        )
+        moves = [(unit, (unit.spot, carrier.spot)) for unit in units]
+        tell_move(world, f"Load {named(world, units)} into {carrier}.", moves)
         for unit in units:
             world.put(unit.but(status=ABOARD, at=None).noted(carrier=carrier.id))
 
@@ -100,8 +95,7 @@ def check_aboard(board: Board, man: Unit) -> None:
 class Unload(Movement, ForLegs, tag="rules.combat.Unload"):
     """Getting out is the men's move, and they may fire."""
 
-    def say(self, view: View) -> str:
-        return f"unload {say_legs(view, self.legs)}"
+    verb: ClassVar[str] = "unload"
 
     def label(self, view: View) -> str:
         carrier = carrier_of(view, view.units[self.legs[0].unit])
@@ -115,15 +109,8 @@ class Unload(Movement, ForLegs, tag="rules.combat.Unload"):
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         carriers = listed(dict.fromkeys(str(carrier_of(world, man)) for man in units))
         lines, paths = set_down(world, self.legs)
-        world.tell(
-            "move",
-            f"Unload {carriers}, measuring from the vehicle:\n{lines}",
-            units[0].side,
-            units=self.actors(),
-            paths=paths,
-            wait=True,
-            vetoes=tuple(no_way(man, leg.to) for man, leg in zip(units, self.legs, strict=True)),
-        )
+        text = f"Unload {carriers}, measuring from the vehicle:\n{lines}"
+        tell_move(world, text, list(zip(units, paths, strict=True)))
 
 
 def riders(view: View, carrier: Unit) -> list[Unit]:

@@ -2,7 +2,16 @@
 
 from collections import Counter
 
-from campaigns.engine import Agenda, Dice, Draft, Step, Throw, Unit, listed, no_sight
+from campaigns.engine import (
+    Agenda,
+    Dice,
+    Draft,
+    Step,
+    Throw,
+    Unit,
+    listed,
+    shot_details,
+)
 from campaigns.engine.tape import tape
 from campaigns.records import Record
 from campaigns.rules.combat.models import (
@@ -130,17 +139,9 @@ class EndVolley(Step, tag="rules.combat.EndVolley"):
         lines = [f"{world.name(self.side)} fire:", *(_line(world, burst) for burst in bursts)]
         if hits and world.notes.get("first") == self.side:
             lines.append("Those hit still fire back: losses come off after both sides have fired.")
-        world.tell(
-            "shot",
-            "\n".join(lines),
-            self.side,
-            units=tuple(firer.id for firer, _ in pairs),
-            target=pairs[0][1].id,
-            paths=tuple((firer.spot, target.spot) for firer, target in pairs),
-            faces=tuple(face for s in strikes for face in (*s.faces, s.where) if face),
-            wait=True,
-            vetoes=tuple(no_sight(*pair) for pair in pairs),
-        )
+        faces = tuple(face for s in strikes for face in (*s.faces, s.where) if face)
+        text = "\n".join(lines)
+        world.tell("shot", text, self.side, faces=faces, wait=True, **shot_details(pairs))
         return ()
 
 

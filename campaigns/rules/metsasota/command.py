@@ -1,14 +1,26 @@
 """The leader's decision: what to spend points on, until the side fires."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from itertools import compress
 from typing import Any, ClassVar
 
-from campaigns.engine import Agenda, Decision, Dice, Draft, Leg, Order, Stride, Unit, View, counted
+from campaigns.engine import (
+    Agenda,
+    Dice,
+    Done,
+    Draft,
+    Leg,
+    Order,
+    Phase,
+    Stride,
+    Unit,
+    View,
+    counted,
+)
 from campaigns.engine.moves import MOVE_HELP, parse_facings, parse_legs
-from campaigns.engine.names import find_place, find_unit, find_units, on_table, split_at
-from campaigns.engine.tape import tape
+from campaigns.engine.names import find_place, find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable, passes
 from campaigns.rules.metsasota.bases import PANICKING, cost_of, is_pinned, points, spare_moves
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
@@ -22,6 +34,7 @@ from campaigns.rules.metsasota.move_orders import (
     Urge,
     Withdraw,
     can_move,
+    stride,
 )
 from campaigns.rules.metsasota.movement import Flee
 from campaigns.rules.metsasota.orders import BaseOrder, Spend
@@ -32,13 +45,8 @@ _UNPINS: dict[str, type[Unpin]] = {"retire": Retire, "advance": Advance, "urge":
 _SIMPLE: dict[str, type[BaseOrder]] = {"hold": Hold, "burst": Burst, "rally": Rally}
 
 
-class OpenFire(Order, tag="rules.metsasota.OpenFire"):
+class OpenFire(Done, tag="rules.metsasota.OpenFire"):
     """Ends the spending. Panicking bases run, missions land, and every base that can fires."""
-
-    side: int
-
-    def say(self, view: View) -> str:
-        return "done"
 
     def label(self, view: View) -> str:
         return f"Fire, and keep {counted(points(view, self.side), 'point')}"
@@ -50,7 +58,7 @@ class OpenFire(Order, tag="rules.metsasota.OpenFire"):
         return (*running, *missions, Volley(self.side))
 
 
-class Command(Decision, tag="rules.metsasota.Command"):
+class Command(Phase, tag="rules.metsasota.Command"):
     verbs: ClassVar[dict[str, str]] = {
         "move": f"{MOVE_HELP}: 1 point for two bases",
         "fire": "fire r1 at xr2: 1 point unless it is the nearest; 2 more if r1 is pinned",
@@ -68,41 +76,36 @@ class Command(Decision, tag="rules.metsasota.Command"):
 
     one_by_one: ClassVar[tuple[str, ...]] = (*_SIMPLE, "retire")
 
+    takes: ClassVar[tuple[type[Order], ...]] = (Spend,)
+    refusal: ClassVar[str] = "That is not an order for one of your bases."
+
+    def finish(self) -> Order:
+        return OpenFire(self.side)
+
+    def mover(self, view: View, unit: Unit) -> Stride:
+        return stride(view, unit)
+
     def text(self, view: View) -> str:
         spare = f" and {counted(spare_moves(view), 'paid move')}" if spare_moves(view) else ""
         return f"You have {counted(points(view, self.side), 'leader point')}{spare}. Your orders?"
 
-    def default(self, view: View) -> Order | None:
-        return OpenFire(self.side)
-
     def check(self, view: View, order: Order) -> None:
-        if order == OpenFire(self.side):
-            return
-        units = [view.units.get(unit) for unit in order.actors()]
-        if not isinstance(order, Spend) or any(u is None or u.side != self.side for u in units):
-            raise Illegal("That is not an order for one of your bases. Name one, such as r1.")
-        order.check(view)
-        if (cost := order.cost(view)) > (left := points(view, self.side)):
+        super().check(view, order)
+        cost = order.cost(view) if isinstance(order, Spend) else 0
+        if cost and cost > (left := points(view, self.side)):
             raise Illegal(
                 f"That costs {counted(cost, 'leader point')}, and you have {left}. "
                 "Order less, or type 'done' to fire and save what is left."
             )
 
-    def options(self, view: View) -> Sequence[Order]:
-        return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]
-
-    def forced(self, view: View) -> Order | None:
-        choice = any(self.allows(view, order) for order in self._ideas(view))
-        return None if choice else OpenFire(self.side)
-
-    def _ideas(self, view: View) -> Iterator[Order]:
+    def candidates(self, view: View) -> Iterator[Order]:
         left = points(view, self.side)
         for unit in view.friends:
             yield from (Burst(unit.id), Hold(unit.id), Rally(unit.id))
             if left and not unit.note("aimed"):
                 yield from (Target(unit.id, enemy.id) for enemy in targets(view, unit))
-            if stride := _stride(view, unit):
-                for to in stride.candidates():
+            if passes(can_move, unit, is_pinned(unit)):
+                for to in stride(view, unit, is_pinned(unit)).candidates():
                     if is_pinned(unit):
                         yield from (kind(unit.id, to) for kind in _UNPINS.values())
                     else:
@@ -124,28 +127,17 @@ class Command(Decision, tag="rules.metsasota.Command"):
         return inward(view.scenario.sides[self.side].edge)
 
     def reach(self, view: View) -> dict[str, Any]:
-        if not points(view, self.side) and not spare_moves(view):
-            return {}
-        strides = {unit.id: _stride(view, unit) for unit in view.friends if not is_pinned(unit)}
-        return {unit: stride for unit, stride in strides.items() if stride}
+        return super().reach(view) if points(view, self.side) or spare_moves(view) else {}
 
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
-        def stride(unit: Unit) -> Stride:
-            can_move(unit, pinned=verb != "move")
-            return tape(view).stride(view, unit)
-
-        if verb == "done" or (verb == "fire" and not rest):
-            return OpenFire(self.side)
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         if verb == "move":
-            return Move(
-                tuple(leg.but(facings=()) for leg in parse_legs(view, rest, stride, self.side))
-            )
+            return Move(self.read_legs(view, rest))
         if verb == "withdraw":
-            return Withdraw(tuple(unit.id for unit in find_units(view, rest, self.side)))
+            return Withdraw(self.read_units(view, rest))
         if verb in _UNPINS:
             if verb == "retire" and " " not in rest:
                 rest = f"{rest} {view.scenario.sides[self.side].edge}"
-            first, *others = parse_legs(view, rest, stride, self.side)
+            first, *others = parse_legs(view, rest, partial(stride, view, pinned=True), self.side)
             if others:
                 raise Unreadable(f"One base at a time: '{verb} r1 ...; {verb} r2 ...'.")
             return _UNPINS[verb](first.unit, first.to)
@@ -182,7 +174,3 @@ def _in_sight(view: View, piece: Feature) -> Point:
     spots = [piece.centre, *compress(lattice.points, lattice.inside(piece.area))]
     spots.sort(key=lambda spot: view.table.distance(spot, piece.centre))
     return next((spot for spot in spots if is_spotted(view, view.side, spot)), piece.centre)
-
-
-def _stride(view: View, unit: Unit) -> Stride | None:
-    return tape(view).stride(view, unit) if passes(can_move, unit, is_pinned(unit)) else None

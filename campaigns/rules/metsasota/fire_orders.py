@@ -3,7 +3,19 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import Board, Dice, Draft, Odds, Overrule, Unit, View, stats
+from campaigns.engine import (
+    AtSpot,
+    AtUnit,
+    Board,
+    Dice,
+    Draft,
+    Odds,
+    Overrule,
+    Unit,
+    View,
+    enemy_on_table,
+    stats,
+)
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -12,7 +24,7 @@ from campaigns.rules.metsasota.fire import reach
 from campaigns.rules.metsasota.missions import Mission, is_spotted
 from campaigns.rules.metsasota.orders import BaseOrder, priced
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets
-from campaigns.table import Point, heading
+from campaigns.table import heading
 
 
 def _can_fire(view: View, unit: Unit, pinned_too: bool = True) -> None:
@@ -56,18 +68,10 @@ class Burst(BaseOrder, tag="rules.metsasota.Burst"):
         world.tell("order", text, unit.side, seen_by=unit.side, units=(unit.id,))
 
 
-class Target(BaseOrder, tag="rules.metsasota.Target"):
+class Target(AtUnit, BaseOrder, tag="rules.metsasota.Target"):
     """Names a base's target. The nearest is free, and a pinned base pays to fire at all."""
 
-    target: str
-
     verb: ClassVar[str] = "fire"
-
-    def aim(self) -> str:
-        return self.target
-
-    def say(self, view: View) -> str:
-        return f"{super().say(view)} at {view.units[self.target].tag(view.side)}"
 
     def label(self, view: View) -> str:
         return priced(self, view, f"{view.units[self.unit]} fires at {view.units[self.target]}")
@@ -91,9 +95,8 @@ class Target(BaseOrder, tag="rules.metsasota.Target"):
     def check(self, view: View) -> None:
         rules, firer = tape(view), view.units[self.unit]
         _can_fire(view, firer, pinned_too=False)
-        target = view.units.get(self.target)
-        if target is None or on_table(target).side == firer.side:
-            raise Illegal("That is not an enemy in sight. Name one, such as xr1.")
+        stray = "That is not an enemy in sight. Name one, such as xr1."
+        target = enemy_on_table(view, self.target, stray)
         rules.check_shot(view, firer, target, reach(rules, firer, target))
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
@@ -105,15 +108,11 @@ class Target(BaseOrder, tag="rules.metsasota.Target"):
         self.announce(world, f"{unit}{pinned} will fire at {world.units[self.target]}.", cost)
 
 
-class Call(BaseOrder, tag="rules.metsasota.Call"):
+class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
     """Artillery, or with `run_in` an air strike. A spot estimated `by_eye` does not scatter."""
 
-    at: Point
     by_eye: bool = False
     run_in: float | None = None
-
-    def aim(self) -> Point:
-        return self.at
 
     def cost(self, board: Board) -> int:
         return cost_of(board, "shell" if self.run_in is None else "air")

@@ -10,13 +10,14 @@ from campaigns.engine import (
     ForLegs,
     ForUnits,
     Overrule,
+    Stride,
     Throw,
     Unit,
     View,
+    check_legs,
     listed,
-    no_exit,
+    withdraw,
 )
-from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -50,6 +51,11 @@ def can_move(unit: Unit, pinned: bool = False) -> None:
         raise Illegal(f"{unit} is not pinned. Just 'move' it.")
 
 
+def stride(board: Board, unit: Unit, pinned: bool = False) -> Stride:
+    can_move(unit, pinned)
+    return tape(board).stride(board, unit)
+
+
 def _move_cost(board: Board, bases: int) -> int:
     each = board.rules.tables["command"]["bases_a_point"]
     return math.ceil(max(bases - spare_moves(board), 0) / int(each))
@@ -63,9 +69,6 @@ def _use_moves(world: Draft, bases: int) -> None:
 class Move(Spend, ForLegs, tag="rules.metsasota.Move"):
     """One point moves two bases, together or one after the other."""
 
-    def say(self, view: View) -> str:
-        return f"move {say_legs(view, self.legs)}"
-
     def label(self, view: View) -> str:
         ways = (route_label(view, view.units[leg.unit], leg.to) for leg in self.legs)
         return priced(self, view, f"Move {'; '.join(ways)}")
@@ -74,12 +77,7 @@ class Move(Spend, ForLegs, tag="rules.metsasota.Move"):
         return _move_cost(board, len(self.legs))
 
     def check(self, view: View) -> None:
-        for leg in self.legs:
-            unit = view.units[leg.unit]
-            can_move(unit)
-            if leg.to == unit.at:
-                raise Illegal(f"{unit} is there already. Name somewhere else.")
-            tape(view).stride(view, unit).check(leg.to)
+        check_legs(view, self.legs, stride)
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         units = [world.units[leg.unit] for leg in self.legs]
@@ -94,8 +92,7 @@ class Move(Spend, ForLegs, tag="rules.metsasota.Move"):
 class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
     """Leaving by one's own edge is a move like any other."""
 
-    def say(self, view: View) -> str:
-        return f"withdraw {self.labels(view)}"
+    verb: ClassVar[str] = "withdraw"
 
     def label(self, view: View) -> str:
         return priced(self, view, f"Withdraw {listed(self.members(view))}")
@@ -105,20 +102,12 @@ class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
 
     def check(self, view: View) -> None:
         for unit in self.members(view):
-            can_move(unit)
-            tape(view).stride(view, unit).check_way_out()
+            stride(view, unit).check_way_out()
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         _use_moves(world, len(self.units))
         units = self.members(world)
-        edge = world.scenario.sides[units[0].side].edge
-        text = f"Withdraw {listed(units)} off the {edge} edge."
-        vetoes = tuple(map(no_exit, units))
-        world.tell(
-            "move", text, units[0].side, units=self.units, cost=cost, wait=True, vetoes=vetoes
-        )
-        for unit in units:
-            world.withdraw(unit)
+        withdraw(world, units, f"Withdraw {listed(units)}", cost=cost)
 
 
 def lifts_pin(board: Board, unit: Unit, to: Point) -> bool:
@@ -146,9 +135,7 @@ class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
         return priced(self, view, f"{self.verb.capitalize()} {way}{still}")
 
     def check(self, view: View) -> None:
-        unit = view.units[self.unit]
-        can_move(unit, pinned=True)
-        tape(view).stride(view, unit).check(self.to)
+        stride(view, view.units[self.unit], pinned=True).check(self.to)
 
     def carry_out(self, world: Draft, dice: Dice, cost: str, lead: str = "") -> None:
         unit = world.units[self.unit]

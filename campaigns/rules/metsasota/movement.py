@@ -3,7 +3,18 @@
 import math
 from collections.abc import Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Stride, Unit, listed, no_way, reveal
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Step,
+    Stride,
+    Unit,
+    listed,
+    reveal,
+    tell_move,
+)
 from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
@@ -58,8 +69,8 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
         stopped += [unit.id] if cut else []
     for hidden in (False, True):
         if lot := [move for move in moves if move[0].hidden == hidden]:
-            first = lot[0][0]
-            text = _move_words(world.table, [(unit, path) for unit, path, _ in lot], lead)
+            paths, ends = [(unit, path) for unit, path, _ in lot], [to for _, _, to in lot]
+            text = _move_words(world.table, paths, lead)
             for unit in (unit for unit, _, _ in lot if unit.id in stopped):
                 text += f"\n{unit} stops short there: it has run into the enemy."
             limit = world.rules.tables["move"]["and_fire"] + HAIR
@@ -67,17 +78,7 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             armed = [u for u in silent if not lead and targets(world, world.units[u.id])]
             if armed:
                 text += f"\nToo far to fire this turn: {listed(armed)}."
-            world.tell(
-                "move",
-                text,
-                first.side,
-                seen_by=first.seen_by,
-                units=tuple(unit.id for unit, _, _ in lot),
-                paths=tuple(path for _, path, _ in lot),
-                cost=cost,
-                wait=True,
-                vetoes=tuple(no_way(unit, to) for unit, _, to in lot),
-            )
+            tell_move(world, text, paths, ends, seen_by=lot[0][0].seen_by, cost=cost)
             cost = ""
     for found in glimpsed:
         reveal(world, world.units[found], "is seen crossing open ground on its way")

@@ -7,7 +7,7 @@ from campaigns.rules.metsasota.bases import cost_of, points
 
 
 class Spend(Order, tag="rules.metsasota.Spend"):
-    """An order paid for with leader points. The side then gives its next one."""
+    """An order paid for with leader points."""
 
     def cost(self, board: Board) -> int:
         raise NotImplementedError
@@ -15,15 +15,10 @@ class Spend(Order, tag="rules.metsasota.Spend"):
     def price(self, view: View) -> str:
         return counted(cost, "point") if (cost := self.cost(view)) else "free"
 
-    def check(self, view: View) -> None:
-        raise NotImplementedError
-
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         raise NotImplementedError
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        from campaigns.rules.metsasota.command import Command
-
         units = [world.units[unit] for unit in self.actors()]
         side = units[0].side
         cost = self.cost(world.view(side))
@@ -32,7 +27,7 @@ class Spend(Order, tag="rules.metsasota.Spend"):
         if cost and all(unit.hidden for unit in units):
             world.tell("note", f"{paid} spent out of your sight.", side, seen_by=1 - side)
         self.carry_out(world, dice, paid)
-        return (Command(side),)
+        return ()
 
 
 def priced(order: Spend, view: View, text: str) -> str:
@@ -42,11 +37,7 @@ def priced(order: Spend, view: View, text: str) -> str:
 class BaseOrder(Spend, ForUnit, tag="rules.metsasota.BaseOrder"):
     """An order for one base."""
 
-    verb: ClassVar[str]
     wording: ClassVar[str]
-
-    def say(self, view: View) -> str:
-        return f"{self.verb} {view.units[self.unit].label}"
 
     def label(self, view: View) -> str:
         return priced(self, view, self.wording.format(view.units[self.unit]))

@@ -3,22 +3,9 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Odds,
-    Presenter,
-    TapeRules,
-    Unit,
-    View,
-    stats,
-)
+from campaigns.engine import Odds, Presenter, TapeRules, Unit, View, stats
 from campaigns.errors import Illegal
-from campaigns.rules.metsasota.bases import (
-    PANICKING,
-    PINNED,
-    UNDER_FIRE,
-    leader,
-    points,
-)
+from campaigns.rules.metsasota.bases import PANICKING, PINNED, UNDER_FIRE, leader, points
 from campaigns.rules.metsasota.fire import aim, exempt, reach
 from campaigns.rules.metsasota.hiding import hides_again
 

@@ -4,7 +4,18 @@ import math
 from collections.abc import Iterator
 from itertools import islice
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight, reveal, stats
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Step,
+    Throw,
+    Unit,
+    reveal,
+    shot_details,
+    stats,
+)
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED, RELOADING
 from campaigns.rules.metsasota.fire import Shot, aim, attack, reach
@@ -106,18 +117,9 @@ class Fire(Step, tag="rules.metsasota.Fire"):
         result, faces = attack(world, dice, shot, target, throw)
         if burst:
             world.put(firer.mark(RELOADING).noted(burst_fired=True))
-        world.tell(
-            "shot",
-            f"{text}\n{result}",
-            firer.side,
-            units=(firer.id,),
-            target=target.id,
-            paths=((firer.spot, target.spot),),
-            faces=faces,
-            wait=shot.certain != "none",
-            vetoes=(no_sight(firer, target),),
-            why="" if shot.certain == "none" else why,
-        )
+        harms = shot.certain != "none"
+        details = shot_details([(firer, target)]) | {"wait": harms, "why": why if harms else ""}
+        world.tell("shot", f"{text}\n{result}", firer.side, faces=faces, **details)
         if world.units[target.id].status == "lost":
             rules.settle(world)
         return ()

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import ClassVar
 
 from campaigns.engine import (
     Agenda,
+    AtUnit,
     Board,
     Dice,
     Draft,
@@ -37,14 +39,8 @@ from campaigns.table.routes import Route
 _APART = 72.0
 
 
-class Assault(Spend, ForUnits, tag="rules.pips.Assault"):
-    target: str
-
-    def aim(self) -> str:
-        return self.target
-
-    def say(self, view: View) -> str:
-        return f"assault {self.labels(view)} at {view.units[self.target].tag(view.side)}"
+class Assault(AtUnit, Spend, ForUnits, tag="rules.pips.Assault"):
+    verb: ClassVar[str] = "assault"
 
     def words(self, view: View) -> str:
         return f"Assault {view.units[self.target]} with {named(self.members(view))}"

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
-from campaigns.engine import Decision, Order, Unit, View, counted
-from campaigns.errors import Illegal
+from campaigns.engine import Order, Phase, Unit, View, counted
 from campaigns.rules.pips.assault import Assault
 from campaigns.rules.pips.figures import (
     GRENADE,
@@ -53,7 +52,7 @@ def free_to_move(view: View) -> list[Unit]:
     return [unit for unit in paid if not cannot_move(view, unit)]
 
 
-class Command(Decision, tag="rules.pips.Command"):
+class Command(Phase, tag="rules.pips.Command"):
     verbs: ClassVar[dict[str, str]] = {
         "move": "move r1 r2 to mill wood | move r1+ ne 8 (r1 and all who touch him) | "
         "move r2 to r1 (to touch him) | move r1 toward xr2 facing e: 1 point a group",
@@ -72,32 +71,22 @@ class Command(Decision, tag="rules.pips.Command"):
         "done": "done: everyone fires, at the nearest enemy unless told; spare points are lost",
     }
 
+    takes: ClassVar[tuple[type[Order], ...]] = (Direct, Spend)
+    refusal: ClassVar[str] = "That is not an order for your figures."
+
+    def finish(self) -> Order:
+        return OpenFire(self.side)
+
     def text(self, view: View) -> str:
         return f"You have {points_left(view)}. Your orders?"
 
-    def default(self, view: View) -> Order | None:
-        return OpenFire(self.side)
-
-    def read(self, view: View, verb: str, rest: str) -> Order | None:
+    def read_order(self, view: View, verb: str, rest: str) -> Order:
         return read_order(view, verb, rest)
 
     def check(self, view: View, order: Order) -> None:
-        ids = order.actors()
-        mine = all(unit in view.units and view.units[unit].side == self.side for unit in ids)
-        if mine and isinstance(order, Direct) and order.side == self.side:
-            order.check(view)
-        elif mine and ids and isinstance(order, Spend):
-            order.check(view)
+        super().check(view, order)
+        if isinstance(order, Spend):
             after_paying(view, self.side, order.bill(view))
-        else:
-            raise Illegal(f"That is not an order for your figures. {self.remedy(view)}")
-
-    def options(self, view: View) -> Sequence[Order]:
-        return [OpenFire(self.side), *(o for o in self._ideas(view) if self.allows(view, o))]
-
-    def forced(self, view: View) -> Order | None:
-        choice = any(self.allows(view, order) for order in self._ideas(view))
-        return None if choice else OpenFire(self.side)
 
     def reach(self, view: View) -> dict[str, Any]:
         return {unit.id: March(view, unit) for unit in free_to_move(view)}
@@ -106,7 +95,7 @@ class Command(Decision, tag="rules.pips.Command"):
         able = any(can_spot(view, u) and purse(view, self.side, u.group) for u in view.friends)
         return {"Search a spot": "spot {}"} if able and view.unseen else {}
 
-    def _ideas(self, view: View) -> Iterator[Order]:
+    def candidates(self, view: View) -> Iterator[Order]:
         for lot in groups(view.rules, free_to_move(view)):
             yield from self._moves(view, lot)
         for lot in groups(view.rules, [u for u in view.friends if SUPPRESSED in u.marks]):

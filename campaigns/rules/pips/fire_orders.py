@@ -1,8 +1,9 @@
 """Naming targets and opening fire, which cost no points."""
 
 from itertools import groupby
+from typing import ClassVar
 
-from campaigns.engine import Agenda, Dice, Draft, Odds, Order, Unit, View
+from campaigns.engine import Agenda, Dice, Draft, ForSide, Odds, Unit, View
 from campaigns.engine.names import on_table
 from campaigns.errors import Illegal
 from campaigns.rules.pips.combat import fire_odds
@@ -22,10 +23,9 @@ def _weapon(view: View, aim: Aim) -> Weapon:
     return next((weapon for weapon in arms if can_shoot(view, firer, weapon, target)), arms[0])
 
 
-class Direct(Order, tag="rules.pips.Direct"):
+class Direct(ForSide, tag="rules.pips.Direct"):
     """Names targets for the volley, at no cost."""
 
-    side: int
     aims: tuple[Aim, ...] = ()
 
     def actors(self) -> tuple[str, ...]:
@@ -81,16 +81,16 @@ class Direct(Order, tag="rules.pips.Direct"):
             world.put(world.units[aim.unit].noted(aim=aim, aimed=world.turn))
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        from campaigns.rules.pips.command import Command
-
         self.take_aim(world)
         text = f"{self.label(world.view(self.side))}."
         world.tell("order", text, self.side, seen_by=self.side, units=self.actors())
-        return (Command(self.side),)
+        return ()
 
 
 class OpenFire(Direct, tag="rules.pips.OpenFire"):
     """Ends the orders: everyone fires, and then the melees are fought."""
+
+    ends_phase: ClassVar[bool] = True
 
     def say(self, view: View) -> str:
         return f"volley {self.clauses(view)}" if self.aims else "done"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from campaigns.engine import Board, Draft, Unit, no_way, rules_of
+from campaigns.engine import Board, Draft, Unit, rules_of, tell_move
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
@@ -107,7 +107,7 @@ def _unwatched(world: Draft, paths: Sequence[Path]) -> bool:
 def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> None:
     """Move one group, and say so in one order to whoever can see it."""
     side, table, lot = paths[0].unit.side, world.table, [path.unit for path in paths]
-    vetoes = tuple(no_way(path.unit, path.route.points[-1]) for path in paths)
+    bound_for = [path.route.points[-1] for path in paths]
     paths = (cut := _ambushed(world, paths)) or paths
     ends, ids = [path.route.points[-1] for path in paths], tuple(unit.id for unit in lot)
     hidden = all(unit.hidden for unit in lot)
@@ -132,17 +132,9 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
         world.put(unit)
     together = ", bases touching," if rigid and lot[1:] else ""
     lines = [f"Move {named(units)}{together} {way}." for way, units in ways.items()]
-    world.tell(
-        "move",
-        "\n".join([lead] * bool(lead) + lines + notes),
-        side,
-        seen_by=side if hidden else None,
-        units=ids,
-        paths=tuple(path.route.points for path in paths),
-        cost=cost,
-        wait=True,
-        vetoes=vetoes,
-    )
+    text = "\n".join([lead] * bool(lead) + lines + notes)
+    moves = [(path.unit, path.route.points) for path in paths]
+    tell_move(world, text, moves, bound_for, seen_by=side if hidden else None, cost=cost)
     if seen:
         show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
     elif not (hidden or lead) and plays(world.rules, "all_hide") and _unwatched(world, paths):

@@ -75,4 +75,4 @@ class Melee(Step, tag="rules.pips.Melee"):
         volley = f"{world.turn}/{self.side}/melee"
         ask = f"{named(lot)} in melee with {foe}: {score.words()}."
         (face,) = dice.take(Throw(f"{volley}{lot[0].id}", ask, lot[0].side, volley=volley))
-        return face
+        return int(face)

@@ -1,16 +1,31 @@
 """The orders to move, to turn and to leave the table."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
-from campaigns.engine import Board, Dice, Draft, ForLegs, ForUnits, Leg, Unit, View, no_exit
+from campaigns.engine import (
+    Board,
+    Dice,
+    Draft,
+    ForLegs,
+    ForUnits,
+    Leg,
+    Unit,
+    View,
+    check_legs,
+    withdraw,
+)
 from campaigns.engine.moves import route_words
 from campaigns.engine.names import spelt
-from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import groups, middle, named, shifted
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge, natural_facing
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Charge, Spend
 from campaigns.table import Point, heading
+
+
+def stride(board: Board, unit: Unit) -> March:
+    return March(board, can_move(board, unit))
 
 
 class Move(Spend, ForLegs, tag="rules.pips.Move"):
@@ -52,11 +67,7 @@ class Move(Spend, ForLegs, tag="rules.pips.Move"):
         ]
 
     def check(self, view: View) -> None:
-        for leg in self.legs:
-            unit = can_move(view, view.units[leg.unit])
-            if leg.to == unit.at:
-                raise Illegal(f"{unit} is there already. Name somewhere else, or 'turn' it.")
-            March(view, unit).check(leg.to)
+        check_legs(view, self.legs, stride, ", or 'turn' it")
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         guide = middle(lot)
@@ -79,8 +90,10 @@ class Face(Spend, ForUnits, tag="rules.pips.Face"):
 
     facing: float
 
+    verb: ClassVar[str] = "turn"
+
     def say(self, view: View) -> str:
-        return f"turn {self.labels(view)} {self.facing:g}"
+        return f"{super().say(view)} {self.facing:g}"
 
     def words(self, view: View) -> str:
         return f"Turn {named(self.members(view))} to face {heading(self.facing)}"
@@ -101,15 +114,14 @@ class Face(Spend, ForUnits, tag="rules.pips.Face"):
 class Withdraw(Spend, ForUnits, tag="rules.pips.Withdraw"):
     """Leaving by one's own edge is a move like any other."""
 
-    def say(self, view: View) -> str:
-        return f"withdraw {self.labels(view)}"
+    verb: ClassVar[str] = "withdraw"
 
     def words(self, view: View) -> str:
         return f"Withdraw {named(self.members(view))}"
 
     def _is_bad(self, board: Board, unit: Unit) -> bool:
-        stride = March(board, unit)
-        return stride.way(stride.check_way_out()).bad
+        move = March(board, unit)
+        return move.way(move.check_way_out()).bad
 
     def charges(self, board: Board) -> list[Charge]:
         ways = {unit: self._is_bad(board, board.units[unit]) for unit in self.units}
@@ -120,9 +132,4 @@ class Withdraw(Spend, ForUnits, tag="rules.pips.Withdraw"):
             can_move(view, unit)
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
-        side, ids = lot[0].side, tuple(unit.id for unit in lot)
-        text = f"Withdraw {named(lot)} off the {world.scenario.sides[side].edge} edge."
-        wait, vetoes = not lot[0].hidden, tuple(map(no_exit, lot))
-        world.tell("move", text, side, units=ids, cost=cost, wait=wait, vetoes=vetoes)
-        for unit in lot:
-            world.withdraw(unit)
+        withdraw(world, lot, f"Withdraw {named(lot)}", cost=cost, wait=not lot[0].hidden)

@@ -1,15 +1,26 @@
 """Orders that are paid for with points, and the two that move nobody: rallying and spotting."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from campaigns.engine import Agenda, Board, Dice, Draft, ForUnits, Order, Unit, View, counted
+from campaigns.engine import (
+    Agenda,
+    AtSpot,
+    Board,
+    Dice,
+    Draft,
+    ForUnits,
+    Order,
+    Unit,
+    View,
+    counted,
+    enemy_on_table,
+)
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import SUPPRESSED, did, groups, named
 from campaigns.rules.pips.spotting import overlooked, search
 from campaigns.rules.pips.squads import Bill, after_paying, billed, spare
-from campaigns.table import Point
 
 
 class Charge(NamedTuple):
@@ -21,22 +32,17 @@ class Charge(NamedTuple):
 
 
 def sighted(view: View, enemy: str) -> Unit:
-    target = view.units.get(enemy)
-    if target is None or target.side == view.side:
-        raise Illegal("That is not an enemy that you have spotted. Name one, such as xr1.")
-    return on_table(target)
+    stray = "That is not an enemy that you have spotted. Name one, such as xr1."
+    return enemy_on_table(view, enemy, stray)
 
 
 class Spend(Order, tag="rules.pips.Spend"):
-    """An order paid for group by group. The side then gives its next one."""
+    """An order paid for group by group."""
 
     def lots(self, board: Board) -> list[list[Unit]]:
         return groups(board.rules, [board.units[unit] for unit in self.actors()])
 
     def charges(self, board: Board) -> list[Charge]:
-        raise NotImplementedError
-
-    def check(self, view: View) -> None:
         raise NotImplementedError
 
     def words(self, view: View) -> str:
@@ -55,11 +61,9 @@ class Spend(Order, tag="rules.pips.Spend"):
         return f"{self.words(view)} ({self.price(view)})"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        from campaigns.rules.pips.command import Command
-
         side = world.units[self.actors()[0]].side
         if not all(world.units[unit].at for unit in self.actors()):
-            return (Command(side),)  # A correction took one off while the dice were awaited.
+            return ()  # A correction took one off while the dice were awaited.
         for lot, cost, why in self.charges(world.view(side)):
             before = spare(world, side)
             world.notes[f"points{side}"] = after_paying(world, side, {lot[0].group: cost})
@@ -67,7 +71,7 @@ class Spend(Order, tag="rules.pips.Spend"):
             if (lent := before - spare(world, side)) and lot[0].group != world.notes[f"hq{side}"]:
                 paid += f", {lent} from the platoon commander"
             self.carry_out(world, dice, [world.units[unit.id] for unit in lot], paid)
-        return (Command(side),)
+        return ()
 
     def announce(self, world: Draft, lot: Sequence[Unit], text: str, cost: str) -> None:
         side, ids = lot[0].side, tuple(unit.id for unit in lot)
@@ -78,8 +82,7 @@ class Spend(Order, tag="rules.pips.Spend"):
 class Rally(Spend, ForUnits, tag="rules.pips.Rally"):
     """Two points unsuppress a figure, or a group that was suppressed as one."""
 
-    def say(self, view: View) -> str:
-        return f"rally {self.labels(view)}"
+    verb: ClassVar[str] = "rally"
 
     def words(self, view: View) -> str:
         return f"Unsuppress {named(self.members(view))}"
@@ -104,16 +107,13 @@ def can_spot(board: Board, unit: Unit) -> bool:
     return SUPPRESSED not in unit.marks and not did(board, unit, "searched")
 
 
-class Spot(Spend, ForUnits, tag="rules.pips.Spot"):
+class Spot(AtSpot, Spend, ForUnits, tag="rules.pips.Spot"):
     """A figure or a group searches the area round a spot, once a turn."""
 
-    at: Point
-
-    def aim(self) -> Point:
-        return self.at
+    verb: ClassVar[str] = "spot"
 
     def say(self, view: View) -> str:
-        return f"spot {self.labels(view)} at {spelt(self.at)}"
+        return f"{super().say(view)} at {spelt(self.at)}"
 
     def words(self, view: View) -> str:
         return f"Search {view.table.where(self.at)} with {named(self.members(view))}"

@@ -205,10 +205,8 @@ def _aim(view: View, who: str, whom: str, weapon: str) -> list[Aim]:
 
 def read_order(view: View, verb: str, text: str) -> Order:
     side = view.side
-    if verb == "done" or (verb in ("fire", "volley") and not text):
-        return OpenFire(side)
     if verb == "volley":
-        return OpenFire(side, _aims(view, text))
+        return OpenFire(side, _aims(view, text) if text else ())
     if verb in ("fire", "throw"):
         return Direct(side, _aims(view, text, thrown=verb == "throw"))
     if verb == "hold":

@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 from typing import ClassVar
 
-from campaigns.engine import (
-    Board,
-    Odds,
-    Presenter,
-    TapeRules,
-    Unit,
-    View,
-)
+from campaigns.engine import Board, Odds, Presenter, TapeRules, Unit, View
 from campaigns.errors import Illegal
 from campaigns.rules.pips.command import points_left
 from campaigns.rules.pips.figures import (

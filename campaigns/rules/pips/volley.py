@@ -2,7 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, no_sight
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Step,
+    Throw,
+    Unit,
+    shot_details,
+)
 from campaigns.engine.tape import tape
 from campaigns.records import Record
 from campaigns.rules.pips.combat import NONE, Score, effect, firing, under_fire, worsened
@@ -102,14 +111,10 @@ class Shots(Step, tag="rules.pips.Shots"):
             world.put(firer.noted(thrown=True) if aim.weapon == GRENADE else firer)
             if firer.hidden:
                 give_away(world, firer, aim.weapon)
-        block.close(
-            # A shot by a hidden figure is known, and disputed, by its target.
-            units=tuple(target.id if firer.hidden else firer.id for firer, target in pairs),
-            target=aims[0].target,
-            paths=tuple((_seen_at(world, firer), target.spot) for firer, target in pairs),
-            faces=tuple(faces),
-            vetoes=tuple(no_sight(firer, target) for firer, target in pairs),
-        )
+        # A shot by a hidden figure is known, and disputed, by its target.
+        units = tuple(target.id if firer.hidden else firer.id for firer, target in pairs)
+        details = shot_details([(f.but(at=_seen_at(world, f)), target) for f, target in pairs])
+        block.close(faces=tuple(faces), **details | {"units": units})
         return ()
 
     def _stands(self, world: Draft, dice: Dice, aim: Aim) -> bool:
