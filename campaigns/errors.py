@@ -54,6 +54,18 @@ class BadFile(Refusal):
             super().__init__(f"{name} has {len(self.faults)} faults:{listed}")
 
 
+def failure(error: OSError) -> Refusal:
+    """For an error of the system's that no nearer code has put into words."""
+    cause = error.strerror or error
+    if error.filename:
+        return Refusal(
+            f"{error.filename} cannot be used ({cause}). Check the path and your rights."
+        )
+    return Refusal(
+        f"Input or output failed ({cause}). Check where it goes. Every answer taken is saved."
+    )
+
+
 def passes(check: Callable[[*Ts], object], *args: *Ts) -> bool:
     """Whether a check that raises Illegal lets something through."""
     try:

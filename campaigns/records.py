@@ -5,12 +5,21 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, ClassVar, Self, dataclass_transform
 
+from campaigns.field_types import Test, field_tests
 from campaigns.upgrades import NOTHING, upgraded
 
 _KINDS: dict[str, type["Record"]] = {}
 _PACKAGES = ("campaigns", "ai", "solo")
+
+
+class Unknown(ValueError):
+    """A name in a save that a later version might know."""
+
+    def __init__(self, what: str, name: str) -> None:
+        super().__init__(f"the {what} {name[:60]!r}")
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(dataclasses.field,))
@@ -123,7 +132,7 @@ class Decoder:
             self.outdated |= part is None or not part.bulky
             return NOTHING if part is None else part
         if tag == "set":
-            return frozenset(data["items"])
+            return frozenset(self._value(data["items"]))
         if tag == "dict":
             return self._items(data["items"])
         fields = self._items(data)
@@ -132,7 +141,19 @@ class Decoder:
         del fields["$"]
         kind = record_class(tag)
         self.outdated |= len(fields) != len(kind._fields)
+        tests = _field_tests(kind)
+        for name, value in fields.items():
+            if name not in tests:
+                raise Unknown("field", f"{tag}.{name}")
+            if not tests[name](value):
+                raise TypeError(f"{tag}.{name} cannot hold this {type(value).__name__}")
         return kind(**fields)
+
+
+@cache
+def _field_tests(kind: type[Record]) -> dict[str, Test]:
+    tests = field_tests(kind, _KINDS.values())
+    return {name: tests[name] for name in kind._fields}
 
 
 def record_class(tag: str) -> type[Record]:
@@ -146,7 +167,7 @@ def record_class(tag: str) -> type[Record]:
             if any(tag in _KINDS for _ in _importing(package)):
                 break
     if tag not in _KINDS:
-        raise ValueError(f"unknown record {tag}")
+        raise Unknown("record", tag)
     return _KINDS[tag]
 
 

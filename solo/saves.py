@@ -1,6 +1,7 @@
 """Where games are kept, and which was played last."""
 
 import os
+import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -14,10 +15,22 @@ if TYPE_CHECKING:
     from campaigns.collection import Collection
 
 SUFFIX = ".solo"
+# Windows takes these for devices, whatever follows a dot.
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+
+
+def _expanded(path: str | Path) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise Refusal(
+            f"{path} cannot be found: {Path(path).parts[0]} is nobody's home folder. "
+            "Give the whole path."
+        ) from None
 
 
 def home() -> Path:
-    return Path(os.environ.get("SOLO_HOME") or user_data_path("solo", appauthor=False)).expanduser()
+    return _expanded(os.environ.get("SOLO_HOME") or user_data_path("solo", appauthor=False))
 
 
 def collection_path() -> Path:
@@ -34,14 +47,16 @@ def collection() -> "Collection | None":
 
 
 def games() -> list[Path]:
-    return sorted(path for path in home().glob(f"*{SUFFIX}") if path.is_file())
+    # Unlike a glob, this does not take a folder that cannot be read for an empty one.
+    kept = home().iterdir() if home().is_dir() else ()
+    return sorted(path for path in kept if path.match(f"*{SUFFIX}") and path.is_file())
 
 
 def path_of(name: str) -> Path:
     """A path that ends in .solo is taken as it is; a bare name lives in the games folder."""
     plain = name.isprintable() and 0 < len(Path(name).name.encode()) <= 200
     if plain and name.casefold().endswith(SUFFIX):
-        return Path(name).expanduser()
+        return _expanded(name)
     if not plain or not name.strip(". ") or any(character in name for character in '/\\:*?"<>|'):
         raise Refusal(
             f"{name[:80]!r} cannot name a game. Use a plain name, or a path ending in {SUFFIX}."
@@ -49,7 +64,18 @@ def path_of(name: str) -> Path:
     return home() / f"{name}{SUFFIX}"
 
 
+def new_path(name: str) -> Path:
+    """For a game that is being made, which must be able to move to any system."""
+    path = path_of(name)
+    if _DEVICE.match(path.name):
+        raise Refusal(
+            f"{name!r} cannot name a game: Windows keeps it for a device. Choose another."
+        )
+    return path
+
+
 def unused(name: str) -> Path:
+    name = f"game-{name}" if _DEVICE.match(name) else name
     names = (name if number == 1 else f"{name}-{number}" for number in count(1))
     return next(path for path in map(path_of, names) if not path.exists())
 

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from campaigns.errors import Refusal
+from campaigns.store import database
 
 KEPT = 5
 
@@ -28,10 +29,11 @@ def _next(game: Path, occasion: str) -> Path:
 
 
 def set_aside(game: Path) -> None:
-    """Backups of a deleted game must not pass for those of a new one with its name."""
-    if folder(game).is_dir():
-        names = (game.with_suffix(f".old-backups-{number}") for number in count(1))
-        folder(game).rename(next(name for name in names if not name.exists()))
+    """What a deleted game left behind must not pass for part of a new one with its name."""
+    for left, what in ((database.rollback_file(game), "journal"), (folder(game), "backups")):
+        if left.exists():
+            names = (game.with_suffix(f".old-{what}-{number}") for number in count(1))
+            left.rename(next(name for name in names if not name.exists()))
 
 
 def make(game: Path, occasion: str) -> None:
@@ -39,7 +41,7 @@ def make(game: Path, occasion: str) -> None:
     try:
         target = _next(game, occasion)
         # SQLite's own copy is whole even while another program is answering.
-        with closing(sqlite3.connect(game)) as source, closing(sqlite3.connect(draft)) as copy:
+        with closing(database.open_file(game)) as source, closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
         os.replace(draft, target)
         for old in listed(game)[KEPT:]:
@@ -53,16 +55,30 @@ def make(game: Path, occasion: str) -> None:
         ) from None
 
 
+def _recover(game: Path) -> None:
+    """Roll back an answer that a kill left half written. A file beyond that stays as it is."""
+    try:
+        with closing(database.open_file(game)) as connection:
+            connection.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        if database.error_code(error) == "SQLITE_BUSY":
+            raise database.refusal(game, error) from None
+
+
 def restore(game: Path, backup: Path) -> Path | None:
     """Put a backup in a game's place. The file that it replaces is kept, and returned."""
     draft = folder(game) / f".writing-{os.getpid()}"
+    _recover(game)
     try:
         shutil.copyfile(backup, draft)
         aside = _next(game, "replaced") if game.exists() else None
+        # The old file's pages must not be rolled back into the new one.
+        pages = database.rollback_file(game)
         if aside:
             shutil.copyfile(game, aside)
-        # A half-written answer of the old file must not be rolled back into the new one.
-        Path(f"{game}-journal").unlink(missing_ok=True)
+            if pages.exists():
+                shutil.copyfile(pages, database.rollback_file(aside))
+        pages.unlink(missing_ok=True)
         os.replace(draft, game)
     except OSError as error:
         with suppress(OSError):

@@ -4,13 +4,15 @@ import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sqlalchemy import Engine, NullPool
 from sqlalchemy.exc import DBAPIError
 from sqlmodel import Session, SQLModel, create_engine
 
 from campaigns.errors import Refusal
+from campaigns.records import Unknown
+from campaigns.store.parts import MAX_BYTES
 
 FORMAT = 1
 APPLICATION = int.from_bytes(b"Solo")
@@ -24,17 +26,72 @@ _CAUSES = {
     "SQLITE_NOTADB": "is not a Solo game. If it was one, 'solo restore' brings back its backup",
 }
 _DAMAGED = "is damaged. 'solo restore' brings back its latest backup"
+_DAMAGE_CODES = ("SQLITE_CORRUPT", "SQLITE_TOOBIG", "SQLITE_MISMATCH", "SQLITE_CONSTRAINT")
+# These share their code with faults that are not the file's.
+_DAMAGE_WORDS = ("no such table", "no such column", "has no column", "Could not decode")
+# What a wrong value raises in the code that uses it.
+FAULTS = (
+    zlib.error,
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
 
 # For each older format, what brings a file up to the next one.
 MIGRATIONS: dict[int, Callable[[Session], None]] = {}
 
 
+def uri(path: PurePath) -> str:
+    """SQLite refuses a host in a URI, so a Windows share's goes in the path: file:////nas/games."""
+    rest = path.as_uri().removeprefix("file://")
+    return f"file://{'' if rest.startswith('/') else '//'}{rest}?mode=rw"
+
+
+def open_file(path: Path) -> sqlite3.Connection:
+    """Never makes a file. Its first read rolls back an answer that a kill left half written."""
+    connection = sqlite3.connect(uri(path.resolve()), uri=True, timeout=10)
+    # A row holds two blobs at most.
+    connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2 * MAX_BYTES)
+    return connection
+
+
+def rollback_file(path: Path) -> Path:
+    """Where SQLite keeps the old pages while it writes, and leaves them if it is killed."""
+    real = path.resolve()
+    return real.with_name(f"{real.name}-journal")
+
+
 def connect(path: Path) -> Engine:
     # Without a pool or a write-ahead log, the one file is the whole game between answers.
-    uri = f"{path.resolve().as_uri()}?mode=rw"
-    return create_engine(
-        "sqlite://", creator=lambda: sqlite3.connect(uri, uri=True, timeout=10), poolclass=NullPool
-    )
+    return create_engine("sqlite://", creator=lambda: open_file(path), poolclass=NullPool)
+
+
+def damaged(path: Path) -> Refusal:
+    return Refusal(f"{path} {_DAMAGED}. Nothing was changed.")
+
+
+def missing(path: Path) -> Refusal:
+    return Refusal(f"There is no game at {path}. 'solo list games' shows what there is.")
+
+
+def error_code(error: BaseException | None) -> str:
+    return "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+
+
+def refusal(path: Path, error: BaseException | None) -> Refusal:
+    """What an error from SQLite means to the player."""
+    code = error_code(error)
+    if code == "SQLITE_CANTOPEN" and not path.exists():
+        return missing(path)
+    if code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS):
+        return damaged(path)
+    other = f"cannot be used where it is (SQLite says: {error}). Try a copy on this computer's disk"
+    return Refusal(f"{path} {_CAUSES.get(code, other)}. Nothing was changed.")
 
 
 @contextmanager
@@ -43,8 +100,7 @@ def transaction(engine: Engine, path: Path) -> Iterator[Session]:
         with Session(engine, expire_on_commit=False) as db, db.begin():
             yield db
     except DBAPIError as error:
-        code = "_".join(getattr(error.orig, "sqlite_errorname", "").split("_")[:2])
-        raise Refusal(f"{path} {_CAUSES.get(code, _DAMAGED)}. Nothing was changed.") from None
+        raise refusal(path, error.orig) from None
 
 
 @contextmanager
@@ -52,8 +108,13 @@ def decoding(path: Path) -> Iterator[None]:
     """Around reading what the tables hold, which SQLite cannot vouch for."""
     try:
         yield
-    except (zlib.error, ValueError, TypeError, LookupError, AttributeError) as error:
-        raise Refusal(f"{path} {_DAMAGED}. Nothing was changed.") from error
+    except Unknown as unknown:
+        raise Refusal(
+            f"{path} holds {unknown}, which this Solo does not know. If a newer Solo saved it, "
+            f"upgrade. If not, it {_DAMAGED}. Nothing was changed."
+        ) from None
+    except FAULTS as error:
+        raise damaged(path) from error
 
 
 def lay_out(db: Session) -> None:
@@ -76,8 +137,13 @@ def check_format(db: Session, path: Path) -> int:
             f"{path} was saved by a newer Solo (format {version}; this one reads {FORMAT}). "
             "Upgrade Solo to open it."
         )
-    if any(older not in MIGRATIONS for older in range(version, FORMAT)):
-        raise Refusal(f"{path} {_DAMAGED}. Nothing was changed.")
+    # A view in a table's place could run for ever.
+    views = db.connection().exec_driver_sql(
+        "SELECT lower(name) FROM sqlite_master WHERE type = 'view'"
+    )
+    disguised = set(views.scalars()) & set(SQLModel.metadata.tables)
+    if disguised or any(older not in MIGRATIONS for older in range(version, FORMAT)):
+        raise damaged(path)
     return int(version)
 
 

@@ -1,8 +1,9 @@
 """The journal: a tree of answers, with a head that undo moves."""
 
+import hashlib
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,10 +17,21 @@ from campaigns.errors import Refusal
 from campaigns.records import Decoder, decode, encode
 from campaigns.store import backups, database
 from campaigns.store.changes import changed, changes
-from campaigns.store.parts import Parts, pack, unpack
+from campaigns.store.parts import Parts, key_of, pack, unpack
 from campaigns.store.schema import BattleRow, GameRow, JournalRow, LossRow, PartRow, RosterRow
 
 SNAPSHOT_EVERY = 100
+# The rows that the state at the head is built from.
+_HEAD_ROWS = """
+WITH RECURSIVE line(id, parent, body, snapshot) AS (
+    SELECT id, parent, body, snapshot FROM journal WHERE id = ?
+    UNION ALL
+    SELECT above.id, above.parent, above.body, above.snapshot
+    FROM journal AS above JOIN line ON above.id = line.parent
+    WHERE line.snapshot IS NULL AND above.id < line.id
+)
+SELECT body, snapshot FROM line
+"""
 
 
 class Stale(Refusal):
@@ -60,6 +72,11 @@ class Journal:
         self._parts = Parts(self._part)
         self.head = self.step = 0
         self.name = self.rules = ""
+        # Names the position, where `step` only counts: another file may stand at the same step.
+        self.fingerprint = ""
+        # Its owner's checks on what is read. Each raises a ValueError for what cannot be.
+        self.check_state: Callable[[Any], None] = lambda state: None
+        self.check_entry: Callable[[Entry], None] = lambda entry: None
         # Entries whose state is saved in an older form, which today's paths would not fit.
         self._outdated: set[int | None] = set()
 
@@ -76,10 +93,15 @@ class Journal:
                 with draft._transaction() as db:
                     database.lay_out(db)
                     db.add(GameRow(name=name, rules=rules, head=0, step=0))
+                draft.refresh()
                 draft.commit(None, None, entries, ledger)
                 path.touch(exist_ok=False)
-                os.replace(draft.path, path)
-            backups.set_aside(path)
+                try:
+                    backups.set_aside(path)
+                    os.replace(draft.path, path)
+                except OSError:
+                    path.unlink()
+                    raise
         except OSError as error:
             if isinstance(error, FileExistsError) and path.exists():
                 raise Refusal(f"{path} exists already. Choose another name, or play it.") from None
@@ -91,7 +113,7 @@ class Journal:
     @classmethod
     def open(cls, path: Path) -> "Journal":
         if not path.is_file():
-            raise Refusal(f"There is no game at {path}. 'solo list games' shows what there is.")
+            raise database.missing(path)
         journal = cls(path)
         with journal._transaction() as db:
             version = database.check_format(db, path)
@@ -106,12 +128,19 @@ class Journal:
         return database.transaction(self._engine, self.path)
 
     def refresh(self) -> bool:
-        """Catch up with the file. True if another program had moved the game on."""
+        """Catch up with the file. True if another program had moved it on, or replaced it."""
         with self._transaction() as db, database.decoding(self.path):
             (game,) = db.exec(select(GameRow)).all()
-        moved = game.step != self.step
+            _check_columns(game)
+            fingerprint = _fingerprint(db, game.step, game.head)
+            if fingerprint == self.fingerprint:
+                return False
+            database.check_format(db, self.path)
         self.head, self.step, self.name, self.rules = game.head, game.step, game.name, game.rules
-        return moved
+        self.fingerprint = fingerprint
+        # It may be another file, without the parts that this one had.
+        self._parts.forget()
+        return True
 
     def commit(
         self, after: int | None, state: Any, entries: Sequence[Entry], ledger: Ledger | None
@@ -124,7 +153,9 @@ class Journal:
         with self._transaction() as db:
             # The first write takes the lock, and fails if another program answered first.
             claim = update(GameRow).where(col(GameRow.step) == self.step).values(step=step)
-            if not db.connection().execute(claim).rowcount:
+            claimed = db.connection().execute(claim).rowcount
+            head = db.exec(select(GameRow.head)).first()
+            if not claimed or _fingerprint(db, self.step, head) != self.fingerprint:
                 raise Stale("Another window has moved this game on. Look again, then answer.")
             rows = self._rows(db, after, state, entries)
             if rows:
@@ -136,8 +167,9 @@ class Journal:
                 db.connection().execute(keep)
             if ledger:
                 _write_ledger(db, ledger)
+            fingerprint = _fingerprint(db, step, head)
         assert head is not None
-        self.head, self.step = head, step
+        self.head, self.step, self.fingerprint = head, step, fingerprint
         self._parts.unsaved.clear()
         if ledger:
             self._parts.forget()
@@ -171,17 +203,24 @@ class Journal:
             (body,) = db.exec(select(PartRow.body).where(PartRow.key == key)).all()
         return body
 
+    def has_altered_part(self) -> bool:
+        with self._transaction() as db, database.decoding(self.path):
+            return any(key_of(unpack(part.body)) != part.key for part in db.exec(select(PartRow)))
+
     def _line(self, start: int | None) -> Iterator[JournalRow]:
         """A row and those above it. A parent always has a lower id, so pages read downwards."""
         while start is not None:
             page = select(JournalRow).where(JournalRow.id <= start)
             with self._transaction() as db:
                 rows = db.exec(page.order_by(col(JournalRow.id).desc()).limit(120)).all()
-            with database.decoding(self.path):
-                if rows[0].id != start or (rows[0].parent or 0) >= start:
-                    raise LookupError(start)
+            if not rows or rows[0].id != start:
+                raise database.damaged(self.path)
             for row in rows:
                 if row.id == start:
+                    with database.decoding(self.path):
+                        _check_columns(row)
+                        if row.parent is not None and row.parent >= row.id:
+                            raise ValueError("an answer follows itself")
                     yield row
                     start = row.parent
 
@@ -191,6 +230,9 @@ class Journal:
         )
         entry = Entry(row.kind, row.by, answer, events, row.battle, row.turn, row.begins_line)
         entry.reasons, entry.id, entry.parent = reasons, row.id, row.parent
+        if not isinstance(events, tuple) or not all(isinstance(e, Event) for e in events):
+            raise TypeError("not events")
+        self.check_entry(entry)
         return entry
 
     def back(self, start: int | None = None) -> Iterator[Entry]:
@@ -211,7 +253,7 @@ class Journal:
             saved, decoder = unpack(row.snapshot or b""), Decoder(self._parts.fetch)
             for row in reversed(rows):
                 saved = changed(saved, unpack(row.body)["changes"])
-            state = decoder.decode(saved)
+            self.check_state(state := decoder.decode(saved))
         if decoder.outdated:
             self._outdated.add(entry)
         return state
@@ -228,9 +270,25 @@ class Journal:
                 else:
                     saved = changed(saved, body["changes"])
                 entry.state = decoder.decode(saved)
+                self.check_state(entry.state)
             if decoder.outdated:
                 self._outdated.add(entry.id)
             yield entry
+
+
+def _fingerprint(db: Session, step: int, head: int | None) -> str:
+    digest = hashlib.sha256(f"{step} {head}".encode())
+    for row in db.connection().exec_driver_sql(_HEAD_ROWS, (head,)):
+        for blob in row:
+            digest.update(blob if isinstance(blob, bytes) else b"")
+    return digest.hexdigest()[:16]
+
+
+def _check_columns(row: GameRow | JournalRow) -> None:
+    """SQLite lets any column hold any type."""
+    for name, column in type(row).model_fields.items():
+        if not isinstance(getattr(row, name), column.annotation or object):
+            raise TypeError(name)
 
 
 def _write_ledger(db: Session, ledger: Ledger) -> None:

@@ -2,19 +2,38 @@
 
 import hashlib
 import json
+import re
 import zlib
 from collections.abc import Callable
 from typing import Any
 
+from campaigns.errors import Refusal
 from campaigns.records import Record, decode, encode_fields
+
+MAX_BYTES = 32_000_000
 
 
 def pack(data: Any) -> bytes:
-    return zlib.compress(json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode())
+    raw = json.dumps(data, separators=(",", ":"), ensure_ascii=False).encode()
+    if len(raw) > MAX_BYTES:
+        raise Refusal("This game is too large to save. Play it with fewer units or less terrain.")
+    return zlib.compress(raw)
 
 
 def unpack(body: bytes) -> Any:
-    return json.loads(zlib.decompress(body))
+    stream = zlib.decompressobj()
+    raw = stream.decompress(body, MAX_BYTES + 1)
+    if len(raw) > MAX_BYTES or not stream.eof:
+        raise ValueError("too large, or cut short")
+    data = json.loads(raw.decode())
+    if re.search(rb"\\u[dD]", raw):
+        # Raises for half a surrogate pair, which could be neither shown nor saved again.
+        json.dumps(data, ensure_ascii=False).encode()
+    return data
+
+
+def key_of(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data).encode()).hexdigest()[:20]
 
 
 class Parts:
@@ -24,20 +43,32 @@ class Parts:
         self._read = read
         self._records: dict[str, Record] = {}
         self._keys: dict[int, tuple[str, Record]] = {}
+        self._reading: set[str] = set()
         self.unsaved: dict[str, bytes] = {}
 
     def share(self, record: Record) -> str:
         if id(record) not in self._keys:
             data = encode_fields(record, self.share)
-            key = hashlib.sha256(json.dumps(data).encode()).hexdigest()[:20]
+            key = key_of(data)
             self.unsaved[key] = pack(data)
             self._remember(key, record)
         return self._keys[id(record)][0]
 
-    def fetch(self, key: str) -> Record:
+    def fetch(self, key: str) -> Record | None:
+        """None for a record that an upgrade drops."""
         if key not in self._records:
-            body = self.unsaved.get(key) or self._read(key)
-            self._remember(key, decode(unpack(body), self.fetch))
+            if key in self._reading:
+                raise ValueError("a part holds itself")
+            self._reading.add(key)
+            try:
+                record = decode(unpack(self.unsaved.get(key) or self._read(key)), self.fetch)
+            finally:
+                self._reading.remove(key)
+            if record is None:
+                return None
+            if not isinstance(record, Record):
+                raise TypeError("a part is not a record")
+            self._remember(key, record)
         return self._records[key]
 
     def _remember(self, key: str, record: Record) -> None:

@@ -3,21 +3,24 @@
 import io
 import os
 import sys
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from campaigns.errors import Refusal
+from campaigns.errors import Refusal, failure
 from solo.cli import debrief, games, history, material, my_table, saves, serve, tools, tune
+from solo.cli.output import echo
 
 
 class Solo(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
+    def main(self, *args: Any, **options: Any) -> Any:
         try:
-            return super().invoke(ctx)
-        except Refusal as refusal:
-            click.echo(str(refusal), err=True)
-            ctx.exit(1)
+            return super().main(*args, **options)
+        except (Refusal, OSError) as error:
+            with suppress(OSError):
+                echo(str(failure(error) if isinstance(error, OSError) else error), err=True)
+            sys.exit(1)
 
 
 @click.group(cls=Solo, invoke_without_command=True, context_settings={"max_content_width": 100})
@@ -52,7 +55,22 @@ for command in (
 def main() -> None:
     # The arrays are small, so threads only get in each other's way.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        # Python gives None for a stream that was closed.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
-    solo(prog_name="solo")
+    try:
+        solo(prog_name="solo")
+    finally:
+        _flush_output()
+
+
+def _flush_output() -> None:
+    """Python would try again as it exits to write what could not be written, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
+from solo.cli.output import echo, house_rules_flag, json_flag, one_of, print_json, progress
 
 if TYPE_CHECKING:
     from campaigns.engine import BattleRules, Event
@@ -20,8 +20,10 @@ def open_game(name: str | None, playing: bool = False) -> "Session":
 
     path = saves.existing(name)
     from solo.game.session import Session
+    from solo.game.soundness import diagnosing
 
     session = Session.open(path)
+    click.get_current_context().with_resource(diagnosing(session.journal))
     if playing:
         saves.remember(path)
     return session
@@ -91,7 +93,7 @@ def new(
     from solo.game.session import Session
     from solo.game.state import Settings
 
-    (kind, name), path = one_of(**what), saves.path_of(game)
+    (kind, name), path = one_of(**what), saves.new_path(game)
     seed = secrets.randbelow(10**6) if seed is None else seed
     start = starting.load_start(kind, name, seed, length, house)
     mine = starting.side_named(start, side)
@@ -106,9 +108,9 @@ def new(
     Session.create(path, start, settings)
     saves.remember(path)
     for note in notes:
-        click.echo(f"Note: {note}")
-    click.echo(f"Started {start.name} in {path}. You command the {start.sides[mine].name} side.")
-    click.echo("'solo play' takes it up.")
+        echo(f"Note: {note}")
+    echo(f"Started {start.name} in {path}. You command the {start.sides[mine].name} side.")
+    echo("'solo play' takes it up.")
 
 
 @click.command()

@@ -8,7 +8,7 @@ import click
 
 from campaigns.errors import Refusal
 from solo.cli.games import fight, open_game, optional_game
-from solo.cli.output import json_flag, print_json, progress
+from solo.cli.output import echo, json_flag, print_json, progress
 
 if TYPE_CHECKING:
     from solo.game.session import Session
@@ -34,7 +34,7 @@ def _write_html(session: "Session", file: Path) -> None:
     with progress() as say:
         say("Drawing the replay")
         write_file(file, viewer_html(Chronicle(session)))
-    click.echo(f"Wrote {file}. Open it in a browser: it needs no other file and no internet.")
+    echo(f"Wrote {file}. Open it in a browser: it needs no other file and no internet.")
 
 
 def _write_markdown(session: "Session", folder: Path) -> None:
@@ -44,16 +44,16 @@ def _write_markdown(session: "Session", folder: Path) -> None:
     from solo.history.markdown import DIARY, markdown_files
 
     write_folder(folder, markdown_files(diary(Chronicle(session))))
-    click.echo(f"Wrote {folder / DIARY}, with its pictures beside it.")
+    echo(f"Wrote {folder / DIARY}, with its pictures beside it.")
 
 
 def _verify(session: "Session") -> None:
     from solo.game.verify import verify
 
     reworded: list[str] = []
-    click.echo(f"All {verify(session.journal, reworded)} answers give what was recorded.")
+    echo(f"All {verify(session.journal, reworded)} answers give what was recorded.")
     if reworded:
-        click.echo(f"Only the wording has changed, in {len(reworded)}. {reworded[0]}")
+        echo(f"Only the wording has changed, in {len(reworded)}. {reworded[0]}")
 
 
 def _step(session: "Session", battle: int | None) -> None:

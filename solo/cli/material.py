@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from campaigns.errors import Refusal, suggest
-from solo.cli.output import house_rules_flag, json_flag, print_file, print_json
+from solo.cli.output import echo, house_rules_flag, json_flag, print_file, print_json
 
 if TYPE_CHECKING:
     from campaigns.engine import BattleRules
@@ -35,7 +35,7 @@ def copy(name: str, file: Path | None) -> None:
         )
     text = shipped[wanted].read_text("utf-8") if wanted in shipped else starter(rules.get(wanted))
     write_new(path := file or Path(f"{wanted}.toml"), text)
-    click.echo(f"Wrote {path}. Edit it, then try it with 'solo check {path}'.")
+    echo(f"Wrote {path}. Edit it, then try it with 'solo check {path}'.")
 
 
 @click.command(short_help="List every fault in a file of your own.")
@@ -76,10 +76,10 @@ def check(file: Path, house: "BattleRules | None") -> None:
         house = load_house_rules(file)
         what = f"house-rule file for {house.name}"
     for note in notes:
-        click.echo(f"Note: {note}")
-    click.echo(f"{file} is a sound {what}.")
+        echo(f"Note: {note}")
+    echo(f"{file} is a sound {what}.")
     for remark in house.presenter.remarks() if house else ():
-        click.echo(f"Note: {remark}")
+        echo(f"Note: {remark}")
 
 
 def _converted(
@@ -139,11 +139,11 @@ def import_(
         print_json({"units": rows, "notes": notes})
         return
     for unit, kind, count in units:
-        click.echo(f"{count:>4}  {kind:<18} {unit}")
+        echo(f"{count:>4}  {kind:<18} {unit}")
     for note in notes:
-        click.echo(f"Note: {note}")
+        echo(f"Note: {note}")
     flag = "roster" if "roster" in data else "campaign" if "places" in data else "scenario"
-    click.echo(f"Wrote {out}, for 'solo new --{flag}'." if out else "Add -o FILE.toml to keep it.")
+    echo(f"Wrote {out}, for 'solo new --{flag}'." if out else "Add -o FILE.toml to keep it.")
 
 
 @click.command(short_help="Write a roster, losses or a map for another program.")
@@ -174,7 +174,7 @@ def export(what: str, source: str | None, out: Path | None) -> None:
     if out:
         # Excel reads a CSV as UTF-8 only if it has a byte-order mark.
         write_new(out, text, "utf-8" if what == "map" else "utf-8-sig")
-        click.echo(f"Wrote {out}.")
+        echo(f"Wrote {out}.")
     else:
         print_file(text.rstrip("\n") + "\n")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from campaigns.errors import Refusal
-from solo.cli.output import print_file
+from solo.cli.output import echo, print_file
 
 
 @click.command("my-table", short_help="Record your table, terrain and figures.")
@@ -31,7 +31,7 @@ def my_table(file: Path | None, example: bool, forget: bool) -> None:
         return
     try:
         if forget and kept.exists():
-            click.echo(f"The old record is kept as {kept.replace(kept.with_suffix('.old'))}.")
+            echo(f"The old record is kept as {kept.replace(kept.with_suffix('.old'))}.")
         elif file and os.path.realpath(file) != os.path.realpath(kept):
             load_collection(file)
             kept.parent.mkdir(parents=True, exist_ok=True)
@@ -39,16 +39,16 @@ def my_table(file: Path | None, example: bool, forget: bool) -> None:
     except OSError as error:
         raise Refusal(f"{kept} cannot be written ({error.strerror}). Check that folder.") from None
     if (owned := saves.collection()) is None:
-        click.echo("Nothing is recorded. 'solo my-table --example' prints a file to start from.")
+        echo("Nothing is recorded. 'solo my-table --example' prints a file to start from.")
         return
     size = "{:g} by {:g} ".format(*owned.size) if owned.size else "any size, in "
-    click.echo(f"Table: {size}{owned.unit or 'the units of the rules'}.")
+    echo(f"Table: {size}{owned.unit or 'the units of the rules'}.")
     pieces = Counter(piece.kind for piece in owned.pieces)
-    click.echo(f"Terrain: {', '.join(f'{n} {kind}' for kind, n in pieces.items()) or 'any'}.")
+    echo(f"Terrain: {', '.join(f'{n} {kind}' for kind, n in pieces.items()) or 'any'}.")
     for rules, figures in owned.figures.items():
         counts = ", ".join(f"{kind} {_shared_out(count)}" for kind, count in figures.items())
-        click.echo(f"Figures for {rules}: {counts}.")
-    click.echo(f"Recorded in {kept}.")
+        echo(f"Figures for {rules}: {counts}.")
+    echo(f"Recorded in {kept}.")
 
 
 def _shared_out(count: int | dict[str, int]) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal
+from solo.terminal.plain import plain
 
 _LOG_EVERY = 5
 
@@ -34,13 +35,18 @@ house_rules_flag = click.option(
 )
 
 
+def echo(text: str, err: bool = False) -> None:
+    """The way that a command prints, since its words may come from a save or a file."""
+    click.echo(plain(text), err=err)  # noqa: TID251
+
+
 def print_json(value: Any) -> None:
-    click.echo(json.dumps(value))
+    echo(json.dumps(value))
 
 
 def print_file(text: str) -> None:
     """A file's content. Redirected, it is UTF-8, whatever the system's own encoding is."""
-    click.echo(text if sys.stdout and sys.stdout.isatty() else text.encode(), nl=False)
+    click.echo(plain(text) if sys.stdout.isatty() else text.encode(), nl=False)  # noqa: TID251
 
 
 def one_of(**flags: str | None) -> tuple[str, str]:
@@ -66,9 +72,9 @@ def progress() -> Iterator[Callable[[str], None]]:
             nonlocal due
             if time.monotonic() > due:
                 due = time.monotonic() + _LOG_EVERY
-                click.echo(text, err=True)
+                echo(text, err=True)
 
         yield log
         return
     with console.status("") as status:
-        yield lambda text: status.update(Text(text))
+        yield lambda text: status.update(Text(plain(text)))

@@ -6,6 +6,7 @@ import click
 
 from campaigns.errors import Refusal
 from solo.cli.games import open_game
+from solo.cli.output import echo
 
 _COUNT = click.IntRange(min=1)
 
@@ -23,10 +24,10 @@ def branch(game: str, new: str, battle: int | None, turn: int | None, answer: in
 
     if answer is not None and (battle or turn):
         raise Refusal("--answer names the point by itself. Leave out --battle and --turn.")
-    path = saves.path_of(new)
+    path = saves.new_path(new)
     branching.branch(open_game(game), path, battle, turn, answer)
     saves.remember(path)
-    click.echo(f"Branched into {path}. 'solo play' takes it up.")
+    echo(f"Branched into {path}. 'solo play' takes it up.")
 
 
 @click.command()
@@ -49,16 +50,16 @@ def restore(game: str, backup: int | None, only_list: bool) -> None:
     if only_list:
         for number, copy in enumerate(copies, 1):
             made = datetime.fromtimestamp(copy.stat().st_mtime)
-            click.echo(f"{number}. {copy.stem[5:]}, {made:%Y-%m-%d %H:%M}")
+            echo(f"{number}. {copy.stem[5:]}, {made:%Y-%m-%d %H:%M}")
         return
     if backup and backup > len(copies):
         raise Refusal(f"There are only {len(copies)} backups. --list numbers them.")
     chosen = copies[backup - 1] if backup else min(copies, key=lambda c: "replaced" in c.stem)
     Session.open(chosen)  # A backup that cannot be read replaces nothing.
     aside = backups.restore(path, chosen)
-    click.echo(f"Restored {path} from its backup {chosen.stem[5:]}.")
+    echo(f"Restored {path} from its backup {chosen.stem[5:]}.")
     if aside:
-        click.echo(f"What it replaced is kept as {aside}.")
+        echo(f"What it replaced is kept as {aside}.")
 
 
 COMMANDS = (branch, restore)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from campaigns.errors import Refusal
-from solo.cli.output import house_rules_flag, json_flag, one_of, print_json, progress
+from solo.cli.output import echo, house_rules_flag, json_flag, one_of, print_json, progress
 
 if TYPE_CHECKING:
     from campaigns.engine import BattleRules
@@ -41,7 +41,7 @@ def _games() -> list[dict[str, Any]]:
         try:
             journal = Journal.open(path)
         except Refusal as refusal:
-            click.echo(str(refusal), err=True)
+            echo(str(refusal), err=True)
         else:
             rows.append({"id": path.stem, "name": journal.name, "rules": journal.rules})
     return rows
@@ -61,12 +61,12 @@ def list_(what: str, only: str | None, as_json: bool) -> None:
         print_json(rows)
         return
     if not rows:
-        click.echo(f"There are no {what} yet.")
+        echo(f"There are no {what} yet.")
         return
     lines = [list(rows[0]), *([str(value) for value in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
-        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
+        echo("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
 @click.command()
@@ -100,7 +100,7 @@ def odds(
         print_json({"outcomes": {outcome: str(chance) for outcome, chance in outcomes.items()}})
         return
     for outcome, chance in outcomes.items():
-        click.echo(f"{outcome:<12} {chance!s:>7}  {float(chance):6.1%}")
+        echo(f"{outcome:<12} {chance!s:>7}  {float(chance):6.1%}")
 
 
 @click.command()
@@ -146,12 +146,12 @@ def arena(
         print_json(figures)
         return
     (won, lost), (low, high) = figures["wins"], figures["interval"]
-    click.echo(
+    echo(
         f"{a} scores {figures['score']:.2f} against {b} (95%: {low:.2f} to {high:.2f}): won {won}, "
         f"lost {lost}, drew {figures['draws']} of {figures['games']} in {figures['seconds']:.0f} s."
     )
     for name, turn in zip((a, b), figures["turn_seconds"], strict=True):
-        click.echo(f"{name} thinks {turn['median']:.3f} s a turn (p95 {turn['p95']:.3f} s).")
+        echo(f"{name} thinks {turn['median']:.3f} s a turn (p95 {turn['p95']:.3f} s).")
 
 
 COMMANDS = (list_, odds, arena)

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from campaigns.errors import Refusal
-from solo.cli.output import progress
+from solo.cli.output import echo, progress
 
 _COUNT = click.IntRange(1, 10_000)
 
@@ -81,4 +81,4 @@ def tune(
     data = {"personality": f"tuned {best.name}"[:80], "about": best.about, "flanks": best.flanks}
     text = tomli_w.dumps(data | {"traits": best.traits, "weights": best.weights})
     write_file(out, f"# {verdict}\n{text}")
-    click.echo(f"{verdict}\nWrote {out}. Give it to 'solo new' as --personality.")
+    echo(f"{verdict}\nWrote {out}. Give it to 'solo new' as --personality.")

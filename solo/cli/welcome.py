@@ -10,6 +10,8 @@ from campaigns import library, rules, theatre
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from solo import saves
+from solo.cli.games import open_game
+from solo.cli.output import echo
 from solo.cli.serve import has_desktop
 from solo.game.session import Session
 from solo.game.state import Settings
@@ -17,9 +19,9 @@ from solo.terminal.play import play
 
 
 def welcome() -> None:
-    at_terminal = sys.stdin is not None and sys.stdin.isatty()
+    at_terminal = sys.stdin.isatty()
     last = saves.last_played()
-    session = Session.open(last) if last else None
+    session = open_game(None) if last else None
     if at_terminal and has_desktop():
         from solo.web.server import serve
 
@@ -48,11 +50,11 @@ def _ask(what: str, names: Sequence[str], at_terminal: bool) -> int:
     if not at_terminal:
         return 0
     for number, name in enumerate(names, 1):
-        click.echo(f"  {number}. {name}")
+        echo(f"  {number}. {name}")
     choices = {word: i for i, name in enumerate(names) for word in (str(i + 1), name)}
     while True:
         word = click.prompt(f"Which {what}?", default="1", prompt_suffix=" ")
         try:
             return pick(word, choices, what)
         except Refusal:
-            click.echo(f"'{word}' does not pick one. Type 1 to {len(names)}.", err=True)
+            echo(f"'{word}' does not pick one. Type 1 to {len(names)}.", err=True)

@@ -9,7 +9,7 @@ from campaigns.engine import Event, Scenario, View, worded
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
-from solo.game import disputes, ledger, lines
+from solo.game import disputes, ledger, lines, soundness
 from solo.game.answers import Correct, open_battle
 from solo.game.briefing import campaign_briefing
 from solo.game.layout import put_back
@@ -18,13 +18,17 @@ from solo.game.queries import query
 from solo.game.run import Run
 from solo.game.state import Game, Settings
 
+MOVED_ON = "The game has moved on since that prompt. Look again, then answer."
 _INSISTS = {"range": "in range", "sight": "i can see it"}
 
 
 class Session:
     def __init__(self, journal: Journal) -> None:
         self.journal = journal
+        journal.check_state, journal.check_entry = soundness.check_state, soundness.check_entry
         self.game: Game = journal.state(journal.head)
+        # Of the position that `game` is. The journal's differs while its file cannot be read.
+        self.fingerprint = journal.fingerprint
         # The last order that the player's tape could overrule, for a following "anyway".
         self.refused: tuple[str, Illegal] | None = None
 
@@ -52,9 +56,11 @@ class Session:
         return self.journal.step
 
     def refresh(self) -> bool:
-        """Catch up with whatever another window has answered. True if it had."""
-        if moved := self.journal.refresh():
-            self.game = self.journal.state(self.journal.head)
+        """Catch up with whatever another window has answered, or put in the file's place."""
+        self.journal.refresh()
+        if moved := self.fingerprint != self.journal.fingerprint:
+            self.game, self.refused = self.journal.state(self.journal.head), None
+            self.fingerprint = self.journal.fingerprint
         return moved
 
     def prompt(self, word_moves: bool = True) -> Prompt | None:
@@ -97,8 +103,8 @@ class Session:
         An answer to an earlier `step` is refused. Unless `patient`, enemy orders do not pause.
         """
         try:
-            if self.refresh() and step is None or step not in (None, self.step):
-                raise Stale("The game has moved on since that prompt. Look again, then answer.")
+            if self.refresh() or step not in (None, self.step):
+                raise Stale(MOVED_ON)
             return _folded(self._answer(lines.tidy(text), patient))
         except Refusal as refusal:
             refusal.args = (self._worded(refusal),)
@@ -168,6 +174,7 @@ class Session:
     def _commit(self, run: Run) -> None:
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
         self.journal.commit(run.base, run.start, run.entries, rows)
+        self.fingerprint = self.journal.fingerprint
         fought, self.game = len(self.game.battles), run.game
         if len(run.game.battles) > fought:
             try:

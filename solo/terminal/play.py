@@ -10,6 +10,7 @@ from solo.game.prompts import Prompt
 from solo.game.recap import previously
 from solo.game.session import Session
 from solo.game.state import Game
+from solo.terminal.plain import plain
 from solo.terminal.screen import Screen
 
 _OVER = Prompt("over", "The game is over. 'solo replay' tells its story.", (), "quit")
@@ -29,7 +30,7 @@ def _piped(game: Game, prompt: Prompt) -> str:
     line = sys.stdin.buffer.readline(100_000).decode("utf-8-sig", errors="replace")
     if not line:
         raise EOFError
-    print(cue(prompt) + "".join(filter(str.isprintable, line)))
+    print(plain(cue(prompt)) + "".join(filter(str.isprintable, line)))
     return line
 
 
@@ -97,13 +98,13 @@ def play(session: Session, listen: bool = True) -> None:
             line = read(session.game, prompt)
             if (line.strip().casefold() or prompt.default) in ("quit", "exit", "q"):
                 break
-            step = session.step
-            prompt = present(screen, session, session.answer(line, step), fresh=False)
+            asked = session.fingerprint
+            prompt = present(screen, session, session.answer(line), fresh=False)
         except (EOFError, KeyboardInterrupt):
             break
         except Refusal as refusal:
             screen.refuse(str(refusal))
-            if session.step != step:
+            if session.fingerprint != asked:
                 prompt = present(screen, session, session.recent(), fresh=True)
     then = "starts a new campaign" if session.game.result else "takes it up again"
     screen.say(f"Saved in {session.journal.path}. 'solo' {then}.", "dim")

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -12,6 +13,7 @@ from solo.game.prompts import Prompt
 from solo.game.reports import event_text
 from solo.game.state import Game
 from solo.terminal.campaign_map import campaign_map
+from solo.terminal.plain import plain
 from solo.terminal.table_map import table_map
 
 _STYLES = {
@@ -41,9 +43,18 @@ def texts(game: Game, events: Iterable[Event]) -> list[str]:
     ]
 
 
+class PlainConsole(Console):
+    """The only escapes that it writes are those of its own styles."""
+
+    def print(self, *texts: Any, **options: Any) -> None:
+        for text in texts:
+            text.plain = plain(text.plain)
+        super().print(*texts, **options)
+
+
 class Screen:
     def __init__(self) -> None:
-        self.console = Console(markup=False, highlight=False, emoji=False)
+        self.console = PlainConsole(markup=False, highlight=False, emoji=False)
         # The verbs are listed when they change, not at every prompt.
         self._reminded: dict[str, str] | None = None
 
@@ -97,6 +108,6 @@ class Screen:
             self.say(f"  {', '.join(prompt.verbs)}; or help, map, options, hint", "dim")
 
     def refuse(self, message: str) -> None:
-        errors = Console(stderr=True)
+        errors = PlainConsole(stderr=True)
         text = self._wrapped(message) if errors.is_terminal else message
         errors.print(Text(text, "yellow"), soft_wrap=True)

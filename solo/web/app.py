@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from campaigns.errors import Refusal
+from campaigns.errors import Refusal, failure
 from solo.web import editors, history, play, start
 from solo.web.guard import LOOPBACK, Guard
 from solo.web.open_games import OpenGames
@@ -38,6 +38,10 @@ def create_app(
     @app.exception_handler(Refusal)
     def refused(request: Request, refusal: Refusal) -> JSONResponse:
         return JSONResponse({"refusal": str(refusal)}, 400)
+
+    @app.exception_handler(OSError)
+    def unusable(request: Request, error: OSError) -> JSONResponse:
+        return refused(request, failure(error))
 
     @app.exception_handler(HTTPException)
     def failed(request: Request, error: HTTPException) -> JSONResponse:

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, Response
 
 from solo.debrief import chart_svg
 from solo.game.session import Session
+from solo.game.soundness import diagnosing
 from solo.history.chronicle import Chronicle
 from solo.history.viewer import policy, viewer_html
 from solo.web.open_games import TheOpenGames
@@ -17,12 +18,14 @@ router = APIRouter()
 @router.get("/games/{key}/replay")
 def replay(key: str, shelf: TheOpenGames) -> HTMLResponse:
     with shelf.opened(key) as game:
-        step, path, page = game.step, game.session.journal.path, game.replay
+        drawn, path, page = game.fingerprint, game.session.journal.path, game.replay
     if not page:
         # Drawing takes seconds. A session of its own shares no caches, so play need not wait.
-        page = viewer_html(Chronicle(Session.open(path)), back=f"/#/game/{quote(key)}")
+        session = Session.open(path)
+        with diagnosing(session.journal):
+            page = viewer_html(Chronicle(session), back=f"/#/game/{quote(key)}")
         with shelf.opened(key) as game:
-            if game.step == step:
+            if game.fingerprint == drawn:
                 game.replay = page
     headers = {"content-security-policy": f"{policy()}; frame-ancestors 'none'"}
     return HTMLResponse(page, headers=headers)

@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +15,7 @@ from solo import saves
 from solo.game.prompts import Prompt
 from solo.game.recap import previously
 from solo.game.session import Session
+from solo.game.soundness import diagnosing
 from solo.game.state import Settings
 
 
@@ -23,19 +24,26 @@ class OpenGame:
 
     def __init__(self, session: Session) -> None:
         self.session = session
+        # What each step stood for when it was last described, for a client that sends only steps.
+        self.described: dict[int, str] = {}
         self.show([*previously(session), *session.recent()])
 
     def show(self, told: list[Event]) -> None:
         self.told = told
         self.prompt: Prompt | None = self.session.prompt(word_moves=False)
-        self.step = self.session.step
+        self.step, self.fingerprint = self.session.step, self.session.fingerprint
         # The viewer's page, once it has been drawn at this step.
         self.replay = ""
 
     def catch_up(self) -> None:
         self.session.refresh()
-        if self.session.step != self.step:
+        if self.session.fingerprint != self.fingerprint:
             self.show(self.session.recent())
+
+    def is_at(self, step: int, fingerprint: str | None) -> bool:
+        """Whether a client is looking at this position, and not another game's of the same step."""
+        seen = fingerprint or self.described.get(step, self.fingerprint)
+        return (step, seen) == (self.step, self.fingerprint)
 
 
 class OpenGames:
@@ -54,18 +62,23 @@ class OpenGames:
 
     def paths(self) -> dict[str, Path]:
         served = [self.served] if self.served and self.served.is_file() else []
-        return {self.key(path): path for path in (*served, *saves.games())}
+        # A game kept elsewhere plays even if the games folder cannot be read.
+        with suppress(OSError) if served else nullcontext():
+            served += saves.games()
+        return {self.key(path): path for path in served}
 
     @contextmanager
     def opened(self, key: str) -> Iterator[OpenGame]:
         with self.lock:
             if (path := self.paths().get(key)) is None:
                 raise HTTPException(404, "There is no such game. Choose one from the list.")
-            if path in self._open:
-                self._open[path].catch_up()
-            else:
-                self._open[path] = OpenGame(Session.open(path))
-            yield self._open[path]
+            session = self._open[path].session if path in self._open else Session.open(path)
+            with diagnosing(session.journal):
+                if path in self._open:
+                    self._open[path].catch_up()
+                else:
+                    self._open[path] = OpenGame(session)
+                yield self._open[path]
 
     def create(self, name: str, what: Scenario | Campaign, settings: Settings) -> str:
         """Start a game under that name, or the next that is free, and give its key."""

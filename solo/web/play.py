@@ -9,8 +9,10 @@ from pydantic import BaseModel, Field
 
 from campaigns.engine import worded
 from campaigns.errors import Illegal, Refusal
+from campaigns.store import Stale
 from solo import saves
 from solo.drawing import setup_sheet
+from solo.game.session import MOVED_ON
 from solo.web import drags, situation
 from solo.web.open_games import OpenGame, TheOpenGames
 from solo.web.situation import Edge
@@ -22,6 +24,7 @@ Length = Annotated[float, Field(ge=-1e5, le=1e5, allow_inf_nan=False)]
 class Answer(BaseModel):
     text: str
     step: int
+    fingerprint: str | None = None
     bottom: Edge | None = None
 
 
@@ -44,12 +47,18 @@ class Drag(Group):
 
 
 @router.get("/api/games/{key}")
-def look(key: str, shelf: TheOpenGames, bottom: Edge | None = None, since: int = -1) -> Response:
+def look(
+    key: str,
+    shelf: TheOpenGames,
+    bottom: Edge | None = None,
+    since: int = -1,
+    fingerprint: str | None = None,
+) -> Response:
     """The whole situation, or nothing if the game is still at the step `since`."""
     with shelf.opened(key) as game:
-        if since == game.step:
+        if game.is_at(since, fingerprint):
             return Response(status_code=204)
-        return JSONResponse({"state": situation.describe(game, bottom)})
+        return JSONResponse({"state": _described(game, bottom)})
 
 
 @router.post("/api/games/{key}/answer")
@@ -58,14 +67,21 @@ def answer(key: str, given: Answer, shelf: TheOpenGames) -> Response:
         return JSONResponse(_answer(game, given))
 
 
+def _described(game: OpenGame, bottom: Edge | None) -> dict[str, Any]:
+    game.described[game.step] = game.fingerprint
+    return situation.describe(game, bottom)
+
+
 def _answer(game: OpenGame, given: Answer) -> dict[str, Any]:
     session = game.session
     try:
-        told = session.answer(given.text, given.step)
+        if not game.is_at(given.step, given.fingerprint):
+            raise Stale(MOVED_ON)
+        told = session.answer(given.text)
     except Refusal as refusal:
         game.catch_up()
-        if given.step != game.step:
-            return {"refusal": str(refusal), "state": situation.describe(game, given.bottom)}
+        if not game.is_at(given.step, given.fingerprint):
+            return {"refusal": str(refusal), "state": _described(game, given.bottom)}
         return {
             "refusal": str(refusal),
             "anyway": isinstance(refusal, Illegal) and bool(refusal.fix),
@@ -74,7 +90,7 @@ def _answer(game: OpenGame, given: Answer) -> dict[str, Any]:
         return {"reply": situation.events(told, session.game.side)}
     game.show(told)
     saves.remember(session.journal.path)
-    return {"state": situation.describe(game, given.bottom)}
+    return {"state": _described(game, given.bottom)}
 
 
 @router.get("/api/games/{key}/reach")

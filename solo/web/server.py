@@ -11,13 +11,13 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-import click
 import ifaddr
 import segno
 import uvicorn
 
 from campaigns.errors import Refusal
 from solo import saves
+from solo.cli.output import echo
 from solo.web.app import create_app
 from solo.web.guard import LOOPBACK, Guard
 from solo.web.open_games import OpenGames
@@ -89,14 +89,14 @@ def serve(game: Path | None, port: int | None, lan: bool, browser: bool) -> None
     addresses, token = (lan_addresses(), lan_token()) if lan else ([], None)
     with listen(port, lan) as listener:
         rest = f":{listener.getsockname()[1]}/{f'?token={token}' if token else ''}{screen}"
-        click.echo(f"Solo is at http://127.0.0.1{rest}")
+        echo(f"Solo is at http://127.0.0.1{rest}")
         if addresses:
-            click.echo("On a phone or tablet on the same network, scan this:")
+            echo("On a phone or tablet on the same network, scan this:")
             segno.make_qr(f"http://{addresses[0]}{rest}").terminal(compact=True, border=2)
-            click.echo("\n".join(f"  http://{address}{rest}" for address in addresses))
+            echo("\n".join(f"  http://{address}{rest}" for address in addresses))
         elif lan:
-            click.echo("This machine is on no network. Join the phone's Wi-Fi, and start again.")
-        click.echo("Every answer is saved. Ctrl-C stops; 'solo play' plays in the terminal.")
+            echo("This machine is on no network. Join the phone's Wi-Fi, and start again.")
+        echo("Every answer is saved. Ctrl-C stops; 'solo play' plays in the terminal.")
         if browser:
             local = f"http://127.0.0.1{rest}"
             threading.Thread(target=webbrowser.open, args=(local,), daemon=True).start()

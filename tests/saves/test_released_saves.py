@@ -17,22 +17,55 @@ SAVES = sorted(HERE.glob("format-*/*.solo"))
 
 
 def test_each_rule_set_has_a_save():
-    assert {path.stem for path in SAVES} == set(rules.ids())
+    assert {path.stem for path in SAVES} >= set(rules.ids())
 
 
 @pytest.mark.parametrize("saved", SAVES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_a_released_save_opens_replays_and_plays_on(saved, tmp_path):
     path = shutil.copy(saved, tmp_path / saved.name)
     assert ask("show", path)["units"] == json.loads(saved.with_suffix(".json").read_text("utf-8"))
-    assert "turn 1" in run("replay", path, "--battle", 1).stdout.casefold()
-    assert run("replay", path, "--html", tmp_path / "replay.html").exit_code == 0
-    assert run("replay", path, "--verify").exit_code == 0
+    if saved.stem in rules.ids():
+        assert "turn 1" in run("replay", path, "--battle", 1).stdout.casefold()
+        assert run("replay", path, "--html", tmp_path / "replay.html").exit_code == 0
     session = Session.open(path)
     before = session.game
     say(session, sensible_line(session), "undo")
     assert session.game == before
-    say(session, "finish")
-    assert len(session.game.battles) == 1
+    if session.game.on_form:
+        say(session, "done")
+    elif saved.stem in rules.ids():
+        say(session, "finish")
+    else:
+        while session.game.position.world.turn == before.position.world.turn:
+            say(session, sensible_line(session))
+    assert len(session.game.battles) == (saved.stem in (*rules.ids(), "result-form"))
+    assert Session.open(path).game == session.game
+    assert run("replay", path, "--verify").exit_code == 0
+
+
+def opened(name, folder):
+    return Session.open(shutil.copy(HERE / "format-1" / f"{name}.solo", folder / f"{name}.solo"))
+
+
+def test_a_released_save_stands_where_it_was_left(tmp_path):
+    veteran = opened("veteran-in-mid-plan", tmp_path).game
+    assert (veteran.settings.level, veteran.paused) == ("veteran", True)
+    assert veteran.settings.personality.name.casefold() == "cunning"
+    assert opened("dice-prompt", tmp_path).prompt().kind == "dice"
+    form = opened("result-form", tmp_path)
+    say(form, "done")
+    assert form.game.side_id(form.game.battles[0].winner) == "finnish"
+    own = opened("table-and-house-rules", tmp_path).game
+    assert own.rules.tables["move"]["free"] == 15
+    assert own.settings.collection and own.table_view.table.tape
+
+
+def test_a_released_save_undoes_and_verifies_with_the_enemys_mind_dropped(tmp_path, monkeypatch):
+    monkeypatch.setitem(UPGRADES, "ai.Mind", DROP)
+    session = opened("veteran-in-mid-plan", tmp_path)
+    say(session, "undo", "undo", "dice mine")
+    assert Session.open(session.journal.path).game.battle == session.game.battle
+    assert run("replay", session.journal.path, "--verify").exit_code == 0
 
 
 def lost(tag, released):

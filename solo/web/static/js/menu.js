@@ -10,11 +10,11 @@ import { closeSheet, openSheet } from "./sheet.js";
 import { canSpeak, speak } from "./speech.js";
 
 async function hint(play) {
-  const { step } = play.state;
+  const shown = play.state;
   const reply = await play.say("hint");
   if (!reply) return;
   const [advice, line] = reply[0].text.replace(/^Hint: /, "").split(/\n\s*Type: /);
-  const follow = button("Do that", () => play.say(line, { step }), "primary");
+  const follow = button("Do that", () => play.say(line, { shown }), "primary");
   openSheet("Hint", feed([{ ...reply[0], text: advice }]), follow);
 }
 

@@ -54,7 +54,7 @@ export class Play {
   }
 
   #take(state) {
-    const moved = state.step !== this.state?.step;
+    const moved = state.fingerprint !== this.state?.fingerprint;
     this.state = state;
     if (!moved) return this.redraw();
     // Where only one unit or force can act, choosing it would be a wasted tap.
@@ -72,6 +72,7 @@ export class Play {
     const query = new URLSearchParams();
     if (this.bottom) query.set("bottom", this.bottom);
     if (this.state && !always) query.set("since", this.state.step);
+    if (this.state) query.set("fingerprint", this.state.fingerprint);
     const before = this.state;
     const reply = await api(`${this.path}?${query}`);
     if (reply.state && this.state === before) this.#take(reply.state);
@@ -84,11 +85,11 @@ export class Play {
   }
 
   /** Send a typed line. Resolves to the events of a question's reply, if it was a question. */
-  async say(text, { step = this.state.step, instead = null, keep = false } = {}) {
+  async say(text, { shown = this.state, instead = null, keep = false } = {}) {
     if (this.busy) return null;
     noteAnswer();
     this.#wait(true);
-    const reply = await api(`${this.path}/answer`, { text, step, bottom: this.bottom });
+    const reply = await api(`${this.path}/answer`, { text, step: shown.step, fingerprint: shown.fingerprint, bottom: this.bottom });
     if (!reply.reply) closeSheet();
     const { selected } = this;
     if (reply.state) this.#take(reply.state);

@@ -13,7 +13,7 @@ export class Drag {
   over = false;
 
   constructor(map, units, touch) {
-    Object.assign(this, { map, units, touch, play: map.play, step: map.play.state.step });
+    Object.assign(this, { map, units, touch, play: map.play, shown: map.play.state });
     map.plane.append(this.ghost);
     map.stage.element.append(this.label);
     this.loupe = touch ? new Loupe(map) : null;
@@ -61,7 +61,7 @@ export class Drag {
     this.cancel();
     if (outside || home || !map.drawing.isConnected) return;
     const { plan, refusal } = await this.#plan(point);
-    if (plan) await play.say(plan.line, { step: this.step, instead: plan.instead });
+    if (plan) await play.say(plan.line, { shown: this.shown, instead: plan.instead });
     else if (refusal) play.refuse(refusal);
   }
 
