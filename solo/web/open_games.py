@@ -1,6 +1,7 @@
 """The games that the page may open: those in the games folder, and the one being served."""
 
 import hashlib
+import json
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
@@ -10,6 +11,7 @@ from typing import Annotated
 from fastapi import Depends, HTTPException, Request
 
 from campaigns.engine import Event, Scenario
+from campaigns.records import encode
 from campaigns.theatre import Campaign
 from solo import saves
 from solo.game.prompts import Prompt
@@ -24,7 +26,7 @@ class OpenGame:
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        # What each step stood for when it was last described, for a client that sends only steps.
+        # The fingerprint that each step had when it was last described to a client.
         self.described: dict[int, str] = {}
         self.show([*previously(session), *session.recent()])
 
@@ -32,6 +34,7 @@ class OpenGame:
         self.told = told
         self.prompt: Prompt | None = self.session.prompt(word_moves=False)
         self.step, self.fingerprint = self.session.step, self.session.fingerprint
+        self.stamp = _stamp(self.session)
         # The viewer's page, once it has been drawn at this step.
         self.replay = ""
 
@@ -40,10 +43,17 @@ class OpenGame:
         if self.session.fingerprint != self.fingerprint:
             self.show(self.session.recent())
 
-    def is_at(self, step: int, fingerprint: str | None) -> bool:
+    def is_at(self, step: int, stamp: str | None) -> bool:
         """Whether a client is looking at this position, and not another game's of the same step."""
-        seen = fingerprint or self.described.get(step, self.fingerprint)
-        return (step, seen) == (self.step, self.fingerprint)
+        same_file = self.described.get(step, self.fingerprint) == self.fingerprint
+        return step == self.step and stamp in (None, self.stamp) and same_file
+
+
+def _stamp(session: Session) -> str:
+    """Names a position by what the player knows of it. A fingerprint would give secrets away."""
+    game = session.game
+    known = (session.step, game.name, game.rules.id, game.settings.level, game.view)
+    return hashlib.sha256(json.dumps(encode(known, lambda part: "")).encode()).hexdigest()[:16]
 
 
 class OpenGames:

@@ -24,7 +24,7 @@ Length = Annotated[float, Field(ge=-1e5, le=1e5, allow_inf_nan=False)]
 class Answer(BaseModel):
     text: str
     step: int
-    fingerprint: str | None = None
+    stamp: str | None = None
     bottom: Edge | None = None
 
 
@@ -52,11 +52,11 @@ def look(
     shelf: TheOpenGames,
     bottom: Edge | None = None,
     since: int = -1,
-    fingerprint: str | None = None,
+    stamp: str | None = None,
 ) -> Response:
     """The whole situation, or nothing if the game is still at the step `since`."""
     with shelf.opened(key) as game:
-        if game.is_at(since, fingerprint):
+        if game.is_at(since, stamp):
             return Response(status_code=204)
         return JSONResponse({"state": _described(game, bottom)})
 
@@ -75,12 +75,12 @@ def _described(game: OpenGame, bottom: Edge | None) -> dict[str, Any]:
 def _answer(game: OpenGame, given: Answer) -> dict[str, Any]:
     session = game.session
     try:
-        if not game.is_at(given.step, given.fingerprint):
+        if not game.is_at(given.step, given.stamp):
             raise Stale(MOVED_ON)
         told = session.answer(given.text)
     except Refusal as refusal:
         game.catch_up()
-        if not game.is_at(given.step, given.fingerprint):
+        if not game.is_at(given.step, given.stamp):
             return {"refusal": str(refusal), "state": _described(game, given.bottom)}
         return {
             "refusal": str(refusal),

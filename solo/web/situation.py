@@ -25,7 +25,7 @@ def describe(opened: OpenGame, bottom: Edge | None) -> Json:
     on_form = prompt is not None and prompt.kind == "form"
     return {
         "step": opened.step,
-        "fingerprint": opened.fingerprint,
+        "stamp": opened.stamp,
         "name": game.name,
         "rules": game.rules.name,
         "side": game.side,

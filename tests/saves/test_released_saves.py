@@ -28,6 +28,8 @@ def test_a_released_save_opens_replays_and_plays_on(saved, tmp_path):
         assert "turn 1" in run("replay", path, "--battle", 1).stdout.casefold()
         assert run("replay", path, "--html", tmp_path / "replay.html").exit_code == 0
     session = Session.open(path)
+    if session.game.paused:
+        say(session, "all")
     before = session.game
     say(session, sensible_line(session), "undo")
     assert session.game == before

@@ -206,22 +206,30 @@ swaps = pytest.mark.parametrize("swap", [started_afresh, copied_over, restored])
 
 
 @swaps
-@pytest.mark.parametrize("sent", [["step"], ["step", "fingerprint"]])
+@pytest.mark.parametrize("sent", [["step"], ["step", "stamp"]])
 def test_the_page_notices_another_game_at_the_same_step(war, page, swap, sent):
     shown = page.get(WAR).json()["state"]
     swap(war)
-    if "fingerprint" in sent:
-        page.get(WAR)  # Another window has looked already.
     saved = war.read_bytes()
     reply = page.post(f"{WAR}/answer", json={"text": "dice mine"} | {k: shown[k] for k in sent})
     now = reply.json()["state"]
     assert "moved on" in reply.json()["refusal"]
     assert (now["step"], war.read_bytes()) == (shown["step"], saved)
-    assert page.get(WAR, params={"since": now["step"], "fingerprint": shown["fingerprint"]}).content
     assert page.get(WAR, params={"since": now["step"]}).status_code == 204
     reply = page.post(f"{WAR}/answer", json={"text": "dice mine"} | {k: now[k] for k in sent})
     assert reply.json()["state"]["dice"] == "mine"
     assert run("replay", "war", "--verify").exit_code == 0
+
+
+def test_the_page_notices_another_game_though_the_server_was_restarted(war, page):
+    earlier = TestClient(create_app(OpenGames()), base_url="http://127.0.0.1:8044")
+    shown = earlier.get(WAR).json()["state"]
+    poll = {"since": shown["step"], "stamp": shown["stamp"]}
+    assert page.get(WAR, params=poll).status_code == 204
+    started_afresh(war)
+    assert page.get(WAR, params=poll).json()["state"]["name"] == "Mill"
+    answer = {"text": "dice mine", "step": shown["step"], "stamp": shown["stamp"]}
+    assert "moved on" in page.post(f"{WAR}/answer", json=answer).json()["refusal"]
 
 
 @swaps

@@ -54,7 +54,7 @@ export class Play {
   }
 
   #take(state) {
-    const moved = state.fingerprint !== this.state?.fingerprint;
+    const moved = state.stamp !== this.state?.stamp;
     this.state = state;
     if (!moved) return this.redraw();
     // Where only one unit or force can act, choosing it would be a wasted tap.
@@ -72,7 +72,7 @@ export class Play {
     const query = new URLSearchParams();
     if (this.bottom) query.set("bottom", this.bottom);
     if (this.state && !always) query.set("since", this.state.step);
-    if (this.state) query.set("fingerprint", this.state.fingerprint);
+    if (this.state) query.set("stamp", this.state.stamp);
     const before = this.state;
     const reply = await api(`${this.path}?${query}`);
     if (reply.state && this.state === before) this.#take(reply.state);
@@ -89,7 +89,7 @@ export class Play {
     if (this.busy) return null;
     noteAnswer();
     this.#wait(true);
-    const reply = await api(`${this.path}/answer`, { text, step: shown.step, fingerprint: shown.fingerprint, bottom: this.bottom });
+    const reply = await api(`${this.path}/answer`, { text, step: shown.step, stamp: shown.stamp, bottom: this.bottom });
     if (!reply.reply) closeSheet();
     const { selected } = this;
     if (reply.state) this.#take(reply.state);
