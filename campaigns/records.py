@@ -141,7 +141,7 @@ class Decoder:
         del fields["$"]
         kind = record_class(tag)
         self.outdated |= len(fields) != len(kind._fields)
-        tests = _field_tests(kind)
+        tests = _field_tests(tag)
         for name, value in fields.items():
             if name not in tests:
                 raise Unknown("field", f"{tag}.{name}")
@@ -151,7 +151,8 @@ class Decoder:
 
 
 @cache
-def _field_tests(kind: type[Record]) -> dict[str, Test]:
+def _field_tests(tag: str) -> dict[str, Test]:
+    kind = _KINDS[tag]
     tests = field_tests(kind, _KINDS.values())
     return {name: tests[name] for name in kind._fields}
 

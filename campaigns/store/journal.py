@@ -287,7 +287,8 @@ def _fingerprint(db: Session, step: int, head: int | None) -> str:
 def _check_columns(row: GameRow | JournalRow) -> None:
     """SQLite lets any column hold any type."""
     for name, column in type(row).model_fields.items():
-        if not isinstance(getattr(row, name), column.annotation or object):
+        declared: Any = column.annotation
+        if not isinstance(getattr(row, name), declared):
             raise TypeError(name)
 
 
