@@ -229,7 +229,8 @@ def test_a_hidden_rifleman_lets_a_poor_shot_go(player):
         battle = Battle(
             "pips", [unit("rifle", 24, 12)], [unit("rifle", 24, 28)], terrain, objectives=post
         )
-        battle.say(1).edit("s-r1", *marks, notes={"ordered": 1}).edit("n-r1", marks=frozenset())
+        battle.say(1).edit("s-r1", marks=frozenset(marks), notes={"ordered": 1})
+        battle.edit("n-r1", marks=frozenset())
         return any(aim.target for aim in battle.choice(player).order.aims)
 
     assert fires()

@@ -272,7 +272,7 @@ def test_questions_change_nothing(tmp_path):
 
 def test_a_hidden_enemy_is_in_nothing_shown_until_the_battle_is_over(tmp_path):
     session = start(tmp_path, load_scenario("sikrenvaara"))
-    told = say(session, "", "", "", "", "why 1", "why 2", "why 3")
+    told = say(session, "", "", "why 1")
     told += say(session, "units", "map", "log", "setup", "odds", "options") + str(
         situation(session)
     )
@@ -280,7 +280,7 @@ def test_a_hidden_enemy_is_in_nothing_shown_until_the_battle_is_over(tmp_path):
     assert hidden
     assert not [unit for unit in hidden if f"x{unit.label}" in told or unit.id in told]
     say(session, "concede")
-    afterwards = say(session, "why 1", "why 2", "why 3")
+    afterwards = say(session, "why 1")
     assert "withheld" in told
     assert any(f"x{unit.label}" in afterwards for unit in hidden)
 
