@@ -6,8 +6,8 @@ from random import Random
 from ai.players import choose
 from campaigns.engine import Chance, Report
 from campaigns.theatre import Battle, MapOrders, begin
-from campaigns.theatre.building import build_campaign
 from campaigns.theatre.chart import roster_of
+from campaigns.theatre.loading import build_campaign
 from tests.playing import Playing
 
 SIDES = ("w", "e")

@@ -13,8 +13,8 @@ from campaigns.errors import BadFile, Refusal
 from campaigns.exchange.drawn_maps import DrawnMap, number, read_drawn_map
 from campaigns.files.text import parse_toml
 from campaigns.files.writing import as_toml
-from campaigns.theatre.building import place_id
 from campaigns.theatre.campaign import default_tables
+from campaigns.theatre.loading import place_id
 
 _PLACE = ("value", "held_by", "supplies", "country")
 _FARTHEST = 10_000

@@ -40,7 +40,7 @@ def load_campaign(name_or_path: str) -> Campaign:
     """A shipped campaign by id, or a file by its path. Raises BadFile with every fault."""
     from campaigns import library
     from campaigns.files.reading import read_toml
-    from campaigns.theatre.building import build_campaign
+    from campaigns.theatre.loading import build_campaign
 
     path = library.find("campaigns", str(name_or_path))
     return build_campaign(read_toml(path), path)

@@ -14,8 +14,8 @@ import networkx as nx
 from campaigns.engine import RuleSet
 from campaigns.errors import Unreadable, suggest
 from campaigns.table.generator import countries
-from campaigns.theatre.building import build_campaign
 from campaigns.theatre.campaign import Campaign, arms_of, default_tables
+from campaigns.theatre.loading import build_campaign
 
 Cell = tuple[int, int]
 

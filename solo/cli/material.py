@@ -49,7 +49,7 @@ def check(file: Path, house: "BattleRules | None") -> None:
     from campaigns.files.house_rules import load_house_rules
     from campaigns.files.reading import read_toml
     from campaigns.files.scenarios import build_scenario
-    from campaigns.theatre.building import build_campaign
+    from campaigns.theatre.loading import build_campaign
 
     if file.suffix.casefold() in (".csv", ".tsv", ".xlsx", ".m44", ".graphml"):
         raise Refusal(f"{file} is not one of Solo's own files. 'solo import' reads and checks it.")
@@ -101,7 +101,7 @@ def _converted(
         return data, units, notes
     if suffix in (".graphml", ".xml"):
         from campaigns.exchange.graphml import read_graphml
-        from campaigns.theatre.building import build_campaign
+        from campaigns.theatre.loading import build_campaign
 
         data, notes = read_graphml(file, book)
         war = build_campaign(data, file, book)
@@ -158,7 +158,7 @@ def export(what: str, source: str | None, out: Path | None) -> None:
         from campaigns import library
         from campaigns.exchange.graphml import as_graphml
         from campaigns.files.reading import read_toml
-        from campaigns.theatre.building import build_campaign
+        from campaigns.theatre.loading import build_campaign
 
         if source is None:
             raise Refusal("Name the campaign: a shipped id, or a file.")

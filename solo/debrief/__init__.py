@@ -3,34 +3,34 @@
 from campaigns.engine import Event
 from campaigns.store import Journal
 from solo.debrief import balance, enemy, luck, mistakes
-from solo.debrief.course import Course, course_of
+from solo.debrief.battle_log import BattleLog, read_battle_log
 from solo.game.state import Game
 
 
 def debrief(game: Game, journal: Journal, number: int | None = None) -> list[Event]:
     """Of one finished battle, by default the last. The chart's `target` is its number."""
-    course = course_of(game, journal, number)
-    chances = balance.chances(course)
+    log = read_battle_log(game, journal, number)
+    chances = balance.chances(log)
     return [
-        Event("battle", _heading(course)),
-        _section("The enemy", enemy.told(course)),
-        Event("chart", balance.text_chart(chances), target=str(course.number)),
-        _section("Turning points", balance.told(course, chances)),
-        _section("Your costliest decisions", mistakes.told(course)),
-        _section("Luck", luck.told(course)),
+        Event("battle", _heading(log)),
+        _section("The enemy", enemy.told(log)),
+        Event("chart", balance.text_chart(chances), target=str(log.number)),
+        _section("Turning points", balance.told(log, chances)),
+        _section("Your costliest decisions", mistakes.told(log)),
+        _section("Luck", luck.told(log)),
     ]
 
 
 def chart_svg(game: Game, journal: Journal, number: int) -> str:
     from solo.debrief.balance_chart import balance_svg
 
-    return balance_svg(balance.chances(course_of(game, journal, number)))
+    return balance_svg(balance.chances(read_battle_log(game, journal, number)))
 
 
-def _heading(course: Course) -> str:
-    end = course.end
+def _heading(log: BattleLog) -> str:
+    end = log.end
     assert end.result is not None
-    outcome = {course.side: "You won", None: "A draw"}.get(end.result.winner, "You lost")
+    outcome = {log.side: "You won", None: "A draw"}.get(end.result.winner, "You lost")
     return f"Debrief: {end.scenario.name}\n{outcome} on turn {end.turn}: {end.result.reason}."
 
 

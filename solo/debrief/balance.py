@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from ai.evaluation import winning_chance
 from campaigns.engine import listed
-from solo.debrief.course import Course
+from solo.debrief.battle_log import BattleLog
 
 TITLE = "Your chance of winning, as estimated after each turn"
 _TELLING = 0.08
 _ROWS = 10
 
 
-def chances(course: Course) -> list[float]:
-    return [winning_chance(world, course.side) for world in course.turns]
+def chances(log: BattleLog) -> list[float]:
+    return [winning_chance(world, log.side) for world in log.turns]
 
 
 def turning_points(values: Sequence[float]) -> dict[int, str]:
@@ -38,16 +38,16 @@ def text_chart(values: Sequence[float]) -> str:
     return "\n".join([*lines, f"  turn  {'0'.rjust(width)}{''.join(numbers)}"])
 
 
-def told(course: Course, values: Sequence[float]) -> list[str]:
+def told(log: BattleLog, values: Sequence[float]) -> list[str]:
     return [
         f"{letter}. Turn {turn}, from {values[turn - 1]:.0%} to {values[turn]:.0%}: "
-        f"{'; '.join(_changes(course, turn)) or 'manoeuvre'}."
+        f"{'; '.join(_changes(log, turn)) or 'manoeuvre'}."
         for turn, letter in turning_points(values).items()
     ] or ["No one turn moved the balance much."]
 
 
-def _changes(course: Course, turn: int) -> Iterator[str]:
-    before, after, player = course.turns[turn - 1], course.turns[turn], course.side
+def _changes(log: BattleLog, turn: int) -> Iterator[str]:
+    before, after, player = log.turns[turn - 1], log.turns[turn], log.side
     for side, who in ((player, "you"), (1 - player, "the enemy")):
         pairs = [(u, before.units.get(u.id, u)) for u in after.units.values() if u.side == side]
         if lost := [new.name for new, old in pairs if new.status == "lost" != old.status]:

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 
 from ai.plans import in_words
 from campaigns.engine import counted, listed, presenter
-from solo.debrief.course import Course
+from solo.debrief.battle_log import BattleLog
 
 
-def told(course: Course) -> list[str]:
-    return [*_commander(course), *_plans(course), *_weight(course), *_hidden(course)]
+def told(log: BattleLog) -> list[str]:
+    return [*_commander(log), *_plans(log), *_weight(log), *_hidden(log)]
 
 
-def _commander(course: Course) -> Iterator[str]:
-    if (mind := course.moves[-1].mind) is None:
-        yield f"It played as '{course.level}'."
+def _commander(log: BattleLog) -> Iterator[str]:
+    if (mind := log.moves[-1].mind) is None:
+        yield f"It played as '{log.level}'."
         return
     who = mind.personality
-    yield f"Its commander was {who.name}, at the {course.level} level. {who.about}".strip()
+    yield f"Its commander was {who.name}, at the {log.level} level. {who.about}".strip()
 
 
-def _plans(course: Course) -> Iterator[str]:
+def _plans(log: BattleLog) -> Iterator[str]:
     said, stances = "", dict[int, str]()
-    for move in course.moves:
+    for move in log.moves:
         if (mind := move.mind) is None:
             continue
         if mind.stance:
@@ -37,10 +37,10 @@ def _plans(course: Course) -> Iterator[str]:
         yield f"Its stance: {'; '.join(parts)}."
 
 
-def _weight(course: Course) -> Iterator[str]:
-    turn = len(course.turns) // 2
-    world = course.turns[turn]
-    army, objectives = world.army(1 - course.side), world.scenario.objectives
+def _weight(log: BattleLog) -> Iterator[str]:
+    turn = len(log.turns) // 2
+    world = log.turns[turn]
+    army, objectives = world.army(1 - log.side), world.scenario.objectives
     if army and objectives:
         nearest = Counter(
             min(objectives, key=lambda o: world.table.distance(unit.spot, o.at)).name
@@ -52,13 +52,13 @@ def _weight(course: Course) -> Iterator[str]:
         yield f"After turn {turn} it had {listed(shares)}."
 
 
-def _hidden(course: Course) -> Iterator[str]:
-    start, table = course.turns[0], course.end.table
-    hidden = [unit for unit in start.army(1 - course.side) if unit.hidden]
-    theirs, known = (presenter(start).litter(start.view(s)) for s in (1 - course.side, course.side))
+def _hidden(log: BattleLog) -> Iterator[str]:
+    start, table = log.turns[0], log.end.table
+    hidden = [unit for unit in start.army(1 - log.side) if unit.hidden]
+    theirs, known = (presenter(start).litter(start.view(s)) for s in (1 - log.side, log.side))
     lines = []
     for unit in hidden:
-        never = "; you never found it" if course.end.units[unit.id].hidden else ""
+        never = "; you never found it" if log.end.units[unit.id].hidden else ""
         lines.append(f"  {unit}: {table.where(unit.spot)}{never}")
     lines += [f"  {piece.name}: {table.placing(piece)}" for piece in theirs if piece not in known]
     yield from (

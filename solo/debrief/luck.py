@@ -8,7 +8,7 @@ from statistics import NormalDist, fmean, variance
 from ai.evaluation import standing
 from ai.lookahead import thrown
 from campaigns.engine import Throw, World
-from solo.debrief.course import Course, Move
+from solo.debrief.battle_log import BattleLog, Move
 
 _AGAIN = 20
 
@@ -19,18 +19,18 @@ def _harm(before: World, after: World, side: int) -> float:
     return sum(max(standing(before, u) - standing(after, after.units[u.id]), 0) for u in victims)
 
 
-def _runs(course: Course) -> Iterator[list[Move]]:
+def _runs(log: BattleLog) -> Iterator[list[Move]]:
     """The throws from each order to the next decision, unless a correction broke in."""
-    moves = (move for move in course.moves if move.entry.kind not in ("done", "setting"))
+    moves = (move for move in log.moves if move.entry.kind not in ("done", "setting"))
     for dice, group in groupby(moves, key=lambda move: move.entry.kind == "dice"):
         if dice and not (run := list(group))[-1].after.chance:
             yield run
 
 
-def _command_dice(course: Course, side: int) -> Iterator[str]:
+def _command_dice(log: BattleLog, side: int) -> Iterator[str]:
     """Those that open a turn: for points, or for who moves last."""
     throws: list[tuple[int, int]] = []
-    for run in _runs(course):
+    for run in _runs(log):
         opening = [m.before.chance for m in run if any(e.kind == "turn" for e in m.entry.events)]
         volleys = {chance.volley for chance in opening if chance and chance.volley}
         for move in run:
@@ -46,9 +46,9 @@ def _command_dice(course: Course, side: int) -> Iterator[str]:
         yield f"Command dice averaged {fmean(face for face, _ in throws):.1f}, against {fair:.1f}."
 
 
-def told(course: Course) -> list[str]:
+def told(log: BattleLog) -> list[str]:
     dealt, expected, spread = [0.0, 0.0], [0.0, 0.0], [0.0, 0.0]
-    for number, run in enumerate(_runs(course)):
+    for number, run in enumerate(_runs(log)):
         if not any(event.kind == "shot" for move in run for event in move.entry.events):
             continue
         start = run[0].before
@@ -59,7 +59,7 @@ def told(course: Course) -> list[str]:
             expected[side] += fmean(harms)
             spread[side] += variance(harms)
     lines = []
-    for side, whose in ((course.side, "Your"), (1 - course.side, "The enemy's")):
+    for side, whose in ((log.side, "Your"), (1 - log.side, "The enemy's")):
         line = f"{whose} fire left nothing to the dice."
         if spread[side]:
             rank = NormalDist(expected[side], math.sqrt(spread[side])).cdf(dealt[side])
@@ -69,5 +69,5 @@ def told(course: Course) -> list[str]:
                 f"{whose} fire did {dealt[side]:.1f} points of harm, where the odds gave about "
                 f"{expected[side]:.1f}: {word}, better than {rank:.0%} of tries."
             )
-        lines.append(" ".join([line, *_command_dice(course, side)]))
+        lines.append(" ".join([line, *_command_dice(log, side)]))
     return lines

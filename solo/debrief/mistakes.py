@@ -14,7 +14,7 @@ from ai.players import choose
 from campaigns.engine import Decision, Order, Position, View, World
 from campaigns.engine.victory import Concede
 from campaigns.errors import Refusal
-from solo.debrief.course import Course
+from solo.debrief.battle_log import BattleLog
 
 # A glance at every order picks this many, at most two a turn, to be played out in some worlds.
 _STUDIED, _WORLDS = 7, 2
@@ -22,7 +22,7 @@ _STUDIED, _WORLDS = 7, 2
 _TELLING = 0.006
 
 
-class Doubt(NamedTuple):
+class SuspectOrder(NamedTuple):
     """An order that the AI would not have given."""
 
     position: Position[World]
@@ -54,38 +54,38 @@ class Doubt(NamedTuple):
         )
 
 
-def _doubts(course: Course) -> Iterator[Doubt]:
-    for entry, before, _, _ in course.moves:
+def _suspect_orders(log: BattleLog) -> Iterator[SuspectOrder]:
+    for entry, before, _, _ in log.moves:
         decision = before.prompt
         if (entry.kind, entry.by) != ("order", "player") or isinstance(entry.answer, Concede):
             continue
         if isinstance(decision, Decision) and before.world.turn:
-            view = before.world.view(course.side)
+            view = before.world.view(log.side)
             better = choose("regular", view, decision, Random(0))
             if better.order != entry.answer and not isinstance(better.order, Concede):
-                yield Doubt(before, view, entry.answer, better)
+                yield SuspectOrder(before, view, entry.answer, better)
 
 
-def _costliest(course: Course) -> list[tuple[float, Doubt]]:
-    studied, turns = list[tuple[float, Doubt]](), Counter[int]()
-    for doubt in sorted(_doubts(course), key=lambda doubt: -doubt.glance()):
+def _costliest(log: BattleLog) -> list[tuple[float, SuspectOrder]]:
+    studied, turns = list[tuple[float, SuspectOrder]](), Counter[int]()
+    for doubt in sorted(_suspect_orders(log), key=lambda doubt: -doubt.glance()):
         turns[doubt.view.turn] += 1
         if turns[doubt.view.turn] <= 2 and len(studied) < _STUDIED:
             studied.append((doubt.cost(), doubt))
     studied.sort(key=lambda pair: -pair[0])
     # A chance that was missed turn after turn is one lesson.
-    lessons: list[tuple[float, Doubt]] = []
+    lessons: list[tuple[float, SuspectOrder]] = []
     for cost, doubt in studied:
         if cost >= _TELLING and all(doubt.better.order != d.better.order for _, d in lessons):
             lessons.append((cost, doubt))
     return lessons[:3]
 
 
-def told(course: Course) -> list[str]:
-    if not any(m.entry.by == "player" and m.before.world.turn for m in course.moves):
+def told(log: BattleLog) -> list[str]:
+    if not any(m.entry.by == "player" and m.before.world.turn for m in log.moves):
         return ["You gave no orders in this battle."]
     try:
-        costliest = _costliest(course)
+        costliest = _costliest(log)
     except Refusal:
         return ["The rules have changed since this battle, so its orders cannot be tried again."]
     lines = []

@@ -8,7 +8,7 @@ from campaigns.exchange.mustering import in_battle, in_campaign
 from campaigns.exchange.rosters import Roster
 from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import load_scenario, random_scenario
-from campaigns.theatre.building import build_campaign
+from campaigns.theatre.loading import build_campaign
 
 Start = Scenario | theatre.Campaign
 

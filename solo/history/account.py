@@ -10,7 +10,7 @@ from solo.drawing.strength import Series, strength_svg
 from solo.drawing.table import table_pieces
 from solo.history.blocks import Block, Figure, Heading, Items, Paragraph
 from solo.history.chronicle import Fought
-from solo.history.course import Scene, by_turn, scenes, turning_point
+from solo.history.turning_points import Scene, by_turn, scenes, turning_point
 
 # The edge at the bottom of every picture, so that tables lie as the campaign map does.
 NORTH_UP = "south"

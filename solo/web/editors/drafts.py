@@ -11,7 +11,7 @@ from campaigns import rules, theatre
 from campaigns.engine import RuleSet, Scenario
 from campaigns.errors import BadFile
 from campaigns.files.scenarios import build_scenario
-from campaigns.theatre.building import build_campaign
+from campaigns.theatre.loading import build_campaign
 
 Data = dict[str, Any]
 M = TypeVar("M", bound=BaseModel)

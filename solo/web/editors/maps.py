@@ -12,8 +12,8 @@ from campaigns.errors import BadFile, Refusal
 from campaigns.exchange.graphml import read_graphml
 from campaigns.files.reading import Name, Word, validated
 from campaigns.theatre import Chart, ChartForce, ChartPlace
-from campaigns.theatre.building import place_id
 from campaigns.theatre.campaign import Road
+from campaigns.theatre.loading import place_id
 from campaigns.theatre.schema import CampaignFile, PlaceEntry, RoadEntry
 from solo.drawing import chart_svg
 from solo.drawing.svg import Box

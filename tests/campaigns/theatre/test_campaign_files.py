@@ -5,7 +5,7 @@ import pytest
 from campaigns import library, rules
 from campaigns.errors import BadFile, Unreadable
 from campaigns.theatre import LENGTHS, load_campaign, random_campaign
-from campaigns.theatre.building import build_campaign
+from campaigns.theatre.loading import build_campaign
 from campaigns.theatre.routes import march_graph
 from tests.warroom import file, force
 

@@ -13,9 +13,9 @@ from campaigns.files.scenarios import random_scenario
 from campaigns.theatre.chart import roster_of
 from solo.game.session import Session
 from solo.history.chronicle import Chronicle
-from solo.history.course import Scene, scenes, turning_point
 from solo.history.diary import diary
 from solo.history.markdown import markdown_files
+from solo.history.turning_points import Scene, scenes, turning_point
 from tests.evening import refusal, run, say, sensible_line, start
 from tests.solo.history.annals import ambush, by_form, short_war, unpacked
 from tests.tabletop import scenario, unit

@@ -19,7 +19,7 @@ class Move(NamedTuple):
     mind: Mind | None
 
 
-class Course:
+class BattleLog:
     """`side` is the player's."""
 
     def __init__(self, number: int, side: int, level: str, moves: list[Move]) -> None:
@@ -34,7 +34,7 @@ class Course:
         return [*begun, self.end] if self.end.turn else [worlds[0], self.end]
 
 
-def course_of(game: Game, journal: Journal, number: int | None) -> Course:
+def read_battle_log(game: Game, journal: Journal, number: int | None) -> BattleLog:
     over = game.fought
     if not over:
         raise Illegal("No battle is over yet, and a debrief tells secrets. Ask again afterwards.")
@@ -58,4 +58,4 @@ def course_of(game: Game, journal: Journal, number: int | None) -> Course:
             f"Battle {number} was not fought with the program, so only its result is known. "
             "'solo replay' shows that."
         )
-    return Course(number, game.side, game.settings.level, moves)
+    return BattleLog(number, game.side, game.settings.level, moves)
