@@ -23,7 +23,8 @@ def open_game(name: str | None, playing: bool = False) -> "Session":
     from solo.game.soundness import diagnosing
 
     session = Session.open(path)
-    click.get_current_context().with_resource(diagnosing(session.journal))
+    if command := click.get_current_context(silent=True):
+        command.with_resource(diagnosing(session.journal))
     if playing:
         saves.remember(path)
     return session
