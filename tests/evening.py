@@ -55,3 +55,14 @@ def to_battle(session):
     while not session.game.engagement:
         say(session, sensible_line(session))
     return session
+
+
+def until(session, reached):
+    """Take the obvious choice at each prompt, pausing at the enemy's orders, up to some point."""
+    for _ in range(200):
+        if reached(session.game):
+            return session
+        prompt = session.prompt(word_moves=False)
+        assert prompt, "the game ended first"
+        session.answer(prompt.default or prompt.options[0].say)
+    raise AssertionError("the game never got there")

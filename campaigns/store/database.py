@@ -153,3 +153,12 @@ def migrate(db: Session, version: int) -> None:
     for older in range(version, FORMAT):
         MIGRATIONS[older](db)
     db.connection().exec_driver_sql(f"PRAGMA user_version = {FORMAT}")
+
+
+def has_table(db: Session, row: type[SQLModel]) -> bool:
+    """A file from the first release lacks the tables added since, until one is written to."""
+    return db.connection().dialect.has_table(db.connection(), str(row.__tablename__))
+
+
+def make_table(db: Session, row: type[SQLModel]) -> None:
+    SQLModel.metadata.tables[str(row.__tablename__)].create(db.connection(), checkfirst=True)

@@ -15,7 +15,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from campaigns.engine import Event
 from campaigns.errors import Refusal
 from campaigns.records import Decoder, decode, encode
-from campaigns.store import backups, database
+from campaigns.store import backups, database, notices
 from campaigns.store.changes import changed, changes
 from campaigns.store.parts import Parts, key_of, pack, unpack
 from campaigns.store.schema import BattleRow, GameRow, JournalRow, LossRow, PartRow, RosterRow
@@ -90,7 +90,7 @@ class Journal:
             with tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
                 draft = cls(Path(folder, path.name))
                 draft.path.touch()
-                with draft._transaction() as db:
+                with draft.transaction() as db:
                     database.lay_out(db)
                     db.add(GameRow(name=name, rules=rules, head=0, step=0))
                 draft.refresh()
@@ -115,21 +115,21 @@ class Journal:
         if not path.is_file():
             raise database.missing(path)
         journal = cls(path)
-        with journal._transaction() as db:
+        with journal.transaction() as db:
             version = database.check_format(db, path)
         if version < database.FORMAT:
             backups.make(path, f"format-{version}")
-            with journal._transaction() as db:
+            with journal.transaction() as db:
                 database.migrate(db, version)
         journal.refresh()
         return journal
 
-    def _transaction(self) -> AbstractContextManager[Session]:
+    def transaction(self) -> AbstractContextManager[Session]:
         return database.transaction(self._engine, self.path)
 
     def refresh(self) -> bool:
         """Catch up with the file. True if another program had moved it on, or replaced it."""
-        with self._transaction() as db, database.decoding(self.path):
+        with self.transaction() as db, database.decoding(self.path):
             (game,) = db.exec(select(GameRow)).all()
             _check_columns(game)
             fingerprint = _fingerprint(db, game.step, game.head)
@@ -143,14 +143,20 @@ class Journal:
         return True
 
     def commit(
-        self, after: int | None, state: Any, entries: Sequence[Entry], ledger: Ledger | None
+        self,
+        after: int | None,
+        state: Any,
+        entries: Sequence[Entry],
+        ledger: Ledger | None,
+        notice: Sequence[Event] = (),
     ) -> None:
         """Add entries below the entry `after`, whose state is `state`, and move the head there.
 
-        All of it is saved or none. With no entries this is an undo.
+        All of it is saved or none. With no entries this is an undo. A `notice` is kept until
+        the game moves on.
         """
         step = self.step + max(len(entries), 1)
-        with self._transaction() as db:
+        with self.transaction() as db:
             # The first write takes the lock, and fails if another program answered first.
             claim = update(GameRow).where(col(GameRow.step) == self.step).values(step=step)
             claimed = db.connection().execute(claim).rowcount
@@ -162,6 +168,8 @@ class Journal:
                 db.connection().execute(insert(JournalRow), rows)
             head = rows[-1]["id"] if rows else after
             db.connection().execute(update(GameRow).values(head=head))
+            if notice:
+                notices.write(db, step, notice)
             for key, body in self._parts.unsaved.items():
                 keep = insert(PartRow).values(key=key, body=body).on_conflict_do_nothing()
                 db.connection().execute(keep)
@@ -173,6 +181,10 @@ class Journal:
         self._parts.unsaved.clear()
         if ledger:
             self._parts.forget()
+
+    def notice(self) -> list[Event]:
+        with self.transaction() as db, database.decoding(self.path):
+            return notices.read(db, self.step)
 
     def _rows(
         self, db: Session, parent: int | None, state: Any, entries: Sequence[Entry]
@@ -199,19 +211,19 @@ class Journal:
         return rows
 
     def _part(self, key: str) -> bytes:
-        with self._transaction() as db:
+        with self.transaction() as db:
             (body,) = db.exec(select(PartRow.body).where(PartRow.key == key)).all()
         return body
 
     def has_altered_part(self) -> bool:
-        with self._transaction() as db, database.decoding(self.path):
+        with self.transaction() as db, database.decoding(self.path):
             return any(key_of(unpack(part.body)) != part.key for part in db.exec(select(PartRow)))
 
     def _line(self, start: int | None) -> Iterator[JournalRow]:
         """A row and those above it. A parent always has a lower id, so pages read downwards."""
         while start is not None:
             page = select(JournalRow).where(JournalRow.id <= start)
-            with self._transaction() as db:
+            with self.transaction() as db:
                 rows = db.exec(page.order_by(col(JournalRow.id).desc()).limit(120)).all()
             if not rows or rows[0].id != start:
                 raise database.damaged(self.path)

@@ -41,6 +41,27 @@ class PartRow(SQLModel, table=True):
     body: bytes
 
 
+class NoticeRow(SQLModel, table=True):
+    """What the player was told on going back, which no answer holds. It stands for one `step`."""
+
+    __tablename__ = "notice"
+
+    step: int = Field(primary_key=True)
+    body: bytes
+
+
+class PhotographRow(SQLModel, table=True):
+    """The picture comes last, so that a list of them reads none."""
+
+    __tablename__ = "photograph"
+
+    id: int | None = Field(default=None, primary_key=True)
+    key: str
+    entry: int
+    subject: str
+    jpeg: bytes
+
+
 class RosterRow(SQLModel, table=True):
     __tablename__ = "roster"
 

@@ -13,16 +13,43 @@ from solo.drawing.svg import COLOURS, INK, WHITE, Box, shape, stroke, through
 from solo.drawing.terrain import BURST
 
 _FIRE = "#c2410c"
+Route = tuple[Point, ...]
 
 
-def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> tuple[str, str]:
-    """The lines, to go under the counters, and their heads and distances, to go over them."""
-    table, under, over = paper.table, [], []
+def _paths(paper: Paper, events: Sequence[Event]) -> dict[tuple[Route, bool], Event]:
+    """Each route or line of fire once. Men who move shoulder to shoulder share an arrow."""
+    paths: dict[tuple[Route, bool], Event] = {}
+    for event in events:
+        fire, ends = event.kind == "shot" or bool(event.target), list[tuple[Point, Point]]()
+        for path in filter(None, event.paths):
+            start, end = paper.spot(path[0]), paper.spot(path[-1])
+            if fire or all(max(math.dist(start, a), math.dist(end, b)) > 36 for a, b in ends):
+                paths[path, fire] = event
+                ends.append((start, end))
+    return paths
+
+
+def lanes(paper: Paper, events: Sequence[Event]) -> list[Box]:
+    """The room that moves need. A long one may end under its counter; a short one may not."""
+    boxes = []
+    for path, fire in _paths(paper, events):
+        points = [paper.spot(at) for at in path]
+        if not fire and (length := round(_length(points))):
+            backs = range(55 if length > 90 else 0, length + 12, 12)
+            width = 16 if length > 90 else 28
+            boxes += [svg.around(_back(points, back), width, width) for back in backs]
+    return boxes
+
+
+def draw_arrows(
+    paper: Paper, events: Sequence[Event], counters: list[Box], names: Sequence[Box] = ()
+) -> str:
+    """To go over the counters. The distances keep off those, and off the landmarks' `names`."""
+    table, lines, over = paper.table, [], []
     # Shots at one target share a label, with the shortest range and the longest. So do the moves
     # of one order that are of one length.
     measured: dict[Hashable, tuple[list[Point], str, list[float]]] = {}
-    paths = {(p, e.kind == "shot" or bool(e.target)): e for e in events for p in e.paths if p}
-    for (path, fire), event in paths.items():
+    for (path, fire), event in _paths(paper, events).items():
         points = [paper.spot(at) for at in path]
         colour = _FIRE if fire else INK if event.side is None else COLOURS[event.side]
         length = sum(map(table.distance, path, path[1:]))
@@ -30,10 +57,10 @@ def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> t
         if fire and key not in measured:
             over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 30)))
         if length:
-            under.append(_shot(points) if fire else _route(points, colour))
-            over.append("" if fire else _head(points, colour, counters))
+            shown = _short_of(points, counters)
+            lines.append(_shot(_short_of(shown[::-1], counters)) if fire else _route(shown, colour))
             measured.setdefault(key, (points, colour, []))[2].append(length)
-    room = Room(paper.box, counters)
+    room = Room(paper.box, [*counters, *names])
     size = 25 if len(measured) <= 3 else 19
     for points, colour, lengths in measured.values():
         least, words = table.length(min(lengths)), table.length(max(lengths))
@@ -41,7 +68,7 @@ def draw_arrows(paper: Paper, events: Sequence[Event], counters: list[Box]) -> t
             words = f"{re.sub('[^0-9.]', '', least)}–{words}"
         at = room.take(_label_spots(points), svg.text_width(words, size) + size, size * 1.35)
         over.append(svg.pill(words, at, size, colour, WHITE))
-    return "".join(under), "".join(over)
+    return "".join([*lines, *over])
 
 
 def _shot(points: list[Point]) -> str:
@@ -50,9 +77,14 @@ def _shot(points: list[Point]) -> str:
 
 
 def _route(points: list[Point], colour: str) -> str:
-    data, (x, y) = through(points), points[0]
+    data, (x, y) = through(_cut(points, 12)), points[0]
     start = svg.tag("circle", cx=x, cy=y, r=8, fill=WHITE, stroke=colour, stroke_width=4)
-    return stroke(data, WHITE, 11, opacity=0.75) + stroke(data, colour, 6) + start
+    return (
+        stroke(data, WHITE, 11, opacity=0.75)
+        + stroke(data, colour, 6)
+        + start
+        + _head(points, colour)
+    )
 
 
 def _back(points: Sequence[Point], distance: float) -> Point:
@@ -69,13 +101,23 @@ def _length(points: Sequence[Point]) -> float:
     return sum(map(math.dist, points, points[1:]))
 
 
-def _head(points: Sequence[Point], colour: str, counters: list[Box]) -> str:
-    """An arrowhead, which stops short of the counter that it points at."""
-    covered = any(overlap(svg.around(points[-1], 2, 2), box) for box in counters)
-    short = 25 if covered else 0
-    if _length(points) < short + 12:
-        return ""
-    (x, y), (a, b) = _back(points, short), _back(points, short + 12)
+def _cut(points: Sequence[Point], distance: float) -> list[Point]:
+    """A route without the last part of its length."""
+    kept = (at for n, at in enumerate(points) if not n or _length(points[n:]) > distance)
+    return [*kept, _back(points, distance)]
+
+
+def _short_of(points: Sequence[Point], counters: Sequence[Box]) -> list[Point]:
+    """A route up to the rim of the counters that it ends in; all of it if little would be left."""
+    for back in range(0, min(round(_length(points)) - 16, 120), 4):
+        tip = svg.around(_back(points, back), 1, 1)
+        if not any(overlap(tip, box) for box in counters):
+            return _cut(points, back)
+    return list(points)
+
+
+def _head(points: Sequence[Point], colour: str) -> str:
+    (x, y), (a, b) = points[-1], _back(points, 12)
     turn = f"translate({x:.0f} {y:.0f}) rotate({math.degrees(math.atan2(y - b, x - a)):.0f})"
     return shape("M2 0l-22-12 4 12-4 12z", colour, WHITE, transform=turn)
 

@@ -50,8 +50,10 @@ class Look(NamedTuple):
     words: str
 
 
-def counters(paper: Paper, board: Board, viewer: int | None) -> tuple[dict[str, str], list[Box]]:
-    """Each unit on the table by its id, and the room that they take."""
+def counters(
+    paper: Paper, board: Board, viewer: int | None, clear: tuple[Box, ...] = ()
+) -> tuple[dict[str, str], list[Box]]:
+    """Each unit on the table by its id, and the room that they take. They keep off `clear`."""
     units, scale = [u for u in board.on_table() if u.at], round(_scale(paper, board), 2)
     # Units that share a hex are drawn smaller, so that they stay in it.
     stacks = Counter(unit.at for unit in units if paper.table.hexes)
@@ -63,7 +65,7 @@ def counters(paper: Paper, board: Board, viewer: int | None) -> tuple[dict[str, 
         for u, size in zip(units, scales, strict=True)
     ]
     drawn, taken = {}, []
-    nudges = spread(tuple(look.box for look in looks), paper.box)
+    nudges = spread(tuple(look.box for look in looks), paper.box, clear)
     for look, nudge, scale in zip(looks, nudges, scales, strict=True):
         key = (look.unit.id, look.markup, look.box, look.words, nudge, scale)
         drawn[look.unit.id] = paper.memo.get(key, partial(_placed, paper, look, nudge, scale))

@@ -5,9 +5,9 @@ import math
 from campaigns.engine import Objective
 from campaigns.table import EDGES, HexBoard
 from solo.drawing import svg
-from solo.drawing.names import names
+from solo.drawing.names import lettered, names
 from solo.drawing.paper import Paper, traced
-from solo.drawing.svg import INK, PAPER, SERIF, Box, stroke, text, through
+from solo.drawing.svg import INK, PAPER, Box, stroke, text, through
 from solo.drawing.terrain import grass, paint
 
 _MARGIN, _FOOT, _FAINT = 30.0, 40.0, "#6b6650"
@@ -27,7 +27,7 @@ def ground(paper: Paper, objectives: tuple[Objective, ...]) -> str:
         + paint(paper, table.features)
         + (_hexes(paper, table) if isinstance(table, HexBoard) else _squares(paper))
         + stroke(outline, INK, 2.5)
-        + svg.tag("g", names(paper, objectives), font_family=SERIF, font_style="italic")
+        + lettered(names(paper, objectives))
         + _foot(paper)
     )
 

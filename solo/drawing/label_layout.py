@@ -1,10 +1,12 @@
 """Keeping labels and counters from hiding each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from campaigns.table import Point
-from solo.drawing.svg import Box, around
+from solo.drawing.svg import Box, around, shifted
 
 
 def overlap(a: Box, b: Box) -> float:
@@ -41,8 +43,40 @@ class Room:
 
 
 @lru_cache(maxsize=64)
-def spread(boxes: tuple[Box, ...], within: Box) -> list[Point]:
-    """How far to nudge each box, so that none hides another and all are in the picture."""
+def spread(boxes: tuple[Box, ...], within: Box, clear: tuple[Box, ...] = ()) -> list[Point]:
+    """How far to nudge each box: into the picture, off the others, and off those kept `clear`."""
+    nudges, taken, homeless = _jostled(boxes, within), list(clear), []
+    for index, box in enumerate(boxes):
+        box = shifted(box, nudges[index])
+        inner = (box[0] + 1, box[1] + 1, box[2] - 1, box[3] - 1)
+        if any(overlap(inner, other) for other in taken):
+            homeless.append(index)
+        else:
+            taken.append(box)
+    for index in homeless:
+        nudges[index] = _nearest_gap(boxes[index], taken, within) or nudges[index]
+        taken.append(shifted(boxes[index], nudges[index]))
+    return nudges
+
+
+def _nearest_gap(box: Box, taken: Sequence[Box], within: Box) -> Point | None:
+    others = np.array(taken)
+    for reach, pitch in ((72, 6), (1000, 18)):
+        steps = np.arange(-reach, reach + 1, pitch)
+        dx, dy = (grid.ravel() for grid in np.meshgrid(steps, steps))
+        left, top, right, bottom = box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy
+        free = (left >= within[0]) & (top >= within[1])
+        free &= (right <= within[2]) & (bottom <= within[3])
+        across = (left[:, None] < others[:, 2]) & (right[:, None] > others[:, 0])
+        free &= ~(across & (top[:, None] < others[:, 3]) & (bottom[:, None] > others[:, 1])).any(1)
+        if free.any():
+            best = np.where(free, dx**2 + dy**2, np.inf).argmin()
+            return (int(dx[best]), int(dy[best]))
+    return None
+
+
+def _jostled(boxes: Sequence[Box], within: Box) -> list[Point]:
+    """Nudges that push overlapping boxes apart evenly. In a crowd some may overlap still."""
     # Each is its left, top, width and height. Two on the very same spot must start a little apart.
     places = [[a + n * 1e-3, b, c - a, d - b] for n, (a, b, c, d) in enumerate(boxes)]
     for _ in range(40):

@@ -1,7 +1,8 @@
 """The names of terrain pieces and objectives, each where it covers least."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import shapely
 
@@ -17,8 +18,23 @@ _SMALL, _LARGE = 20, 25
 _WET, _MINOR = ("lake", "river", "swamp", "ford"), ("hedge", "wall", "fence", "trench", "road")
 
 
-def names(paper: Paper, objectives: tuple[Objective, ...]) -> str:
+class Name(NamedTuple):
+    words: str
+    markup: str
+    box: Box
+
+
+def names(paper: Paper, objectives: tuple[Objective, ...]) -> list[Name]:
     """A minor piece goes unnamed where there is no room."""
+    return paper.memo.get(("names", objectives), lambda: _written(paper, objectives))
+
+
+def lettered(written: Iterable[Name]) -> str:
+    markup = "".join(name.markup for name in written)
+    return svg.tag("g", markup, font_family=svg.SERIF, font_style="italic")
+
+
+def _written(paper: Paper, objectives: tuple[Objective, ...]) -> list[Name]:
     flags = (paper.spot(objective.at) for objective in objectives)
     room = Room(paper.box, (around((x + 8, y - 16), 40, 48) for x, y in flags))
     features, written = paper.table.features, []
@@ -37,13 +53,13 @@ def names(paper: Paper, objectives: tuple[Objective, ...]) -> str:
         colour = "#245a78" if feature.kind in _WET else INK
         spots_there = list(_spots(paper, feature, size, objectives))
         written.append(_name(room, feature.name, spots_there, size, colour, 0.15 if minor else 9))
-    return "".join(written)
+    return [name for name in written if name]
 
 
 def _name(
     room: Room, name: str, spots: list[tuple[Point, float]], size: float, colour: str, most: float
-) -> str:
-    name = svg.shortened(name, 28)
+) -> Name | None:
+    words, name = name, svg.shortened(name, 28)
     width, (left, _, right, _) = svg.text_width(name, size), room.within
     choices: list[tuple[float, int, Box, Point, float]] = []
     for (x, y), angle in spots:
@@ -53,11 +69,12 @@ def _name(
         box = around((x, y), across, down)
         choices.append((room.clash(box), len(choices), box, (x, y), angle))
     if not choices or (best := min(choices))[0] > most:
-        return ""
+        return None
     _, _, box, (x, y), angle = best
     room.taken.append(box)
     turn = f"rotate({angle:.0f} {x:.0f} {y:.0f})" if round(angle) else None
-    return svg.haloed(name, (x, y), size, colour, transform=turn, stroke_opacity=0.85)
+    markup = svg.haloed(name, (x, y), size, colour, transform=turn, stroke_opacity=0.85)
+    return Name(words, markup, box)
 
 
 def _spots(

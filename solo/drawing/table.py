@@ -9,9 +9,10 @@ from shapely.geometry.base import BaseGeometry
 from campaigns.engine import Board, Event, Objective, View, presenter
 from campaigns.table import HexBoard
 from solo.drawing import svg
-from solo.drawing.arrows import draw_arrows
+from solo.drawing.arrows import draw_arrows, lanes
 from solo.drawing.counters import counters
 from solo.drawing.ground import frame, ground
+from solo.drawing.landmarks import landmarks
 from solo.drawing.paper import Paper, traced
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, WHITE, shape, stroke, tag
 from solo.drawing.terrain import paint
@@ -25,9 +26,9 @@ class Layers(NamedTuple):
     """A position's markup, from the bottom up. `units` has each counter by its unit's id."""
 
     marks: str
-    lines: str
+    landmarks: str
     units: dict[str, str]
-    labels: str
+    arrows: str
 
 
 def table_svg(view: Board, *, arrows: Sequence[Event] = (), bottom: str = "south") -> str:
@@ -39,8 +40,8 @@ def table_svg(view: Board, *, arrows: Sequence[Event] = (), bottom: str = "south
 
 
 def table_pieces(board: Board, arrows: Sequence[Event], bottom: str) -> list[str]:
-    marks, lines, units, labels = layers(board, arrows, bottom)
-    return [opening(board, bottom), marks, lines, *units.values(), labels, CLOSING]
+    marks, glow, units, over = layers(board, arrows, bottom)
+    return [opening(board, bottom), marks, glow, *units.values(), over, CLOSING]
 
 
 def opening(board: Board, bottom: str) -> str:
@@ -57,9 +58,14 @@ def opening(board: Board, bottom: str) -> str:
 
 def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
     paper, viewer = _paper(board, bottom), board.side if isinstance(board, View) else None
-    units, boxes = counters(paper, board, viewer)
     heard = [event for event in arrows if viewer is None or event.known_to(viewer)]
-    lines, labels = draw_arrows(paper, heard, boxes)
+    orders = [event for event in heard if viewer is None or event.side != viewer]
+    named = landmarks(paper, board.scenario.objectives, orders)
+    # A counter stays in its hex, so there the names go over it instead.
+    clear = () if paper.table.hexes else (*named.boxes, *lanes(paper, orders))
+    units, boxes = counters(paper, board, viewer, clear)
+    labels = draw_arrows(paper, heard, boxes, named.boxes)
+    labels += named.names if paper.table.hexes else ""
     litter = tuple(presenter(board).litter(board))
     objectives, deploying = board.scenario.objectives, board.turn == 0 and not board.over
     zones = tuple((a.name, a.edge, a.zone) for a in board.scenario.sides if deploying)
@@ -73,9 +79,9 @@ def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
     key = ("marks", objectives, board.holders, litter, zones)
     return Layers(
         paper.upright(paper.memo.get(key, marks), class_="marks"),
-        paper.upright(lines, class_="arrows", pointer_events="none"),
+        paper.upright(named.glow, class_="landmarks", pointer_events="none"),
         units,
-        paper.upright(labels, class_="distances", pointer_events="none"),
+        paper.upright(labels, class_="arrows", pointer_events="none"),
     )
 
 

@@ -1,10 +1,11 @@
 """What if: a new game from a point in another's history."""
 
+from bisect import bisect
 from pathlib import Path
 
 from campaigns.engine import counted
 from campaigns.errors import Refusal
-from campaigns.store import Entry, Journal
+from campaigns.store import Entry, Journal, photographs
 from solo.game.ledger import ledger
 from solo.game.run import Run
 from solo.game.session import Session
@@ -41,4 +42,12 @@ def branch(
     run = Run(None, kept[-1].state)
     run.onward()
     game = run.game
-    return Session(Journal.create(path, game.name, game.rules.id, kept + run.entries, ledger(game)))
+    ids = [entry.id for entry in kept]
+    journal = Journal.create(path, game.name, game.rules.id, kept + run.entries, ledger(game))
+    # Entries are numbered afresh. A photograph from one that was undone goes to the one before.
+    photographs.copy(
+        source.journal,
+        journal,
+        lambda old: kept[bisect(ids, old) - 1].id if whole or old <= ids[-1] else None,
+    )
+    return Session(journal)

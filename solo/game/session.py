@@ -68,6 +68,8 @@ class Session:
 
     def recent(self) -> list[Event]:
         """What the player was last shown, to show again when a game is taken up."""
+        if notice := self.journal.notice():
+            return _folded(self._with_order(notice))
         events: list[Event] = []
         for entry in self.journal.back():
             events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
@@ -173,7 +175,8 @@ class Session:
 
     def _commit(self, run: Run) -> None:
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
-        self.journal.commit(run.base, run.start, run.entries, rows)
+        notice = run.told if any(event.kind == "put back" for event in run.told) else ()
+        self.journal.commit(run.base, run.start, run.entries, rows, notice)
         self.fingerprint = self.journal.fingerprint
         fought, self.game = len(self.game.battles), run.game
         if len(run.game.battles) > fought:

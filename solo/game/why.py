@@ -52,7 +52,7 @@ def _orders(game: Game, journal: Journal) -> Iterator[tuple[Entry, Event | None]
         # A shot is told with its dice, which come after the order.
         theirs = (e for e in reversed(entry.events) if e.side == 1 - game.side)
         deeds = (e for e in theirs if e.known_to(game.side) and e.kind in _DEEDS)
-        seen = seen or next(deeds, None)
+        seen = seen or min(deeds, key=lambda deed: deed.kind == "reveal", default=None)
         if entry.kind == "order":
             yield entry, seen
             seen = None

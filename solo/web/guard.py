@@ -9,10 +9,14 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from solo import pictures
+
 LOOPBACK = ("localhost", "127.0.0.1")
 LARGEST = 64_000
 # An editor sends a whole file.
 LARGEST_FILE = 1_500_000
+# A photograph comes as base64.
+LARGEST_PHOTOGRAPH = LARGEST + pictures.LARGEST * 4 // 3
 COOKIE = "solo_token"
 
 # Defaults: a route that needs another policy sets its own header.
@@ -72,7 +76,10 @@ def _bad_body(request: HTTPConnection) -> tuple[int, str] | None:
     if "transfer-encoding" in headers or not length.isdecimal():
         return 411, "The request does not say how long it is. Send a Content-Length."
     most = LARGEST_FILE if request.scope["path"].startswith("/api/editors/") else LARGEST
-    if len(length) > 9 or int(length) > most:
+    if re.fullmatch(r"/api/games/[^/]+/photograph", request.scope["path"]):
+        if len(length) > 9 or int(length) > LARGEST_PHOTOGRAPH:
+            return 413, pictures.TOO_LARGE
+    elif len(length) > 9 or int(length) > most:
         return 413, f"The request is over {most} bytes. Send less at a time."
     kind = headers.get("content-type", "").partition(";")[0]
     if request.scope["method"] == "POST" and kind != "application/json":

@@ -14,6 +14,7 @@ from solo.game.prompts import Option, Prompt
 from solo.game.state import Game
 from solo.web.drags import move_verbs
 from solo.web.open_games import OpenGame
+from solo.web.photographs import of_table
 
 Edge = Literal["south", "west", "north", "east"]
 Json = dict[str, Any]
@@ -162,6 +163,8 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
         "turn": view.turn,
         "turns": view.scenario.turns,
         "bottom": edge,
+        "extent": table.extent if isinstance(table, HexBoard) else (table.width, table.depth),
+        "photograph": of_table(opened.session),
         "pitch": table.spacing,
         "cells": [[*drawn_at(table, at), spelt(at)] for at in cells],
         "units": units,

@@ -163,6 +163,28 @@ def test_no_counter_hides_another_in_a_crowded_corner():
     assert min(abs(a - b).max() for a, b in itertools.combinations(spots, 2)) >= SIZE * 0.9
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_in_a_crowd_no_counter_hides_an_orders_arrow_its_landmark_or_another(seed):
+    barn, rng = piece("building", "Hay Barn", rect=[60, 45, 6, 6]), Random(seed)
+    battle = skirmish(north=[unit("rifle", 5 * n, 80) for n in range(1, 20)], terrain=[barn])
+    spots = {k: (rng.uniform(55, 65), rng.uniform(40, 50)) for k in battle.world.units}
+    view = battle.world.but(units={k: u.but(at=spots[k]) for k, u in battle.world.units.items()})
+    (x, y), reach = spots["n-r1"], rng.choice((2, 6, 25))
+    order = Event("move", "Into Hay Barn.", 1, paths=(((x - reach, y), (x, y)),), wait=True)
+    svg = table_svg(view.view(0), arrows=[order])
+    found = placed(svg)
+    (table,) = (m for e, m in found if e.get("id") == "table")
+    (name,) = (e for e, _ in found if e.tag.endswith("text") and e.text == "Hay Barn")
+    in_sight = [(table @ [*at, 1])[:2] for at in ((60, 45), (x - reach, y), (x - reach * 0.7, y))]
+    in_sight += [
+        np.array([float(name.get("x")) + dx, float(name.get("y")) - 8]) for dx in (-40, 40)
+    ]
+    middles = list(counters(svg).values())
+    assert min(abs(at - middle).max() for at in in_sight for middle in middles) > SIZE / 2
+    assert min(abs(a - b).max() for a, b in itertools.combinations(middles, 2)) >= SIZE
+    assert svg.index('class="arrows"') > svg.rindex('class="counter"')
+
+
 def test_typed_names_stay_text():
     terrain = [WOOD | {"name": NASTY}]
     view = skirmish([unit("hmg", 40, 10, name=NASTY)], terrain=terrain, name=NASTY).world.view(0)

@@ -28,7 +28,7 @@ def test_the_file_steps_scrubs_plays_and_changes_sides_without_a_request(tablet,
     page.keyboard.press("ArrowLeft")
     faces = [str(face) for event in steps[shot].events for face in event.faces]
     assert faces and page.locator("#told .dice span").all_inner_texts() == faces
-    assert " cm" in page.text_content("#stage .distances")
+    assert " cm" in page.text_content("#stage .arrows")
 
     page.fill("#scrub", str(len(steps) - 2))
     page.click("#play")

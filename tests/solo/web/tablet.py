@@ -52,6 +52,19 @@ _SETTLED = """(old) => new Promise((done, fail) => {
         else setTimeout(look, 5);
     })();
 })"""
+_SHORT_SCREENS = ((390, 664), (844, 390))
+_RESIZED = """async (width) => {
+    while (innerWidth !== width) await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+}"""
+# Whether a finger on the top, the middle and the bottom of an element would meet it.
+_IN_REACH = """(element, scrolling) => {
+    if (scrolling) element.scrollIntoView({block: 'nearest'});
+    const {x, y, width, height} = element.getBoundingClientRect();
+    const under = (down) => document.elementFromPoint(x + width / 2, y + down);
+    return [3, height / 2, height - 3].every((down) => element.contains(under(down)));
+}"""
 
 
 def chromium_path():
@@ -150,6 +163,20 @@ class Tablet:
     def too_small(self):
         return self.page.evaluate(_SMALL)
 
+    def out_of_reach(self, *things, scrolling=False):
+        """Those buttons (by name) and elements (by selector) that a short phone screen cuts off."""
+        size, missed = self.page.viewport_size, []
+        for width, height in _SHORT_SCREENS:
+            self.page.set_viewport_size({"width": width, "height": height})
+            self.page.evaluate(_RESIZED, width)
+            for thing in things:
+                found = self.page.locator(thing).first if thing[0] in ".[" else self.button(thing)
+                if not found.evaluate(_IN_REACH, scrolling):
+                    missed.append((thing, width, height))
+        self.page.set_viewport_size(size)
+        self.page.evaluate(_RESIZED, size["width"])
+        return missed
+
     def at(self, selector, point=(0, 0)):
         return self.page.evaluate(_AT, [selector, *point])
 
@@ -190,7 +217,7 @@ class Tablet:
 
     def read_on(self, name="Next"):
         """News that fills the panel comes on a page of its own, before the prompt."""
-        if self.button(name).count():
+        while self.button(name).count():
             self.press(name)
             self.page.evaluate("window.later += 1000")
 

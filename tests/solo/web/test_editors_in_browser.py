@@ -94,6 +94,11 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     tap(tablet, (90, 15))
     tablet.press("Pinned")
     assert tablet.too_small() == []
+    tablet.press("Photo")
+    photo = {"name": "a.png", "mimeType": "image/png"}
+    photo["buffer"] = base64.b64decode(tablet.page.evaluate(_PHOTO))
+    tablet.page.set_input_files("[type=file]", photo)
+    tablet.press("Square it up")
     save(tablet, "mill")
 
     saved = load_scenario(str(home / "scenarios" / "mill.toml"))
@@ -115,6 +120,7 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     tablet.read_on()
     assert order.units and all(unit.startswith("red-") for unit in order.units)
     assert tablet.button("Can't").is_visible()
+    assert "/photographs/" in tablet.page.get_attribute("#table > image", "href")
 
 
 @on_desktop

@@ -83,6 +83,7 @@ def test_two_turns_take_few_gestures(tablet, name):
             else:
                 carry_out(tablet)
             continue
+        tablet.read_on()
         reach = game.position.prompt.reach(game.view)
         movers = [(key, mover) for key, mover in reach.items() if mover.spots()]
         shots = [o for o in prompt.options if o.say.startswith("fire") and o.odds]

@@ -1,4 +1,4 @@
-// The picture that the player traces over. It never leaves the browser, and each editor keeps one.
+// The picture that the player traces over. Each editor keeps one, in the browser.
 import { button, h, toggle } from "../js/dom.js";
 import { recall, remember } from "../js/prefs.js";
 import { openSheet } from "../js/sheet.js";
@@ -34,7 +34,7 @@ export function fileButton(label, accept, take, style = "") {
 }
 
 /** `take` is given the picture on a canvas, made small enough to work with. */
-export function pictureButtons(bench, label, take, ...more) {
+export function pictureChooser(label, take, style) {
   async function read(file) {
     const image = await createImageBitmap(file).catch(() => null);
     if (!image) return openSheet(file.name, h("p.refusal", "This browser cannot read that as a picture. Choose a JPEG or a PNG."));
@@ -46,11 +46,15 @@ export function pictureButtons(bench, label, take, ...more) {
     pen.drawImage(image, 0, 0, canvas.width, canvas.height);
     take(canvas);
   }
+  return fileButton(label, "image/*", read, style);
+}
+
+export function pictureButtons(bench, label, take, ...more) {
   const picture = pictureOf(bench);
   const shown = () => toggle("Show it", picture.shown, () => keepPicture(bench, { ...picture, shown: !picture.shown }));
   return h(
     "div.row",
-    fileButton(label, "image/*", read, picture ? "" : "primary"),
+    pictureChooser(label, take, picture ? "" : "primary"),
     picture && [more, shown(), button("Take it away", () => keepPicture(bench, {}))],
   );
 }

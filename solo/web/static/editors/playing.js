@@ -1,8 +1,10 @@
 // Starting a game from the draft as it stands, saved or not.
 import { api } from "../js/api.js";
+import { sendPhotograph } from "../js/photograph.js";
 import { startSheet } from "../js/starting.js";
 import { isSound } from "./faults.js";
 import { hint } from "./fields.js";
+import { pictureOf } from "./pictures.js";
 
 const WAYS = [[true, "It is on my table now"], [false, "Set it up afresh"]];
 
@@ -18,9 +20,12 @@ export async function playSheet(bench) {
       hint("The terrain and the units stay where you put them, in plain view, and a fresh turn begins."),
     ],
   ];
-  function start({ enemy, ...settings }) {
+  async function start({ enemy, ...settings }) {
     const first = file.sides[enemy ? 1 - settings.side : settings.side].id;
-    return api(`editors/${editor.kind}/games`, { ...settings, draft: settings.under_way ? { ...file, first } : file });
+    const made = await api(`editors/${editor.kind}/games`, { ...settings, draft: settings.under_way ? { ...file, first } : file });
+    const picture = editor.kind === "scenario" && pictureOf(bench);
+    if (made.key && picture?.shown) await sendPhotograph(`games/${encodeURIComponent(made.key)}`, picture.url);
+    return made;
   }
   startSheet(`Play ${file.name}`, palette.levels, { under_way: placed, enemy: true }, rows, start);
 }

@@ -4,6 +4,7 @@ import { button, h, segments, toggle } from "./dom.js";
 import { iconButton } from "./icons.js";
 import { feed } from "./panels/feed.js";
 import { openRoster } from "./panels/roster.js";
+import { openPhotograph } from "./photograph.js";
 import { recall, remember } from "./prefs.js";
 import { DICE } from "./starting.js";
 import { closeSheet, openSheet } from "./sheet.js";
@@ -55,6 +56,7 @@ export function openMenu(play) {
     h(
       "div.list",
       item("Type an order", () => typeOrder(play)),
+      table && item("Photograph of the table", () => openPhotograph(play)),
       table && item("Units", () => ask(play, "units", "Units")),
       table && item("How to lay the table", () => ask(play, "setup", "The table as it stands")),
       table && link("Printable set-up sheet", `/games/${play.key}/sheet`, "_blank"),

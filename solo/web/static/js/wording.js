@@ -1,7 +1,7 @@
 // The game loop words things for a keyboard. These sentences have a button on the page instead.
 const KEYBOARD = [
   /\s*(Say|Try) 'toward'[^.]*\./g,
-  /\s*Type \d+ (die|dice|cards?)\..*$/g,
+  /\s*Type \d+ (die|dice|cards?)[.,].*$/g,
   /, and type them \([^)]*\)/g,
   / Enter (when|fires)[^.]*\./g,
   / '(debrief|setup)' [^.]*\./g,

@@ -12,7 +12,11 @@ const GUESS = [[0.2, 0.2], [0.8, 0.2], [0.92, 0.85], [0.08, 0.85]];
 const BEYOND = 0.06;
 const LONGEST = 1200;
 
-function squareUp(bench, photo, corners = GUESS.map((corner) => [...corner])) {
+/** Where the corners are likely to be, for a camera that many edges clockwise from the south. */
+export const guess = (edges = 0) => GUESS.map((_, index) => [...GUESS[(index + 4 - edges) % 4]]);
+
+/** `keep(url, corners)` is given the photograph as a table of that `extent` looks from above. */
+export function squareUp(extent, keep, photo, corners = guess()) {
   const grid = svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", class: "handles" });
   const pins = CORNERS.map((name) => button(name.replace(/(\w)\w+-?/g, "$1").toUpperCase(), () => {}, "corner", { "aria-label": `The ${name} corner` }));
   const frame = h("div.squaring", { style: `--ratio: ${photo.width / photo.height}` }, photo, grid, pins);
@@ -53,32 +57,38 @@ function squareUp(bench, photo, corners = GUESS.map((corner) => [...corner])) {
   }
 
   function finish() {
-    const { extent } = bench.sketch;
     const [width, height] = extent.map((side) => Math.ceil((side / Math.max(...extent)) * LONGEST));
     const pixels = photo.getContext("2d").getImageData(0, 0, photo.width, photo.height);
     const flat = h("canvas", { width, height });
     const spots = corners.map(([x, y]) => [x * photo.width, y * photo.height]);
     flat.getContext("2d").putImageData(warp(pixels, spots, width, height), 0, 0);
-    bench.photo = { photo, corners };
     closeSheet();
-    keepPicture(bench, { url: asUrl(flat) });
+    keep(asUrl(flat), corners);
   }
 
   draw();
-  const advice = hint("Drag each ring to that corner of the table. If you did not stand at the south edge, turn the names.");
+  const advice = hint("Drag each ring to that corner of the table. If the names do not fit the corners, turn them.");
   openSheet("Square up the photograph", [advice, frame], [button("Turn the names", turn), use]);
+}
+
+function underDraft(bench, photo, corners) {
+  function keep(url, found) {
+    bench.photo = { photo, corners: found };
+    keepPicture(bench, { url });
+  }
+  squareUp(bench.sketch.extent, keep, photo, corners);
 }
 
 export const photoTab = {
   name: "Photo",
   icon: "photo",
   panel: (bench) => [
-    hint("Photograph the whole table, from as high as you can. It will lie under the drawing, for you to trace. It stays on this device."),
+    hint("Photograph the whole table, from as high as you can. It will lie under the drawing, for you to trace, and under the map when you play."),
     pictureButtons(
       bench,
       "Choose a photograph",
-      (photo) => squareUp(bench, photo),
-      bench.photo && button("Move the corners", () => squareUp(bench, bench.photo.photo, bench.photo.corners)),
+      (photo) => underDraft(bench, photo),
+      bench.photo && button("Move the corners", () => underDraft(bench, bench.photo.photo, bench.photo.corners)),
     ),
   ],
 };

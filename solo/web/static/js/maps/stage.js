@@ -1,6 +1,7 @@
 // The map's place on the screen. It holds the table or the campaign map, whichever is in play.
 import { fill, h, parsed } from "../dom.js";
 import { iconButton } from "../icons.js";
+import { layPhotograph } from "../photograph.js";
 import { Camera } from "./camera.js";
 import { ChartMap } from "./chart.js";
 import { watchGestures } from "./gestures.js";
@@ -35,6 +36,7 @@ export class Stage {
     const { play, camera } = this;
     const { table, war } = (this.drawn = play.state);
     const drawing = parsed(table?.svg ?? war.svg);
+    layPhotograph(play, drawing);
     fill(this.canvas, drawing);
     camera.attach(drawing, table ? `${table.name} ${table.bottom}` : "chart");
     const before = this.map;

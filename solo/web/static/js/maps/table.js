@@ -27,7 +27,7 @@ export class TableMap {
     const groups = [...drawing.querySelectorAll(".unit")];
     this.counters = new Map(groups.map((group) => [group.dataset.unit, group.querySelector(".counter")]));
     this.plane.insertBefore(this.shade, groups[0] ?? null);
-    this.plane.append(this.rings);
+    this.plane.insertBefore(this.rings, drawing.querySelector(".arrows"));
   }
 
   onScreen([x, y]) {

@@ -44,7 +44,7 @@ export function enemyPanel(play) {
       button("Can't", () => cannot(play)),
       button("Why", () => ask(play, "why", "Why")),
       button("Whole turn", () => play.say("all")),
-      button("Done", () => play.say("done"), "primary"),
+      button("Done", () => play.say("done"), "primary", { "data-done": true }),
     ],
   };
 }

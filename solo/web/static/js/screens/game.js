@@ -6,10 +6,12 @@ import { openMenu, toolbar } from "../menu.js";
 import { newsPanel } from "../panels/enemy.js";
 import { panelFor } from "../panels/index.js";
 import { Play } from "../play.js";
+import { noteAnswer } from "../taps.js";
 
 const POLL = 3000;
-// In pixels: the least height in which the enemy's turn can be read.
+// In pixels: the least height in which the enemy's turn can be read, and the least to leave it above a hand of cards.
 const READABLE = 110;
+const ROOMY = 260;
 
 export async function gameScreen(root, signal, key) {
   const play = new Play(key, draw);
@@ -31,6 +33,23 @@ export async function gameScreen(root, signal, key) {
     fill(foot, notice(play), panel.pad && h("div.choices", panel.pad), h("div.actions", panel.actions));
   }
 
+  function scrollTo(card) {
+    body.scrollTop += card.getBoundingClientRect().top - body.getBoundingClientRect().top - 6;
+  }
+
+  /** One answer may bring more orders than fit. Done waits until each has been on the screen. */
+  function offerUnseen() {
+    const { bottom } = body.getBoundingClientRect();
+    const orders = [...body.querySelectorAll(".order")];
+    const below = orders.slice(1).find((card) => card.querySelector("p").getBoundingClientRect().bottom > bottom);
+    const done = foot.querySelector("[data-done]");
+    if (!done) return;
+    done.hidden = Boolean(below);
+    foot.querySelector("[data-next]")?.remove();
+    if (below) done.before(button("Next", () => (noteAnswer(), scrollTo(below), offerUnseen()), "primary", { "data-next": true }));
+  }
+  body.addEventListener("scroll", offerUnseen);
+
   function draw() {
     if (signal.aborted) return;
     const { state } = play;
@@ -45,15 +64,15 @@ export async function gameScreen(root, signal, key) {
     show(panel);
     const unread = !play.caughtUp && !play.refusal && !play.faces.length && play.selected === play.presumed && !play.correcting;
     const news = state.events.some(({ kind, enemy, wait, waiting }) => kind === "put back" || (enemy && wait && !waiting));
-    const squeezed = body.clientHeight < READABLE && body.scrollHeight > body.clientHeight + 4;
+    const least = panel.pad && state.prompt.kind === "battle" && play.options.length > 3 ? ROOMY : READABLE;
+    const squeezed = body.clientHeight < least && body.scrollHeight > body.clientHeight + 4;
     if (unread && news && squeezed && state.prompt) show(newsPanel(play));
     head.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
-    const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp}`;
+    const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp} ${innerWidth}`;
     body.scrollTop = now === showing ? scrolled : 0;
-    const order = body.querySelector(".order");
-    if (order && now !== showing && body.scrollHeight > body.clientHeight) {
-      body.scrollTop = order.getBoundingClientRect().top - body.getBoundingClientRect().top - 6;
-    }
+    const hands = body.querySelector(`.order, [data-kind="put back"]${state.prompt?.kind === "dice" ? ", .enemy" : ""}`);
+    if (hands && now !== showing && play.selected === play.presumed) scrollTo(hands);
+    offerUnseen();
     showing = now;
     stage.draw();
   }
