@@ -47,7 +47,10 @@ _ANYTIME = {
     "help": "help | help move: this list, or one line of it",
     "quit": "quit: the game is saved after every answer",
 }
-_ANYWAY = {"anyway": "anyway: give the order that was just refused; your tape is right"}
+_DISPUTES = {
+    "can't": "can't | can't xr2: take back the enemy's last order",
+    "anyway": "anyway: give the order that was just refused; your tape is right",
+}
 
 
 def anytime(game: Game) -> dict[str, str]:
@@ -116,7 +119,7 @@ def _help(game: Game, topic: str) -> Iterator[str]:
     if game.battle and "move" in sections["Now:"] and not game.view.table.hexes:
         sections["Now:"] = sections["Now:"] | CLOSE_UP
     if game.battle and not game.on_form:
-        sections["When the real table disagrees:"] = CORRECTIONS | _ANYWAY
+        sections["When the real table disagrees:"] = CORRECTIONS | _DISPUTES
     every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]
     if topic and (asked := [f"  {text}" for verb, text in every if verb.startswith(topic)]):
         yield from asked

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
-from campaigns import rules
+from campaigns import rules, theatre
 from campaigns.engine import Decision, presenter, worded
 from campaigns.engine.dice import seeded
 from solo.game.layout import put_back, setup_sheet
 from solo.game.session import Session
-from tests.evening import say, start, until
+from tests.evening import say, start, to_battle, until
 from tests.solo.game import disputed
 from tests.solo.web.tablet import skirmish
 
@@ -93,3 +93,13 @@ def test_a_wreck_and_a_lost_base_are_listed_and_the_list_lasts_until_play_goes_o
     assert "Take away Wreck" in again.recent()[1].text
     say(again, "1")
     assert all(event.kind != "put back" for event in again.recent())
+
+
+def test_undo_from_the_map_lists_what_the_battles_end_changed(tmp_path):
+    session = to_battle(start(tmp_path, theatre.load_campaign("ilomantsi")))
+    say(session, "fight")
+    until(session, lambda game: game.view.turn and not game.paused)
+    man = session.game.view.friends[0]
+    say(session, f"set {man.label} pinned", "concede")
+    assert session.game.battle is None
+    assert f"Put your {man.name} ({man.label}) back" in say(session, "undo")

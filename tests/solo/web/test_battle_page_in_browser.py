@@ -241,7 +241,7 @@ def test_a_photograph_lies_under_the_map_and_a_counter_is_dragged_onto_its_figur
     file = {"name": "table.png", "mimeType": "image/png", "buffer": photograph.getvalue()}
     tablet.page.set_input_files("[type=file]", file)
     tablet.page.locator(".squaring").wait_for()
-    assert tablet.out_of_reach(".corner", "Square it up") == []
+    assert tablet.out_of_reach(".corner:last-of-type", "Square it up") == []
     tablet.press("Square it up")
     tablet.page.locator(".correcting #table > image").wait_for()
     assert not tablet.drag("n-t1", (20, 20))

@@ -49,9 +49,8 @@ export function openPhotograph(play) {
   const editors = recall("picture.scenario")?.url;
   openSheet("Photograph of the table", [
     h("p", "Photograph the whole table, from as high as you can. It lies under the map, so that arrows fall on your own table, and you can drag each counter onto its figures."),
-    h("h3", "The photograph"),
     h(
-      "div.list",
+      "div.list.photograph",
       pictureChooser(photograph ? "Take a new one" : "Take or choose one", take, "primary"),
       editors && button("Use the table editor's", () => keep(play, editors)),
       photograph && [toggle("Show it", !hidden(play), show), button("Take it away", () => keep(play, null))],
