@@ -8,7 +8,7 @@ from campaigns.engine.moves import Leg
 from campaigns.engine.position import Agenda, Step
 from campaigns.engine.units import Unit, listed
 from campaigns.engine.world import Draft
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 # What each kind of ruling says when it is true, and when it is false.
 _RULINGS = {
@@ -81,7 +81,9 @@ class Place(Step, tag="engine.Place"):
             unit = world.units[leg.unit]
             unit = unit.but(status="table", at=leg.to, strength=max(1, unit.strength))
             placed.append(world.put(world.rules.faced(unit, leg.facings) if leg.facings else unit))
-        words = listed(f"{unit} is moved to {world.table.where(unit.spot)}" for unit in placed)
+        words = listed(
+            f"{unit} is moved to {wording.where(world.table, unit.spot)}" for unit in placed
+        )
         return _report(world, words, placed)
 
 

@@ -12,7 +12,7 @@ from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
 from campaigns.engine.world import Board, Draft, View, World
 from campaigns.errors import Illegal
-from campaigns.table import Point, inward
+from campaigns.table import Point, inward, wording
 
 
 def deployments(scenario: Scenario) -> Agenda:
@@ -41,7 +41,7 @@ def setting_out(board: Board, units: Sequence[Unit]) -> str:
     for unit in units:
         kind = rules.types[unit.type].name
         who = f"{unit}" if kind.casefold() in unit.name.casefold() else f"{unit}, {kind}"
-        facts = [table.from_edges(unit.spot) + rules.presenter.pose(unit)]
+        facts = [wording.from_edges(table, unit.spot) + rules.presenter.pose(unit)]
         facts += [piece.name for piece in table.features_at(unit.spot)[:1]] + rules.presenter.state(
             unit
         )
@@ -139,7 +139,7 @@ class Deployment(Decision, tag="engine.Deployment"):
 
     def text(self, view: View) -> str:
         army, table = view.scenario.sides[self.side], view.table
-        zone = table.zone(*army.zone)
+        zone = wording.zone(table, *army.zone)
         return f"Deploy {zone} the {army.edge} edge. Move any unit, or keep this line-up."
 
     def options(self, view: View) -> Sequence[Order]:

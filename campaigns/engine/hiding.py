@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from campaigns.engine.battle_rules import presenter
 from campaigns.engine.units import HIDDEN, Unit, listed
 from campaigns.engine.world import Draft
+from campaigns.table import wording
 
 
 def reveal(world: Draft, unit: Unit, why: str) -> Unit:
@@ -12,8 +13,8 @@ def reveal(world: Draft, unit: Unit, why: str) -> Unit:
     if not unit.hidden:
         return unit
     unit = world.put(unit.unmark(HIDDEN))
-    spot = f"{world.table.from_edges(unit.spot)}{presenter(world).pose(unit)}"
-    place = f"{unit} {why}. Place it {spot}: {world.table.where(unit.spot)}."
+    spot = f"{wording.from_edges(world.table, unit.spot)}{presenter(world).pose(unit)}"
+    place = f"{unit} {why}. Place it {spot}: {wording.where(world.table, unit.spot)}."
     world.tell("reveal", place, unit.side, seen_by=1 - unit.side, units=(unit.id,), wait=True)
     told = f"{unit} {why}, and is no longer hidden."
     world.tell("reveal", told, unit.side, seen_by=unit.side, units=(unit.id,))

@@ -9,7 +9,7 @@ from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
 from campaigns.errors import Ambiguous, Illegal, Unreadable, passes
 from campaigns.records import Record
-from campaigns.table import Feature, Point, Table, bearing, compass_point, heading, step
+from campaigns.table import Feature, Point, compass_point, step
 from campaigns.table.compass import parse_heading
 
 MOVE_HELP = (
@@ -159,20 +159,6 @@ def say_legs(view: Board, legs: Sequence[Leg]) -> str:
         return f"{goes} facing {facing}" if facing else goes
 
     return " and ".join(map(say, legs))
-
-
-def route_words(table: Table, path: Sequence[Point]) -> str:
-    """A route for a tape: "10 cm north, to the south edge of Mill Wood (D4)"."""
-    stretches: list[list[Any]] = []
-    for a, b in zip(path, path[1:], strict=False):
-        way, distance = heading(bearing(a, b), 16), table.distance(a, b)
-        # A bend too small to measure is not worth a clause.
-        if stretches and (stretches[-1][0] == way or distance < table.slack):
-            stretches[-1][1] += distance
-        else:
-            stretches.append([way, distance])
-    steps = ", then ".join(f"{table.length(distance)} {way}" for way, distance in stretches)
-    return f"{steps}, to {table.where(path[-1])}"
 
 
 def check_legs(

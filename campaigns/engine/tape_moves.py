@@ -12,7 +12,7 @@ from campaigns.engine.moves import Mover
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board
 from campaigns.errors import Illegal
-from campaigns.table import HAIR, Feature, Point, step
+from campaigns.table import HAIR, Feature, Point, step, wording
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Route, ground
 from campaigns.table.waypoints import distances, from_edge, inside
@@ -250,8 +250,8 @@ class Placer(TapeMover):
         depth = table.from_edge(to, self.edge)
         if not near - HAIR <= depth <= far + HAIR:
             raise Illegal(
-                f"{self.unit} must deploy {table.zone(near, far)} the {self.edge} edge; that is "
-                f"{table.length(depth)}. Choose a spot in that zone."
+                f"{self.unit} must deploy {wording.zone(table, near, far)} the {self.edge} edge; "
+                f"that is {table.length(depth)}. Choose a spot in that zone."
             )
         if not self.ground.passable(to):
             piece = table.features_at(to)[0].name

@@ -5,7 +5,7 @@ import re
 from functools import cache, cached_property
 from typing import ClassVar
 
-from campaigns.table.compass import Point, bearing, heading
+from campaigns.table.compass import Point, bearing
 from campaigns.table.pieces import KINDS, Feature
 from campaigns.table.terrain import Table
 
@@ -170,26 +170,3 @@ class HexBoard(Table, tag="table.HexBoard"):
             return None
         at = (ord(match[1]) - ord("a"), int(match[2]) - 1)
         return Feature("square", self.square(at), "hexes", (at,)) if self.contains(at) else None
-
-    def where(self, point: Point) -> str:
-        """A hex by its name and landmark: "Mill Wood (D4)", or "hex E4, beside Mill Wood"."""
-        at = self.nearest_cell(point)
-        if under := self.features_at(at):
-            return f"{under[0].name} ({self.square(at)})"
-        beside = [f for near in self.neighbours(at) for f in self.features_at(near)]
-        return f"hex {self.square(at)}" + (f" beside {beside[0].name}" if beside else "")
-
-    def from_edges(self, point: Point) -> str:
-        """A hex as it is counted out on a board that has no names printed on it."""
-        across = "west" if self.xy(point)[0] <= self.width / 2 else "east"
-        along = "south" if point[1] < self.depth / 2 else "north"
-        row, column = (int(self.from_edge(point, edge)) + 1 for edge in (along, across))
-        return f"row {row} from {along}, hex {column} from {across}"
-
-    def zone(self, near: float, far: float) -> str:
-        return f"in rows {near + 1:g} to {far + 1:g} from"
-
-    def placing(self, feature: Feature) -> str:
-        cells = ", ".join(self.square(at) for at in feature.points)
-        facing = "" if feature.facing is None else f", facing {heading(feature.facing)}"
-        return f"{'hex' if len(feature.points) == 1 else 'hexes'} {cells}{facing}"

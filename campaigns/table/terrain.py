@@ -1,4 +1,4 @@
-"""A table measured with a tape: what lies where, and the words for a spot or a distance."""
+"""A table measured with a tape: what lies where, and how far apart."""
 
 import math
 import re
@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from campaigns.memo import Memo
 from campaigns.records import Record
-from campaigns.table.compass import Point, bearing, heading
+from campaigns.table.compass import Point
 from campaigns.table.lattice import Lattice
 from campaigns.table.pieces import KINDS, Feature
 
@@ -168,51 +168,3 @@ class Table(Record, tag="table.Table"):
             return None
         corner = (min(x + self.grid, self.width), min(y + self.grid, self.depth))
         return Feature("square", text.upper(), "rect", ((x, y), corner))
-
-    def where(self, point: Point) -> str:
-        """A spot by its landmark, to follow "to" or "at": "the south edge of Mill Wood (D4)"."""
-        return f"{self._landmark(point)} ({self.square(point)})"
-
-    def _landmark(self, point: Point) -> str:
-        spot = shapely.Point(point)
-        under = self.features_at(point)
-        if piece := next((f for f in under if f.shape != "line"), None):
-            side = heading(bearing(piece.centre, point))
-            if math.dist(point, piece.centre) <= self.slack * 1.5:
-                return f"the middle of {piece.name}"
-            rim = piece.area.boundary.distance(spot) <= self.slack * 1.5
-            return f"the {side} {'edge' if rim else 'part'} of {piece.name}"
-        ground = under[0].name if under else "open ground"
-        pieces = [f for f in self.features if f.shape != "line"]
-        if not pieces:
-            return ground
-        gaps = shapely.distance([f.area for f in pieces], spot)
-        near = pieces[int(gaps.argmin())]
-        rim_x, rim_y = shapely.shortest_line(near.area, spot).coords[0]
-        gap = "just" if gaps.min() < self.slack else self.length(float(gaps.min()))
-        return f"{ground} {gap} {heading(bearing((rim_x, rim_y), point))} of {near.name}"
-
-    def from_edges(self, point: Point) -> str:
-        """A spot by its two nearest edges, for setting up with a tape."""
-        across = "west" if point[0] <= self.width / 2 else "east"
-        along = "south" if point[1] <= self.depth / 2 else "north"
-        first, second = (self.length(self.from_edge(point, edge)) for edge in (across, along))
-        return f"{first} from {across}, {second.removesuffix(' cm')} from {along}"
-
-    def zone(self, near: float, far: float) -> str:
-        """A strip by its depth, to come before "the south edge"."""
-        if not near:
-            return f"within {self.length(far)} of"
-        return f"{self.length(near)} to {self.length(far)} from"
-
-    def placing(self, feature: Feature) -> str:
-        """How to lay one piece. A size is west to east, then south to north."""
-        if feature.shape in ("line", "polygon"):
-            stops = "; ".join(self.from_edges(point) for point in feature.points)
-            if feature.shape == "polygon":
-                return f"corners at {stops}"
-            return f"{self.length(feature.width)} wide, through {stops}"
-        (west, south), (east, north) = feature.points
-        size = f"{self.length(east - west).removesuffix(' cm')} x {self.length(north - south)}"
-        shape = "oval" if feature.shape == "oval" else "rectangle"
-        return f"{size} {shape}, centre {self.from_edges(feature.centre)}"

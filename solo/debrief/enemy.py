@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ai.plans import in_words
 from campaigns.engine import counted, listed, presenter
+from campaigns.table import wording
 from solo.debrief.battle_log import BattleLog
 
 
@@ -59,8 +60,10 @@ def _hidden(log: BattleLog) -> Iterator[str]:
     lines = []
     for unit in hidden:
         never = "; you never found it" if log.end.units[unit.id].hidden else ""
-        lines.append(f"  {unit}: {table.where(unit.spot)}{never}")
-    lines += [f"  {piece.name}: {table.placing(piece)}" for piece in theirs if piece not in known]
+        lines.append(f"  {unit}: {wording.where(table, unit.spot)}{never}")
+    lines += [
+        f"  {piece.name}: {wording.placing(table, piece)}" for piece in theirs if piece not in known
+    ]
     yield from (
         ["It began with these hidden:", *lines] if lines else ["It began with nothing hidden."]
     )

@@ -5,7 +5,7 @@ from typing import Any
 from markupsafe import Markup
 
 from campaigns.engine import Unit, View, presenter, rules_of, worded
-from campaigns.table import KINDS, Feature
+from campaigns.table import KINDS, Feature, wording
 from solo.drawing import svg
 from solo.drawing.counters import face, symbol_of
 from solo.drawing.pages import templates
@@ -41,13 +41,19 @@ def setup_sheet(view: View) -> str:
 
 def _piece(view: View, feature: Feature) -> tuple[str, str, str, str]:
     table = view.table
-    return (feature.name, feature.kind, table.square(table.centre(feature)), table.placing(feature))
+    return (
+        feature.name,
+        feature.kind,
+        table.square(table.centre(feature)),
+        wording.placing(table, feature),
+    )
 
 
 def _unit(view: View, unit: Unit) -> dict[str, Any]:
     rules, table = rules_of(view), view.table
     if unit.at is not None:
-        place = f"{table.square(unit.at)}: {table.from_edges(unit.at)}{rules.presenter.pose(unit)}"
+        place = f"{table.square(unit.at)}: {wording.from_edges(table, unit.at)}"
+        place += rules.presenter.pose(unit)
     elif unit.status == "reserve":
         place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
     else:

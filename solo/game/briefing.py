@@ -4,6 +4,7 @@ from collections import Counter
 
 from campaigns.engine import Event, Scenario, View, counted, listed, presenter
 from campaigns.engine.scoring import fielded
+from campaigns.table import wording
 from campaigns.theatre import Campaign
 from solo.game.layout import terrain_list
 
@@ -52,7 +53,7 @@ def aims(view: View) -> list[str]:
     ]
     for objective, holder in zip(scenario.objectives, view.holders or [None] * 99, strict=False):
         held = "" if holder is None else f", held by the {view.name(holder)} side"
-        spot = f"{table.square(objective.at)}, {table.from_edges(objective.at)}"
+        spot = f"{table.square(objective.at)}, {wording.from_edges(table, objective.at)}"
         within = f"; within {table.length(objective.radius)}" if objective.radius else ""
         lines.append(f"  Objective: {objective.name} ({spot}{within}){held}")
     for side, army in enumerate(scenario.sides):

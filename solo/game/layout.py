@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from campaigns.engine import Unit, View, listed, presenter
 from campaigns.engine.deployment import setting_out
-from campaigns.table import KINDS, Table
+from campaigns.table import KINDS, Table, wording
 
 
 def terrain_list(view: View) -> str:
@@ -14,7 +14,7 @@ def terrain_list(view: View) -> str:
     lines = []
     for piece in pieces:
         kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
-        lines.append(f"  {piece.name}{kind}: {table.placing(piece)}")
+        lines.append(f"  {piece.name}{kind}: {wording.placing(table, piece)}")
     return "\n".join([f"Lay the table, {size}.", *_measuring(table), *lines])
 
 
@@ -35,7 +35,8 @@ def setup_sheet(view: View) -> str:
     """Everything needed to rebuild the table as it stands."""
     lines = [terrain_list(view)]
     lines += [
-        f"  {piece.name}: {view.table.placing(piece)}" for piece in presenter(view).litter(view)
+        f"  {piece.name}: {wording.placing(view.table, piece)}"
+        for piece in presenter(view).litter(view)
     ]
     for side, units in ((view.side, view.friends), (1 - view.side, view.enemies)):
         lines += [f"{view.name(side)} units:", setting_out(view, units)] if units else []
@@ -49,8 +50,12 @@ def put_back(now: View, then: View) -> list[str]:
         lines += _unit_back(then, now.units.get(key), then.units.get(key))
     # Where fire came from is marked on the map alone.
     lying, lay = ([p for p in presenter(v).litter(v) if p.kind != "flash"] for v in (now, then))
-    lines += [f"Take away {p.name}: {now.table.placing(p)}." for p in lying if p not in lay]
-    lines += [f"Put back {p.name}: {then.table.placing(p)}." for p in lay if p not in lying]
+    lines += [
+        f"Take away {p.name}: {wording.placing(now.table, p)}." for p in lying if p not in lay
+    ]
+    lines += [
+        f"Put back {p.name}: {wording.placing(then.table, p)}." for p in lay if p not in lying
+    ]
     for objective, holds, held in zip(
         then.scenario.objectives, now.holders, then.holders, strict=False
     ):
@@ -71,7 +76,8 @@ def _unit_back(then: View, new: Unit | None, old: Unit | None) -> Iterator[str]:
         return
     standing = new if new and new.at else None
     if not standing or (standing.at, rules.facings(standing)) != (old.at, rules.facings(old)):
-        yield f"Put {old} back: {table.where(old.at)}; {table.from_edges(old.at)}{shown.pose(old)}."
+        place = f"{wording.where(table, old.at)}; {wording.from_edges(table, old.at)}"
+        yield f"Put {old} back: {place}{shown.pose(old)}."
     if (figures := shown.figures(old)) != (shown.figures(standing) if standing else ""):
         yield f"{old} has {figures} again."
     if (markers := shown.markers(old)) != (shown.markers(standing) if standing else ()):

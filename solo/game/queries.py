@@ -18,6 +18,7 @@ from campaigns.engine.correction_parsing import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
+from campaigns.table import wording
 from campaigns.theatre.chart import roster_of, summary_of
 from solo.game.briefing import aims, forces_briefing
 from solo.game.closing_up import CLOSE_UP
@@ -146,7 +147,9 @@ def _units(game: Game) -> Iterator[str]:
         yield forces_briefing(view).text
     else:
         for unit in sorted(view.units.values(), key=lambda unit: unit.side != view.side):
-            place = [view.table.where(unit.at) + presenter(view).pose(unit)] if unit.at else []
+            place = (
+                [wording.where(view.table, unit.at) + presenter(view).pose(unit)] if unit.at else []
+            )
             words = [view.rules.types[unit.type].name, *place, *presenter(view).state(unit)]
             yield f"  {unit}: {'; '.join(words)}"
         yield from presenter(view).status(view)

@@ -8,7 +8,7 @@ from typing import Any
 from campaigns.engine import Decision, Mover, Stride, TapeRules, Unit, View, rules_of
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal, Refusal
-from campaigns.table import Point
+from campaigns.table import Point, wording
 from solo.drawing import drawn_at
 from solo.game.closing_up import close_up
 from solo.web.open_games import OpenGame
@@ -196,5 +196,5 @@ class _Drag:
             "verb": verb,
             "paths": [[drawn_at(table, at) for at in path] for path in paths],
             "distance": table.length(length),
-            "where": table.where(to),
+            "where": wording.where(table, to),
         }

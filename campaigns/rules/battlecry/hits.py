@@ -28,7 +28,7 @@ from campaigns.rules.battlecry.ground import edge, ground, hexes, known_mines, t
 from campaigns.rules.battlecry.losses import remove_figures
 from campaigns.rules.battlecry.movers import Choices
 from campaigns.rules.battlecry.units import book, kind
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 def ignored_flags(board: Board, unit: Unit, at: Point) -> Iterator[tuple[str, int]]:
@@ -175,7 +175,7 @@ class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
         if self.off or not self.path:
             return "Retreat off the board, and be lost"
         cost = f", losing {counted(self.blocked, 'figure')}" if self.blocked else ""
-        return f"Retreat to {hexes(view).where(self.path[-1])}{cost}"
+        return f"Retreat to {wording.where(hexes(view), self.path[-1])}{cost}"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, lines = world.units[self.unit], []
@@ -184,7 +184,7 @@ class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
         if self.path:
             party = listed(ground(world).party(unit))
             went, mines = enter(world, unit, self.path)
-            lines.append(f"Retreat {party} to {hexes(world).where(went[-1])}.")
+            lines.append(f"Retreat {party} to {wording.where(hexes(world), went[-1])}.")
         now = world.put(world.units[unit.id].noted(fled=bool(went), bridging=None))
         if self.off and not mines:
             lines.append(f"{unit} is driven off the {edge(world, unit.side)} edge.")

@@ -27,7 +27,7 @@ from campaigns.rules.battlecry.ground import edge, ground, hexes, tiles
 from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.units import kind
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 class UnitOrder(Order, tag="rules.battlecry.UnitOrder"):
@@ -92,7 +92,9 @@ class Move(UnitOrder, ForLegs, tag="rules.battlecry.Move"):
         return f"move {' and '.join(legs)}"
 
     def label(self, view: View) -> str:
-        legs = (f"{view.units[leg.unit]} to {hexes(view).where(leg.to)}" for leg in self.legs)
+        legs = (
+            f"{view.units[leg.unit]} to {wording.where(hexes(view), leg.to)}" for leg in self.legs
+        )
         return f"Move {listed(legs)}"
 
     def check(self, view: Board) -> None:
@@ -125,7 +127,9 @@ class March(Step, tag="rules.battlecry.March"):
         text = f"Move {unit}{f', with {listed(others)},' if others else ''}"
         text += f" from {table.square(unit.spot)}"
         text += f" by {listed(map(table.square, went[:-1]))}" if went[1:] else ""
-        tell_move(world, f"{text} to {table.where(went[-1])}.", [(unit, (unit.spot, *went))])
+        tell_move(
+            world, f"{text} to {wording.where(table, went[-1])}.", [(unit, (unit.spot, *went))]
+        )
         return mines
 
 

@@ -33,7 +33,7 @@ from campaigns.rules.battlecry.movers import Placer
 from campaigns.rules.battlecry.presentation import BattleCryPresenter
 from campaigns.rules.battlecry.sequence import Turn
 from campaigns.rules.battlecry.units import HexRules
-from campaigns.table import Feature, HexBoard, Point, Table
+from campaigns.table import Feature, HexBoard, Point, Table, wording
 from campaigns.table.hex_generator import lay_hexes
 
 
@@ -90,7 +90,7 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
             if not to:
                 return
             unit = world.put(stuck[0].but(at=to))
-            text = f"There is no room for {unit} there. Put it in {here.table.where(to)}."
+            text = f"There is no room for {unit} there. Put it in {wording.where(here.table, to)}."
             world.tell("deploy", text, unit.side, units=(unit.id,), wait=True)
 
     def guess_secret(self, view: View, rng: Random) -> dict[str, Any]:

@@ -27,7 +27,7 @@ from campaigns.rules.battlecry.ground import edge, forward, ground, hexes
 from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.losses import remove_figures
 from campaigns.rules.battlecry.units import book, kind
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 class OnUnit(Order, tag="rules.battlecry.OnUnit"):
@@ -85,7 +85,9 @@ class SendBack(OnUnit, tag="rules.battlecry.SendBack"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         if not self.unit or (to := supply_hex(world, unit := world.units[self.unit])) is None:
             return ()
-        text = f"Move {listed(ground(world).party(unit))} back to {hexes(world).where(to)}."
+        text = (
+            f"Move {listed(ground(world).party(unit))} back to {wording.where(hexes(world), to)}."
+        )
         _, mines = enter(world, unit, (to,))
         side, paths = world.notes["active"], ((unit.spot, to),)
         world.tell("move", text, side, units=(unit.id,), paths=paths, wait=True)

@@ -8,7 +8,7 @@ from campaigns.rules.battlecry.actions import Action
 from campaigns.rules.battlecry.ground import ground, hexes
 from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.units import kind
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 class Load(Action, tag="rules.battlecry.Load"):
@@ -48,7 +48,7 @@ class Unload(Action, tag="rules.battlecry.Unload"):
         return f"unload {view.units[self.unit].label} to {hexes(view).square(self.to).lower()}"
 
     def label(self, view: View) -> str:
-        return f"Unload {view.units[self.unit]} to {hexes(view).where(self.to)}"
+        return f"Unload {view.units[self.unit]} to {wording.where(hexes(view), self.to)}"
 
     def check(self, view: Board) -> None:
         unit = self.actor(view, False)
@@ -59,7 +59,7 @@ class Unload(Action, tag="rules.battlecry.Unload"):
 
     def act(self, world: Draft, dice: Dice, unit: Unit) -> Agenda:
         _, mines = enter(world, world.put(unit.noted(busy=True)), (self.to,))
-        text = f"Unload {unit} to {hexes(world).where(self.to)}."
+        text = f"Unload {unit} to {wording.where(hexes(world), self.to)}."
         tell_move(world, text, [(unit, (unit.spot, self.to))])
         return mines
 

@@ -19,7 +19,7 @@ from campaigns.engine import (
     World,
     go_anyway,
 )
-from campaigns.engine.moves import parse_legs, route_words, say_legs
+from campaigns.engine.moves import parse_legs, say_legs
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import class_of
 from campaigns.rules.cards.deck import cards, shown
@@ -28,7 +28,7 @@ from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import blind
 from campaigns.rules.cards.parsing import with_unit
 from campaigns.rules.cards.shooting import Attack, attack_on
-from campaigns.table import Point
+from campaigns.table import Point, wording
 from campaigns.table.lattice import Mask
 from campaigns.table.waypoints import distances, from_edge
 
@@ -96,7 +96,7 @@ class Evade(Order, tag="rules.cards.Evade"):
         unit = view.units[self.leg.unit]
         if self.leg.to == unit.at:
             return "Evade: go to ground"
-        return f"Evade: retire {route_words(view.table, (unit.spot, self.leg.to))}"
+        return f"Evade: retire {wording.route_words(view.table, (unit.spot, self.leg.to))}"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit = world.units[self.leg.unit]

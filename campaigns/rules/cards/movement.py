@@ -6,11 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from campaigns.engine import Board, Draft, Leg, RuleSet, Stride, Unit, View, go_anyway, tell_move
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import faced, front, pose
-from campaigns.table import Feature, Point, step
+from campaigns.table import Feature, Point, step, wording
 from campaigns.table.waypoints import distances
 
 
@@ -101,5 +100,5 @@ def travel(world: Draft, unit: Unit, leg: Leg, lead: str) -> None:
     """Move a unit, and tell the player how. `lead` is followed by the distance and the place."""
     after = world.put(arrived(world, unit, leg).noted(came_from=(unit.spot, world.turn)))
     path = (unit.spot, leg.to)
-    way = f" {route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
+    way = f" {wording.route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
     tell_move(world, f"{lead}{way}{pose(world.rules, after)}.", [(unit, path)], [leg.to])

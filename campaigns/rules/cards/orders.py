@@ -19,7 +19,7 @@ from campaigns.engine import (
     rules_of,
     withdraw,
 )
-from campaigns.engine.moves import route_words, say_legs
+from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -30,7 +30,7 @@ from campaigns.rules.cards.hits import mean, reach
 from campaigns.rules.cards.movement import Straight, arrived, halt, marches, travel
 from campaigns.rules.cards.observation import sight_range
 from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 class Act(ForUnit, tag="rules.cards.Act"):
@@ -83,7 +83,7 @@ class Move(Act, tag="rules.cards.Move"):
         unit = view.units[self.unit]
         if self.to == unit.at:
             return f"Turn {unit}{pose(view.rules, arrived(view, unit, self.leg))}"
-        return f"Move {unit} {route_words(view.table, (unit.spot, self.to))}"
+        return f"Move {unit} {wording.route_words(view.table, (unit.spot, self.to))}"
 
     def check(self, view: View) -> None:
         check_leg(view, self.leg)
@@ -116,7 +116,9 @@ class March(ForLegs, Act, tag="rules.cards.March"):
         return super().say(view).replace(" to ", " toward ")
 
     def label(self, view: View) -> str:
-        ways = (f"{view.units[leg.unit]} to {view.table.where(leg.to)}" for leg in self.legs)
+        ways = (
+            f"{view.units[leg.unit]} to {wording.where(view.table, leg.to)}" for leg in self.legs
+        )
         return f"March {listed(ways)}"
 
     def check(self, view: View) -> None:
@@ -135,7 +137,7 @@ class March(ForLegs, Act, tag="rules.cards.March"):
         world.keep_secret(unit.side, marches=marches(world.view(unit.side)) | bound)
         if later := [leg for leg in self.legs if leg.unit != unit.id]:
             ways = listed(
-                f"{world.units[leg.unit]} for {world.table.where(leg.to)}" for leg in later
+                f"{world.units[leg.unit]} for {wording.where(world.table, leg.to)}" for leg in later
             )
             world.tell("note", f"Waiting for a card: {ways}.", unit.side, seen_by=unit.side)
         move = march_on(world.view(unit.side), unit) if unit.id in bound else None

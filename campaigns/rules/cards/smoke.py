@@ -9,7 +9,7 @@ from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.hits import reach
 from campaigns.rules.cards.observation import Screen, sight_range, smoke, spotter_of_spot
 from campaigns.rules.cards.orders import Act
-from campaigns.table import Point, compass_point, heading, step
+from campaigns.table import Point, compass_point, heading, step, wording
 from campaigns.table.sight import along
 
 
@@ -22,7 +22,7 @@ class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
         return f"smoke {spelt(self.at)} along {self.along:g}"
 
     def label(self, view: View) -> str:
-        return f"{view.units[self.unit]} lays smoke at {view.table.where(self.at)}"
+        return f"{view.units[self.unit]} lays smoke at {wording.where(view.table, self.at)}"
 
     def screen(self, board: Board) -> Screen:
         half = board.rules.tables["smoke"]["length"] / 2
@@ -49,7 +49,8 @@ class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
         firer, table, rule = world.units[self.unit], world.table, world.rules.tables["smoke"]
         if firer.status not in ("table", "support"):
             return ()
-        text = f"{shown(cards(world)[firer.id])} {firer} fires smoke at {table.where(self.at)}."
+        card = shown(cards(world)[firer.id])
+        text = f"{card} {firer} fires smoke at {wording.where(table, self.at)}."
         needs = f"One die: {rule['needs']} or more lays it."
         (face,) = dice.take(Throw(f"{world.turn}/{firer.id}/fire", f"{text} {needs}", firer.side))
         spend_card(world, firer)
@@ -58,7 +59,7 @@ class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
             world.notes["smoke"] = (*smoke(world), self.screen(world))
             result = (
                 f"lay {table.length(rule['length'])} of smoke from {heading(self.along + 180)} to "
-                f"{heading(self.along)}, its centre {table.from_edges(self.at)}."
+                f"{heading(self.along)}, its centre {wording.from_edges(table, self.at)}."
             )
         veto = Overrule("barred", (firer.id,), self.at, f"{firer} cannot lay smoke there")
         world.tell(

@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 
 from campaigns.engine import Board, Unit, listed
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.combat.models import named
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 def march_words(board: Board, moves: Sequence[tuple[Unit, Sequence[Point]]]) -> str:
     """One line for each lot that goes the same way and so keeps its shape."""
     lots: dict[str, list[tuple[Unit, Sequence[Point]]]] = {}
     for unit, path in moves:
-        lots.setdefault(route_words(board.table, path).partition(", to ")[0], []).append(
+        lots.setdefault(wording.route_words(board.table, path).partition(", to ")[0], []).append(
             (unit, path)
         )
     lines = []
     for way, lot in lots.items():
         units = [unit for unit, _ in lot]
         if len(lot) == 1:
-            lines.append(f"{units[0]} {route_words(board.table, lot[0][1])}")
+            lines.append(f"{units[0]} {wording.route_words(board.table, lot[0][1])}")
         else:
             lines.append(f"{named(board, units)} {way}, keeping their spacing, {_ends(board, lot)}")
     if len(lines) == 1:
@@ -38,5 +37,5 @@ def _ends(board: Board, lot: Sequence[tuple[Unit, Sequence[Point]]]) -> str:
         return f"into {names} ({table.square(ends[len(ends) // 2])})"
     outside = [end for end, piece in zip(ends, pieces, strict=True) if not piece]
     within = listed(unit for (unit, _), piece in zip(lot, pieces, strict=True) if piece)
-    where = f"to {table.where(outside[len(outside) // 2])}"
+    where = f"to {wording.where(table, outside[len(outside) // 2])}"
     return f"{where}, with {within} in {names}" if within else where

@@ -18,13 +18,12 @@ from campaigns.engine import (
     tell_move,
     withdraw,
 )
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, IMMOBILISED, LAMED, has_moved, named, passengers
 from campaigns.rules.combat.move_text import march_words
 from campaigns.rules.combat.passengers import carrier_of
-from campaigns.table import HAIR, Point
+from campaigns.table import HAIR, Point, wording
 
 
 def cannot_move(board: Board, unit: Unit) -> str:
@@ -76,7 +75,7 @@ class Move(Movement, ForLegs, tag="rules.combat.Move"):
     def label(self, view: View) -> str:
         units = [view.units[leg.unit] for leg in self.legs]
         middle = len(units) // 2
-        way = route_words(view.table, (units[middle].spot, self.legs[middle].to))
+        way = wording.route_words(view.table, (units[middle].spot, self.legs[middle].to))
         return f"Move {named(view, units)} {'about ' if middle else ''}{way}"
 
     def check(self, view: View) -> None:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Leg, Step, Stride, Throw, Unit, listed
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.combat.models import ABOARD, FATAL, LAMED, is_vehicle, passengers
 from campaigns.rules.combat.shots import Shot, hits_on, resolve
-from campaigns.table import Point
+from campaigns.table import Point, wording
 from campaigns.table.waypoints import distances, inside
 
 
@@ -53,7 +52,7 @@ def set_down(world: Draft, legs: Sequence[Leg]) -> tuple[str, tuple[tuple[Point,
     for leg in legs:
         man = world.units[leg.unit]
         paths.append((ride_spot(world, man), leg.to))
-        way = route_words(world.table, paths[-1]) if leg.to != paths[-1][0] else "beside it"
+        way = wording.route_words(world.table, paths[-1]) if leg.to != paths[-1][0] else "beside it"
         lines.append(f"  {man}: {way}")
         world.put(man.but(status="table", at=leg.to).noted(carrier=None))
     return "\n".join(lines), tuple(paths)

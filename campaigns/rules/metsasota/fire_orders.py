@@ -24,7 +24,7 @@ from campaigns.rules.metsasota.fire import reach
 from campaigns.rules.metsasota.missions import Mission, is_spotted
 from campaigns.rules.metsasota.orders import BaseOrder, priced
 from campaigns.rules.metsasota.volley import cannot_fire, shot_at, targets
-from campaigns.table import heading
+from campaigns.table import heading, wording
 
 
 def _can_fire(view: View, unit: Unit, pinned_too: bool = True) -> None:
@@ -125,7 +125,9 @@ class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
         return f"air {at} heading {self.run_in:g} {firer}"
 
     def label(self, view: View) -> str:
-        there = [str(u) for u in view.enemies if u.at == self.at] or [view.table.where(self.at)]
+        there = [str(u) for u in view.enemies if u.at == self.at] or [
+            wording.where(view.table, self.at)
+        ]
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
         return priced(self, view, f"{view.units[self.unit]} {verb} {there[0]}")
 
@@ -153,7 +155,9 @@ class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
         called = world.secrets[unit.side].get("missions", ())
         world.keep_secret(unit.side, missions=(*called, mission))
         what = "artillery" if self.run_in is None else "an air strike"
-        self.announce(world, f"The leader calls {what} on {world.table.where(self.at)}.", cost)
+        self.announce(
+            world, f"The leader calls {what} on {wording.where(world.table, self.at)}.", cost
+        )
 
 
 def callers(view: View, weapon: str) -> Sequence[Unit]:

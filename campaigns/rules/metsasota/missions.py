@@ -8,7 +8,7 @@ from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
 from campaigns.rules.metsasota.hiding import note_fire
 from campaigns.rules.metsasota.volley import shot_at
-from campaigns.table import HAIR, Point, heading, step
+from campaigns.table import HAIR, Point, heading, step, wording
 from campaigns.table.sight import gap_to_line
 
 
@@ -58,7 +58,8 @@ class Mission(Step, tag="rules.metsasota.Mission"):
         vouched = world.ruling("spotted", firer) == self.at
         off = firer.status == "lost" or self.at in world.ruled("barred", firer)
         if off or not (vouched or is_spotted(world, firer.side, self.at)):
-            text = f"Nobody near the leader can see {table.where(self.at)} now. No shell falls."
+            where = wording.where(table, self.at)
+            text = f"Nobody near the leader can see {where} now. No shell falls."
             world.tell("note", text, firer.side)
             return ()
         if firer.hidden:
@@ -66,7 +67,7 @@ class Mission(Step, tag="rules.metsasota.Mission"):
             return (self,)
         firer = note_fire(world, firer)
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
-        text, at = f"{firer} {verb} {table.where(self.at)}.", self.at
+        text, at = f"{firer} {verb} {wording.where(table, self.at)}.", self.at
         faces: tuple[int, ...] = ()
         if not self.by_eye:
             ask = f"{text} Scatter: one die for the direction, then one for the distance."

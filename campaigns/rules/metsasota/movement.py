@@ -15,12 +15,11 @@ from campaigns.engine import (
     reveal,
     tell_move,
 )
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, PINNED
 from campaigns.rules.metsasota.hiding import spot_bases
 from campaigns.rules.metsasota.volley import targets
-from campaigns.table import HAIR, Point, Table
+from campaigns.table import HAIR, Point, Table, wording
 from campaigns.table.routes import Route
 from campaigns.table.waypoints import from_edge
 
@@ -51,7 +50,7 @@ def _move_words(table: Table, moves: Sequence[tuple[Unit, Sequence[Point]]], lea
     """One sentence for each lot that goes the same way. A `lead` has named the one base."""
     ways: dict[str, list[Unit]] = {}
     for unit, path in moves:
-        ways.setdefault(route_words(table, path), []).append(unit)
+        ways.setdefault(wording.route_words(table, path), []).append(unit)
     lines = (f"Move {'it' if lead else listed(units)} {way}." for way, units in ways.items())
     return lead + "\n".join(lines)
 
@@ -115,4 +114,4 @@ class Flee(Step, tag="rules.metsasota.Flee"):
 
 
 def route_label(board: Board, unit: Unit, to: Point) -> str:
-    return f"{unit} {route_words(board.table, (unit.spot, to))}"
+    return f"{unit} {wording.route_words(board.table, (unit.spot, to))}"

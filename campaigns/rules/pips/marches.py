@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaigns.engine import Board, Draft, Unit, rules_of, tell_move
-from campaigns.engine.moves import route_words
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -24,7 +23,7 @@ from campaigns.rules.pips.figures import (
 from campaigns.rules.pips.orders import Charge
 from campaigns.rules.pips.spotting import hide_unseen, show
 from campaigns.rules.pips.squads import in_command, reorganising
-from campaigns.table import EDGES, Point, heading
+from campaigns.table import EDGES, Point, heading, wording
 from campaigns.table.routes import Route
 
 
@@ -122,7 +121,7 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     )
     for path, end in zip(paths, ends, strict=True):
         guide = paths[centre] if rigid else path
-        way = f"{route_words(table, guide.route.points)}, facing {heading(path.facing)}"
+        way = f"{wording.route_words(table, guide.route.points)}, facing {heading(path.facing)}"
         ways.setdefault(way, []).append(path.unit)
         unit = world.units[path.unit.id].but(at=end, facing=path.facing)
         unit = unit.noted(ordered=world.turn, moved=world.turn)

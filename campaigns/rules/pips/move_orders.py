@@ -15,13 +15,12 @@ from campaigns.engine import (
     check_legs,
     withdraw,
 )
-from campaigns.engine.moves import route_words
 from campaigns.engine.names import spelt
 from campaigns.rules.pips.figures import groups, middle, named, shifted
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge, natural_facing
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Charge, Spend
-from campaigns.table import Point, heading
+from campaigns.table import Point, heading, wording
 
 
 def stride(board: Board, unit: Unit) -> March:
@@ -54,7 +53,7 @@ class Move(Spend, ForLegs, tag="rules.pips.Move"):
 
     def words(self, view: View) -> str:
         ways = [
-            f"{named(lot)} {route_words(view.table, (guide.spot, self._leg(guide).to))}"
+            f"{named(lot)} {wording.route_words(view.table, (guide.spot, self._leg(guide).to))}"
             for lot in self.lots(view)
             for guide in [middle(lot)]
         ]

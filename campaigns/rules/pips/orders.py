@@ -21,6 +21,7 @@ from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import SUPPRESSED, did, groups, named
 from campaigns.rules.pips.spotting import overlooked, search
 from campaigns.rules.pips.squads import Bill, after_paying, billed, spare
+from campaigns.table import wording
 
 
 class Charge(NamedTuple):
@@ -116,7 +117,7 @@ class Spot(AtSpot, Spend, ForUnits, tag="rules.pips.Spot"):
         return f"{super().say(view)} at {spelt(self.at)}"
 
     def words(self, view: View) -> str:
-        return f"Search {view.table.where(self.at)} with {named(self.members(view))}"
+        return f"Search {wording.where(view.table, self.at)} with {named(self.members(view))}"
 
     def charges(self, board: Board) -> list[Charge]:
         cost = board.rules.tables["command"]["costs"]["spot"]
@@ -129,7 +130,7 @@ class Spot(AtSpot, Spend, ForUnits, tag="rules.pips.Spot"):
                 raise Illegal(f"{unit} {why}. Spot with another figure.")
         for lot in self.lots(view):
             if not any(overlooked(view, unit.spot, self.at).any() for unit in lot):
-                where = view.table.where(self.at)
+                where = wording.where(view.table, self.at)
                 raise Illegal(f"{lot[0]} cannot see {where}. Move it, or spot with another figure.")
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:

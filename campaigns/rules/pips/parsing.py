@@ -29,7 +29,7 @@ from campaigns.rules.pips.spotting import flashes, overlooked
 from campaigns.rules.pips.squads import purse
 from campaigns.rules.pips.targets import can_shoot, cannot_fire
 from campaigns.rules.pips.volley import Aim
-from campaigns.table import Point
+from campaigns.table import Point, wording
 from campaigns.table.compass import parse_heading
 
 
@@ -152,8 +152,8 @@ def read_spot(view: View, text: str) -> Order:
         return Spot(_ids(figures(view, who, lambda unit: can_spot(view, unit))), at)
     if not (lot := lookout(view, at, view.friends)):
         raise Illegal(
-            f"Nobody with a point to spend can search {view.table.where(at)}. Move someone to "
-            "where he can see it, or search next turn."
+            f"Nobody with a point to spend can search {wording.where(view.table, at)}. "
+            "Move someone to where he can see it, or search next turn."
         )
     return Spot(_ids(lot), at)
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.engine import Draft, Unit, listed, rules_of
-from campaigns.engine.moves import route_words
 from campaigns.engine.tape import tape
 from campaigns.rules.pips.combat import DESTROYED, NONE, PUSHED_BACK, worsened
 from campaigns.rules.pips.figures import (
@@ -23,7 +22,7 @@ from campaigns.rules.pips.figures import (
 )
 from campaigns.rules.pips.movement import good_ground, open_ground
 from campaigns.rules.pips.spotting import show
-from campaigns.table import Point, bearing, step
+from campaigns.table import Point, bearing, step, wording
 
 
 def fall_back(world: Draft, lot: Sequence[Unit], source: Point) -> Point:
@@ -142,7 +141,8 @@ class Block:
             marked = tuple(sorted({*left.marked, *left.marks & {ABANDONED}}))
             world.put(left.but(at=spot, marked=marked))
         weapon = " The crew goes; leave its weapon, marked abandoned." if crews else ""
-        self.say(f"Push {named(lot)} back {route_words(world.table, (centre.spot, end))}.{weapon}")
+        way = wording.route_words(world.table, (centre.spot, end))
+        self.say(f"Push {named(lot)} back {way}.{weapon}")
 
 
 _HANDS = {

@@ -10,7 +10,7 @@ from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
 from campaigns.rules.pips.combat import searching
 from campaigns.rules.pips.figures import contact, groups, named
-from campaigns.table import HAIR, Point, Table
+from campaigns.table import HAIR, Point, Table, wording
 from campaigns.table.lattice import Mask
 from campaigns.table.waypoints import distances
 
@@ -158,7 +158,7 @@ def search(world: Draft, dice: Dice, lot: Sequence[Unit], at: Point, cost: str) 
     rules, table, side = tape(world), world.table, lot[0].side
     eye, radius = keenest(world, lot), rules.tables["spotting"]["radius"]
     mine, theirs = searching(world, eye, len(lot) - 1)
-    text = f"{named(lot)} {'search' if lot[1:] else 'searches'} {table.where(at)}"
+    text = f"{named(lot)} {'search' if lot[1:] else 'searches'} {wording.where(table, at)}"
     key, secret = f"{world.turn}/{eye.id}/spot", eye.seen_by
     (a,) = dice.take(Throw(key, f"{text}: {mine.words()}.", side, seen_by=secret, volley=key))
     hider = f"Whoever hides there: {theirs.words()}, plus cover."

@@ -30,7 +30,7 @@ from campaigns.rules.pips.figures import (
 from campaigns.rules.pips.results import Block
 from campaigns.rules.pips.spotting import flash_mark, flash_spot, give_away
 from campaigns.rules.pips.targets import can_shoot, cannot_fire, caught, targets
-from campaigns.table import Point
+from campaigns.table import Point, wording
 
 
 class Aim(Record, tag="rules.pips.Aim"):
@@ -166,7 +166,7 @@ class Shots(Step, tag="rules.pips.Shots"):
         away = world.table.length(world.apart(firer, target))
         known = public = f"{named(firers)} at {_group(target, lots)}, {away}"
         if any(unit.hidden for unit in firers):
-            unseen = f"Unspotted fire from {world.table.where(flash_spot(world, firer))}"
+            unseen = f"Unspotted fire from {wording.where(world.table, flash_spot(world, firer))}"
             who = unseen if firer.hidden else f"{firer}, with support,"
             public = f"{who} at {_group(target, lots)}"
         key, volley = f"{world.turn}/{firer.id}/{weapon.id}", f"{world.turn}/{side}/fire"

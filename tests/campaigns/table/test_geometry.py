@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from campaigns import rules
-from campaigns.table import Feature, Table, heading
+from campaigns.table import Feature, Table, heading, wording
 from campaigns.table.compass import parse_heading
 from campaigns.table.generator import countries, lay_table
 from campaigns.table.routes import Going, ground
@@ -70,9 +70,9 @@ def test_route_costs_from_between_waypoints_are_close_to_the_tape():
 
 
 def test_a_spot_is_named_by_its_landmark_and_square():
-    assert TABLE.where((50, 41)) == "the south edge of Mill Wood (D3)"
-    assert TABLE.where((50, 70)) == "open ground 10 cm north of Mill Wood (D5)"
-    assert TABLE.from_edges((100, 10)) == "20 cm from east, 10 from south"
+    assert wording.where(TABLE, (50, 41)) == "the south edge of Mill Wood (D3)"
+    assert wording.where(TABLE, (50, 70)) == "open ground 10 cm north of Mill Wood (D5)"
+    assert wording.from_edges(TABLE, (100, 10)) == "20 cm from east, 10 from south"
     assert TABLE.parse_square("d3").centre == (52.5, 37.5)
     assert TABLE.parse_square("z9") is None
 

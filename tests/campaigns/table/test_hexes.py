@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from campaigns.records import decode, encode
-from campaigns.table import Feature, HexBoard
+from campaigns.table import Feature, HexBoard, wording
 from campaigns.table.generator import countries
 from campaigns.table.hex_generator import lay_hexes
 
@@ -51,9 +51,9 @@ def test_a_line_cuts_hexes_or_follows_their_edges():
 def test_hexes_are_named_and_read_back():
     assert all(BOARD.parse_square(BOARD.square(at)).points == (at,) for at in BOARD.cells())
     assert BOARD.parse_square("m2") is None
-    assert BOARD.where((3, 3)) == "Mill Wood (D4)"
-    assert BOARD.where((2, 3)) == "hex C4 beside Mill Wood"
-    assert BOARD.from_edges((10, 7)) == "row 2 from north, hex 2 from east"
+    assert wording.where(BOARD, (3, 3)) == "Mill Wood (D4)"
+    assert wording.where(BOARD, (2, 3)) == "hex C4 beside Mill Wood"
+    assert wording.from_edges(BOARD, (10, 7)) == "row 2 from north, hex 2 from east"
     assert BOARD.centre(BOARD.features[0]) == (4, 3)
 
 

@@ -11,7 +11,7 @@ import pytest
 from campaigns import rules, theatre
 from campaigns.engine import Event
 from campaigns.files.scenarios import random_scenario
-from campaigns.table import EDGES, KINDS, Feature
+from campaigns.table import EDGES, KINDS, Feature, wording
 from campaigns.theatre.chart import chart_of
 from solo.drawing import chart_svg, drawn_at, setup_sheet, table_svg
 from solo.drawing.counters import SIZE
@@ -221,7 +221,7 @@ def test_a_map_of_two_places_is_drawn(spots):
 def test_the_sheet_measures_each_piece_and_unit_and_has_a_label_for_each_base():
     view = skirmish().edit("s-r1", "pinned").world.view(0)
     sheet = setup_sheet(view)
-    assert view.table.placing(view.table.features[0]) in sheet
+    assert wording.placing(view.table, view.table.features[0]) in sheet
     assert re.search("20 cm from west, 10 from south.*pinned", sheet)
     assert "20 cm from east, 30 from north" in sheet
     assert sheet.count('class="label"') == 2

@@ -8,6 +8,7 @@ import pytest
 from campaigns import rules, theatre
 from campaigns.engine import Decision, presenter, worded
 from campaigns.engine.dice import seeded
+from campaigns.table import wording
 from solo.game.layout import put_back, setup_sheet
 from solo.game.session import Session
 from tests.evening import say, start, to_battle, until
@@ -71,7 +72,7 @@ def test_the_list_names_each_thing_that_differs_with_its_old_state_and_nothing_e
                     for state in set(presenter(then).state(unit)) & old - new:
                         assert state in said
                     if key not in new_units or now.units[key].at != unit.at:
-                        assert then.table.from_edges(unit.at) in said
+                        assert wording.from_edges(then.table, unit.at) in said
                 elif now.units[key].at == unit.at and now.units[key].facing == unit.facing:
                     assert not said or "facing" in said
             held = sum(a != b for a, b in zip(then.holders, now.holders, strict=True))
