@@ -1,5 +1,6 @@
 """Setting up: a side is lined up for the player, who shifts what they like and says "done"."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, ClassVar
 
@@ -12,7 +13,7 @@ from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
 from campaigns.engine.world import Board, Draft, View, World
 from campaigns.errors import Illegal
-from campaigns.table import Point, inward, wording
+from campaigns.table import HAIR, Point, inward, wording
 
 
 def deployments(scenario: Scenario) -> Agenda:
@@ -61,7 +62,7 @@ def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Le
         placer = zone_placer(board, unit)
         taken = {leg.to for leg in legs}
         edge = unit.edge or board.scenario.sides[unit.side].edge
-        legs.append(Leg(unit.id, _nearest(board, placer, taken, edge, along, front=True)))
+        legs.append(Leg(unit.id, _nearest(board, placer.spots(), taken, edge, along, front=True)))
     return tuple(legs)
 
 
@@ -74,16 +75,50 @@ def entry_spot(board: Board, unit: Unit) -> Point:
     )
     near = [u.spot for u in board.army(1 - unit.side) if table.from_edge(u.spot, edge) < 2 * clear]
     crowded = {s for s in placer.spots() if any(table.distance(s, at) < clear for at in near)}
-    return _nearest(board, placer, crowded, edge, 0.5, front=False)
+    spot = _nearest(board, placer.spots(), crowded, edge, 0.5, front=False)
+    if board.rules.tables["battle"].get("reserves_get_out") and (
+        better := _better_entries(board, placer, edge, spot)
+    ):
+        return _nearest(board, better, crowded, edge, 0.5, front=False)
+    return spot
+
+
+def _better_entries(board: Board, placer: Mover, edge: str, spot: Point) -> list[Point]:
+    """Free spots by an edge that lead to more objectives than one does, or to more of the table."""
+    table, regions = board.table, placer.regions()
+    sizes = Counter(regions.values())
+    if len(sizes) < 2:
+        return []
+    goals = Counter(
+        region
+        for goal in board.scenario.objectives
+        for region in {n for at, n in regions.items() if table.distance(at, goal.at) <= goal.radius}
+    )
+
+    def prospects(at: Point) -> tuple[int, int]:
+        region = regions.get(at, -1)
+        return goals[region], 0 if goals[region] else sizes[region]
+
+    # It must still come in over its own edge, and not land beyond what shuts that off.
+    rank = min(table.from_edge(at, edge) for at in regions)
+    entered = {
+        n for at, n in regions.items() if table.from_edge(at, edge) < rank + table.spacing - HAIR
+    }
+    spots = [
+        at
+        for at in placer.spots()
+        if regions[at] in entered and table.from_edge(at, edge) <= rank + 2 * table.spacing
+    ]
+    best = max(map(prospects, spots), default=(0, 0))
+    return [at for at in spots if prospects(at) == best] if best > prospects(spot) else []
 
 
 def _nearest(
-    board: Board, placer: Mover, taken: set[Point], edge: str, along: float, front: bool
+    board: Board, free: Sequence[Point], taken: set[Point], edge: str, along: float, front: bool
 ) -> Point:
     table = board.table
     anchor = table.on_edge((table.width * along, table.depth * along), edge)
     lean = -1.0 if front else 4.0
-    free = placer.spots()
     spots = [spot for spot in free if spot not in taken] or free or [anchor]
     return min(spots, key=lambda s: table.distance(s, anchor) + lean * table.from_edge(s, edge))
 

@@ -1,7 +1,7 @@
 """Moves as players type them, and as they read them."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from campaigns.engine.names import find_place, find_spot, find_units, on_table, spelt, tape_unit
@@ -43,6 +43,10 @@ class Mover:
 
     def spots(self) -> Sequence[Point]:
         """Free spots that it can reach, close enough together to shade on a map."""
+        raise NotImplementedError
+
+    def regions(self) -> Mapping[Point, int]:
+        """Where it could stand on an empty table, with one number for spots that a way joins."""
         raise NotImplementedError
 
     def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:

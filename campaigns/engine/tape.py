@@ -56,7 +56,8 @@ class TapeRules(BattleRules, tag="engine.TapeRules"):
 
     def table(self, size: Point | None, features: tuple[Feature, ...] = ()) -> Table:
         width, depth = size or self.tables["battle"]["table"]
-        return Table(float(width), float(depth), self.unit, features)
+        exact = self.tables["battle"].get("exact_routes", False)
+        return Table(float(width), float(depth), self.unit, features, exact_routes=exact)
 
     def lay_table(self, rng: Random, country: str) -> Table:
         density = self.tables["battle"].get("density", 1.0)

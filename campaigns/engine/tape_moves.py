@@ -1,8 +1,9 @@
 """Moving and placing units with a tape."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
+from itertools import takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +68,9 @@ class TapeMover(Mover):
 
     def spots(self) -> Sequence[Point]:
         return [self.table.lattice.points[index] for index in np.flatnonzero(self.reach)]
+
+    def regions(self) -> Mapping[Point, int]:
+        return self.ground.regions
 
     def best(self, scores: Row, among: Mask | None = None) -> Point | None:
         """The legal waypoint with the highest score."""
@@ -138,7 +142,7 @@ class Stride(TapeMover):
         if self.straight:
             route = Route((start, to), self.ground.straight(start, to))
         else:
-            route = self.ground.route(start, to)
+            route = self.ground.route(start, to, self.limit + HAIR)
         if route.cost > self.limit + HAIR and self.board.ruling("anyway", self.unit):
             return Route((start, to), self.limit)
         return route
@@ -153,6 +157,28 @@ class Stride(TapeMover):
         if self.cap[0]:
             mask &= ~inside(self.table, self.cap[0]) | (costs <= self.cap[1] + HAIR)
         return self._unrefused(mask, self.base * 2)
+
+    def toward(self, place: Feature | Point, taken: Sequence[Point]) -> Point:
+        goal = self.into(place, taken, None)
+        if self.allows(goal):
+            return goal
+        return self.onward(goal, taken) or super().toward(place, taken)
+
+    def onward(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
+        """The move that gets nearest to a goal, round whatever is in the way; None if none does.
+
+        It ends between waypoints if the going is too slow to reach the next.
+        """
+        way, start = self.costs_to(goal), self.unit.spot
+        if spot := self.best(-way, self.free(taken) & (way < self.ground.join(way, start)[1])):
+            return spot
+        if not self.limit < (route := self.ground.route(start, goal)).cost < math.inf:
+            return None
+        others = [*taken, *(u.spot for u in self.board.on_table() if u.id != self.unit.id)]
+        parts = takewhile(lambda part: part.length <= self.limit, route.walk(self.table.slack / 4))
+        ends = reversed([part.points[-1] for part in parts])
+        roomy = (end for end in ends if all(math.dist(end, at) >= self.base for at in others))
+        return next((end for end in roomy if end != start and self.allows(end)), None)
 
     def _unrefused(self, mask: Mask, margin: float) -> Mask:
         """After one "can't" it tries somewhere else; after two it stays put."""

@@ -1,7 +1,8 @@
-"""Evenly spaced waypoints, so that a question about every spot is one numpy row."""
+"""A grid of waypoints, so that a question about every spot is one numpy row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -33,11 +34,33 @@ class Lattice:
         self.x: Row = self._west + index % self.columns * self.pitch
         self.y: Row = self._south + index // self.columns * self.pitch
         self.points: list[Point] = list(zip(self.x.tolist(), self.y.tolist(), strict=True))
+        # Pairs of waypoints that follow each other through a narrow passage.
+        self.links: list[tuple[int, int]] = []
+
+    def thread(self, ways: Iterable[Sequence[Point]]) -> None:
+        """Shift the nearest waypoints onto some ways. Each keeps its index in the grid."""
+        shifted = np.zeros(len(self), dtype=bool)
+
+        def shift(spot: Point) -> int:
+            gaps = self.distances(spot)
+            index = int(np.where(shifted & (gaps > 0), np.inf, gaps).argmin())
+            self.x[index], self.y[index] = self.points[index] = spot
+            shifted[index] = True
+            return index
+
+        for way in ways:
+            self.links += [(a, b) for a, b in pairwise(map(shift, way)) if a != b]
+
+    def margin(self, edge: str) -> float:
+        """How far the outermost rank of the grid is from an edge."""
+        return self._west if edge in ("west", "east") else self._south
 
     def __len__(self) -> int:
         return len(self.points)
 
     def nearest(self, point: Point) -> int:
+        if self.links:
+            return int(self.distances(point).argmin())
         column = min(max(round((point[0] - self._west) / self.pitch), 0), self.columns - 1)
         line = min(max(round((point[1] - self._south) / self.pitch), 0), self.lines - 1)
         return line * self.columns + column

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from campaigns.table.compass import Point
 from campaigns.table.lattice import Fences, Mask, Row
+from campaigns.table.narrows import PAVED
 from campaigns.table.sight import along
 from campaigns.table.terrain import Table
 
@@ -28,7 +29,7 @@ class Going(NamedTuple):
 
     slow: tuple[tuple[str, float], ...] = ()
     barred: tuple[str, ...] = ()
-    paved: tuple[str, ...] = ("road", "bridge", "ford")
+    paved: tuple[str, ...] = PAVED
 
 
 class Route(NamedTuple):
@@ -53,6 +54,7 @@ class Ground:
 
     def __init__(self, table: Table, going: Going) -> None:
         self._table, self._lattice = table, table.lattice
+        self._xy = np.column_stack([self._lattice.x, self._lattice.y])
         taken = self._union(going.paved)
         self._barred = self._union(going.barred).difference(taken)
         self._slow: list[tuple[BaseGeometry, float]] = []
@@ -81,17 +83,22 @@ class Ground:
         crossed = ((area, rate) for area, rate in self._slow if area.intersects(line))
         return line.length + sum(area.intersection(line).length * (r - 1) for area, r in crossed)
 
-    def route(self, a: Point, b: Point) -> Route:
-        """The cheapest way found from a to b, with its exact cost."""
-        return self._table.memo.get((self, a, b), lambda: self._route(a, b))
+    def route(self, a: Point, b: Point, limit: float = math.inf) -> Route:
+        """The cheapest way found from a to b, with its exact cost.
 
-    def _route(self, a: Point, b: Point) -> Route:
+        It takes a bend that saves little only if the straight line is over the limit.
+        """
+        return self._table.memo.get((self, a, b, limit), lambda: self._route(a, b, limit))
+
+    def _route(self, a: Point, b: Point, limit: float) -> Route:
         direct = Route((a, b), self.straight(a, b))
         if direct.cost <= math.dist(a, b) + 1e-6 or not self.passable(b):
             return direct
         costs, previous = self._search(a)
-        node = self._entry(b)
-        if costs[node] >= direct.cost - self._lattice.pitch / 2:
+        exact = self._table.exact_routes
+        node = self.join(costs, b)[0] if exact else self._entry(b)
+        slight = costs[node] >= direct.cost - self._lattice.pitch / 2
+        if slight and not (exact and direct.cost > limit and costs[node] < math.inf):
             return direct
         stops = [b]
         while node >= 0:
@@ -121,7 +128,7 @@ class Ground:
         def search() -> NDArray[np.intp]:
             from scipy.sparse.csgraph import dijkstra
 
-            start, end = np.nonzero(np.isfinite(dijkstra(self._graph, limit=limit)))
+            start, end = np.nonzero(np.isfinite(dijkstra(self._searched, limit=limit)))
             rank = np.arange(len(start)) - np.searchsorted(start, start)
             ends = np.tile(np.arange(len(self._lattice)), (rank.max() + 1, 1))
             ends[rank, start] = end
@@ -154,54 +161,122 @@ class Ground:
         def search() -> tuple[Row, NDArray[np.int32]]:
             from scipy.sparse.csgraph import dijkstra  # slow to import, and often not needed
 
-            graph, node, count = self._graph, self._entry(origin), len(self._lattice)
+            graph, node, count = self._searched, self._entry(origin), len(self._lattice)
             if self._lattice.points[node] != origin:
-                graph, node = self._graph_from(origin, node), count
+                graph, node = self._graph_from(origin), count
             costs, previous = dijkstra(graph, indices=node, return_predecessors=True)
             return costs[:count], np.where(previous == count, -1, previous)
 
         return self._table.rows.get((self, origin), search)
 
-    def _graph_from(self, origin: Point, entry: int) -> Any:
+    def _hops(self, point: Point) -> dict[int, float]:
+        """The exact cost from a point to each waypoint near it that a straight line reaches."""
+        lattice = self._lattice
+        gaps = np.where(self.open, lattice.distances(point), np.inf)
+        for pitches in (1.6, 4, 10) if self._table.exact_routes else (1.6,):
+            near = np.flatnonzero(gaps < lattice.pitch * pitches).tolist()
+            hops = {node: self.straight(point, lattice.points[node]) for node in near}
+            if hops := {node: cost for node, cost in hops.items() if cost < math.inf}:
+                return hops
+        return {(entry := self._entry(point)): math.dist(point, lattice.points[entry])}
+
+    def join(self, costs: Row, point: Point) -> tuple[int, float]:
+        """Given each waypoint's cost: the best one to go to a point by, and the point's cost."""
+        if self._lattice.points[node := self._entry(point)] == point:
+            return node, costs[node]
+        totals = {node: costs[node] + hop for node, hop in self._hops(point).items()}
+        return min(totals.items(), key=lambda pair: pair[1])
+
+    def _graph_from(self, origin: Point) -> Any:
         """The graph with one more node, for a start that lies between waypoints."""
         from scipy.sparse import csr_matrix
 
-        graph, lattice = self._graph, self._lattice
-        near = np.flatnonzero(self.open & (lattice.distances(origin) < lattice.pitch * 1.6))
-        hops = {int(node): self.straight(origin, lattice.points[node]) for node in near}
-        hops = {node: cost for node, cost in hops.items() if cost < math.inf}
-        hops = hops or {entry: math.dist(origin, lattice.points[entry])}
+        graph, hops = self._searched, self._hops(origin)
         data = np.append(graph.data, list(hops.values()))
         ends = np.append(graph.indices, np.array(list(hops), dtype=graph.indices.dtype))
         starts = np.append(graph.indptr, np.array([len(data)], dtype=graph.indptr.dtype))
-        return csr_matrix((data, ends, starts), shape=(len(lattice) + 1,) * 2)
+        return csr_matrix((data, ends, starts), shape=(len(self._lattice) + 1,) * 2)
 
     @cached_property
-    def _graph(self) -> Any:
+    def graph(self) -> Any:
+        """The legal straight hops between nearby waypoints, each with its exact cost."""
+        ends, lines = self._edges
+        a, b = self._xy[ends.T]
+        rate = np.ones(len(ends))
+        for area, slow in self._slow:
+            rate += (slow - 1) * _shares_inside(area, a, b, lines)
+        return self._weighted(rate)
+
+    @cached_property
+    def _searched(self) -> Any:
+        """Without `exact_routes`, a hop is priced by the ground at its two ends."""
+        if self._table.exact_routes:
+            return self.graph
+        rate = np.ones(len(self._lattice))
+        for area, slow in self._slow:
+            rate[self._lattice.inside(area)] = slow
+        return self._weighted(rate[self._edges[0]].mean(axis=1))
+
+    @cached_property
+    def regions(self) -> dict[Point, int]:
+        """The open waypoints, with the same number for those that a route joins."""
+        from scipy.sparse.csgraph import connected_components
+
+        labels = connected_components(self.graph)[1].tolist()
+        return {self._lattice.points[node]: labels[node] for node in np.flatnonzero(self.open)}
+
+    def _weighted(self, rate: Row) -> Any:
         from scipy.sparse import csr_matrix
 
-        lattice = self._lattice
-        line, column = np.divmod(np.arange(len(lattice)), lattice.columns)
-        starts, ends = [], []
+        start, end = self._edges[0].T
+        cost = np.hypot(*(self._xy[end] - self._xy[start]).T) * rate
+        both = (np.concatenate([start, end]), np.concatenate([end, start]))
+        return csr_matrix((np.concatenate([cost, cost]), both), shape=(len(self._lattice),) * 2)
+
+    @cached_property
+    def _edges(self) -> tuple[NDArray[np.intp], NDArray[Any]]:
+        """The unbarred hops, as pairs of waypoints and as lines."""
+        ends, lines = self._table.kept.get("hops", self._all_hops)
+        usable = ~shapely.intersects(self._barred, lines)
+        return ends[usable], lines[usable]
+
+    def _all_hops(self) -> tuple[NDArray[np.intp], Any]:
+        lattice, size = self._lattice, len(self._lattice)
+        line, column = np.divmod(np.arange(size), lattice.columns)
+        pairs = [np.array([min(link) * size + max(link) for link in lattice.links], dtype=np.intp)]
         for across, up in _NEIGHBOURS:
             fits = (column + across >= 0) & (column + across < lattice.columns)
-            starts.append(np.flatnonzero(fits & (line + up < lattice.lines)))
-            ends.append(starts[-1] + up * lattice.columns + across)
-        start, end = np.concatenate(starts), np.concatenate(ends)
-        xy = np.column_stack([lattice.x, lattice.y])
-        usable = self.open[start] & self.open[end]
-        if not self._barred.is_empty:
-            near = lattice.inside(self._barred.buffer(lattice.pitch * 2.3, quad_segs=2))
-            doubt = np.flatnonzero(usable & near[start])
-            hops = shapely.linestrings(np.stack([xy[start[doubt]], xy[end[doubt]]], axis=1))
-            usable[doubt] = ~shapely.intersects(self._barred, hops)
-        start, end = start[usable], end[usable]
-        rate = np.ones(len(lattice))
-        for area, slow in self._slow:
-            rate[lattice.inside(area)] = slow
-        cost = np.hypot(*(xy[end] - xy[start]).T) * (rate[start] + rate[end]) / 2
-        both = (np.concatenate([start, end]), np.concatenate([end, start]))
-        return csr_matrix((np.concatenate([cost, cost]), both), shape=(len(lattice),) * 2)
+            start = np.flatnonzero(fits & (line + up < lattice.lines))
+            pairs.append(start * size + start + up * lattice.columns + across)
+        ends = np.column_stack(np.divmod(np.unique(np.concatenate(pairs)), size))
+        return ends, shapely.linestrings(self._xy[ends])
+
+
+def _shares_inside(area: BaseGeometry, a: Row, b: Row, lines: NDArray[Any]) -> Row:
+    """The share of each line from a to b that is in an area. Clipping each is far slower."""
+    # Grown and shifted by a hair, so that no line ends on its rim or runs through a corner.
+    area = shapely.transform(area.buffer(1e-7, join_style="mitre"), lambda xy: xy + (1e-8, 3.7e-8))
+    rings = shapely.get_rings(shapely.get_parts(area))
+    corners = [shapely.get_coordinates(ring) for ring in rings]
+    rim = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in corners])
+    hop, side = shapely.STRtree(shapely.linestrings(rim)).query(lines)
+    way, p, q = (b - a)[hop], rim[side, 0] - a[hop], rim[side, 1] - a[hop]
+
+    def cross(u: Row, v: Row) -> Row:
+        product: Row = u[:, 0] * v[:, 1] - u[:, 1] * v[:, 0]
+        return product
+
+    with np.errstate(divide="ignore", invalid="ignore"):
+        at = cross(p, q - p) / cross(way, q - p)
+    real = ((cross(way, p) > 0) != (cross(way, q) > 0)) & (at > 0) & (at < 1)
+    order = np.lexsort((at[real], hop[real]))
+    hop, at = hop[real][order], at[real][order]
+    # Crossings of the rim lead in and out by turns.
+    shapely.prepare(area)
+    inside = np.asarray(shapely.intersects_xy(area, *a.T), dtype=bool)
+    leaving = (np.arange(len(hop)) - np.searchsorted(hop, hop) + inside[hop]) % 2
+    shares: Row = inside + np.bincount(hop, (1 - at) * (1 - 2 * leaving), len(a))
+    return shares
 
 
 def ground(table: Table, going: Going) -> Ground:

@@ -13,6 +13,7 @@ from campaigns.memo import Memo
 from campaigns.records import Record
 from campaigns.table.compass import Point
 from campaigns.table.lattice import Lattice
+from campaigns.table.narrows import ways_through
 from campaigns.table.pieces import KINDS, Feature
 
 CM = {"cm": 1.0, "in": 2.54}
@@ -37,6 +38,8 @@ class Table(Record, tag="table.Table"):
     unit: str
     features: tuple[Feature, ...] = ()
     tape: Tape | None = None
+    # Whether waypoints are shifted into narrow passages, and routes found by exact costs.
+    exact_routes: bool = False
 
     hexes: ClassVar[bool] = False
 
@@ -62,7 +65,10 @@ class Table(Record, tag="table.Table"):
 
     @cached_property
     def lattice(self) -> Lattice:
-        return Lattice(self.width, self.depth)
+        lattice = Lattice(self.width, self.depth)
+        if self.exact_routes:
+            lattice.thread(ways_through(self.features, self.width, self.depth, lattice.pitch))
+        return lattice
 
     @property
     def slack(self) -> float:

@@ -26,4 +26,6 @@ def inside(table: Table, kinds: tuple[str, ...], margin: float = 0.0) -> Mask:
 def from_edge(table: Table, edge: str) -> Row:
     lattice = table.lattice
     row = lattice.x if edge in ("west", "east") else lattice.y
-    return {"east": table.width - row, "north": table.depth - row}.get(edge, row)
+    row = {"east": table.width - row, "north": table.depth - row}.get(edge, row)
+    # A waypoint that was shifted outwards still counts as one of the outermost rank.
+    return np.maximum(row, lattice.margin(edge)) if lattice.links else row

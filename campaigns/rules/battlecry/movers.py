@@ -1,6 +1,6 @@
 """Where a unit may go: by a move, by a retreat, or when it is simply stood on the board."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from campaigns.engine import Board, Mover, Unit
@@ -179,6 +179,14 @@ class Placer(HexMover):
         here = self.ground
         free = [at for at, tile in here.tiles.items() if not (tile.barred or at in here.stacks)]
         return [at for at in free if self._in_zone(at)] or free
+
+    def regions(self) -> Mapping[Point, int]:
+        import networkx as nx  # slow to import, and often not needed
+
+        table, tiles = self.ground.table, self.ground.tiles
+        ways = nx.Graph({at: list(table.neighbours(at)) for at in tiles})
+        ways.remove_nodes_from(at for at, tile in tiles.items() if tile.barred)
+        return {at: n for n, region in enumerate(nx.connected_components(ways)) for at in region}
 
     def check(self, to: Point) -> None:
         self.check_hex(to)

@@ -50,6 +50,8 @@ class Straight(Stride):
         """The move that gets nearest to a goal, round whatever is in the way; None if none does."""
         if self.allows(goal) and self.free()[self.table.lattice.nearest(goal)]:
             return None if goal == self.unit.at else goal
+        if self.table.exact_routes:
+            return self.onward(goal)
         way = self.costs_to(goal)
         return self.best(-way, way < way[self.table.lattice.nearest(self.unit.spot)])
 
