@@ -22,6 +22,7 @@ from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, faulty, read_toml, validated
 from campaigns.files.tables import TableEntry, build_table
+from campaigns.files.themes import themed
 from campaigns.table import EDGES, Table
 from campaigns.table.compass import parse_heading
 from campaigns.table.generator import countries
@@ -214,9 +215,12 @@ def random_scenario(
     """A meeting of two equal forces on a generated table. Both take any `army.options`."""
     rng = Random(f"scenario/{book.id}/{seed}")
     table = book.lay_table(rng, rng.choice(sorted(countries())))
-    force = [UnitEntry.model_validate(entry) for entry in muster or book.muster(rng)]
+    options = book.tables["army"].get("options", {})
+    if not muster:
+        muster, more = themed(book, book.muster(rng), Random(f"theme/{book.id}/{seed}"))
+        options = options | more
+    force = [UnitEntry.model_validate(entry) for entry in muster]
     zone = (0.0, float(book.tables["battle"]["zone"]))
-    options = book.tables.get("army", {}).get("options", {})
     sides = (
         Army("blue", "Blue", "south", zone, options=options),
         Army("red", "Red", "north", zone, options=options),
