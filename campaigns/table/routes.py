@@ -259,7 +259,7 @@ def _shares_inside(area: BaseGeometry, a: Row, b: Row, lines: NDArray[Any]) -> R
     rings = shapely.get_rings(shapely.get_parts(area))
     corners = [shapely.get_coordinates(ring) for ring in rings]
     rim = np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in corners])
-    hop, side = shapely.STRtree(shapely.linestrings(rim)).query(lines)
+    hop, side = shapely.STRtree(np.asarray(shapely.linestrings(rim))).query(lines)
     way, p, q = (b - a)[hop], rim[side, 0] - a[hop], rim[side, 1] - a[hop]
 
     def cross(u: Row, v: Row) -> Row:

@@ -184,7 +184,8 @@ class Placer(HexMover):
         import networkx as nx  # slow to import, and often not needed
 
         table, tiles = self.ground.table, self.ground.tiles
-        ways = nx.Graph({at: list(table.neighbours(at)) for at in tiles})
+        ways: nx.Graph[Point] = nx.Graph()
+        ways.add_edges_from((at, near) for at in tiles for near in table.neighbours(at))
         ways.remove_nodes_from(at for at, tile in tiles.items() if tile.barred)
         return {at: n for n, region in enumerate(nx.connected_components(ways)) for at in region}
 
