@@ -1,5 +1,6 @@
 """Refusals: each is one message that gives the cause and the remedy."""
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from difflib import get_close_matches
@@ -31,6 +32,16 @@ class Illegal(Refusal):
         super().__init__(message)
         self.fix = fix
         self.close = close
+
+
+class TooFar(Illegal):
+    """A move that is longer than its limit by the share `over`: infinite if there is no way."""
+
+    def __init__(
+        self, message: str, fix: Any = None, close: bool = False, over: float = math.inf
+    ) -> None:
+        super().__init__(message, fix, close)
+        self.over = over
 
 
 # Stands in for a word that a file lacks, so that the rest of the file can still be checked.

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from campaigns.engine.names import find_place, find_spot, find_units, on_table, spelt, tape_unit
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
-from campaigns.errors import Ambiguous, Illegal, Unreadable, passes
-from campaigns.records import Record
+from campaigns.errors import Ambiguous, Illegal, TooFar, Unreadable, passes
+from campaigns.records import Record, fields_of
 from campaigns.table import Feature, Point, compass_point, step
 from campaigns.table.compass import parse_heading
 
@@ -31,8 +31,17 @@ class Leg(Record, tag="engine.Leg"):
 class Mover:
     """Where one unit may go now. `taken` holds spots promised to others in the same order."""
 
+    # Whether it goes there by a move, and is not just stood there.
+    travels: ClassVar[bool] = False
+
     def __init__(self, board: Board, unit: Unit) -> None:
         self.board, self.unit = board, unit
+        # Those who move as one with it, itself included.
+        self.party: Sequence[Unit] = (unit,)
+
+    def footprint(self, to: Point) -> Sequence[Point]:
+        """Where its party stands once it is on a spot."""
+        return (to,)
 
     def check(self, to: Point) -> None:
         """Raise Illegal unless the unit may end there."""
@@ -60,6 +69,22 @@ class Mover:
         """As far along the way there as it can go."""
         raise NotImplementedError
 
+    def goal(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        """The spot that a march to a place makes for, however far off it is."""
+        return self.into(place, taken, side)
+
+    def nearer(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
+        """The move that gets nearest to a goal, round whatever is in the way; None if none does."""
+        raise NotImplementedError
+
+    def short_of(self, to: Point) -> Point | None:
+        """The farthest that it can go on the straight line to a spot."""
+        return self.nearer(to)
+
+    def arrives(self, at: Point, goal: Point) -> bool:
+        """Whether what is left of the way is not worth another move."""
+        return self.board.table.distance(at, goal) < self.board.table.spacing
+
     def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
         """A spot on a bearing; with no distance, as far as it can go."""
         table = self.board.table
@@ -68,6 +93,32 @@ class Mover:
         far = step(self.unit.spot, degrees, max(table.width, table.depth) / 3)
         inside = (min(max(far[0], 0), table.width), min(max(far[1], 0), table.depth))
         return self.toward(inside, taken)
+
+
+def forgiven(board: Board, refusal: Illegal) -> bool:
+    """Whether a move is so little too long that it is taken as a full move."""
+    share = board.rules.tables["battle"].get("forgive", -1)
+    return isinstance(refusal, TooFar) and bool(refusal.over <= share + 1e-6)
+
+
+class Reading(View, tag="engine.Reading"):
+    """The view against which one of the player's lines is read. It notes what became of each move.
+
+    If it `cuts`, a move that is too long goes as far as it can. By id, it has all who are `moved`,
+    those who are `cut` by enough to be told, the `goals` of those who were sent toward a place or
+    cut on their way to one, and which of those are still `short_of_goal`.
+    """
+
+    cuts: bool
+    moved: list[str]
+    cut: list[str]
+    goals: dict[str, Point]
+    short_of_goal: list[str]
+
+    @classmethod
+    def of(cls, view: View, cuts: bool = False) -> "Reading":
+        cuts = cuts and "forgive" in view.rules.tables["battle"]
+        return cls(**fields_of(view), cuts=cuts, moved=[], cut=[], goals={}, short_of_goal=[])
 
 
 def parse_legs(
@@ -133,25 +184,61 @@ def _split(clause: str) -> tuple[str, str] | None:
     return (clause[: match.start()], match[1]) if match else None
 
 
+class _Asked(NamedTuple):
+    """Where a clause ends, and the `place` or the `side` of one that it names, if it does."""
+
+    to: Point
+    place: Feature | Point | None = None
+    side: float | None = None
+    toward: bool = False
+
+
 def destination(view: View, mover: Mover, text: str, taken: list[Point], alone: bool) -> Point:
     """The spot that a clause sends a unit to. Only a unit moved `alone` takes exact coordinates."""
+    asked = _asked(view, mover, text, taken, alone)
+    if not (isinstance(view, Reading) and mover.travels and mover.unit.at):
+        return asked.to
+    ids, to, far = [unit.id for unit in mover.party], asked.to, False
+    view.moved.extend(ids)
+    try:
+        mover.check(to)
+    except TooFar as refusal:
+        far = view.cuts and not forgiven(view, refusal)
+        short = mover.short_of(to) if view.cuts and not (far and asked.place) else None
+        # One that is forgiven keeps the terrain that it was sent into: the game loop allows it.
+        if short and (far or view.table.features_at(short) == view.table.features_at(to)):
+            to = short
+    except Illegal:
+        return to
+    if asked.place and (far or asked.toward):
+        goal = mover.goal(asked.place, list(view.goals.values()), asked.side)
+        to = (mover.nearer(goal, taken) or to) if far else to
+        view.goals.update(dict.fromkeys(ids, goal))
+        view.short_of_goal.extend(() if mover.arrives(to, goal) else ids)
+    view.cut.extend(ids if far else ())
+    return to
+
+
+def _asked(view: View, mover: Mover, text: str, taken: list[Point], alone: bool) -> _Asked:
     word, _, rest = text.partition(" ")
     if word in ("toward", "towards"):
         on_table(mover.unit)
-        return mover.toward(find_place(view, rest, unit_first=True), taken)
+        place = find_place(view, rest, unit_first=True)
+        return _Asked(mover.toward(place, taken), place, toward=True)
     if word in ("to", "into", "in", "at") or "@" in word:
-        side = re.fullmatch(rf"(?:the )?{_WAY} (?:edge|side|end|part) of (.+)", rest)
-        place = find_place(view, side[2] if side else rest or word)
+        part = re.fullmatch(rf"(?:the )?{_WAY} (?:edge|side|end|part) of (.+)", rest)
+        place = find_place(view, part[2] if part else rest or word)
         if alone and isinstance(place, tuple) and re.match(r"-?\d[\d.]*[@ ]", rest or word):
-            return place
-        return mover.into(place, taken, parse_heading(side[1]) if side else None)
+            return _Asked(place, place)
+        side = parse_heading(part[1]) if part else None
+        return _Asked(mover.into(place, taken, side), place, side)
     amount = re.search(_AMOUNT, text)
     degrees = parse_heading(re.sub(_AMOUNT, "", text))
     if degrees is None:
         raise Unreadable(f"'{text}' is not a direction. Use n, ne, e and so on.")
     on_table(mover.unit)
     distance = view.table.from_tape(float(amount[1]), tape_unit(amount[2])) if amount else None
-    return mover.by(degrees, distance, taken)
+    return _Asked(mover.by(degrees, distance, taken))
 
 
 def say_legs(view: Board, legs: Sequence[Leg]) -> str:

@@ -1,5 +1,6 @@
 """The shapes that orders take. Each gives its actors, its aim and the words that it is typed in."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from campaigns.engine.moves import Leg, say_legs
@@ -68,6 +69,9 @@ class ForLegs(Order, tag="engine.ForLegs"):
 
     def actors(self) -> tuple[str, ...]:
         return tuple(leg.unit for leg in self.legs)
+
+    def rerouted(self, ends: Mapping[str, Point]) -> Order:
+        return self.but(legs=tuple(leg.but(to=ends.get(leg.unit, leg.to)) for leg in self.legs))
 
     def say(self, view: View) -> str:
         return f"{self.verb} {say_legs(view, self.legs)}"

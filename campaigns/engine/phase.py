@@ -52,6 +52,9 @@ class Phase(Decision, tag="engine.Phase"):
     def default(self, view: View) -> Order | None:
         return self.finish()
 
+    def idle(self, view: View) -> Order | None:
+        return self.finish()
+
     def forced(self, view: View) -> Order | None:
         return None if next(self.ideas(view), None) else self.finish()
 

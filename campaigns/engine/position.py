@@ -1,6 +1,6 @@
 """A position: an immutable world and an agenda of small frozen steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
@@ -67,6 +67,10 @@ class Order(Step, tag="engine.Order"):
         """The enemy unit or the spot that it attacks."""
         return None
 
+    def rerouted(self, ends: Mapping[str, Point]) -> "Order | None":
+        """The same move with some of its units ending elsewhere; None if it is not a move."""
+        return None
+
     def price(self, view: Any) -> str:
         """What it costs, in words, where the rules charge for orders."""
         return ""
@@ -128,6 +132,15 @@ class Decision(Record, tag="engine.Decision"):
     def reach(self, view: Any) -> dict[str, Any]:
         """For each unit that "move UNIT to X,Y" could move now, by id: its `Mover`."""
         return {}
+
+    def marchers(self, view: Any, units: Sequence[str]) -> list[Any]:
+        """The `Mover`s for those of some units that could move now, as they would march."""
+        movers = self.reach(view)
+        return [movers[unit] for unit in units if unit in movers]
+
+    def idle(self, view: Any) -> Order | None:
+        """The answer of a player who is letting turns pass; None if this needs their own."""
+        return None
 
     def aimed(self, view: Any) -> dict[str, str]:
         """The orders that take any spot, by their labels: each a line with "{}" for the spot."""

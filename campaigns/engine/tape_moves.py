@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence, Set
 from functools import cached_property
 from itertools import takewhile
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +13,11 @@ from campaigns.engine.corrections import go_anyway
 from campaigns.engine.moves import Mover
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, TooFar
 from campaigns.table import HAIR, Feature, Point, step, wording
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Route, ground
+from campaigns.table.sight import along
 from campaigns.table.waypoints import distances, from_edge, inside
 
 
@@ -110,6 +112,17 @@ class TapeMover(Mover):
             return goal
         return self.best(-self.costs_to(goal), self.free(taken)) or goal
 
+    def goal(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        lattice, free = self.table.lattice, self.free(taken)
+        if isinstance(place, tuple) and free[lattice.nearest(place)]:
+            return place
+        spot = self.into(place, taken, side)
+        if free[cell := lattice.nearest(spot)] and self.effort()[cell] < math.inf:
+            return spot
+        # With no room there, or no straight line to it, a march still needs a spot to make for.
+        centre = place.centre if isinstance(place, Feature) else place
+        return lattice.points[int(np.where(free, distances(self.table, centre), np.inf).argmin())]
+
     def costs_to(self, goal: Point) -> Row:
         """How far each waypoint is from a goal. Those with no route rank after all the rest."""
         row: Row = np.minimum(self.ground.costs(goal), 1e6 + distances(self.table, goal))
@@ -122,6 +135,8 @@ class Stride(TapeMover):
     `why` ends the sentence "It can move 10 cm ...". `straight` allows no bends. `cap` is a lower
     limit for a move that ends in certain kinds of terrain.
     """
+
+    travels: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -164,6 +179,15 @@ class Stride(TapeMover):
             return goal
         return self.onward(goal, taken) or super().toward(place, taken)
 
+    def nearer(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
+        lattice, free = self.table.lattice, self.free(taken)
+        if self.allows(goal) and free[lattice.nearest(goal)]:
+            return None if goal == self.unit.at else goal
+        if self.table.exact_routes:
+            return self.onward(goal, taken)
+        way = self.costs_to(goal)
+        return self.best(-way, free & (way < way[lattice.nearest(self.unit.spot)]))
+
     def onward(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
         """The move that gets nearest to a goal, round whatever is in the way; None if none does.
 
@@ -200,7 +224,7 @@ class Stride(TapeMover):
             if piece and not self.ground.passable(to):
                 raise Illegal(f"{unit} cannot enter {piece.name}. Choose other ground.", anyway)
             way = "straight line" if self.straight else "way"
-            raise Illegal(f"{unit} has no clear {way} there. Try 'toward' instead of 'to'.", anyway)
+            raise TooFar(f"{unit} has no clear {way} there. Try 'toward' instead of 'to'.", anyway)
         limit, why = self.limit, self.why
         if self.cap[1] < limit and (piece := table.feature_at(to, self.cap[0])):
             limit, why = self.cap[1], f"into {piece.name}"
@@ -208,12 +232,21 @@ class Stride(TapeMover):
             cost = f"that is {table.excess(route.cost, limit)}"
             if route.cost > math.dist(unit.spot, to) + 0.5:
                 cost = f"that move counts as {table.beyond(route.cost, limit)} over that ground"
-            raise Illegal(
+            raise TooFar(
                 f"{unit} can move {table.length(limit)}{' ' if why else ''}{why}; {cost}. "
                 "Say 'toward' to go as far as it can.",
                 anyway,
                 close=route.cost <= limit + table.slack,
+                over=route.cost / limit - 1 if limit else math.inf,
             )
+
+    def short_of(self, to: Point) -> Point | None:
+        start, pace = self.unit.spot, self.table.slack / 8
+        for paces in range(int(min(math.dist(start, to), self.limit) / pace + 1e-6), 0, -1):
+            x, y = along(start, to, paces * pace)
+            if self.allows(spot := (round(x, 2), round(y, 2))):
+                return spot
+        return None
 
     def candidates(self) -> list[Point]:
         """A few moves for a menu: as far as it can go in each of four directions."""

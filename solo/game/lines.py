@@ -4,9 +4,12 @@ import re
 
 from campaigns.engine import Chance, Deal, Decision, Event, Measure, Step, counted
 from campaigns.engine.correction_parsing import CORRECTIONS, parse_correction
+from campaigns.engine.marches import onward
+from campaigns.engine.moves import forgiven
 from campaigns.engine.names import find_units, pick
 from campaigns.errors import Illegal, Unreadable
 from campaigns.store import Journal
+from solo.game import moving
 from solo.game.answers import CarriedOut, Correct, Fight, UseDice, decision_for_player
 from solo.game.casualties import as_they_were
 from solo.game.closing_up import close_up
@@ -14,9 +17,10 @@ from solo.game.disputes import last_shot
 from solo.game.queries import hinted
 from solo.game.run import Run, program_dice
 from solo.game.state import Game
+from solo.game.waiting import wait
 
 LONGEST = 4000
-_CARRY_ON = ("", "done", "d", "ok", "all")
+_CARRY_ON = ("", "done", "d", "ok", "all", "wait")
 _WHOSE_DICE = {
     "program": "The program throws all the dice.",
     "mine": "You throw for your own side.",
@@ -80,19 +84,24 @@ def _correction(game: Game, journal: Journal, part: str) -> Step | None:
 def _give_part(run: Run, journal: Journal, part: str) -> None:
     anyway, part = part.endswith(" anyway"), re.sub(r"( anyway)+$", "", part)
     # Each refusal that the tape may overrule is corrected in turn; there are only so many.
-    for _ in range(50 if anyway else 0):
+    for _ in range(100):
         try:
-            _give_one(run, journal, part)
+            _give_one(run, journal, part, anyway)
             return
         except Illegal as illegal:
-            if not illegal.fix or any(e.answer == Correct(illegal.fix) for e in run.entries):
+            fix = illegal.fix
+            if not anyway:
+                if not (fix and forgiven(run.game.view, illegal)):
+                    raise
+                fix = fix.but(text=f"{run.game.view.units[fix.units[0]]} makes it with a full move")
+            if not fix or any(e.answer == Correct(fix) for e in run.entries):
                 illegal.fix = None
                 raise
-            run.apply(Correct(illegal.fix), "player")
-    _give_one(run, journal, part)
+            run.apply(Correct(fix), "player")
+    _give_one(run, journal, part, anyway)
 
 
-def _give_one(run: Run, journal: Journal, part: str) -> None:
+def _give_one(run: Run, journal: Journal, part: str, anyway: bool) -> None:
     game = run.game
     verb, _, rest = part.partition(" ")
     if verb == "dice":
@@ -112,11 +121,11 @@ def _give_one(run: Run, journal: Journal, part: str) -> None:
         for step in (correction, *repairs):
             run.apply(Correct(step), "player")
     elif game.paused:
-        _carry_on(run, journal, part)
+        _carry_on(run, journal, f"{part} anyway" if anyway else part)
     elif isinstance(prompt := game.position.prompt, Chance):
         _give_faces(run, prompt, part)
     elif prompt is not None:
-        _give_order(run, prompt, part)
+        _give_order(run, prompt, part, anyway)
 
 
 def _carry_on(run: Run, journal: Journal, part: str) -> None:
@@ -125,17 +134,36 @@ def _carry_on(run: Run, journal: Journal, part: str) -> None:
             "The enemy's order is waiting. Press Enter once it is done, or type \"can't\"."
         )
     run.apply(CarriedOut(), "player")
-    run.patient &= part != "all"
+    run.patient &= part not in ("all", "wait")
     if part not in _CARRY_ON:
         run.onward()
         give(run, journal, part)
 
 
-def _give_order(run: Run, prompt: Decision, part: str) -> None:
+def _give_order(run: Run, prompt: Decision, part: str, anyway: bool) -> None:
     decision, view = decision_for_player(run.game, prompt), run.game.view
     verb, _, who = part.partition(" ")
-    if verb == "close" and run.game.battle:
-        part = close_up(view, decision, find_units(view, re.sub(r"^up\b", "", who), view.side))
+    if not run.game.battle or run.game.on_form:
+        _give_plainly(run, decision, part)
+    elif part == "wait":
+        wait(run, decision)
+    elif verb == "halt":
+        moving.halt(run, view, who)
+    elif part in ("march", "march on"):
+        moving.march(run, view, onward(decision, view))
+    elif verb == "close":
+        units = find_units(view, re.sub(r"^up\b", "", who), view.side)
+        _give_plainly(run, decision, close_up(view, decision, units))
+    elif part:
+        moving.give_order(run, decision, view, part, exact=anyway)
+    elif leg := moving.offered(decision, view):
+        moving.march(run, view, leg)
+    else:
+        _give_plainly(run, decision, part)
+
+
+def _give_plainly(run: Run, decision: Decision, part: str) -> None:
+    view = run.game.view
     order = decision.parse(view, part) if part else decision.default(view)
     if order is None:
         raise Unreadable(f"There is no obvious choice here. {decision.remedy(view)}")

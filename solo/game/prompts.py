@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from campaigns.engine import Chance, Deal, Measure, Odds, Order, ResultForm, Throw, counted, worded
 from campaigns.table import Point
+from solo.game import moving
 from solo.game.answers import HowToFight, decision_for_player
 from solo.game.state import Game
 
@@ -32,6 +33,7 @@ class Prompt(NamedTuple):
     wanted: int = 0
     slots: tuple[str, ...] = ()
     aimed: dict[str, str] | None = None
+    can_wait: bool = False
 
 
 _PAUSE = Prompt(
@@ -75,7 +77,13 @@ def prompt_for(game: Game, can_refuse: bool = False, word_moves: bool = True) ->
     kind = kinds.get(type(decision), "battle" if game.battle else "map")
     text = worded(decision.text(view), side)
     obvious = default.say(view) if default else None
-    return Prompt(kind, text, options, obvious, decision.verbs, aimed=decision.aimed(view))
+    if kind == "battle" and (leg := moving.offered(decision, view)):
+        who = [view.units[unit] for unit in leg.order.actors()]
+        names = " ".join(unit.label for unit in who) if len(who) < 5 else counted(len(who), "unit")
+        price = f" ({cost})" if (cost := leg.order.price(view)) else ""
+        options, obvious = (Option("march", f"March on: {names}{price}"), *options), "march"
+    aimed, can_wait = decision.aimed(view), decision.idle(view) is not None
+    return Prompt(kind, text, options, obvious, decision.verbs, aimed=aimed, can_wait=can_wait)
 
 
 def _chance(chance: Chance, side: int) -> Prompt:

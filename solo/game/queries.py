@@ -24,9 +24,11 @@ from solo.game.briefing import aims, forces_briefing
 from solo.game.closing_up import CLOSE_UP
 from solo.game.disputes import can_refuse
 from solo.game.layout import setup_sheet
+from solo.game.moving import MARCH_HELP
 from solo.game.prompts import prompt_for
 from solo.game.run import ai_choice
 from solo.game.state import Game
+from solo.game.waiting import WAIT_HELP
 from solo.game.why import why
 
 _ANYTIME = {
@@ -119,6 +121,9 @@ def _help(game: Game, topic: str) -> Iterator[str]:
     sections = {"Now:": (prompt and prompt.verbs) or {}, "At any time:": anytime(game)}
     if game.battle and "move" in sections["Now:"] and not game.view.table.hexes:
         sections["Now:"] = sections["Now:"] | CLOSE_UP
+    if prompt and prompt.can_wait:
+        marching = MARCH_HELP if "move" in sections["Now:"] else {}
+        sections["Now:"] = sections["Now:"] | marching | WAIT_HELP
     if game.battle and not game.on_form:
         sections["When the real table disagrees:"] = CORRECTIONS | _DISPUTES
     every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]

@@ -17,6 +17,7 @@ from solo.game.prompts import Prompt, prompt_for
 from solo.game.queries import query
 from solo.game.run import Run
 from solo.game.state import Game, Settings
+from solo.game.stopping_short import stop_short
 
 MOVED_ON = "The game has moved on since that prompt. Look again, then answer."
 _INSISTS = {"range": "in range", "sight": "i can see it"}
@@ -171,6 +172,7 @@ class Session:
         if not any(event.kind == "correction" for event in run.told):
             # A ruling about a hidden unit is told only to its own side.
             run.note("That order is taken back.")
+        stop_short(run, self.journal, entry, corrections)
         return run
 
     def _commit(self, run: Run) -> None:

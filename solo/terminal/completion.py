@@ -17,7 +17,8 @@ class Orders(Completer):
     def __init__(self, game: Game, prompt: Prompt) -> None:
         says = (option.say.split()[0] for option in prompt.options)
         corrections = CORRECTIONS if game.battle else ()
-        self.verbs = [*(prompt.verbs or ()), *says, *anytime(game), *corrections]
+        passing = ("wait", "halt") if prompt.can_wait else ()
+        self.verbs = [*(prompt.verbs or ()), *says, *passing, *anytime(game), *corrections]
         self.nouns = ["to", "toward", "at", "anyway", *_names(game), *prompt.faces]
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:

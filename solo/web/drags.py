@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from campaigns.engine import Decision, Mover, Stride, TapeRules, Unit, View, rules_of
+from campaigns.engine.moves import Reading
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal, Refusal
 from campaigns.table import Point, wording
@@ -130,7 +131,7 @@ def plan(
     if nearest and math.dist(nearest, wanted) <= pull:
         return drag.described(nearest) | {"limit": True}
     instead = nearest and drag.described(nearest)["line"]
-    return drag.described(wanted) | {"legal": False, "instead": instead}
+    return drag.described(wanted) | {"legal": False, "instead": instead} | drag.sent(wanted)
 
 
 class _Drag:
@@ -187,6 +188,16 @@ class _Drag:
         if isinstance(mover, Stride) and mover.allows(to):
             return mover.route(to).points
         return (mover.unit.at or to, to)
+
+    def sent(self, to: Point) -> dict[str, Any]:
+        """If the spot is only too far: the line that sends them there, a move at a time."""
+        who = " ".join(mover.unit.label for mover in (self.lead, *self.others))
+        line, reading = f"{self.verbs[-1]} {who} to {spelt(to)}", Reading.of(self.view, cuts=True)
+        with suppress(Refusal):
+            if self.decision:
+                self.decision.check(self.view, self.decision.parse(reading, line))
+                return {"line": line, "far": True} if reading.cut else {}
+        return {}
 
     def described(self, to: Point) -> dict[str, Any]:
         table, legs, verb = self.view.table, self._legs(to), self.verb_for(to) or self.verbs[-1]

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import ClassVar
 
 from campaigns.engine import Board, Mover, Unit
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, TooFar
 from campaigns.rules.battlecry.ground import built, edge, ground, hexes, known_mines, tiles
 from campaigns.rules.battlecry.units import NOBODY, kind
 from campaigns.table import Feature, Point, off_arc
@@ -58,6 +59,21 @@ class HexMover(Mover):
         way = marches(self.board, place.points if isinstance(place, Feature) else (place,))
         return min(self._free(taken), key=lambda at: way.get(at, 1e9))
 
+    def goal(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        spot = self.into(place, taken, side)
+        return spot if isinstance(place, Feature) or place in taken else place
+
+    def nearer(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
+        way, mined = marches(self.board, (goal,)), known_mines(self.board, self.unit.side)
+        here = way.get(self.unit.spot, 1e9)
+        free = (at for at in self.spots() if at not in taken and at not in mined)
+        return min(
+            (at for at in free if way.get(at, 1e9) < here), key=way.__getitem__, default=None
+        )
+
+    def arrives(self, at: Point, goal: Point) -> bool:
+        return at == goal
+
     def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
         table, start = hexes(self.board), self.unit.spot
         ahead = [
@@ -104,6 +120,8 @@ class Choices(HexMover):
 class Steps(HexMover):
     """A move of up to `pace` hexes. It goes round the mines that its side knows of."""
 
+    travels: ClassVar[bool] = True
+
     def __init__(self, board: Board, unit: Unit, pace: int) -> None:
         super().__init__(board, unit)
         self.pace, self.ground = pace, ground(board)
@@ -147,6 +165,16 @@ class Steps(HexMover):
     def spots(self) -> Sequence[Point]:
         return list(self.paths)
 
+    def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
+        """Beyond its pace, the hex that was meant, for `check` to refuse."""
+        if distance is None or distance <= self.pace:
+            return super().by(degrees, distance, taken)
+        table, start = self.ground.table, self.unit.spot
+        ring = [at for at in table.cells() if table.distance(start, at) == distance]
+        if ahead := [at for at in ring if off_arc(degrees, table.bearing(start, at)) <= 31]:
+            return max(ahead, key=lambda at: self._along(start, at, degrees))
+        return super().by(degrees, distance, taken)
+
     def check(self, to: Point) -> None:
         if to in self.paths:
             return
@@ -154,14 +182,13 @@ class Steps(HexMover):
         table, unit = self.ground.table, self.unit
         name, far = table.square(to), table.distance(unit.spot, to)
         if not far:
-            why = f"{unit} is in {name} already."
-        elif far > self.pace:
+            raise Illegal(f"{unit} is in {name} already. {self}")
+        if far > self.pace:
             why = f"{name} is {table.length(far)} from {unit}, which moves {self.pace}."
-        elif not self.ground.has_room(unit, to):
-            why = f"{self.ground.stacks[to].front} is in {name}."
-        else:
-            why = f"Units or terrain stop {unit} on the way to {name}."
-        raise Illegal(f"{why} {self}")
+            raise TooFar(f"{why} {self}")
+        if not self.ground.has_room(unit, to):
+            raise Illegal(f"{self.ground.stacks[to].front} is in {name}. {self}")
+        raise TooFar(f"Units or terrain stop {unit} on the way to {name}. {self}")
 
 
 class Placer(HexMover):

@@ -17,6 +17,7 @@ from campaigns.engine import (
     View,
     begin_turn,
 )
+from campaigns.engine.marches import marches
 from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal
@@ -115,6 +116,18 @@ class Lead(Decision, tag="rules.battlecry.Lead"):
 
     def options(self, view: View) -> Sequence[Play]:
         return [Play(self.side, card) for card in dict.fromkeys(hand(view, self.side))]
+
+    def idle(self, view: View) -> Order | None:
+        """The card that takes on the most marching units, or else the one least worth keeping."""
+        bound = marches(view)
+
+        def merit(play: Play) -> tuple[int, int]:
+            card = acts_as(view, self.side, play.card)
+            marching = sum(unit.id in bound for unit in orderable(view, self.side, card))
+            return min(marching, card.orders), -card.orders
+
+        plays = [p for p in self.options(view) if acts_as(view, self.side, p.card).orders]
+        return None if real_cards(view, self.side) else max(plays, key=merit, default=None)
 
     def parse(self, view: View, text: str) -> Order:
         line = plain(text).replace("center", "centre").removeprefix("play").strip()

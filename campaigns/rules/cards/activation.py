@@ -6,14 +6,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any, ClassVar
 
 from campaigns.engine import Decision, Leg, Order, Unit, View, World, counted, listed, stats
-from campaigns.engine.moves import facings_at, parse_facings, parse_legs
+from campaigns.engine.marches import marches
+from campaigns.engine.moves import Reading, facings_at, parse_facings, parse_legs
 from campaigns.engine.names import find_spot, find_unit, on_table, split_at
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.cards.bases import front, in_arc
 from campaigns.rules.cards.deck import cards, shown, to_act
 from campaigns.rules.cards.hits import mean
-from campaigns.rules.cards.movement import Marching, Straight, marches
+from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import blind, spotters
 from campaigns.rules.cards.orders import Act, Fire, March, Move, Pass, Withdraw, march_on
 from campaigns.rules.cards.parsing import with_unit
@@ -79,6 +80,9 @@ class Activation(Decision, tag="rules.cards.Activation"):
             return onward
         return next(iter(self.shots(view)), None) or self.turning(view) or onward or Pass(self.unit)
 
+    def idle(self, view: View) -> Order | None:
+        return self.default(view)
+
     def forced(self, view: View) -> Order | None:
         return None if view.units[self.unit].at else super().forced(view)
 
@@ -91,11 +95,11 @@ class Activation(Decision, tag="rules.cards.Activation"):
         if unit.at:
             yield march_on(view, unit)
             yield self.turning(view)
-            stride = Marching(view, unit)
+            stride = Straight(view, unit)
             for objective in view.scenario.objectives:
                 if math.dist(unit.at, objective.at) > objective.radius:
                     near = view.table.lattice.points[view.table.lattice.nearest(objective.at)]
-                    yield March(unit.id, (Leg(unit.id, stride.toward(near, ())),))
+                    yield March(unit.id, (Leg(unit.id, stride.goal(near, (), None)),))
             yield from (Move(unit.id, to) for to in stride.candidates())
             # Any unit may leave, but the menu offers it only where that helps to win.
             if 0 < view.scenario.sides[self.side].exit_turn <= view.turn:
@@ -146,15 +150,15 @@ class Activation(Decision, tag="rules.cards.Activation"):
         return Withdraw(unit.id) if verb == "withdraw" else Pass(unit.id)
 
     def _read_move(self, view: View, text: str) -> Act:
-        movers: dict[str, Marching] = {}
-
-        def mover(unit: Unit) -> Marching:
-            return movers.setdefault(unit.id, Marching(view, on_table(unit)))
-
-        legs = parse_legs(view, text, mover, self.side)
-        if list(movers) == [self.unit] and not movers[self.unit].marches:
+        reading = view if isinstance(view, Reading) else Reading.of(view)
+        legs = parse_legs(reading, text, lambda unit: Straight(view, on_table(unit)), self.side)
+        # These orders keep the marches themselves.
+        reading.moved.clear()
+        reading.short_of_goal.clear()
+        if [leg.unit for leg in legs] == [self.unit] and not reading.goals:
             return Move(self.unit, legs[0].to, legs[0].facings)
-        return March(self.unit, legs)
+        goals = reading.goals
+        return March(self.unit, tuple(leg.but(to=goals.get(leg.unit, leg.to)) for leg in legs))
 
     def _read_fire(self, view: View, text: str) -> Fire:
         unit = view.units[self.unit]

@@ -1,5 +1,6 @@
 """What a unit may do with its card."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from campaigns.engine import (
@@ -12,6 +13,7 @@ from campaigns.engine import (
     Judge,
     Leg,
     Odds,
+    Order,
     Unit,
     View,
     enemy_on_table,
@@ -19,6 +21,7 @@ from campaigns.engine import (
     rules_of,
     withdraw,
 )
+from campaigns.engine.marches import halt, marches, send
 from campaigns.engine.moves import say_legs
 from campaigns.engine.names import on_table
 from campaigns.engine.tape import tape
@@ -27,7 +30,7 @@ from campaigns.rules.cards.bases import arcs, pose
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.evasion import Response, may_evade
 from campaigns.rules.cards.hits import mean, reach
-from campaigns.rules.cards.movement import Straight, arrived, halt, marches, travel
+from campaigns.rules.cards.movement import Straight, arrived, travel
 from campaigns.rules.cards.observation import sight_range
 from campaigns.rules.cards.shooting import Shoot, attack_on, refusal
 from campaigns.table import Point, wording
@@ -60,7 +63,7 @@ class Pass(Act, tag="rules.cards.Pass"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, card = self.play_card(world)
-        halt(world, unit)
+        halt(world, unit.side, unit.id)
         text = f"{card} {unit} {'stays put' if unit.at else 'does not fire'}."
         world.tell("order", text, unit.side, units=(unit.id,))
         return ()
@@ -75,6 +78,9 @@ class Move(Act, tag="rules.cards.Move"):
     @property
     def leg(self) -> Leg:
         return Leg(self.unit, self.to, self.facings)
+
+    def rerouted(self, ends: Mapping[str, Point]) -> Order:
+        return self.but(to=ends.get(self.unit, self.to))
 
     def say(self, view: View) -> str:
         return f"move {say_legs(view, [self.leg])}"
@@ -94,7 +100,7 @@ class Move(Act, tag="rules.cards.Move"):
         unit, card = self.play_card(world)
         bound = marches(world.view(unit.side)).get(unit.id)
         if bound and (self.to == bound[0].to or self != march_on(world.view(unit.side), unit)):
-            halt(world, unit)
+            halt(world, unit.side, unit.id)
         travel(world, unit, self.leg, f"{card} {'Turn' if self.to == unit.at else 'Move'} {unit}")
         return ()
 
@@ -134,7 +140,7 @@ class March(ForLegs, Act, tag="rules.cards.March"):
         unit = world.units[self.unit]
         # One that has had its card will carry this out next turn.
         bound = {leg.unit: (leg, world.turn + (leg.unit not in cards(world))) for leg in self.legs}
-        world.keep_secret(unit.side, marches=marches(world.view(unit.side)) | bound)
+        send(world, unit.side, bound)
         if later := [leg for leg in self.legs if leg.unit != unit.id]:
             ways = listed(
                 f"{world.units[leg.unit]} for {wording.where(world.table, leg.to)}" for leg in later

@@ -19,12 +19,13 @@ from campaigns.engine import (
     shot_details,
     stats,
 )
+from campaigns.engine.marches import halt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
 from campaigns.rules.cards.bases import EVADING, class_of, facings, is_whole, pose
 from campaigns.rules.cards.deck import cards, shown, spend_card
 from campaigns.rules.cards.hits import Shot, aim, reach
-from campaigns.rules.cards.movement import halt, travel
+from campaigns.rules.cards.movement import travel
 from campaigns.rules.cards.observation import (
     blind,
     has_flak,
@@ -182,7 +183,7 @@ class Shoot(Step, tag="rules.cards.Shoot"):
             world.put(firer.noted(shelled=(target.id, world.turn)))
         if evasion:
             spend_card(world, target)
-            halt(world, target)
+            halt(world, target.side, target.id)
             target = world.put(target.mark(EVADING))
         hits = shot.hits(face)
         result = suffer(world, target, hits, firer)

@@ -68,7 +68,7 @@ class Command(Phase, tag="rules.metsasota.Command"):
         "advance": "advance r1 n 10: a pinned base gets up and moves; 2 points",
         "urge": "urge r1 n 10: as advance, with a commissar near; free, but a 6 wipes it out",
         "rally": "rally r1: panic becomes a pin; 2 points",
-        "shell": "shell xr2 (scatters) | shell 42,30 (your estimate) | ... with m1: 3 points",
+        "shell": "shell xr2 | shell 42,30 | shell mill wood with m1: 3 points",
         "air": "air xr2 | air 42,30 heading ne: a Soviet air strike; 4 points",
         "withdraw": "withdraw r1 r2: leave by your own edge; 1 point for two bases",
         "done": "done: every base fires at its nearest target, and spare points are saved",

@@ -109,7 +109,10 @@ class Target(AtUnit, BaseOrder, tag="rules.metsasota.Target"):
 
 
 class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
-    """Artillery, or with `run_in` an air strike. A spot estimated `by_eye` does not scatter."""
+    """Artillery, or with `run_in` an air strike.
+
+    By the author's letter, a spot estimated `by_eye` does not scatter.
+    """
 
     by_eye: bool = False
     run_in: float | None = None

@@ -69,7 +69,7 @@ class Mission(Step, tag="rules.metsasota.Mission"):
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
         text, at = f"{firer} {verb} {wording.where(table, self.at)}.", self.at
         faces: tuple[int, ...] = ()
-        if not self.by_eye:
+        if not self.by_eye or world.rules.tables["missions"].get("always_scatter"):
             ask = f"{text} Scatter: one die for the direction, then one for the distance."
             key = f"{world.turn}/{firer.id}/scatter"
             faces = dice.take(Throw(key, ask, firer.side, count=2, ordered=True))

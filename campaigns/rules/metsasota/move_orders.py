@@ -1,6 +1,7 @@
 """Leader points spent on moving, and on bases that are pinned or panicking."""
 
 import math
+from collections.abc import Mapping
 from typing import ClassVar
 
 from campaigns.engine import (
@@ -9,6 +10,7 @@ from campaigns.engine import (
     Draft,
     ForLegs,
     ForUnits,
+    Order,
     Overrule,
     Stride,
     Throw,
@@ -125,6 +127,9 @@ class Unpin(BaseOrder, tag="rules.metsasota.Unpin"):
     """A pinned base moves, and does not fire this turn. A token shift leaves it pinned."""
 
     to: Point
+
+    def rerouted(self, ends: Mapping[str, Point]) -> Order:
+        return self.but(to=ends.get(self.unit, self.to))
 
     def say(self, view: View) -> str:
         return f"{super().say(view)} to {spelt(self.to)}"

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, ClassVar
 
 from campaigns.engine import Order, Phase, Unit, View, counted
+from campaigns.engine.marches import marches
 from campaigns.rules.pips.assault import Assault
 from campaigns.rules.pips.figures import (
     GRENADE,
@@ -90,6 +91,13 @@ class Command(Phase, tag="rules.pips.Command"):
 
     def reach(self, view: View) -> dict[str, Any]:
         return {unit.id: March(view, unit) for unit in free_to_move(view)}
+
+    def marchers(self, view: View, units: Sequence[str]) -> list[Any]:
+        bound, able = marches(view), {unit.id: unit for unit in free_to_move(view)}
+        parties: dict[Point, list[Unit]] = {}
+        for unit in filter(able.__contains__, units):
+            parties.setdefault(bound[unit][0].to, []).append(able[unit])
+        return [marching(view, lot) for men in parties.values() for lot in groups(view.rules, men)]
 
     def aimed(self, view: View) -> dict[str, str]:
         able = any(can_spot(view, u) and purse(view, self.side, u.group) for u in view.friends)

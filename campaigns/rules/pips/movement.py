@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from campaigns.engine import Board, RuleSet, Stride, Unit, go_anyway
 from campaigns.engine.tape import tape
 from campaigns.engine.tape_moves import Placer, TapeMover
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, TooFar
 from campaigns.rules.pips.figures import allowance, contact, groups, middle, shifted, vehicle
 from campaigns.table import HAIR, Feature, Point, bearing, step
 from campaigns.table.lattice import Mask, Row
@@ -96,16 +96,17 @@ class March(Stride):
             if not self.open.passable(to):
                 piece = self.table.features_at(to)[0].name
                 raise Illegal(f"{unit} cannot enter {piece}. Choose other ground.", anyway)
-            raise Illegal(f"{unit} has no clear way there. Try 'toward' instead of 'to'.", anyway)
+            raise TooFar(f"{unit} has no clear way there. Try 'toward' instead of 'to'.", anyway)
         if distance <= self.short + HAIR:
             return Way(direct, True)
         easy = ends_good and self.good.straight(start, to) < math.inf
         limit, why = (self.limit, "") if easy else (self.short, " through bad going")
-        raise Illegal(
+        raise TooFar(
             f"{unit} can move {length(limit)}{why}; that is {self.table.beyond(distance, limit)}. "
             "Say 'toward' to go as far as it can.",
             anyway,
             close=distance <= limit + self.table.slack,
+            over=distance / limit - 1 if limit else math.inf,
         )
 
     def route(self, to: Point) -> Route:
@@ -144,7 +145,17 @@ class GroupMarch(March):
         super().__init__(board, middle(lot))
         self.lot, self.each = lot, [March(board, unit) for unit in lot]
         self.limit, self.short = min(m.limit for m in self.each), min(m.short for m in self.each)
-        self.offsets = shifted(lot, (0.0, 0.0))
+        self.party, self.offsets = lot, shifted(lot, (0.0, 0.0))
+
+    def footprint(self, to: Point) -> Sequence[Point]:
+        return shifted(self.lot, to)
+
+    def goal(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        """The middle of a piece, where the most of them will be in it."""
+        far = side is None and not self.allows(self.into(place, taken, side))
+        if isinstance(place, Feature) and far:
+            place = place.centre
+        return super().goal(place, taken, side)
 
     def check(self, to: Point) -> None:
         for march, spot in zip(self.each, shifted(self.lot, to), strict=True):

@@ -63,11 +63,10 @@ def test_a_drag_a_little_too_far_stops_at_the_limit(page):
     assert "state" in say(page, plan["line"])
 
 
-def test_a_drag_much_too_far_is_refused_with_two_ways_on(page):
+def test_a_drag_much_too_far_goes_as_far_as_it_can_and_is_marched_on(page):
     plan = drag(page, ["s-r2"], [118, 20])
-    assert not plan["legal"]
-    assert say(page, plan["line"])["anyway"]
-    assert "state" in say(page, plan["instead"])
+    assert plan["far"] and not plan["legal"]
+    assert "next leg" in str(say(page, plan["line"])["state"]["events"])
 
 
 def test_a_pinned_base_is_dragged_with_the_verb_that_it_needs(page):

@@ -39,15 +39,15 @@ export class Drag {
     this.asking = false;
   }
 
-  #show({ paths, legal, limit, verb, distance, where, cost }) {
+  #show({ paths, legal, limit, far, verb, distance, where, cost }) {
     const r = Math.max(this.map.table.pitch * 0.45, 4 * this.map.pixel);
     const leg = (path) => [
       svg("polyline", { points: path.join(" ") }),
       svg("circle", { cx: path.at(-1)[0], cy: path.at(-1)[1], r }),
     ];
     fill(this.ghost, paths.map(leg));
-    for (const element of [this.ghost, this.label]) element.classList.toggle("illegal", !legal);
-    const note = legal ? (limit ? " · the limit" : "") : " · not allowed";
+    for (const element of [this.ghost, this.label]) element.classList.toggle("illegal", !legal && !far);
+    const note = legal ? (limit ? " · the limit" : "") : far ? " · as far as it can" : " · not allowed";
     fill(this.label, h("strong", `${capital(verb)} ${distance}${cost && ` · ${cost}`}${note}`), h("span", where));
     this.label.classList.toggle("low", this.point.y < this.map.stage.element.getBoundingClientRect().top + 200);
     this.loupe?.show(this.ghost);

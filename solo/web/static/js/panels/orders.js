@@ -77,6 +77,12 @@ function offTheMap(play, options) {
   ];
 }
 
+function standing(play) {
+  const { can_wait: canWait, default: enter } = play.state.prompt;
+  const halt = enter === "march" && button("Halt them", () => play.say("halt"));
+  return canWait && h("div.row", button("Wait for something to happen", () => play.say("wait")), halt);
+}
+
 export function ordersPanel(play) {
   const { table, events } = play.state;
   const main = obvious(play);
@@ -88,6 +94,7 @@ export function ordersPanel(play) {
     units.length > 0 && chosen(play, units, offered.filter((option) => option !== main || option.odds)),
     crosshairs(play),
     offTheMap(play, offered.filter((option) => option !== main)),
+    !units.length && standing(play),
     !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
   ];
   // What has just happened needs the player's hands first, until they pick a unit themselves.
