@@ -59,6 +59,10 @@ def split_line(line: str, prompt: Decision | Chance | None) -> list[str]:
     return orders
 
 
+def insisting(line: str, game: Game) -> str:
+    return "; ".join(f"{part} anyway" for part in split_line(line, game.position.prompt))
+
+
 def give(run: Run, journal: Journal, line: str) -> None:
     """Each order of a line in turn, until the player has something new to see first."""
     first, *rest = split_line(line, run.game.position.prompt) or [line]

@@ -30,6 +30,7 @@ def give_order(run: Run, decision: Decision, view: View, line: str, exact: bool)
     halted = tuple(unit for unit in reading.moved if unit in marches(view))
     _apply(run, SetMarches(view.side, bound, halted), order)
     if reading.cut:
+        run.cut = True
         units = [view.units[unit] for unit in reading.cut]
         who = listed(units) if len(units) < 4 else f"{units[0]} and {len(units) - 1} others"
         after = " The next leg will be offered." * any(u in reading.goals for u in reading.cut)

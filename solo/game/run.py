@@ -80,6 +80,8 @@ class Run:
         self.unattended = False
         # Real dice already thrown, by key, for a throw that is being taken again.
         self.thrown: dict[str, Faces] = {}
+        # Whether a move of the player's was cut short, which "anyway" would take back.
+        self.cut = False
         self._begun = False
 
     @property

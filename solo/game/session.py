@@ -32,6 +32,8 @@ class Session:
         self.fingerprint = journal.fingerprint
         # The last order that the player's tape could overrule, for a following "anyway".
         self.refused: tuple[str, Illegal] | None = None
+        # The same for the last line if a move in it was cut short, with the run that it made.
+        self.cut: tuple[str, Run] | None = None
 
     @classmethod
     def create(cls, path: Path, what: Scenario | theatre.Campaign, settings: Settings) -> "Session":
@@ -61,7 +63,7 @@ class Session:
         self.journal.refresh()
         if moved := self.fingerprint != self.journal.fingerprint:
             self.game, self.refused = self.journal.state(self.journal.head), None
-            self.fingerprint = self.journal.fingerprint
+            self.fingerprint, self.cut = self.journal.fingerprint, None
         return moved
 
     def prompt(self, word_moves: bool = True) -> Prompt | None:
@@ -133,7 +135,7 @@ class Session:
         if self.game.result:
             raise Illegal("This game is over. Read it with 'solo replay', or 'undo' to go back.")
         line, self.refused = self._insisted(line), None
-        run = self._disputed(line, patient)
+        run = self._uncut(patient) if line == "anyway" else self._disputed(line, patient)
         if run is None:
             run = Run(self.journal.head, self.game, patient)
             run.told += self._verdict() if self.game.paused else []
@@ -144,7 +146,18 @@ class Session:
                 raise
         run.onward()
         self._commit(run)
+        self.cut = (line, run) if run.cut else None
         return self._with_order(run.told)
+
+    def _uncut(self, patient: bool) -> Run | None:
+        """The last line over again, with the moves that were cut short made in full."""
+        if self.cut is None:
+            return None
+        line, before = self.cut
+        run = Run(before.base, before.start, patient)
+        run.told += self._put_back(run.game, unless_pending=True)
+        lines.give(run, self.journal, lines.insisting(line, run.game))
+        return run
 
     def _insisted(self, line: str) -> str:
         """The refused line again, with "anyway" on each order, if this line insists on it."""
@@ -153,8 +166,7 @@ class Session:
         refused, illegal = self.refused
         if line not in ("anyway", _INSISTS.get(getattr(illegal.fix, "kind", ""))):
             return line
-        parts = lines.split_line(refused, self.game.position.prompt)
-        return "; ".join(f"{part} anyway" for part in parts)
+        return lines.insisting(refused, self.game)
 
     def _disputed(self, line: str, patient: bool) -> Run | None:
         """The run for "can't", or for a ruling on a shot just shown: these go back first."""
@@ -179,7 +191,7 @@ class Session:
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
         notice = run.told if any(event.kind == "put back" for event in run.told) else ()
         self.journal.commit(run.base, run.start, run.entries, rows, notice)
-        self.fingerprint = self.journal.fingerprint
+        self.fingerprint, self.cut = self.journal.fingerprint, None
         fought, self.game = len(self.game.battles), run.game
         if len(run.game.battles) > fought:
             try:

@@ -7,12 +7,15 @@ from tests.tabletop import Battle, piece, unit
 
 RULES = rules.get("metsasota")
 WOOD = piece("wood", "Mill Wood", rect=[60, 60, 20, 20])
+# So that a test can say where a shell falls.
+BY_THE_LETTER = {"missions.always_scatter": False}
 
 
 def duel(south, north, terrain=(), points=1, **more):
     """Both leaders stand far off in the corners, and the south has rolled its points."""
     south = [*south, unit("leader", 1, 1)] if "leader" not in str(south) else south
     north = [*north, unit("leader", 119, 89), unit("truck", 119, 85), unit("truck", 116, 89)]
+    more.setdefault("values", BY_THE_LETTER)
     return Battle("metsasota", south, north, terrain, **more).say(points)
 
 
@@ -178,6 +181,13 @@ def test_a_spot_that_is_pointed_at_scatters():
     battle = shelling().say("shell xr1", "done", "1 6", 1, 6)
     assert "falls 7 cm north" in battle.told(0)
     assert (battle["n-r1"].marks, battle["n-r3"].status) == (frozenset(), "lost")
+
+
+def test_typed_coordinates_scatter_too_unless_the_game_began_without_that_rule():
+    battle = shelling(values={}).say("shell 60,70", "done", "1 6", 1, 6)
+    assert (battle["n-r1"].marks, battle["n-r3"].status) == (frozenset(), "lost")
+    older = shelling(values={"missions.always_scatter": None}).say("shell 60,70", "done", 3, 6, 5)
+    assert older["n-r1"].status == "lost"
 
 
 def test_indirect_fire_needs_a_base_near_the_leader_that_sees_the_spot():

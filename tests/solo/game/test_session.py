@@ -83,10 +83,9 @@ def test_a_loose_move_finds_room_for_each_unit(tmp_path):
         ("move r1 to mil wod", "Did you mean 'Mill Wood'"),
         ("move r1 to m", "could be Mill Wood or Möhkö Farm"),
         ("move r9 n 5", "You have no unit 'r9'"),
-        ("move r1 e 27", "can move 20 cm; that is 27"),
         ("move r1 to 500,5", "off the table"),
         ("move r1 to z9", "They run from A1 to H6"),
-        ("move r1 w 5; move r2 e 27", "can move 20 cm"),
+        ("move r1 w 5; move r2 s 27", "off the table"),
         ("move", "Say which unit goes where"),
         ("fire r1 at xg1", "no unit 'xg1'"),
         ("can't", "no enemy order"),
@@ -127,10 +126,15 @@ def test_no_typed_line_gives_a_traceback(tmp_path, words, verb):
 
 
 def test_anyway_gives_the_order_that_was_just_refused(tmp_path):
-    session = skirmish(tmp_path)
+    session = skirmish(tmp_path, [unit("rifle", 110, 85)])
     with pytest.raises(Refusal, match="add 'anyway'"):
-        session.answer("move r1 e 27")
-    say(session, "anyway")
+        session.answer("fire r1 at xr1")
+    assert "will fire at" in say(session, "anyway")
+
+
+def test_anyway_makes_in_full_the_move_that_was_just_cut_short(tmp_path):
+    session = skirmish(tmp_path)
+    say(session, "move r1 e 27", "anyway")
     assert at(session, "s-r1") == (57, 12)
 
 
@@ -338,8 +342,9 @@ def test_cant_keeps_a_correction_made_at_the_same_pause(tmp_path):
 
 def test_anyway_belongs_to_its_own_order_and_lists_are_given_one_by_one(tmp_path):
     session = skirmish(tmp_path, [unit("rifle", 55, 35), unit("tank", 5, 88)])
-    with pytest.raises(Refusal, match="Rifle 2"):
-        session.answer("move r1 e 30 anyway; move r2 e 30")
+    assert "(r2) went as far" in say(session, "move r1 e 30 anyway; move r2 e 30")
+    assert at(session, "s-r1") == (60, 12)
+    say(session, "undo")
     with pytest.raises(Refusal, match="Name one unit from each side"):
         session.answer("in range")
     assert say(session, "hold r1 r2").count("holds its fire") == 2
