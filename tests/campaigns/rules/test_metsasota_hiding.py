@@ -53,7 +53,7 @@ def test_a_base_is_in_view_while_it_fires_and_hidden_once_it_stops():
 
 def test_indirect_fire_keeps_a_mortar_in_view():
     battle = field(unit("mortar", 60, 37), terrain=WOOD, points=3)
-    assert not battle.say("shell 20,10 with m1", "done")["s-m1"].hidden
+    assert not battle.say("shell 20,10 with m1", "done", "1 1")["s-m1"].hidden
     assert battle.say(1, "done", 1, "done")["s-m1"].hidden
 
 
