@@ -1,6 +1,7 @@
 """COMBAT!: one model is one man or vehicle; one die hits, and a second says where."""
 
 from campaigns.engine import read_tables
+from campaigns.rules.combat import tactics as tactics
 from campaigns.rules.combat.rules import Combat
 
 

@@ -1,6 +1,7 @@
 """Metsäsota '44: a base is a section, and a leader's points move it."""
 
 from campaigns.engine import read_tables
+from campaigns.rules.metsasota import tactics as tactics
 from campaigns.rules.metsasota.rules import Metsasota
 
 

@@ -1,0 +1,416 @@
+"""Nick Nascati's rules as the AI sees them. Each squad has a pool of points, and so has HQ."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import islice
+from typing import ClassVar
+
+import numpy as np
+
+from campaigns.engine import Decision, Leg, Order, Unit, View
+from campaigns.errors import Illegal
+from campaigns.rules.pips import pregame
+from campaigns.rules.pips.assault import Assault
+from campaigns.rules.pips.combat import (
+    NONE,
+    chances,
+    defending,
+    fighting,
+    fire_odds,
+    firing,
+    searching,
+    under_fire,
+)
+from campaigns.rules.pips.command import Command, free_to_move
+from campaigns.rules.pips.figures import (
+    ABANDONED,
+    DAMAGED,
+    GRENADE,
+    SUPPRESSED,
+    WOUNDED,
+    Weapon,
+    allowance,
+    can_harm,
+    contact,
+    did,
+    groups,
+    has_grenade,
+    middle,
+    opponents,
+    troop,
+    vehicle,
+    weapon_named,
+    weapons,
+)
+from campaigns.rules.pips.fire_orders import OpenFire
+from campaigns.rules.pips.marches import move_charge, natural_facing
+from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
+from campaigns.rules.pips.movement import March
+from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
+from campaigns.rules.pips.spotting import flashes, overlooked, searches
+from campaigns.rules.pips.squads import leaders, points, spare, squads
+from campaigns.rules.pips.targets import cannot_fire, caught, in_arc, in_sight, targets
+from campaigns.rules.pips.volley import Aim
+from campaigns.table import EDGES, Point, bearing, opposite
+from campaigns.table.lattice import Row, off_arcs
+from campaigns.table.waypoints import inside
+from campaigns.tactics import (
+    DESTROYED,
+    Action,
+    Attack,
+    Budget,
+    Cells,
+    Clue,
+    Effect,
+    Effects,
+    Hiding,
+    Leave,
+    Manoeuvre,
+    Offer,
+    Option,
+    Pick,
+    Profile,
+    Search,
+    Situation,
+    TapeSpace,
+    TapeTactics,
+)
+
+_EFFECTS = {
+    "pushed-back": Effect(pushed=1.0),
+    SUPPRESSED: Effect(suppressed=1.0, pushed=0.5),
+    WOUNDED: Effect(0.55),
+    DAMAGED: Effect(0.7),
+    "destroyed": DESTROYED,
+}
+_STATES = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
+_HQ = "the platoon commander's"
+# The figures that march as one group, and the nearest targets that a figure weighs.
+_TEAM, _TARGETS = 4, 6
+
+
+class SquadSpace(TapeSpace):
+    """A ground level is what cover and height add to a figure's score."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        values = self.rules.tables["modifiers"]
+        best = max(values[cover] for cover in self.rules.tables["shelter"].values())
+        self.levels, self.room = max(best + values["uphill"], 0) + 1, contact(self.rules) + 0.05
+
+    def _levels(self, unit: Unit) -> Cells:
+        def find() -> Cells:
+            values = self.rules.tables["modifiers"]
+            cover = np.array([values.get(name, 0) for name in self.covers(unit)])[self._cover(unit)]
+            hill = inside(self.table, ("hill",), self.margin) * values["uphill"]
+            return np.asarray(np.clip(cover + hill, 0, self.levels - 1), dtype=np.intp)
+
+        return self.table.kept.get("protection", find)
+
+    def level(self, unit: Unit) -> int:
+        values, hill = self.rules.tables["modifiers"], self.table.feature_at(unit.spot, ("hill",))
+        level = values.get(self.rules.cover(self.view, unit), 0) + values["uphill"] * bool(hill)
+        return int(min(max(level, 0), self.levels - 1))
+
+    def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
+        return self._levels(unit)[None, :]
+
+    def arc(self, unit: Unit) -> Row | None:
+        def sweep() -> Row:
+            off = off_arcs(unit.facing, self.lattice.bearings(unit.spot))
+            # It can turn and fire, if its squad has the point to spare.
+            return np.where(off <= self.rules.tables["fire"]["arc"], 1.0, 0.7)
+
+        if vehicle(self.rules, unit):
+            return None
+        return self.table.rows.get(("arc", unit.spot, unit.facing), sweep)
+
+    def spotted(self, unit: Unit) -> Row | None:
+        if not any(weapon.indirect for weapon in weapons(self.rules, unit)):
+            return None
+        eyes = tuple(friend.spot for friend in self.view.army(unit.side))
+        return np.asarray(self.sight(eyes, unit).any(axis=0)) * 1.0
+
+    def spill(self, distances: Row) -> Row:
+        """Figures that touch suffer as one, and a burst takes in those close by."""
+        return np.where(distances <= contact(self.rules), 1.0, 0.25 * (distances <= 2.0))
+
+
+class PipsTactics(TapeTactics, rules="pips"):
+    own_turn: ClassVar[tuple[type[Decision], ...]] = (Command,)
+    space_type: ClassVar[type[TapeSpace]] = SquadSpace
+
+    def profile(self, unit: Unit) -> Profile:
+        rules, view, arms = self.rules, self.view, weapons(self.rules, unit)
+        down = SUPPRESSED in unit.marks
+        leads = unit.note("leads") or unit.traits & {"leader", "commander"}
+        marches = troop(rules, unit) in ("infantry", "cavalry")
+        return Profile(
+            weapon=(unit.type, unit.marks & _STATES - {SUPPRESSED}),
+            body=(unit.type, unit.marks & _STATES),
+            role="leader" if leads and not vehicle(rules, unit) else self._role(unit),
+            pace=rules.pace(unit),
+            reach=max((weapon.range for weapon in arms), default=0.0),
+            closes=0.0 if down else rules.pace(unit) * 0.7,
+            readiness=(0.3 if down and not unit.note("lost_turn") else 1.0)
+            * self._has_turn_left(unit),
+            fires=unit.side == view.side and unit.at is not None and not cannot_fire(view, unit),
+            suppressed=1.0 * down,
+            shows=False,
+            spacing=rules.base * marches,
+        )
+
+    def effect(self, outcome: str, target: Unit) -> Effect:
+        return _EFFECTS.get(outcome, Effect())
+
+    def attack(self, firer: Unit, target: Unit, situation: Situation) -> Effects:
+        rules, total = self.rules, dict[Effect, Fraction]()
+        defence = defending(rules, target).total + situation.ground
+        for weapon in weapons(rules, firer):
+            if weapon.least <= situation.range <= weapon.range and can_harm(rules, weapon, target):
+                score = firing(rules, firer, weapon, situation.moved).total
+                odds = self._effects(chances(rules, score, defence, target), target)
+                # A tank's second weapon is counted against what its first has left unharmed.
+                spared = 1 - sum(total.values())
+                total |= {e: total.get(e, 0) + chance * spared for e, chance in odds.items()}
+        return total
+
+    def situation(self, firer: Unit, target: Unit) -> Situation | None:
+        view, arms = self.view, weapons(self.rules, firer)
+        if not arms or not in_arc(view, firer, target):
+            return None
+        far = self.rules.range(view, firer, target, reach := max(arm.range for arm in arms))
+        if far > reach or not in_sight(view, firer, arms[0], target):
+            return None
+        return Situation(far, self.space.level(target), did(view, firer, "moved"))
+
+    def parties(self, units: Sequence[Unit]) -> list[list[Unit]]:
+        """Those who touch. A squad that has yet to deploy is cut into teams that move alike."""
+        found = groups(self.rules, [unit for unit in units if unit.at])
+        teams: dict[tuple[str, str], list[Unit]] = {}
+        for unit in (unit for unit in units if not unit.at):
+            alone = not self.profile(unit).spacing or unit.marks
+            teams.setdefault((unit.group, unit.id if alone else troop(self.rules, unit)), [])
+            teams[unit.group, unit.id if alone else troop(self.rules, unit)].append(unit)
+        for men in teams.values():
+            count = -(-len(men) // _TEAM)
+            found += [
+                men[n * len(men) // count : (n + 1) * len(men) // count] for n in range(count)
+            ]
+        return found
+
+    def deploy(self, unit: Unit, at: Point, placed: Sequence[Leg]) -> Leg | None:
+        """Bases may touch."""
+        clear = all(
+            self.view.table.distance(at, leg.to) >= self.rules.base * 0.95 for leg in placed
+        )
+        return super().deploy(unit, at, ()) if clear else None
+
+    def preferences(self, unit: Unit) -> Mapping[str, Row]:
+        """Beyond its leader's voice, each move costs double."""
+        chiefs = [] if unit.note("leads") else leaders(self.view, unit)
+        if not chiefs:
+            return {}
+        gaps = np.min([self.space.distances(chief.spot) for chief in chiefs], axis=0)
+        return {"command": 0.03 * (gaps < self.rules.tables["command"]["radius"])}
+
+    def hiding(self) -> Hiding:
+        view, space = self.view, self.space
+        cleared = np.zeros(len(space.points))
+        levels = space.ground_at(view.unseen[0], ())[0]
+        for look in searches(view):
+            area = overlooked(view, look.eye, look.at) & (levels < look.margin)
+            cleared[area] = max(1 - 0.1 * (view.turn - look.turn), 0.0)
+        types = self.rules.types
+        clues = [
+            Clue(flash.at, flash.turn, flash.weapon if flash.weapon in types else "rifle")
+            for flash in flashes(view, 1 - view.side)
+        ]
+        return Hiding(super().hiding().places, clues, cleared)
+
+    def offers(self, decision: Decision) -> Iterator[Offer]:
+        view = self.view
+        if not isinstance(decision, Command):
+            yield Offer([*map(self._pregame, decision.options(view))], must=True)
+            return
+        hq, pool = view.notes.get(f"hq{view.side}"), spare(view, view.side)
+        own = {squad: left for squad, left in points(view, view.side).items() if squad != hq}
+        if pool or any(own.values()):
+            yield Offer([*self._spending()], Budget([own | {_HQ: pool}]))
+        yield Offer([*self._shots()])
+
+    def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
+        """A volley names every figure's target, and holds the fire of those who have none."""
+        if not isinstance(decision, Command) or (picks and isinstance(picks[0].order, Spend)):
+            return super().order(decision, picks)
+        aims = [aim for pick in picks if isinstance(o := pick.order, OpenFire) for aim in o.aims]
+        aims.sort(key=lambda aim: (aim.target, aim.weapon))
+        quiet = [key for key in self._armed if all(aim.unit != key for aim in aims)]
+        return OpenFire(decision.side, (*aims, *map(Aim, quiet)))
+
+    def _spending(self) -> Iterator[Action]:
+        view, rules, costs = self.view, self.rules, self.rules.tables["command"]["costs"]
+        for lot in groups(rules, free_to_move(view)):
+            guide = middle(lot)
+            yield from self._moves([guide, *(unit for unit in lot if unit is not guide)], lot)
+            for unit in lot if lot[1:] else ():
+                yield from self._moves([unit], [unit])
+            yield from self._assaults(lot)
+        for lot in groups(rules, [unit for unit in view.friends if SUPPRESSED in unit.marks]):
+            risen, order = tuple(unit.unmark(SUPPRESSED) for unit in lot), Rally(_ids(lot))
+            paid = partial(Manoeuvre, cost=costs["rally"], pools=(lot[0].group, _HQ))
+            yield paid(kind="rally", order=order, units=risen, fires=True)
+        for men in squads(view, view.side).values() if view.unseen else ():
+            for lot in groups(rules, [unit for unit in men if can_spot(view, unit)]):
+                # Looking does not use up a figure's move, so it is no rival to one.
+                look = partial(Search, cost=costs["spot"], pools=(lot[0].group, _HQ))
+                yield look(kind="spot", order=partial(Spot, _ids(lot)), finds=self._finder(lot))
+
+    def _moves(self, units: Sequence[Unit], lot: Sequence[Unit]) -> Iterator[Action]:
+        """`units` are `lot`, with the one whom its move is measured by first."""
+        view, space, guide = self.view, self.space, units[0]
+        strides = [March(view, unit) for unit in units]
+        cheap, dear = (move_charge(view, lot, bad).cost for bad in (False, True))
+        pay = partial(Manoeuvre, units=tuple(units), pools=(guide.group, _HQ), fires=True)
+
+        def move(to: Point) -> Order:
+            return group_move(lot, to, (natural_facing(view, guide, to),))
+
+        within = [stride.within() for stride in strides]
+        yield pay(kind="move", order=move, cost=dear, cells=space.abreast(strides, within))
+        if cheap < dear:
+            easy = [mask & stride.easy() for mask, stride in zip(within, strides, strict=True)]
+            yield pay(kind="move", order=move, cost=cheap, cells=space.abreast(strides, easy))
+        facing = natural_facing(view, guide, guide.spot)
+        if view.enemies and facing != guide.facing and not vehicle(self.rules, guide):
+            turned = tuple(unit.but(facing=facing) for unit in units)
+            yield pay(kind="turn", order=Face(_ids(lot), facing), units=turned, cost=cheap)
+        if ABANDONED in guide.marks and not lot[1:] and guide.note("weapon_at"):
+            at = guide.note("weapon_at")
+            order = move(at if strides[0].allows(at) else strides[0].toward(at, ()))
+            regained = ((guide, {Effect(-0.4): Fraction(1)}),)
+            yield from self._priced(pay, "man", order, effects=regained)
+        if view.scenario.sides[view.side].exit_turn:
+            leave = partial(Leave, units=tuple(units), pools=(guide.group, _HQ))
+            yield from self._priced(leave, "withdraw", Withdraw(_ids(lot)))
+
+    def _priced(
+        self, make: partial[Action], kind: str, order: Order, **more: object
+    ) -> list[Action]:
+        """The action for an order, at what the rules charge, if they allow it."""
+        assert isinstance(order, Spend)
+        try:
+            order.check(self.view)
+            return [make(kind=kind, order=order, cost=sum(order.bill(self.view).values()), **more)]
+        except Illegal:
+            return []
+
+    def _assaults(self, lot: Sequence[Unit]) -> Iterator[Action]:
+        """Against the two nearest enemies in reach, by up to three of a group."""
+        view, rules = self.view, self.rules
+        party = [unit for unit in lot if allowance(rules, unit, "assault")][:3]
+        if not party or opponents(view, lead := party[0]):
+            return
+        far = allowance(rules, lead, "assault")
+        foes = [e for e in view.enemies if not vehicle(rules, e) and view.distance(lead, e) <= far]
+        foes.sort(key=lambda foe: (SUPPRESSED not in foe.marks, view.distance(lead, foe)))
+        for foe in islice((foe for foe in foes if rules.sees(view, lead, foe)), 2):
+            order = Assault(_ids(party), foe.id)
+            try:
+                at = order.places(view)[lead.id]
+            except Illegal:
+                continue
+            charging = lead.but(at=at, facing=bearing(at, foe.spot)).noted(charging=True)
+            mine = fighting(view, charging, foe.spot).total
+            lost = chances(rules, fighting(view, foe, at, len(party) - 1).total, mine, lead)
+            effects = [(u, self._effects(order.odds(view), u)) for u in self._lots[foe.id]]
+            effects.append((lead, self._effects(lost, lead)))
+            cells, pools = np.array([self.space.cell(at)]), (lead.group, _HQ)
+            charge = partial(Manoeuvre, units=tuple(party), pools=pools, cells=cells)
+            kind = "charge" if troop(rules, lead) == "cavalry" else "assault"
+            yield from self._priced(charge, kind, order, effects=tuple(effects))
+
+    def _finder(self, lot: Sequence[Unit]) -> Callable[[Point], Row]:
+        view, man = self.view, lot[0].but(type="rifle", marks=frozenset())
+        scores = (searching(view, unit, len(lot) - 1) for unit in lot)
+        mine, theirs = max((a.total, b.total) for a, b in scores)
+        odds = [chances(self.rules, mine, theirs + n, man) for n in range(self.space.levels)]
+        found = np.array([1 - float(each.get(NONE, 0)) for each in odds])
+
+        def finds(at: Point) -> Row:
+            row: Row = found[self.space.ground_at(man, ())[0]] * overlooked(view, man.spot, at)
+            return row
+
+        return finds
+
+    @cached_property
+    def _lots(self) -> dict[str, list[Unit]]:
+        """Each enemy's group, himself first."""
+        lots = groups(self.rules, self.view.enemies)
+        return {u.id: [u, *(o for o in lot if o is not u)] for lot in lots for u in lot}
+
+    @cached_property
+    def _armed(self) -> dict[str, list[tuple[Weapon, Unit]]]:
+        """The shots open to each figure that has any."""
+        view, found = self.view, {}
+        for unit in (unit for unit in view.friends if not cannot_fire(view, unit)):
+            arms = weapons(self.rules, unit)[:1]
+            arms += [weapon_named(self.rules, GRENADE)] * has_grenade(self.rules, unit)
+            if seen := [(w, t) for w in arms for t in islice(targets(view, unit, w), _TARGETS)]:
+                found[unit.id] = seen
+        return found
+
+    def _shots(self) -> Iterator[Action]:
+        view, rules = self.view, self.rules
+        for key, shots in self._armed.items():
+            firer = view.units[key]
+            for weapon, target in shots:
+                spare_one = weapon.id == GRENADE and has_grenade(rules, firer)
+                score = firing(rules, firer, weapon, did(view, firer, "moved")).total
+                odds = {u.id: fire_odds(view, firer, weapon, target) for u in self._lots[target.id]}
+                for unit in caught(view, weapon, target, view.on_table()):
+                    defence = under_fire(view, unit, firer, weapon).total
+                    odds.setdefault(unit.id, chances(rules, score, defence, unit))
+                yield Attack(
+                    kind="grenade" if spare_one else "fire",
+                    order=OpenFire(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
+                    units=(firer,),
+                    effects=tuple(
+                        (view.units[unit], self._effects(each, view.units[unit]))
+                        for unit, each in odds.items()
+                    ),
+                    spends=1.5 * spare_one,
+                    reveals=firer.hidden,
+                )
+
+    def _pregame(self, order: Order) -> Action:
+        """Hiding is worth more than extra points only where there is cover to hide in."""
+        view, space = self.view, self.space
+        zone, sheltered = (
+            view.scenario.sides[view.side].zone[1],
+            space.shelter(view.scenario.units[0]),
+        )
+
+        def cover(edge: str) -> float:
+            depth = space.from_edge(edge)
+            return float((sheltered[(depth >= zone / 2) & (depth <= zone * 1.5)] > 0).mean())
+
+        def lead(edge: str) -> float:
+            gaps = [view.table.from_edge(o.at, edge) for o in view.scenario.objectives]
+            return cover(edge) - sum(gaps) / (len(gaps) or 1) / view.table.depth
+
+        if isinstance(order, pregame.Favour):
+            merit = {
+                f"the ground by the {e} edge": lead(e) - lead(opposite(e)) for e in order.edges
+            }
+            return Option(kind="favour", order=order, merit=merit)
+        assert isinstance(order, pregame.TakeStance)
+        sign = {"defend": 1, "attack": -1, "meet": 0}[order.stance]
+        hiding = 0.9 * float(np.mean([cover(edge) for edge in EDGES]))
+        merit = {"cover to hide in": sign * hiding, "the attacker's extra points": -sign * 0.1}
+        return Option(kind=order.stance, order=order, merit=merit)
+
+
+def _ids(units: Sequence[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)
