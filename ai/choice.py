@@ -1,13 +1,10 @@
 """An order, with the reasons for it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
+from ai.mind import Mind
 from campaigns.engine import Order
 from campaigns.records import Record
-
-if TYPE_CHECKING:
-    from ai.mind import Mind
 
 
 class Scored(Record, tag="ai.Scored"):
@@ -28,7 +25,7 @@ class Choice(Record, tag="ai.Choice"):
     order: Order
     reason: str = ""
     weighed: tuple[Scored, ...] = ()
-    mind: "Mind | None" = None
+    mind: Mind | None = None
 
 
 def scored(label: str, terms: Mapping[str, float], secret: bool = False) -> Scored:

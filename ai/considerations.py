@@ -1,181 +1,233 @@
-"""Scoring where a unit could stand on a tape-measured table: one named row for each concern."""
+"""What is measured about a place. Each is a row of cells, unweighted, where more is better.
 
-from collections.abc import Iterator
-from functools import cached_property
+A consideration's name, with underscores, is also the name of its weight in a doctrine.
+"""
+
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from ai.context import Context
 from ai.curves import ramp
-from ai.field import Field
-from ai.goals import Goal, assign_goals
-from campaigns.engine import Unit
-from campaigns.table import Point
+from ai.routes import area
+from ai.threat_map import HERE, Where
+from campaigns.engine import Objective, Unit
 from campaigns.table.lattice import Row
-from campaigns.table.routes import ground
-from campaigns.table.waypoints import distances, from_edge
-
-Terms = dict[str, Row]
-Cells = NDArray[np.intp]
+from campaigns.tactics import Cells
 
 
-class Duel(NamedTuple):
-    """At each waypoint: a unit's best shot `now` and `later`, and in a row for each enemy, that
-    one's fire if the unit is `silent`, and the less that it fires back if the unit is `firing`."""
+class Stand(NamedTuple):
+    """A unit in some cells. It `fires` so much of an attack there, moves with those `together`
+    (itself included), and counts on so many more friends as `company` under the same fire."""
 
-    now: Row
-    later: Row
-    silent: Row
-    firing: Row
-
-
-class Appraisal(Field):
-    """Rows here cover only the `cells` asked about: the waypoints that a unit can reach."""
-
-    def way(self, unit: Unit, at: Point, radius: float) -> Row:
-        """The move still needed from each waypoint to be within a radius, by the real route."""
-        going = self.rules.going(unit)
-
-        def search() -> Row:
-            far = distances(self.table, at)
-            costs = ground(self.table, going).costs(at)
-            there = far <= radius - self.table.slack / 2
-            around = costs[there & np.isfinite(costs)]
-            rim = min(radius, around.max(initial=0))
-            route = np.maximum(np.where(np.isfinite(costs), costs - rim, far * 3), far - radius)
-            return np.where(there, 0.0, np.maximum(route, self.lattice.pitch / 2))
-
-        return self.table.rows.get(("way", going, at, radius), search)
-
-    def journey(self, unit: Unit, at: Point, radius: float) -> float:
-        left = float(self.way(unit, at, radius)[self.here(unit)])
-        return left / (self.rules.pace(unit) or 0.01)
-
-    @cached_property
-    def goals(self) -> dict[str, Goal]:
-        return assign_goals(self.view, self.doctrine, self.journey)
-
-    @cached_property
-    def turns_left(self) -> int:
-        """Turns still to be played, this one included."""
-        return self.view.scenario.turns - max(self.view.turn, 1) + 1
-
-    def terms(self, unit: Unit, cells: Cells, fires: Row | float) -> Terms:
-        """What standing on each cell is worth. `fires` is 1 where it still shoots this turn."""
-        weight = self.doctrine
-        terms: Terms = {
-            "objective": self.objective(unit, cells),
-            "cover": np.where(self.sheltered(unit)[cells], weight["cover"] * self.worth(unit), 0.0),
-            "support": weight["support"] * self.support(unit, cells),
-        }
-        if self.view.enemies:
-            fight = self.duel(unit)
-            now = fight.now[cells]
-            terms["harm dealt"] = weight["harm_dealt"] * now * fires
-            if self.turns_left > 1:
-                terms["field of fire"] = weight["field_of_fire"] * (now + fight.later[cells]) / 2
-            terms["harm risked"] = -weight["harm_risked"] * self.risk(unit, cells, fires)
-        return terms
-
-    def duel(self, unit: Unit) -> Duel:
-        def weigh() -> Duel:
-            shots, worth = self.all_shots(unit), self.enemy_worth[:, None]
-            now, later = self.all_threats(unit), self.all_threats(unit, later=True)
-            threats = now + self.doctrine["enemy_closes"] * np.maximum(later - now, 0)
-            best = (shots * worth).max(axis=0), (self.all_shots(unit, True) * worth).max(axis=0)
-            return Duel(*best, threats, threats * (1 - np.minimum(shots, 1)))
-
-        return self.shared("duel", unit, weigh)
-
-    def risk(self, unit: Unit, cells: Cells, fires: Row | float) -> Row:
-        """The worth that it expects to lose."""
-        fight, attention = self.duel(unit), self.attention(unit)
-        silent, firing = (attention @ fight.silent)[cells], (attention @ fight.firing)[cells]
-        # It can be lost only once, however many fire at it.
-        risk: Row = self.worth(unit) * (1 - np.exp(-np.where(fires, firing, silent)))
-        return risk
-
-    def objective(self, unit: Unit, cells: Cells) -> Row:
-        goal, weight, pace = self.goals[unit.id], self.doctrine, self.rules.pace(unit) or 1.0
-        if goal.aim == "leave":
-            edge = self.view.scenario.sides[unit.side].edge
-            way = np.minimum(self.way(unit, goal.at, 0), from_edge(self.table, edge) + pace)
-            return -weight["leave"] * self.worth(unit) * way[cells] / pace
-        stays_back = unit.type in weight.standoff and self.turns_left > 2
-        way = self.way(unit, goal.at, goal.radius)
-        turns = (
-            np.maximum(way[cells] - weight.standoff[unit.type] if stays_back else way[cells], 0)
-            / pace
-        )
-        # Under fire a move is shorter, so the clock presses well before the last turn.
-        spare = self.turns_left - 2 * float(way[self.here(unit)]) / pace
-        urgency = 1 + weight["urgency"] * ramp(spare, 6, 0)
-        prize = 0.0 if stays_back or goal.aim == "hunt" else weight[f"objective_{goal.aim}"]
-        row: Row = urgency * (prize * (turns == 0) - weight["advance"] * turns)
-        return row
-
-    @cached_property
-    def _company(self) -> tuple[list[str], Cells, Row, Row]:
-        """The friends in view, the nearest to each waypoint, and the gaps to it and the next."""
-        friends = [unit for unit in self.view.friends if not unit.hidden]
-        nobody = np.full(len(self.lattice), np.inf)
-        gaps = np.array([*(distances(self.table, unit.spot) for unit in friends), nobody])
-        nearest, first = gaps.argmin(axis=0), gaps.min(axis=0)
-        gaps[nearest, np.arange(len(nearest))] = np.inf
-        return [unit.id for unit in friends], nearest, first, gaps.min(axis=0)
-
-    def support(self, unit: Unit, cells: Cells) -> Row:
-        """1 with a friend near enough to help, but less when so near that one shell takes both.
-
-        Hidden friends do not count: the reasons given would point to them.
-        """
-        friends, nearest, first, second = self._company
-        if friends in ([], [unit.id]):
-            return np.zeros(len(cells))
-        own = friends.index(unit.id) if unit.id in friends else -1
-        gap = np.where(nearest[cells] == own, second[cells], first[cells])
-        near = self.table.grid * 1.5
-        crowded = self.doctrine["crowding"] * (gap < self.rules.base * 1.9)
-        row: Row = np.clip(2 - gap / near, 0, 1) - crowded
-        return row
-
-    def reason(self, unit: Unit, cell: int, gains: dict[str, float]) -> str:
-        """The two biggest gains of a move, in words."""
-        top = sorted(gains, key=lambda name: -gains[name])[:2]
-        telling = [name for name in top if gains[name] > max(gains[top[0]] / 4, 0)]
-        phrases = dict.fromkeys(p for name in telling for p in self.phrases(name, unit, cell))
-        return ", and ".join(phrases) or "finds better ground"
-
-    def phrases(self, term: str, unit: Unit, cell: int) -> Iterator[str]:
-        enemies, spot = self.view.enemies, self.lattice.points[cell]
-        if term == "objective":
-            goal = self.goals[unit.id]
-            if goal.aim == "leave":
-                yield f"falls back to {goal.name}"
-            elif goal.aim != "hunt" and not self.way(unit, goal.at, goal.radius)[cell]:
-                yield f"{'holds' if goal.aim == 'keep' else 'takes'} {goal.name}"
-            else:
-                yield f"closes on {goal.name}"
-        elif term == "cover" and (piece := self.table.feature_at(spot, self.rules.shelter(unit))):
-            yield f"gains the cover of {piece.name}"
-        elif term in ("harm dealt", "field of fire"):
-            now = self.all_shots(unit)[:, cell] * self.enemy_worth
-            later = self.all_shots(unit, later=True)[:, cell] * self.enemy_worth
-            if now.any():
-                yield f"bears on {enemies[int(now.argmax())]}"
-            else:
-                yield f"works towards a shot at {enemies[int(later.argmax())]}"
-        elif term == "harm risked":
-            threats = self.all_threats(unit) + self.all_threats(unit, later=True)
-            eased = threats[:, self.here(unit)] - threats[:, cell]
-            yield f"is safer from {enemies[int(eased.argmax())]}"
-        elif term == "support":
-            yield "keeps its distance from its neighbours without losing touch"
-        else:
-            yield term
+    unit: Unit
+    where: Where
+    fires: Row | float = 0.0
+    together: Collection[str] = ()
+    company: float = 0.0
+    ground: int | None = None
 
 
-def total(terms: Terms) -> Row:
-    row: Row = np.sum(list(terms.values()), axis=0)
+def cells_of(context: Context, stand: Stand) -> Cells | slice:
+    return np.array([context.space.cell(stand.unit.spot)]) if stand.where is HERE else stand.where
+
+
+def _best_by_lane(context: Context, shots: Row) -> Row:
+    """A unit fires each weapon at one target."""
+    lanes = context.threats.lanes
+    if not lanes.any():
+        return np.asarray(shots.max(axis=0, initial=0))
+    return np.asarray(sum(shots[lanes == lane].max(axis=0) for lane in set(lanes.tolist())))
+
+
+def _only_once(context: Context, unit: Unit, harm: Row) -> Row:
+    """It can be lost only once, however many fire at it."""
+    whole = context.prices.whole(unit) + 1e-9
+    return -whole * np.expm1(-harm / whole)
+
+
+def _sheltered(context: Context, stand: Stand) -> Row:
+    unit, space = stand.unit, context.space
+    row: Row = space.shelter(unit)[cells_of(context, stand)]
+    if stand.where is HERE and space.points[space.cell(unit.spot)] != unit.at:
+        near = space.shelter(unit)[space.distances(unit.spot) <= space.table.spacing * 1.5]
+        return np.full(1, near.max(initial=0) * (space.level(unit) > 0))
     return row
+
+
+def _seen(context: Context, stand: Stand, shots: Row | float) -> Row | float:
+    """The share of the risk that it runs. Cover keeps it hidden, unless its fire shows it."""
+    if not stand.unit.hidden:
+        return 1.0
+    hidden = (_sheltered(context, stand) > 0) | (stand.where is HERE)
+    if context.profile(stand.unit).shows:
+        hidden = hidden & (np.asarray(shots) <= context.weight["ambush"])
+    return np.where(hidden, context.weight["hidden"], 1.0)
+
+
+# This turn.
+
+
+def harm_dealt(context: Context, stand: Stand) -> Row:
+    """The worth that its best attack should take, beyond what its friends' will."""
+    shots = context.threats.outgoing(stand.unit, stand.where).now
+    aimed = context.line.others(stand.unit, stand.together)[1]
+    aimed = aimed + context.line.share(shots) * (len(stand.together) - 1) / 2
+    return _best_by_lane(context, shots / (1 + context.weight["overkill"] * aimed)) * stand.fires
+
+
+def harm_risked(context: Context, stand: Stand) -> Row:
+    """The worth that it should lose before it next acts.
+
+    An enemy fires at one target, so his fire is shared among all whom he could choose. Counting
+    all of it against everyone would freeze an attack.
+    """
+    unit, weight, line = stand.unit, context.weight, context.line
+    threats = context.threats.incoming(unit, stand.where, stand.ground).now
+    drawn, aimed = line.others(unit, stand.together)
+    rivals = weight["fire_shared"] * (drawn + stand.company * threats)
+    harm, best = threats * threats / (threats + rivals + 1e-12), 0.0
+    if np.any(stand.fires):
+        shots = context.threats.outgoing(unit, stand.where).now * stand.fires
+        best = shots.max(axis=0, initial=0)
+        aimed = aimed + line.share(shots) * (shots == best)
+    harm = (harm / (1 + weight["fires_first"] * aimed)).sum(axis=0)
+    return -_only_once(context, unit, harm) * _seen(context, stand, best)
+
+
+def crowding(context: Context, stand: Stand) -> Row:
+    """How many friends an attack on it would fall on as well."""
+    space, unit, cells = context.space, stand.unit, cells_of(context, stand)
+    spots = np.array([spot for _, spot in context.line.rest(stand.together)]).reshape(-1, 2)
+    there = np.array([unit.spot]) if stand.where is HERE else space.xy[cells]
+    gaps = np.hypot(there[:, 0] - spots[:, :1], there[:, 1] - spots[:, 1:])
+    mates = (context.line.units.get(key) for key in stand.together if key != unit.id)
+    within = [space.table.distance(unit.spot, mate.spot) for mate in mates if mate]
+    row: Row = space.spill(gaps).sum(axis=0) + space.spill(np.array(within)).sum()
+    return row
+
+
+def claim(context: Context, stand: Stand) -> Row:
+    """Being on an objective that turns on it: one unit is enough to take one, or to keep it."""
+    view, space, unit = context.view, context.space, stand.unit
+    cells = cells_of(context, stand)
+    row = np.zeros(len(space.xy[cells]))
+    if not view.rules.claims(unit):
+        return row
+    for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
+        if stand.where is HERE:
+            there = np.array([view.table.distance(unit.spot, objective.at) <= objective.radius])
+        else:
+            there = area(space, objective.at, objective.radius)[cells]
+        if there.any():
+            guards = sum(
+                view.table.distance(spot, objective.at) <= objective.radius
+                and view.rules.claims(view.units[key])
+                for key, spot in context.line.rest(stand.together)
+            )
+            row += there * _at_stake(context, objective, holder) * 0.2**guards
+    return row
+
+
+def _at_stake(context: Context, objective: Objective, holder: int | None) -> float:
+    view, profile = context.view, context.profile
+    enemies = (enemy for enemy in view.enemies if view.rules.claims(enemy))
+    away = min(
+        (
+            max(view.table.distance(enemy.spot, objective.at) - objective.radius, 0)
+            / (profile(enemy).pace * (profile(enemy).readiness > 0 or context.turns_left > 1) or 1e-3)
+            for enemy in enemies
+        ),
+        default=9.0,
+    )
+    if holder == view.side:
+        return max(ramp(away, min(3, context.turns_left + 0.1), 1), 0.3 if view.unseen else 0.1)
+    return 0.3 if holder is not None and not away else 1.0
+
+
+def nudge(context: Context, stand: Stand) -> Row:
+    """A move too short to be worth making by hand."""
+    gaps = context.space.distances(stand.unit.spot)[cells_of(context, stand)]
+    return -1.0 * (gaps < context.space.nudge + context.space.margin / 5)
+
+
+def second_thoughts(context: Context, stand: Stand) -> Row:
+    """A move back to about where its last one began."""
+    space, cells, trail = context.space, cells_of(context, stand), context.mind.trails.get(stand.unit.id)
+    gone = space.distances(stand.unit.spot)[cells]
+    if trail is None or trail.came_from is None:
+        return gone * 0.0
+    return -1.0 * (space.distances(trail.came_from)[cells] < gone * 0.55)
+
+
+# Later turns.
+
+
+def field_of_fire(context: Context, stand: Stand) -> Row:
+    """The worth that its best attack should take in a later turn."""
+    shots = context.threats.outgoing(stand.unit, stand.where).later
+    return _best_by_lane(context, shots / (1 + context.weight["overkill"] * context.engaged / 8))
+
+
+def exposure(context: Context, stand: Stand) -> Row:
+    """The worth that it should lose in a later turn, with the fire shared among those near."""
+    threats = context.threats.incoming(stand.unit, stand.where, stand.ground).later
+    rivals = context.weight["fire_shared"] * context.weight["company"] * context.engaged
+    harm = _only_once(context, stand.unit, (threats / (1 + rivals)).sum(axis=0))
+    return -harm * _seen(context, stand, 0.0)
+
+
+def cover(context: Context, stand: Stand) -> Row:
+    """Shelter from whatever it has not seen, by its worth."""
+    shelter = _sheltered(context, stand) if stand.ground is None else np.ones(1)
+    return shelter * context.prices.worth(stand.unit)
+
+
+def ambush(context: Context, stand: Stand) -> Row:
+    """Staying hidden, by its worth."""
+    hidden = (_sheltered(context, stand) > 0) | (stand.where is HERE)
+    return hidden * stand.unit.hidden * context.prices.worth(stand.unit)
+
+
+def overwatch(context: Context, stand: Stand) -> Row:
+    """Sight, within its range, of the way by which the enemy would come to its objective."""
+    view, space, task = context.view, context.space, context.tasks[stand.unit.id]
+    (x, y), reach = task.at, context.profile(stand.unit).reach
+    far_x, far_y = view.table.on_edge(task.at, view.scenario.sides[1 - view.side].edge)
+    ways = ((x + (far_x - x) * share, y + (far_y - y) * share) for share in (0.0, 0.25, 0.5))
+    spots = tuple(space.points[space.cell(way)] for way in ways)
+    near = np.array([space.distances(spot) <= reach for spot in spots])
+    row: Row = (space.sight(spots, stand.unit) & near).mean(axis=0)[cells_of(context, stand)]
+    return row * (task.aim in ("take", "keep"))
+
+
+def advance(context: Context, stand: Stand) -> Row:
+    """The turns of march left to its task, by the real route."""
+    turns: Row = context.turns(stand.unit)[cells_of(context, stand)]
+    if stand.where is HERE and is_posted(context, stand.unit):
+        return np.zeros(1)
+    return -turns
+
+
+def is_posted(context: Context, unit: Unit) -> bool:
+    """Whether it stands at its task."""
+    task = context.tasks[unit.id]
+    near = task.radius + context.standoff(unit)
+    return task.aim != "leave" and context.view.table.distance(unit.spot, task.at) <= near
+
+
+def leader_safety(context: Context, stand: Stand) -> Row:
+    """A leader who is nearer to the enemy than the foremost of his men."""
+    threats, space, cells = context.threats, context.space, cells_of(context, stand)
+    men = [u.spot for u in context.view.friends if context.profile(u).role == "line"]
+    placed = [row for row, enemy in enumerate(threats.enemies) if enemy.at]
+    if not (men and placed):
+        return np.zeros(len(space.xy[cells]))
+    gaps = threats.far[placed].min(axis=0)
+    front, grid = min(gaps[space.cell(spot)] for spot in men), context.view.table.grid
+    near = np.clip(2 - gaps[cells] / (context.view.table.depth / 3), 0, 1)
+    row: Row = -np.clip((front + grid / 2 - gaps[cells]) / grid, 0, 2) * near
+    return row
+
+

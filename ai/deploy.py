@@ -1,72 +1,109 @@
-"""Deploying on a tape-measured table."""
+"""Setting out: each unit goes where it would want to be for its task, so that it need not move."""
 
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
 
-from ai.choice import Choice
-from ai.considerations import Appraisal
+from ai import considerations as measure
+from ai.considerations import Stand
+from ai.context import Context
+from ai.scoring import Scorer, total
 from campaigns.engine import Deploy, Leg, Unit
-from campaigns.table import Point
+from campaigns.engine.deployment import zone_placer
+from campaigns.table import EDGES, step
 from campaigns.table.lattice import Row
-from campaigns.table.waypoints import distances
+from campaigns.tactics import Cells
+
+# A party starts in formation if it has this many turns to march, and no fire to fear.
+_FAR = 1.0
+_RANKS = {"line": 0, "support": 1, "transport": 2, "leader": 3}
 
 
-def deploy(field: Appraisal, rng: Random) -> Choice | None:
-    """Shares the units among the objectives: in cover, spread out, and overlooking the approach.
-
-    None when every unit has its place already.
-    """
-    view, weight = field.view, field.doctrine
+def deploy(context: Context, rng: Random) -> Deploy | None:
+    """None when every unit has its place already, or the zone has no room."""
+    view, profile = context.view, context.profile
     waiting = view.army(view.side, "waiting")
-    line = [unit for unit in waiting if unit.type not in weight.standoff]
-    posts = _posts(field, rng)
-    taken: list[Point] = []
-    legs = {}
-    for number, unit in enumerate(line + [unit for unit in waiting if unit not in line]):
-        at, radius = posts[number % len(posts)]
-        scores = _scores(field, unit, at, radius, taken)
-        placer = field.rules.placer(view, unit, view.scenario.sides[view.side].zone)
-        spot = placer.best(scores, placer.free(taken)) or placer.best(scores)
-        if spot is None:
-            return None
-        taken.append(spot)
-        legs[unit.id] = Leg(unit.id, spot)
-    order = Deploy(view.side, tuple(legs[unit.id] for unit in waiting))
-    return Choice(order, "covers the objectives") if legs else None
+    parties = context.tactics.parties(waiting)
+    rng.shuffle(parties)
+    parties.sort(key=lambda party: (bool(profile(party[0]).seats), _RANKS[profile(party[0]).role]))
+    line_up = LineUp(context)
+    for party in parties:
+        line_up.place(party)
+    if not waiting or len(line_up.legs) < len(waiting):
+        return None
+    return Deploy(view.side, tuple(line_up.legs[unit.id] for unit in waiting))
 
 
-def _posts(field: Appraisal, rng: Random) -> list[tuple[Point, float]]:
-    """Where units are sent, in turn. One objective, drawn by lot, gets the main effort."""
-    view, table = field.view, field.table
-    posts = [(objective.at, objective.radius) for objective in view.scenario.objectives]
-    if not posts:
-        return [((table.width / 2, table.depth / 2), table.grid)]
-    rng.shuffle(posts)
-    return posts + posts[: len(posts) // 2 + 1]
+class LineUp:
+    def __init__(self, context: Context) -> None:
+        self.context, self.scorer, self.space = context, Scorer(context), context.space
+        self.legs: dict[str, Leg] = {}
+        self._zones: dict[str, Cells] = {}
 
+    def place(self, party: Sequence[Unit]) -> None:
+        if len(party) > 1 and self._form_up(party):
+            return
+        for unit in party:
+            cells, scores = self._scores(unit)
+            if mate := self.legs.get(party[0].id) or self._fare(unit):
+                gaps = self.space.distances(mate.to)[cells] / self.space.table.grid
+                scores = scores - (0.03 if unit in party[1:] else 1.0) * gaps
+            ranked = (self.space.points[cell] for cell in cells[np.argsort(-scores, kind="stable")])
+            placed = list(self.legs.values())
+            legs = (self.context.tactics.deploy(unit, at, placed) for at in ranked)
+            if leg := next(filter(None, legs), None):
+                self._stand(unit, leg)
 
-def _scores(field: Appraisal, unit: Unit, at: Point, radius: float, taken: list[Point]) -> Row:
-    view, table, weight = field.view, field.table, field.doctrine
-    way = np.maximum(field.way(unit, at, radius) - weight.standoff.get(unit.type, 0), 0)
-    scores: Row = -weight["advance"] * 2 * way / (field.rules.pace(unit) or table.grid)
-    scores += weight["objective_keep"] * (way == 0)
-    # What is dearest gets into cover even if that leaves it further back.
-    cheapest = min(field.worth(other) for other in view.army(view.side, "waiting")) or 1.0
-    dear = min(field.worth(unit) / cheapest, 3.0)
-    scores += weight["deploy_cover"] * dear * field.sheltered(unit)
-    enemy_edge = view.scenario.sides[1 - view.side].edge
-    (x, y), (far_x, far_y) = at, table.on_edge(at, enemy_edge)
-    for share in (0.25, 0.5):
-        approach = table.nearest_spot((x + (far_x - x) * share, y + (far_y - y) * share))
-        scores += weight["deploy_sight"] * field.sight.row(approach)
-    if view.enemies:
-        risk = field.all_threats(unit).sum(axis=0) * ~field.sheltered(unit)
-        scores -= weight["harm_risked"] * field.worth(unit) * np.minimum(risk, 1) / 2
-    for spot in taken:
-        scores -= (
-            weight["support"]
-            * weight["crowding"]
-            * (distances(table, spot) < field.rules.base * 1.9)
-        )
-    return scores
+    def _stand(self, unit: Unit, leg: Leg) -> None:
+        self.legs[unit.id] = leg
+        self.context.line.place(unit, leg.to, 0.0)
+
+    def _scores(self, unit: Unit) -> tuple[Cells, Row]:
+        context = self.context
+        if unit.type not in self._zones:
+            spots = zone_placer(context.view, unit).spots()
+            self._zones[unit.type] = np.array([*map(self.space.cell, spots)], dtype=np.intp)
+        stand = Stand(unit, self._zones[unit.type], together=[unit.id], company=2.0)
+        scores = total(self.scorer.this_turn(stand) | self.scorer.later_turns(stand))
+        # The enemy is not yet in sight, and bunched men are a gift to him.
+        scores = scores - context.weight["spacing"] * measure.crowding(context, stand)
+        return self._zones[unit.type], scores
+
+    def _fare(self, carrier: Unit) -> Leg | None:
+        """The unit on foot that has furthest to go, for a carrier to start beside."""
+        context, pace = self.context, self.context.profile(carrier).pace
+
+        def march(leg: Leg) -> float:
+            unit = context.view.units[leg.unit]
+            slow = context.profile(unit).role == "line" and context.profile(unit).pace * 2 < pace
+            return float(context.turns(unit)[self.space.cell(leg.to)]) * slow
+
+        leg = max(self.legs.values(), key=march, default=None)
+        return leg if leg and context.profile(carrier).seats and march(leg) > 2 else None
+
+    def _form_up(self, party: Sequence[Unit]) -> bool:
+        """Stand a party side by side, if it has a march ahead and a safe place to start from."""
+        context, guide = self.context, party[0]
+        cells, scores = self._scores(guide)
+        spacing = context.profile(guide).spacing
+        risk = -measure.harm_risked(context, Stand(guide, cells, together=[guide.id]))
+        across = EDGES[context.view.scenario.sides[guide.side].edge] + 90
+        for index in np.argsort(-(scores - risk * len(party)), kind="stable")[:20].tolist():
+            if not spacing or context.turns(guide)[cells[index]] < _FAR or risk[index] > 0.1:
+                return False
+            middle, legs = self.space.points[cells[index]], list[Leg]()
+            for number, unit in enumerate(party):
+                at = step(middle, across, (number - len(party) // 2) * spacing)
+                apart = all(
+                    self.space.table.distance(at, leg.to) > self.space.room
+                    for leg in self.legs.values()
+                )
+                if not apart or not (leg := context.tactics.deploy(unit, at, legs)):
+                    break
+                legs.append(leg)
+            else:
+                for unit, leg in zip(party, legs, strict=True):
+                    self._stand(unit, leg)
+                return True
+        return False

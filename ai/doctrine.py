@@ -1,78 +1,47 @@
-"""A doctrine: the planner for a rule set, and the weights that it adds its considerations by."""
+"""A doctrine: the weights that considerations are added by."""
 
-import importlib
 import tomllib
-from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from collections.abc import Mapping
+from functools import cache
 from importlib.resources import files
-from types import ModuleType
 
+Doctrine = Mapping[str, float]
 # Names, each with the number that it is multiplied by.
 Factors = tuple[tuple[str, float], ...]
 
-# The weights that each trait multiplies, where a rule set has them. A name that planners use in
-# different senses is given as "planner.weight". None of these may change what a shot is worth.
+# The weights that each trait multiplies.
 TRAITS = {
-    "caution": ("harm_risked",),
+    "caution": ("harm_risked", "exposure"),
     "aggression": ("harm_dealt", "field_of_fire"),
     "drive": ("advance", "objective_take"),
-    "tenacity": ("objective_keep", "objective", "objective_last", "claim", "guard"),
-    "cover": ("cover", "deploy_cover", "fieldwork"),
-    "thrift": ("bank", "keep_order"),
-    "ambush": ("leader_points.hidden", "gives_away", "hiding", "mines", "deploy_sight"),
+    "tenacity": ("objective_keep", "claim"),
+    "cover": ("cover",),
+    "thrift": ("bank", "thrift"),
+    "ambush": ("ambush", "overwatch", "works"),
     "spread": ("spread",),
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Doctrine:
-    """`harm` is the share of a target's worth that each outcome takes. `worth` scales a unit
-    type's points, and `standoff` is how far from its objective a type is content to stay."""
-
-    planner: str
-    weights: dict[str, float]
-    harm: dict[str, float] = field(default_factory=dict)
-    worth: dict[str, float] = field(default_factory=dict)
-    standoff: dict[str, float] = field(default_factory=dict)
-    origin: "Doctrine | None" = None
-
-    def __getitem__(self, weight: str) -> float:
-        return self.weights[weight]
-
-    @property
-    def basis(self) -> "Doctrine":
-        """The doctrine before any trait. Those that share one share their cached odds."""
-        return self.origin or self
-
-    @property
-    def module(self) -> ModuleType:
-        return importlib.import_module(f"ai.planners.{self.planner}")
+def _read(name: str) -> dict[str, float]:
+    file = files(__package__).joinpath("doctrines", f"{name}.toml")
+    return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
 
 
 @cache
 def doctrine_for(rules: str) -> Doctrine:
-    text = files(__package__).joinpath("doctrines", f"{rules}.toml").read_text("utf-8")
-    return Doctrine(**tomllib.loads(text))
+    """The common weights, with any that have been tuned for a rule set."""
+    return _read("common") | _read(rules)
 
 
-@lru_cache(maxsize=64)
-def scaled(doctrine: Doctrine, factors: Factors) -> Doctrine:
+def scaled(doctrine: Doctrine, factors: Mapping[str, float]) -> Doctrine:
     """Single weights multiplied. One that a later version has dropped is passed over."""
-    if not factors:
-        return doctrine
-    by = dict(factors)
-    weights = {name: value * by.get(name, 1) for name, value in doctrine.weights.items()}
-    return replace(doctrine, weights=weights, origin=None)
+    return {name: value * factors.get(name, 1) for name, value in doctrine.items()}
 
 
-@lru_cache(maxsize=256)
 def tempered(doctrine: Doctrine, traits: Factors) -> Doctrine:
     """Whole families of weights multiplied."""
-    if not traits:
-        return doctrine
-    weights = dict(doctrine.weights)
+    weights = dict(doctrine)
     for trait, factor in traits:
         for name in TRAITS.get(trait, ()):
-            if (name := name.removeprefix(f"{doctrine.planner}.")) in weights:
-                weights[name] *= factor
-    return replace(doctrine, weights=weights, origin=doctrine.basis)
+            weights[name] *= factor
+    return weights

@@ -5,16 +5,28 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from ai.doctrine import doctrine_for
-from ai.ground import holding, logistic, majority, turns_left, turns_to
-from campaigns.engine import Board, Odds, TapeRules, Unit, rules_of
+from ai.damage import expected
+from ai.objectives import holding, logistic, majority, turns_left, turns_to
+from campaigns.engine import Board, Unit, View
 from campaigns.engine.scoring import escaped, fielded
+from campaigns.tactics import Situation, Tactics, tactics_for
 
 # The log-odds that stand for a battle that is over.
 WON = 3.5
 _PRESENT = ("table", "reserve", "waiting", "withdrawn")
 
+# The share of a unit's worth that each turn of suppression is counted as.
+_SUPPRESSED = 0.2
+
 Measures = dict[str, float]
+
+
+def _tactics(board: Board) -> Tactics:
+    """A whole world is judged as if one side could see all of it."""
+    if not isinstance(board, View):
+        fields = {name: getattr(board, name) for name in Board._fields}
+        board = vars(board).setdefault("_open", View(**fields, side=0, secret={}, unseen=()))
+    return tactics_for(board)
 
 
 @cache
@@ -29,11 +41,9 @@ def standing(board: Board, unit: Unit) -> float:
     if unit.status not in _PRESENT:
         return 0.0
     worth = board.rules.worth(unit)
-    if not unit.marks:
+    if not (unit.marks and unit.at):
         return worth
-    harms = doctrine_for(board.rules.id).harm.items()
-    harm = max((h for name, h in harms if any(m.startswith(name) for m in unit.marks)), default=0)
-    return min(worth, board.rules.types[unit.type].points * (1 - harm))
+    return worth * max(1 - _SUPPRESSED * _tactics(board).profile(unit).suppressed, 0)
 
 
 def _lateness(board: Board) -> float:
@@ -66,38 +76,29 @@ def material(board: Board) -> Measures:
     }
 
 
-def share_taken(board: Board, odds: Odds, target: Unit) -> float:
-    """The share of a target that an attack takes, whether its outcomes are effects or hits."""
-    harm = doctrine_for(board.rules.id).harm
-    return sum(
-        float(p) * (min(int(name) / target.strength, 1) if name.isdecimal() else harm.get(name, 0))
-        for name, p in odds.items()
-    )
-
-
 def _fire(board: Board, side: int) -> float:
     """The worth that a side would take if each unit fired its best shot from where it stands."""
-    rules, total = rules_of(board), 0.0
-    targets = [unit for unit in board.army(1 - side) if not unit.hidden]
-    for firer in board.army(side):
+    tactics, targets = _tactics(board), [unit for unit in board.army(1 - side) if not unit.hidden]
+
+    def shot(firer: Unit, target: Unit) -> float:
+        far = board.apart(firer, target)
+        if far > tactics.profile(firer).reach or not tactics.space.sees(firer, target):
+            return 0.0
+        effects = tactics.attack(firer, target, Situation(far, tactics.space.level(target, firer.at)))
+        lost, _, suppressed, _ = expected(effects).tolist()
+        return float(lost + _SUPPRESSED * suppressed) * standing(board, target)
+
+    def best(firer: Unit) -> float:
         near = sorted(targets, key=lambda target: board.distance(firer, target))[:4]
-        total += max(
-            (
-                share_taken(board, odds, target) * standing(board, target)
-                for target in near
-                if (odds := rules.odds_now(board, firer, target))
-                and rules.sees(board, firer, target)
-            ),
-            default=0.0,
-        )
-    return total
+        return max((shot(firer, target) for target in near), default=0.0)
+
+    return sum(map(best, board.army(side)))
 
 
 def _sheltered(board: Board, side: int) -> float:
-    rules, army = board.rules, board.army(side)
-    if not isinstance(rules, TapeRules):
-        return 0.0
-    return sum(rules.worth(unit) for unit in army if rules.cover(board, unit))
+    space = _tactics(board).space
+    army = (unit for unit in board.army(side) if space.shelter(unit)[space.cell(unit.spot)])
+    return sum(map(board.rules.worth, army))
 
 
 def _getaway(board: Board, side: int) -> float:
@@ -126,13 +127,13 @@ def measures(board: Board) -> Measures:
     chance = min(max(_ground(board), 0.02), 0.98)
     ground = math.log(chance / (1 - chance))
     size = sum(map(board.rules.worth, board.on_table())) / 2 or 1.0
-    saved = getattr(doctrine_for(board.rules.id).module, "saved", lambda board, side: 0)
+    saved = _tactics(board).saved
     return material(board) | {
         "ground": ground,
         "late ground": ground * _lateness(board),
         "fire": (_fire(board, 0) - _fire(board, 1)) / size,
         "cover": (_sheltered(board, 0) - _sheltered(board, 1)) / size,
-        "saved": math.sqrt(saved(board, 0) + 1) - math.sqrt(saved(board, 1) + 1),
+        "saved": math.sqrt(saved(0) + 1) - math.sqrt(saved(1) + 1),
     }
 
 

@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from random import Random
 from statistics import fmean
 
-from ai.doctrine import doctrine_for
 from ai.evaluation import WON, edge, tally
+from ai.mind import Mind
+from ai.planner import decide
 from campaigns.engine import Decision, Order, Position, View, World
 from campaigns.engine.dice import seeded
+from campaigns.tactics import tactics_for
 
 Policy = Callable[[View, Decision], Order]
 
@@ -56,7 +58,7 @@ def typical(position: Position[World], side: int, seed: object) -> tuple[Positio
 
 
 def judged(world: World, side: int) -> float:
-    """No hope, however good, is worth as much as a win in hand."""
+    """Clamps an estimate below the value of a won battle."""
     return tally(world, side) if world.over else WON * math.tanh(edge(world, side) / WON)
 
 
@@ -75,14 +77,14 @@ class Lookahead:
 
     def __init__(self, position: Position[World], side: int, seed: object) -> None:
         self.root, self.side, self.seed = Node(position), side, seed
-        self.doctrine = doctrine_for(position.world.rules.id)
+        self.own_turn = tactics_for(position.world.view(side)).own_turn
         self.size = max(len(position.world.on_table()) / _UNITS, 0.5)
         self.nodes = 0.0
 
     def sensible(self, view: View, decision: Decision) -> Order:
         """What `regular` would do: the model of the enemy."""
-        order: Order = self.doctrine.module.regular(view, decision, self.doctrine, Random(0)).order
-        return order
+        mind = Mind(steady=True).prepared(view, decision, Random(0))
+        return decide(view, decision, mind, Random(0)).order
 
     def value(self, policy: Policy, first: Order | None = None) -> float:
         """The log-odds of winning after a turn played by a policy, and the enemy's reply.
@@ -94,7 +96,7 @@ class Lookahead:
         replied = None
         while isinstance(decision := node.position.prompt, Decision):
             world, mine = node.position.world, decision.side == self.side
-            if isinstance(decision, self.doctrine.module.OWN_TURN):
+            if isinstance(decision, self.own_turn):
                 if world.turn > start and (mine or replied == start):
                     break
                 replied = replied if mine or replied is not None else world.turn

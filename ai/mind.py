@@ -1,22 +1,36 @@
 """What a commander carries from one decision to the next. The game keeps it, in secret."""
 
+from dataclasses import field
 from random import Random
 
-from ai.beliefs import Belief
-from ai.choice import Choice
+from ai.belief import Belief
 from ai.doctrine import Doctrine, Factors, tempered
-from ai.goals import Plan, briefed
 from ai.personality import Personality
-from ai.plans import for_deploying, opening_plan, revised
+from ai.plan import Plan, opening_plan, revised
+from ai.tasks import Task
 from campaigns.engine import Decision, LineUp, View
 from campaigns.records import Record
+from campaigns.table import Point
+from campaigns.tactics import tactics_for
 
 # Too slight to change a clear choice, and enough to decide between near-equal ones.
 _WHIM = 0.06
 
 
+class Trail(Record, tag="ai.Trail"):
+    """Where a unit is, where its last move began, and the turn by which it had made it."""
+
+    at: Point
+    came_from: Point | None = None
+    turn: int = 0
+    has_ridden: bool = False
+
+
 class Mind(Record, tag="ai.Mind"):
-    """`stance` and the traits of its `mood` were settled on `turn`, and last for that turn."""
+    """`stance` and the traits of its `mood` were settled on `turn`, and last for that turn.
+
+    `tasks` and `trails` are by unit. One that is `steady` has no whims.
+    """
 
     personality: Personality = Personality()
     plan: Plan | None = None
@@ -24,31 +38,34 @@ class Mind(Record, tag="ai.Mind"):
     turn: int = 0
     stance: str = ""
     mood: Factors = ()
+    tasks: dict[str, Task] = field(default_factory=dict)
+    trails: dict[str, Trail] = field(default_factory=dict)
+    steady: bool = False
 
     def doctrine(self, view: View) -> Doctrine:
         return tempered(self.personality.doctrine(view.rules.id), self.mood)
 
     def is_stale(self, view: View, decision: Decision) -> bool:
         """Whether this is the first decision of a turn of its own."""
-        return view.turn != self.turn and isinstance(decision, self.doctrine(view).module.OWN_TURN)
+        return view.turn != self.turn and isinstance(decision, tactics_for(view).own_turn)
 
-    def renewed(self, view: View, rng: Random) -> "Mind":
-        """For a new turn: its plan looked at again, and a new whim."""
-        traits = ("caution", "aggression", "drive")
+    def prepared(self, view: View, decision: Decision, rng: Random) -> "Mind":
+        """Ready for a decision. A new turn brings a new look at its plan, and a new whim."""
+        mind = self._tracking(view)
+        if isinstance(decision, LineUp):
+            return mind.but(plan=opening_plan(view, self.personality.flanks, rng))
+        if not self.is_stale(view, decision):
+            return mind
+        traits = () if self.steady else ("caution", "aggression", "drive")
         whim = tuple((trait, 1 + rng.choice((-_WHIM, _WHIM))) for trait in traits)
-        plan = self.plan and revised(view, self.plan, self.doctrine(view))
-        return self.but(plan=plan, turn=view.turn, stance="", mood=whim)
+        plan, belief = revised(view, self.plan), self.belief.after(view)
+        return mind.but(plan=plan, belief=belief, turn=view.turn, stance="", mood=whim)
 
-    def prepared(self, view: View, decision: Decision, rng: Random, plans: bool = False) -> "Mind":
-        """Ready for a decision. One that flanks always has a plan."""
-        if isinstance(decision, LineUp) and (plans or self.personality.flanks):
-            return self.but(plan=opening_plan(view, self.personality.flanks, rng))
-        return self.renewed(view, rng) if self.is_stale(view, decision) else self
-
-    def decide(self, view: View, decision: Decision, rng: Random) -> Choice:
-        """Utility scoring, by this mind's doctrine and plan."""
-        doctrine = self.doctrine(view)
-        if self.plan and self.personality.flanks and isinstance(decision, LineUp):
-            view = for_deploying(view, self.plan)
-        choice: Choice = doctrine.module.regular(briefed(view, self.plan), decision, doctrine, rng)
-        return choice.but(mind=self)
+    def _tracking(self, view: View) -> "Mind":
+        moved = {}
+        for unit in view.friends:
+            if (trail := self.trails.get(unit.id)) is None:
+                moved[unit.id] = Trail(unit.spot, turn=view.turn)
+            elif trail.at != unit.at:
+                moved[unit.id] = trail.but(at=unit.spot, came_from=trail.at, turn=view.turn)
+        return self.but(trails=self.trails | moved) if moved else self

@@ -17,5 +17,5 @@ class Personality(Record, tag="ai.Personality"):
     flanks: bool = False
 
     def doctrine(self, rules: str) -> Doctrine:
-        own = scaled(doctrine_for(rules), tuple(self.weights.get(rules, {}).items()))
+        own = scaled(doctrine_for(rules), self.weights.get(rules, {}))
         return tempered(own, tuple(self.traits.items()))

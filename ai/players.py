@@ -5,10 +5,11 @@ from typing import Any
 
 from ai.breaking_off import break_off
 from ai.choice import Choice
-from ai.doctrine import doctrine_for
 from ai.mind import Mind
+from ai.planner import decide
 from ai.recruit import recruit
 from ai.veteran import veteran
+from ai.yardsticks import YARDSTICKS
 from campaigns.engine import Agenda, Decision, Deployment, LineUp, Ready, View
 from campaigns.errors import Illegal, Unreadable, suggest
 
@@ -72,18 +73,14 @@ def choose(
         return choose_on_map("regular" if level in COMMANDERS else level, view, rng)
     if isinstance(decision, Deployment) and not isinstance(decision, LineUp):
         return Choice(Ready(decision.side), mind=mind)
-    doctrine = doctrine_for(view.rules.id)
-    if level not in COMMANDERS:
+    if level in YARDSTICKS:
         reason = "presses straight on" if level == "rush" else "holds its ground"
-        return Choice(getattr(doctrine.module, level)(view, decision), reason)
+        return Choice(YARDSTICKS[level](view, decision).order(), reason)
     if conceded := break_off(view, decision):
         return conceded.but(mind=mind)
-    if player == "regular" and mind is None:
-        choice: Choice = doctrine.module.regular(view, decision, doctrine, rng)
-        return choice
-    mind = mind or mind_for(player) or Mind()
+    mind = mind or mind_for(player) or Mind(steady=player == "regular")
     if level == "recruit":
         return recruit(view, decision, mind, rng)
     if level == "veteran":
         return veteran(view, decision, mind, rng, rest, live)
-    return mind.prepared(view, decision, rng).decide(view, decision, rng)
+    return decide(view, decision, mind.prepared(view, decision, rng), rng)

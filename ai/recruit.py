@@ -3,9 +3,12 @@
 from random import Random
 
 from ai.choice import Choice
-from ai.doctrine import Doctrine, Factors
+from ai.doctrine import Factors
 from ai.mind import Mind
+from ai.planner import decide
+from ai.yardsticks import Rush
 from campaigns.engine import Decision, Order, View
+from campaigns.tactics import tactics_for
 
 # How it misreads the table. It draws one for each turn.
 MOODS: dict[str, Factors] = {
@@ -24,14 +27,14 @@ def recruit(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
     if stale:
         stance = rng.choice(list(MOODS))
         mind = mind.but(stance=stance, mood=MOODS[stance])
-    choice, doctrine = mind.decide(view, decision, rng), mind.doctrine(view)
+    choice = decide(view, decision, mind, rng)
     if not stale and rng.random() < FORGETS and (rest := _forgotten(view, decision, choice.order)):
-        return Choice(rest, "has done enough for one turn", mind=mind)
+        return Choice(rest, "has done enough for one turn", mind=choice.mind)
     if view.turn and rng.random() < LAPSES:
-        obvious = doctrine.module.rush(view, decision)
-        if obvious != choice.order and _is_plausible(view, doctrine, obvious, choice.order):
+        obvious = Rush(view, decision).order()
+        if obvious != choice.order and _is_plausible(view, obvious, choice.order):
             reason = "takes the nearest target" if obvious.aim() else "does the obvious thing"
-            return Choice(obvious, reason, mind=mind)
+            return Choice(obvious, reason, mind=choice.mind)
     return choice
 
 
@@ -43,7 +46,7 @@ def _forgotten(view: View, decision: Decision, sound: Order) -> Order | None:
     return decision.default(view)
 
 
-def _is_plausible(view: View, doctrine: Doctrine, obvious: Order, sound: Order) -> bool:
+def _is_plausible(view: View, obvious: Order, sound: Order) -> bool:
     """Even a beginner does not walk off an objective or out of hiding, charge with a leader or a
     gun, turn a retreat into an attack, or stand idle with something to do."""
     if view.scenario.sides[view.side].exit_turn or bool(sound.actors()) != bool(obvious.actors()):
@@ -52,7 +55,7 @@ def _is_plausible(view: View, doctrine: Doctrine, obvious: Order, sound: Order) 
         return isinstance(obvious.aim(), str) and isinstance(sound.aim(), str)
     return not any(
         unit.hidden
-        or unit.type in doctrine.standoff
+        or tactics_for(view).profile(unit).role != "line"
         or unit.at is None
         or any(view.table.distance(unit.at, o.at) <= o.radius for o in view.scenario.objectives)
         for unit in (view.units[key] for key in obvious.actors())

@@ -1,17 +1,22 @@
 """`veteran`: utility scoring proposes ways to play the turn, and lookahead picks one."""
 
+import logging
 import time
 from collections.abc import Iterator
 from random import Random
 from statistics import fmean
 
+from ai.belief import Suspicion
 from ai.choice import Choice, Scored
 from ai.doctrine import Factors
-from ai.ground import logistic, turns_left, turns_to
 from ai.lookahead import Lookahead
 from ai.mind import Mind
+from ai.objectives import logistic, turns_left, turns_to
+from ai.planner import decide
 from campaigns.engine import Agenda, Decision, Order, Position, View
 from campaigns.errors import Refusal
+
+_log = logging.getLogger(__name__)
 
 # Whatever its personality, it has learnt to respect fire. Each stance starts from this.
 TEMPER: Factors = (("caution", 1.15), ("cover", 1.5), ("thrift", 1.4))
@@ -35,14 +40,13 @@ def veteran(
     view: View, decision: Decision, mind: Mind, rng: Random, rest: Agenda, live: bool = False
 ) -> Choice:
     """`rest` is the turn sequence after this decision. Without it there is no lookahead."""
-    stale, mind = mind.is_stale(view, decision), mind.prepared(view, decision, rng, plans=True)
+    stale, mind = mind.is_stale(view, decision), mind.prepared(view, decision, rng)
     weighed: tuple[Scored, ...] = ()
     if stale:
-        belief, stance = mind.belief.after(view), next(iter(STANCES))
-        mind = mind.but(belief=belief, stance=stance, mood=mind.mood + TEMPER)
+        mind = mind.but(stance=next(iter(STANCES)), mood=mind.mood + TEMPER)
         if rest and _is_in_contact(view):
             mind, weighed = _deliberate(view, (decision, *rest), mind, rng, live)
-    choice = mind.decide(view, decision, rng)
+    choice = decide(view, decision, mind, rng)
     return choice.but(weighed=choice.weighed + weighed) if choice.weighed else choice
 
 
@@ -63,9 +67,6 @@ def _proposals(mind: Mind, rng: Random) -> list[Mind]:
     ]
     if mind.plan:
         others.append(mind.but(stance="stake all on the plan", plan=mind.plan.but(all_in=True)))
-    if mind.plan and (mind.plan.fire_base or mind.plan.reserve):
-        committed = mind.plan.but(fire_base=(), reserve=())
-        others.append(mind.but(stance="send everyone forward", plan=committed))
     return [mind, *rng.sample(others, len(others))]
 
 
@@ -74,10 +75,10 @@ def _trials(
 ) -> Iterator[tuple[int, float]]:
     """A proposal's index with its gain over the first, in one guessed world after another."""
     budget = NODES * (1.5 if turns_left(view) <= 2 else 1)
-    clues = getattr(mind.doctrine(view).module, "clues", lambda view: ())(view)
+    suspicion = Suspicion(view, mind.belief)
     gains = dict.fromkeys(range(1, len(proposals)), 0.0)
     while gains and budget > 0:
-        world = mind.belief.guess(view, rng, clues)
+        world = suspicion.guess(rng)
         ahead = Lookahead(Position(world, agenda), view.side, rng.random())
         base = _tried(ahead, proposals[0])
         yield 0, base
@@ -95,7 +96,7 @@ def _trials(
 
 def _tried(ahead: Lookahead, proposal: Mind) -> float:
     def policy(view: View, decision: Decision) -> Order:
-        return proposal.decide(view, decision, Random(0)).order
+        return decide(view, decision, proposal, Random(0)).order
 
     return ahead.value(policy)
 
@@ -114,6 +115,7 @@ def _deliberate(
         # A guess can be a world that no game reaches. That must not stop a player's evening.
         if not (live or isinstance(error, Refusal)):
             raise
+        _log.warning("The lookahead stopped early, on turn %d.", view.turn, exc_info=True)
     if not results:
         return mind, ()
     base = fmean(results.pop(0))

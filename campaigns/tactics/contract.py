@@ -112,10 +112,6 @@ class Tactics:
         """A turn's ordinary fire, from the code that resolves it; empty if there is none."""
         raise NotImplementedError
 
-    def situation(self, firer: Unit, target: Unit) -> Situation | None:
-        """Exactly as the two stand, with the player's rulings. None without a line of fire."""
-        raise NotImplementedError
-
     def offers(self, decision: Decision) -> Iterator[Offer]:
         """What may be done, stage by stage. The first stage with anything worth doing is used."""
         raise NotImplementedError

@@ -29,7 +29,6 @@ class Situation(NamedTuple):
 
     range: float
     ground: int = 0
-    moved: bool = False
 
 
 def effects_of(odds: Mapping[T, Fraction], effect: Callable[[T], Effect]) -> Effects:

@@ -1,12 +1,13 @@
 """A table as numbered cells, so that a question about every spot is one numpy row."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from campaigns.engine import Unit, View
+from campaigns.engine import Unit, View, rules_of
 from campaigns.table import Point
 from campaigns.table.lattice import Mask, Row
 
@@ -30,9 +31,16 @@ class Space:
     nudge: float = 0.0
     # The least distance between two units.
     room: float = 0.5
+    # Whether two units with the same profile have the same sight and ground in every cell.
+    alike: bool = False
 
     def __init__(self, view: View) -> None:
         self.view, self.table = view, view.table
+
+    @cached_property
+    def xy(self) -> Row:
+        """Each cell's two coordinates."""
+        return self.table.kept.get("xy", lambda: np.array(self.points, dtype=float))
 
     def cell(self, point: Point) -> int:
         raise NotImplementedError
@@ -50,6 +58,14 @@ class Space:
 
     def sight(self, spots: tuple[Point, ...], mover: Unit) -> Mask:
         """For each spot, the cells that it has sight of once `mover` has left its place."""
+        raise NotImplementedError
+
+    def sees(self, unit: Unit, other: Unit) -> bool:
+        """Exactly where the two stand, and with the player's rulings."""
+        return rules_of(self.view).sees(self.view, unit, other)
+
+    def level(self, unit: Unit, source: Point | None = None) -> int:
+        """A unit's ground level exactly where it stands, against fire from a spot."""
         raise NotImplementedError
 
     def approach(self, unit: Unit, distance: float) -> tuple[Row, Row]:

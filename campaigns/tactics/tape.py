@@ -24,6 +24,8 @@ _MOST_TRIED = 10
 class TapeSpace(Space):
     """Cells are the table's waypoints. Ground levels count a unit's kinds of cover from 1."""
 
+    alike = True
+
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.rules, self.lattice = tape(view), view.table.lattice
@@ -94,8 +96,7 @@ class TapeSpace(Space):
 
         return self.table.kept.get(("cover", shelter), find)
 
-    def level(self, unit: Unit) -> int:
-        """Its ground level exactly where it stands."""
+    def level(self, unit: Unit, source: Point | None = None) -> int:
         return self.covers(unit).index(self.rules.cover(self.view, unit))
 
     def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
@@ -165,14 +166,6 @@ class TapeTactics(Tactics):
         covers = self.space.covers(target)
         cover = covers[min(situation.ground, len(covers) - 1)]
         return self._effects(self.rules.shot_odds(firer, target, situation.range, cover), target)
-
-    def situation(self, firer: Unit, target: Unit) -> Situation | None:
-        view, rules = self.view, self.rules
-        if not (bands := rules.bands(firer, target)):
-            return None
-        far = rules.range(view, firer, target, bands[-1])
-        clear = far <= bands[-1] and rules.sees(view, firer, target)
-        return Situation(far, self.space.level(target)) if clear else None
 
     def hiding(self) -> Hiding:
         view, space = self.view, self.space

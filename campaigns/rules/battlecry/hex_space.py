@@ -181,7 +181,7 @@ class HexSpace(Space):
             rooms[self.cell(at)] = self.room_at(at, unit.side, unit.at) * STEP
         return rooms
 
-    def level(self, unit: Unit, source: Point | None) -> int:
+    def level(self, unit: Unit, source: Point | None = None) -> int:
         if not self.here.in_front(unit):
             return COVERED
         to = self.cell(unit.spot)

@@ -135,12 +135,6 @@ class BattleCryTactics(Tactics, rules="battlecry"):
             maybe(request_odds(view, answered_on(view, firer, True)), effects) if guns else effects
         )
 
-    def situation(self, firer: Unit, target: Unit) -> Situation | None:
-        view = self.view
-        if firer.at is None or not (self._guns(firer) or return_fire(view, firer, target)):
-            return None
-        return Situation(view.distance(firer, target), self.space.level(target, firer.at))
-
     def victory(self) -> Victory:
         view = self.view
         south, north = (flags_needed(view, 1 - s) - flags_won(view, 1 - s) for s in (0, 1))

@@ -17,6 +17,7 @@ from campaigns.rules.cards.evasion import Evade, KeepCard, Response
 from campaigns.rules.cards.hits import Shot, aim, reach
 from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import (
+    blind,
     crosses,
     has_flak,
     is_behind,
@@ -71,6 +72,9 @@ class CardSpace(TapeSpace):
 
         return self.view.kept(("observed", spots), look)
 
+    def sees(self, unit: Unit, other: Unit) -> bool:
+        return blind(self.view, unit, other) in ("", "arc")
+
     def approach(self, unit: Unit, distance: float) -> tuple[Row, Row]:
         far, chance = super().approach(unit, distance)
         return far, chance * (far <= self._sees)
@@ -102,9 +106,9 @@ class CardSpace(TapeSpace):
 
         return self.view.kept(("spotted", unit.side), look)
 
-    def level(self, unit: Unit, fired_from: Point | None = None) -> int:
+    def level(self, unit: Unit, source: Point | None = None) -> int:
         view = self.view
-        halved = protection(view, unit.unmark(EVADING), fired_from)
+        halved = protection(view, unit.unmark(EVADING), source)
         roofed = view.table.feature_at(unit.spot, self.rules.tables["fire"]["no_air"])
         return _HALVED * bool(halved) + _ROOFED * bool(roofed) + _FLAK * has_flak(view, unit)
 
@@ -164,17 +168,6 @@ class CardTactics(TapeTactics, rules="cards"):
             return {}
         cover, flak = "cover" * (level & _HALVED), flies and bool(level & _FLAK)
         return self._hits(aim(self.rules, firer, target, cover, flak), target)[0][1]
-
-    def situation(self, firer: Unit, target: Unit) -> Situation | None:
-        view, space = self.view, self.space
-        if (attack := shooting.attack_on(view, firer, target)) is None:
-            return None
-        assert isinstance(space, CardSpace)
-        level = space.level(target, firer.at if attack.direct else None)
-        if attack.spotter is None and not is_roofed(view, firer, target):
-            level &= ~_ROOFED
-        far = self.rules.range(view, firer, target, reach(self.rules, firer)) if firer.at else 0.0
-        return Situation(far, level)
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         """Two bases do not fit on the very rim of the table."""

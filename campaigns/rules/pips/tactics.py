@@ -108,7 +108,7 @@ class SquadSpace(TapeSpace):
 
         return self.table.kept.get("protection", find)
 
-    def level(self, unit: Unit) -> int:
+    def level(self, unit: Unit, source: Point | None = None) -> int:
         values, hill = self.rules.tables["modifiers"], self.table.feature_at(unit.spot, ("hill",))
         level = values.get(self.rules.cover(self.view, unit), 0) + values["uphill"] * bool(hill)
         return int(min(max(level, 0), self.levels - 1))
@@ -147,7 +147,7 @@ class PipsTactics(TapeTactics, rules="pips"):
         leads = unit.note("leads") or unit.traits & {"leader", "commander"}
         marches = troop(rules, unit) in ("infantry", "cavalry")
         return Profile(
-            weapon=(unit.type, unit.marks & _STATES - {SUPPRESSED}),
+            weapon=(unit.type, unit.marks & _STATES - {SUPPRESSED}, did(view, unit, "moved")),
             body=(unit.type, unit.marks & _STATES),
             role="leader" if leads and not vehicle(rules, unit) else self._role(unit),
             pace=rules.pace(unit),
@@ -169,21 +169,12 @@ class PipsTactics(TapeTactics, rules="pips"):
         defence = defending(rules, target).total + situation.ground
         for weapon in weapons(rules, firer):
             if weapon.least <= situation.range <= weapon.range and can_harm(rules, weapon, target):
-                score = firing(rules, firer, weapon, situation.moved).total
+                score = firing(rules, firer, weapon, did(self.view, firer, "moved")).total
                 odds = self._effects(chances(rules, score, defence, target), target)
                 # A tank's second weapon is counted against what its first has left unharmed.
                 spared = 1 - sum(total.values())
                 total |= {e: total.get(e, 0) + chance * spared for e, chance in odds.items()}
         return total
-
-    def situation(self, firer: Unit, target: Unit) -> Situation | None:
-        view, arms = self.view, weapons(self.rules, firer)
-        if not arms or not in_arc(view, firer, target):
-            return None
-        far = self.rules.range(view, firer, target, reach := max(arm.range for arm in arms))
-        if far > reach or not in_sight(view, firer, arms[0], target):
-            return None
-        return Situation(far, self.space.level(target), did(view, firer, "moved"))
 
     def parties(self, units: Sequence[Unit]) -> list[list[Unit]]:
         """Those who touch. A squad that has yet to deploy is cut into teams that move alike."""
@@ -278,10 +269,11 @@ class PipsTactics(TapeTactics, rules="pips"):
             return group_move(lot, to, (natural_facing(view, guide, to),))
 
         within = [stride.within() for stride in strides]
-        yield pay(kind="move", order=move, cost=dear, cells=space.abreast(strides, within))
+        go = partial(pay, kind="move", units=tuple(u.noted(moved=view.turn) for u in units))
+        yield go(order=move, cost=dear, cells=space.abreast(strides, within))
         if cheap < dear:
             easy = [mask & stride.easy() for mask, stride in zip(within, strides, strict=True)]
-            yield pay(kind="move", order=move, cost=cheap, cells=space.abreast(strides, easy))
+            yield go(order=move, cost=cheap, cells=space.abreast(strides, easy))
         facing = natural_facing(view, guide, guide.spot)
         if view.enemies and facing != guide.facing and not vehicle(self.rules, guide):
             turned = tuple(unit.but(facing=facing) for unit in units)

@@ -1,0 +1,348 @@
+"""Scoring each kind of action against doing nothing."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ai import considerations as measure
+from ai.considerations import Stand
+from ai.context import Context
+from ai.routes import way_to
+from ai.scoring import Scorer, Terms, total
+from ai.targets import FirePlan
+from ai.tasks import may_leave, turns_to
+from ai.threat_map import HERE
+from campaigns.engine import Decision, Unit
+from campaigns.table import Point
+from campaigns.table.lattice import Row
+from campaigns.tactics import (
+    Action,
+    Attack,
+    Cells,
+    Leave,
+    Manoeuvre,
+    Option,
+    Pick,
+    Ride,
+    Screen,
+    Search,
+    Work,
+)
+
+# Cells are close to exact, so only the best few are put to the rules.
+_TRIES = 6
+# The turns of march that getting on and off a carrier is reckoned to cost.
+_BOARDING = 2.0
+
+
+class Bid(NamedTuple):
+    """An action at its best spot, with the named terms that add up to its gain."""
+
+    action: Action
+    terms: dict[str, float]
+    spot: Point | None = None
+    fires: float = 0.0
+
+    @property
+    def gain(self) -> float:
+        return sum(self.terms.values())
+
+    @property
+    def pick(self) -> Pick:
+        return Pick(self.action, self.spot)
+
+
+class Bidder:
+    """Bids take account of those that have been `place`d."""
+
+    def __init__(self, context: Context) -> None:
+        self.context, self.weight, self.view = context, context.weight, context.view
+        self.scorer, self.fire = Scorer(context), FirePlan(context)
+        self.defaults: dict[tuple[str, str], Attack] = {}
+        self._placed: list[Bid] = []
+        self._later: dict[tuple[object, ...], Terms] = {}
+        self._lasting: dict[tuple[str, frozenset[str], float], Unit] = {}
+
+    def expect(self, actions: Sequence[Action]) -> None:
+        """Note the attacks that will be made unless others are ordered."""
+        for attack in actions:
+            if isinstance(attack, Attack) and attack.default:
+                self.defaults[attack.units[0].id, attack.weapon] = attack
+                self.fire.place(attack)
+
+    def bid(self, action: Action, company: float = 0.0, by: Decision | None = None) -> Bid | None:
+        """None if it cannot be done. With `by`, only at a spot which that decision allows."""
+        match action:
+            case Manoeuvre():
+                bid = self._manoeuvre(action, company, by)
+            case Attack():
+                bid = self._attack(action)
+            case Search():
+                bid = self._search(action, by)
+            case Work():
+                bid = self._best(action, action.cells, self._work(action), by)
+            case Screen():
+                bid = Bid(action, self._screen(action))
+            case Ride():
+                bid = Bid(action, self._ride(action))
+            case Leave():
+                worth = sum(map(self.context.prices.worth, action.units))
+                bid = Bid(action, {"gets away": 3 * worth}) if may_leave(self.view) else None
+            case Option():
+                bid = Bid(action, dict(action.merit))
+        return bid and bid._replace(terms=bid.terms | self._costs(action))
+
+    def place(self, bid: Bid) -> None:
+        self._placed.append(bid)
+        if isinstance(bid.action, Attack):
+            self.fire.place(bid.action)
+        elif isinstance(bid.action, Manoeuvre):
+            (x, y), units = bid.action.units[0].spot, bid.action.units
+            to_x, to_y = bid.spot or (x, y)
+            for unit in units:
+                at = (unit.spot[0] + to_x - x, unit.spot[1] + to_y - y)
+                self.context.line.place(unit, at, bid.fires)
+
+    def lift(self, bid: Bid) -> None:
+        self._placed = [other for other in self._placed if other is not bid]
+        if isinstance(bid.action, Attack):
+            self.fire.lift(bid.action)
+            if default := self.defaults.get((bid.action.units[0].id, bid.action.weapon)):
+                self.fire.place(default)
+        elif isinstance(bid.action, Manoeuvre):
+            for unit in bid.action.units:
+                self.context.line.put_back(unit.id)
+
+    def _costs(self, action: Action) -> dict[str, float]:
+        """What it does to anyone at once, and what it uses up."""
+        context, terms = self.context, {}
+        if action.spends and context.turns_left > 1:
+            terms["worth keeping"] = -self.weight["thrift"] * action.spends
+        for unit, effects in () if isinstance(action, Attack) else action.effects:
+            name, sign = ("losses", -1) if unit.side == self.view.side else ("harm done", 1)
+            terms[name] = terms.get(name, 0.0) + sign * context.prices.value(effects, unit)
+        return terms
+
+    def _best(self, action: Action, cells: Cells, terms: Terms, by: Decision | None) -> Bid | None:
+        """At the best of some cells that no other bid has taken."""
+        space, scores = self.context.space, total(terms) + np.zeros(len(cells))
+        for other in self._placed:
+            if other.spot and type(other.action) is type(action):
+                scores[space.distances(other.spot)[cells] < space.room] = -np.inf
+        for index in np.argsort(-scores, kind="stable")[:_TRIES].tolist():
+            spot = space.points[cells[index]]
+            if scores[index] == -np.inf:
+                break
+            if by is None or by.allows(self.view, Pick(action, spot).order):
+                found = {name: float(row[index % len(row)]) for name, row in terms.items()}
+                fires = np.ravel(getattr(action, "fires", 0.0))
+                return Bid(action, found, spot, float(fires[index % len(fires)]))
+        return None
+
+    # Moving, and changing where it stands.
+
+    def _manoeuvre(self, action: Manoeuvre, company: float, by: Decision | None) -> Bid | None:
+        context, cells = self.context, action.cells
+        if cells is not None and not len(cells):
+            return None
+        gains: Terms = {}
+        for unit in action.units:
+            for name, row in self._gains(action, unit, company).items():
+                # One figure is enough to claim an objective.
+                join = np.maximum if name == "claim" else np.add
+                gains[name] = join(gains[name], row) if name in gains else row
+        if cells is None:
+            found = {name: float(row[0]) for name, row in gains.items()}
+            found["effort"] = -self.weight["effort"] * (not np.any(action.fires) or 0.5)
+            return Bid(action, found, None, float(np.max(action.fires)))
+        if context.profile(action.units[0]).carrier is None:
+            return self._best(action, cells, gains | self._effort(action, cells, gains), by)
+        # A passenger has no place to compare with. He gets out when riding on would gain little.
+        bid = self._best(action, cells, gains, by)
+        gain = self.scorer.drive(action.units[0]) * self._time_to_get_out(action.units[0])
+        return bid and bid._replace(terms={"time to get out": gain})
+
+    def _gains(self, action: Manoeuvre, unit: Unit, company: float) -> Terms:
+        """What one of its units gains in each cell over staying as it is."""
+        context, scorer, space = self.context, self.scorer, self.context.space
+        before = context.line.units.get(unit.id, unit)
+        where = action.cells
+        if where is not None and unit is not action.units[0]:
+            step = space.cell(unit.spot) - space.cell(action.units[0].spot)
+            where = np.clip(where + step, 0, len(space.points) - 1)
+        together = [member.id for member in action.units]
+        stand = Stand(unit, where, action.fires, together, company + len(together) - 1, action.ground)
+        still = Stand(before, HERE, float(context.profile(before).fires), together, stand.company)
+        going, staying = scorer.this_turn(stand), scorer.this_turn(still)
+        gains = {name: going.get(name, 0.0) - staying.get(name, 0.0) for name in going | staying}
+        if eased := context.profile(before).suppressed - context.profile(unit).suppressed:
+            freed = eased * context.prices.prices(unit)[2] * (context.turns_left > 1)
+            gains["back in hand"] = np.full(1, freed)
+        if (key := (action, unit.id)) not in self._later:
+            # Later turns are judged by what lasts: its state, but not that it has just moved.
+            ground = action.ground if action.lasting else None
+            there = scorer.later_turns(Stand(self._as(before, unit), where, ground=ground))
+            here = self._later_here(self._as(before, unit.but(facing=before.facing)), before)
+            self._later[key] = {name: row - here.get(name, 0.0) for name, row in there.items()}
+        return gains | self._later[key]
+
+    def _as(self, before: Unit, after: Unit) -> Unit:
+        if (after.marks, after.facing) == (before.marks, before.facing):
+            return before
+        made = before.but(marks=after.marks, facing=after.facing)
+        return self._lasting.setdefault((made.id, made.marks, made.facing), made)
+
+    def _later_here(self, unit: Unit, before: Unit) -> Terms:
+        if (key := (unit.id, unit.marks)) not in self._later:
+            self._later[key] = self.scorer.later_turns(Stand(unit, HERE))
+        return self._later[key]
+
+    def _effort(self, action: Manoeuvre, cells: Cells, gains: Terms) -> Terms:
+        """Every move costs the player's hands: more for a nudge, and more for going back."""
+        context, weight, unit = self.context, self.weight, action.units[0]
+        stand, here, count = Stand(unit, cells), Stand(unit, HERE), len(action.units)
+        effort = weight["effort"] * count**0.5
+        posted = measure.is_posted(context, unit)
+        if posted and measure.cover(context, here)[0]:
+            effort += weight["settled"] * count
+        terms = {
+            "effort": np.full(1, -effort),
+            "nudge": weight["nudge"] * count * measure.nudge(context, stand),
+            "second thoughts": weight["second_thoughts"] * count * measure.second_thoughts(context, stand),
+        }
+        # A short leg that is the only way on saves a whole turn, and is no nudge.
+        gone = measure.advance(context, stand) - measure.advance(context, here)
+        safe = gains.get("harm risked", np.zeros(1)) > -weight["effort"]
+        if not posted and 0 < gone.max() < 0.6 and context.turns_left > 1:
+            needful = (gone >= gone.max() * 0.9) & safe
+            terms["the only way on"] = needful * (effort + self.scorer.drive(unit) * count / 3)
+            if not terms["nudge"][needful].max(initial=0) == 0 or terms["nudge"][needful].all():
+                terms["nudge"] = terms["nudge"] * ~needful
+        return terms
+
+    # Riding.
+
+    def _turns_saved(self, rider: Unit, carrier: Unit) -> float:
+        """How much sooner the carrier would have him at his task."""
+        context, task = self.context, self.context.tasks[rider.id]
+        cell = context.space.cell(carrier.spot)
+        walks = context.turns(rider)[cell]
+        drives = turns_to(context.prices, carrier, task, context.profile(rider).pace)[cell]
+        return float(min(walks, context.turns_left) - drives)
+
+    def _danger(self, carrier: Unit) -> float:
+        """The share of a carrier that is at risk where it stands."""
+        context = self.context
+        return float(-measure.exposure(context, Stand(carrier, HERE))[0] / context.prices.whole(carrier))
+
+    def _ride(self, action: Ride) -> dict[str, float]:
+        context, (*riders, carrier) = self.context, action.units
+        trail = context.mind.trails.get(riders[0].id)
+        leaving = context.tasks[riders[0].id].aim == "leave"
+        if (trail and trail.has_ridden and not leaving) or self._danger(carrier) > 0.1:
+            return {}
+        saved = self._turns_saved(riders[0], carrier) - _BOARDING
+        gain = self.weight["lift"] * saved * sum(map(self.scorer.drive, riders))
+        stands = (Stand(rider, HERE, 1.0, [rider.id]) for rider in riders)
+        shots = sum(measure.harm_dealt(context, stand)[0] for stand in stands)
+        # The march that they and the carrier would make this turn is put off, not lost.
+        rivals = sum(map(self.scorer.drive, action.units)) * (saved > 0) * (action.cost > 0)
+        return {"turns saved": gain + rivals, "harm dealt": -float(shots)}
+
+    def _time_to_get_out(self, rider: Unit) -> float:
+        context = self.context
+        carrier = context.profile(rider).carrier
+        assert carrier is not None
+        if context.tasks[rider.id].aim == "leave" and context.profile(carrier).pace:
+            return -1.0
+        trail = context.mind.trails.get(carrier.id)
+        stalled = trail is not None and self.view.turn - trail.turn >= (4 if context.view.table.hexes else 2)
+        pressed = stalled or self._danger(carrier) > 0.15 or context.turns_left < 3
+        return 3.0 if pressed or self._turns_saved(rider, carrier) < 1.2 else -1.0
+
+    # Fire.
+
+    def _attack(self, action: Attack) -> Bid | None:
+        if any(unit.side == self.view.side for unit, _ in action.effects):
+            return None  # No player forgives fire on its own men.
+        terms = self._attack_terms(action)
+        if default := self.defaults.get((action.units[0].id, action.weapon)):
+            base = self._attack_terms(default)
+            terms = {name: terms.get(name, 0.0) - base.get(name, 0.0) for name in terms | base}
+        return Bid(action, terms)
+
+    def _attack_terms(self, action: Attack) -> dict[str, float]:
+        context, weight, firer = self.context, self.weight, action.units[0]
+        harm = weight["harm_dealt"] * self.fire.adds(action)
+        terms = {"harm dealt": harm}
+        if context.turns_left == 1:
+            return terms
+        if action.turns > 1:
+            # Its next shot is lost, if the target is still there then.
+            terms["later fire"] = -harm * (1 - 1 / (1 + weight["stays_put"] * (action.turns - 1)))
+        if action.reveals:
+            shown = Stand(firer.unmark("hidden"), HERE, 1.0, [firer.id])
+            risk = measure.harm_risked(context, shown)[0] * context.profile(firer).shows
+            terms["harm risked"] = weight["harm_risked"] * (1 - weight["hidden"]) * float(risk)
+            terms["ambush"] = -weight["ambush"] * context.prices.worth(firer) * (1 if context.profile(firer).shows else 0.5)
+        return terms
+
+    def _screen(self, action: Screen) -> dict[str, float]:
+        """The fire that it stops this turn, less its own side's."""
+        context, line, stopped, masked = self.context, self.context.line, 0.0, 0.0
+        friends, enemies = self.view.friends, self.view.enemies
+        clear = np.array([[not action.blocks(f.spot, e.spot) for e in enemies] for f in friends])
+        for column, enemy in enumerate(enemies):
+            if enemy.id in action.waiting:
+                fire = line.drawn[:, column] / context.profile(enemy).readiness
+                stopped += fire.max() - (fire * clear[:, column]).max()
+        for row, friend in enumerate(friends):
+            if friend.id in action.waiting and not clear[row].all():
+                fire = context.threats.outgoing(friend, HERE).now[: len(enemies), 0]
+                masked += fire.max() - (fire * clear[row]).max()
+        return {
+            "fire screened": action.chance * stopped,
+            "own fire masked": -action.chance * masked,
+            "effort": -self.weight["effort"] * 2,
+        }
+
+    def _search(self, action: Search, by: Decision | None) -> Bid | None:
+        context = self.context
+        left = context.suspicion.density
+        for other in self._placed:
+            if isinstance(other.action, Search) and other.spot:
+                left = left * (1 - other.action.finds(other.spot))
+        spots = [suspect.spot for suspect, _ in context.suspicion.suspects]
+        found = np.array([action.finds(spot) @ left for spot in spots])
+        terms = {
+            "enemy found": self.weight["spotting"] * (np.sqrt(1 + 2 * found) - 1),
+            "effort": np.full(1, -self.weight["effort"] * 2),
+        }
+        return self._best(action, np.array([*map(context.space.cell, spots)], np.intp), terms, by)
+
+    # Engineering.
+
+    def _work(self, action: Work) -> Terms:
+        """A delay is worth what it costs the enemy, less what it costs its own side."""
+        mine, theirs = (self._traffic(side)[action.cells] for side in (self.view.side, 1 - self.view.side))
+        gain = self.weight["works"] * action.delay
+        return {"hinders the enemy": gain * theirs * (action.delay > 0), "its own way": -gain * mine}
+
+    def _traffic(self, side: int) -> Row:
+        """The worth that is likely to pass through each cell, on its way to an objective."""
+
+        def add_up() -> Row:
+            context, space, row = self.context, self.context.space, np.zeros(len(self.context.space.points))
+            goals = [(o.at, o.radius) for o in self.view.scenario.objectives]
+            goals = goals or [(unit.spot, 0.0) for unit in self.view.friends[:3]]
+            for unit in (unit for unit in self.view.army(side) if context.profile(unit).pace):
+                task, here = context.tasks.get(unit.id), space.cell(unit.spot)
+                ends = [(task.at, task.radius)] if task and task.aim != "leave" else goals
+                there = way_to(space, unit, unit.spot, 0.0)
+                for way in (way_to(space, unit, *end) for end in ends):
+                    detour = np.abs(there + way - way[here]) / context.profile(unit).pace
+                    row += context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
+            return row
+
+        return self.view.kept(("traffic", side, id(self)), add_up)

@@ -1,0 +1,160 @@
+"""All that one decision is weighed against: the enemy's fire, the tasks, and who stands where."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ai.belief import Suspicion
+from ai.curves import ramp
+from ai.damage import Prices
+from ai.mind import Mind
+from ai.objectives import turns_left
+from ai.tasks import Assignment, Task, turns_to
+from ai.threat_map import ThreatMap
+from campaigns.engine import Unit, View
+from campaigns.table import Point
+from campaigns.table.lattice import Row
+from campaigns.tactics import tactics_for
+
+
+class Context:
+    def __init__(self, view: View, mind: Mind) -> None:
+        self.view, self.mind, self.weight = view, mind, mind.doctrine(view)
+        self.tactics = tactics_for(view)
+        self.space, self.prices = self.tactics.space, Prices(self.tactics, self.weight)
+        self.profile, self.turns_left = self.prices.profile, turns_left(view)
+        self.suspicion = Suspicion(view, mind.belief)
+
+    @cached_property
+    def tasks(self) -> dict[str, Task]:
+        army = [*self.view.friends, *self.view.army(self.view.side, "waiting")]
+        return Assignment(self.prices, self.suspicion, self.mind.plan).tasks(army, self.mind.tasks)
+
+    def standoff(self, unit: Unit) -> float:
+        """How far from its objective a unit is content to stay, until the last turns."""
+        profile, task = self.profile(unit), self.tasks[unit.id]
+        mates = (u for u in self.view.units.values() if self.tasks.get(u.id) == task)
+        if profile.role == "line" or profile.riders:
+            return 0.0
+        if self.view.rules.claims(unit) and (
+            self.turns_left <= 2 or all(self.profile(mate).role != "line" for mate in mates)
+        ):
+            return 0.0
+        far = min(profile.reach, self.view.table.depth) * self.weight["standoff"]
+        return round(far if profile.role == "support" else self.view.table.depth / 6, 1)
+
+    def turns(self, unit: Unit) -> Row:
+        """The turns that a unit needs from each cell to be at its task."""
+        return turns_to(self.prices, unit, self.tasks[unit.id], self.standoff(unit))
+
+    @cached_property
+    def _threats(self) -> ThreatMap:
+        return ThreatMap(self.tactics, self.prices, self.suspicion.suspects)
+
+    @cached_property
+    def _drawn(self) -> dict[str, Row]:
+        """The fire that each friend draws from each enemy, where it stands."""
+        cell = self.space.cell
+        return {
+            unit.id: self._threats.incoming(unit, np.array([cell(unit.spot)])).now[:, 0]
+            for unit in self.view.friends
+        }
+
+    @cached_property
+    def importance(self) -> Row:
+        """How much more than its own worth each enemy is worth attacking: for its fire, and for
+        the objective that it stands on."""
+        view, threats, weight = self.view, self._threats, self.weight
+        danger = np.max([np.zeros(len(threats.enemies)), *self._drawn.values()], axis=0)
+        worth = np.array([self.prices.whole(enemy) for enemy in threats.enemies])
+        contests = np.zeros(len(worth))
+        for objective in view.scenario.objectives:
+            contests += self.space.distances(objective.at)[threats.cells] <= objective.radius
+        late = 1 + 6 * ramp(self.turns_left, 4, 1)
+        more = weight["silence"] * danger * (self.turns_left > 1)
+        row: Row = 1 + (more + weight["contests"] * late * np.minimum(contests, 1)) / (worth + 1e-9)
+        return row
+
+    @cached_property
+    def threats(self) -> ThreatMap:
+        """With each enemy's prize raised by its importance, and by those who would suffer too."""
+        threats, known = self._threats, len(self.view.enemies)
+        threats.prizes *= self.importance[:, None]
+        spots = np.array([enemy.spot for enemy in self.view.enemies]).reshape(-1, 2)
+        spill = self.space.spill(np.linalg.norm(spots[:, None] - spots, axis=2))
+        np.fill_diagonal(spill, 1.0)
+        threats.prizes[:known] = spill @ threats.prizes[:known]
+        return threats
+
+    @cached_property
+    def engaged(self) -> Row:
+        """For each enemy: how many friends besides one are in its range, or a move from it."""
+        threats, friends = self._threats, self.view.friends
+        gaps = threats.far[:, [self.space.cell(unit.spot) for unit in friends]]
+        reach = np.array([min(self.profile(e).reach, self.view.table.depth / 2) for e in threats.enemies])
+        near = gaps <= reach[:, None] + np.array([self.profile(unit).pace for unit in friends])
+        row: Row = np.maximum(near.sum(axis=1) - 1.0, 0)[:, None]
+        return row
+
+    @cached_property
+    def line(self) -> "FiringLine":
+        return FiringLine(self, self._drawn)
+
+
+class FiringLine:
+    """Where each friend stands or is about to, with the fire that it draws and gives there."""
+
+    def __init__(self, context: Context, drawn: dict[str, Row]) -> None:
+        self.context, threats, friends = context, context.threats, context.view.friends
+        self.units = {unit.id: unit for unit in friends}
+        self.spots: dict[str, Point] = {unit.id: unit.spot for unit in friends}
+        self._rows = {key: row for row, key in enumerate(self.units)}
+        self._lanes = np.array([context.profile(unit).lane for unit in friends])
+        self._whole = threats.prizes[:, :2].sum(axis=1) + 1e-9
+        self.drawn = np.array([drawn[key] for key in self.units]).reshape(len(friends), len(self._whole))
+        self.aimed = np.zeros_like(self.drawn)
+        for unit in friends:
+            self._aim(unit, unit.spot, float(context.profile(unit).fires))
+        self._start = (dict(self.spots), self.drawn.copy(), self.aimed.copy())
+
+    def _aim(self, unit: Unit, at: Point, fires: float) -> None:
+        """Its attack, spread over the enemies by how it likes them, as a share of each."""
+        context, row = self.context, self._rows[unit.id]
+        self.aimed[row] = 0.0
+        if fires:
+            shots = context.threats.outgoing(unit, np.array([context.space.cell(at)])).now[:, 0]
+            self.aimed[row] = fires * shots**3 / (shots @ shots + 1e-12) / self._whole
+
+    def place(self, unit: Unit, at: Point, fires: float) -> None:
+        self.spots[unit.id] = at
+        if unit.id in self._rows:
+            cell = np.array([self.context.space.cell(at)])
+            self.drawn[self._rows[unit.id]] = self.context.threats.incoming(unit, cell).now[:, 0]
+            self._aim(unit, at, fires)
+
+    def put_back(self, key: str) -> None:
+        spots, drawn, aimed = self._start
+        if (row := self._rows.get(key)) is None:
+            self.spots.pop(key, None)
+        else:
+            self.spots[key], self.drawn[row], self.aimed[row] = spots[key], drawn[row], aimed[row]
+
+    def others(self, unit: Unit, without: Collection[str]) -> tuple[Row, Row]:
+        """For each enemy: the fire that the rest draw from the weapon that would fire at a unit,
+        and the share of him that their own fire takes."""
+        rest = np.ones(len(self._rows), dtype=bool)
+        rest[[self._rows[key] for key in without if key in self._rows]] = False
+        same_lane = rest & (self._lanes == self.context.profile(unit).lane)
+        return (same_lane @ self.drawn)[:, None], (rest @ self.aimed)[:, None]
+
+    def is_under_fire(self, unit: Unit) -> bool:
+        return bool(self.drawn[self._rows[unit.id]].any())
+
+    def share(self, shots: Row) -> Row:
+        """Shots as shares of their targets."""
+        shares: Row = shots / self._whole[:, None]
+        return shares
+
+    def rest(self, without: Collection[str]) -> Sequence[tuple[str, Point]]:
+        return [(key, spot) for key, spot in self.spots.items() if key not in without]

@@ -1,0 +1,193 @@
+"""`regular`: bids for every action, buys the best set, and gives the next order of it.
+
+It plans again before each order, so a correction is taken in stride.
+"""
+
+from collections.abc import Hashable, Sequence
+from random import Random
+
+import numpy as np
+
+from ai import reasons
+from ai.bids import Bid, Bidder
+from ai.budget import Basket, best_set, needs
+from ai.choice import Choice, Scored, scored
+from ai.context import Context
+from ai.curves import diminishing
+from ai.damage import expected
+from ai.deploy import deploy
+from ai.mind import Mind
+from campaigns.engine import Decision, LineUp, View
+from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
+
+# How often it shops again, when friends' choices have spoiled what it first bought.
+_ROUNDS = 3
+_SHOWN = 3
+
+
+def decide(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
+    """`mind` has been prepared for this decision."""
+    context = Context(view, mind)
+    if isinstance(decision, LineUp):
+        order = deploy(context, rng) or decision.options(view)[0]
+        return Choice(order, "covers the objectives", mind=mind.but(tasks=context.tasks))
+    planner, chosen, bids, kept = Planner(context, decision), list[Bid](), list[Bid](), None
+    for offer in context.tactics.offers(decision):
+        if offer.actions:
+            bids = planner.bids(offer)
+            chosen, kept = planner.buy(offer, bids), planner.banked(offer, bids)
+            if chosen:
+                break
+    order = context.tactics.order(decision, [bid.pick for bid in chosen])
+    given = [bid for bid in chosen if {u.id for u in bid.action.units} & set(order.actors())]
+    given = given or chosen[:1]
+    weighed = (*_weighed(view, given, bids), *([scored("Keep the points", kept)] if kept else []))
+    reason = reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
+    return Choice(order, reason, weighed, _after(context, given))
+
+
+def _after(context: Context, given: Sequence[Bid]) -> Mind:
+    mind = context.mind
+    riders = [u.id for bid in given if isinstance(bid.action, Ride) for u in bid.action.units]
+    ridden = {key: mind.trails[key].but(has_ridden=True) for key in riders if key in mind.trails}
+    tasks = vars(context).get("tasks", mind.tasks)
+    same = tasks == mind.tasks and not ridden
+    return mind if same else mind.but(tasks=tasks, trails=mind.trails | ridden)
+
+
+def _stage(bid: Bid) -> tuple[int, float]:
+    """Looking comes first, and fire last: a move changes who is nearest, and who is under a shell."""
+    action = bid.action
+    if isinstance(action, Search | Ride | Leave):
+        return (0, -bid.gain)
+    if isinstance(action, Attack):
+        return (3 + (not action.cost), -bid.gain)
+    return (1 + (bid.spot is None), -bid.gain)
+
+
+class Planner:
+    def __init__(self, context: Context, decision: Decision) -> None:
+        self.context, self.decision, self.bidder = context, decision, Bidder(context)
+        self._known: dict[Hashable, Bid | None] = {}
+
+    def bids(self, offer: Offer) -> list[Bid]:
+        """Each action alone, as if friends with the same task were going to share its danger."""
+        self.bidder.expect(offer.actions)
+        most = max(sum(pools.values()) for pools in offer.budget.pools)
+        found = (
+            self._bid(action, self._company(action, offer))
+            for action in offer.actions
+            if not getattr(action, "default", False)
+            and (offer.must or action.cost <= most or isinstance(action, Attack))
+        )
+        return [bid for bid in found if bid]
+
+    def _company(self, action: Action, offer: Offer) -> float:
+        if not isinstance(action, Manoeuvre) or action.cells is None or offer.must:
+            return 0.0
+        context, ids = self.context, {unit.id for unit in action.units}
+        task = context.tasks[action.units[0].id]
+        mates = sum(
+            context.tasks[unit.id] == task and context.profile(unit).role == "line"
+            for unit in context.view.friends
+            if unit.id not in ids and not context.line.is_under_fire(unit)
+        )
+        return context.weight["company"] * min(mates, 3)
+
+    def _bid(self, action: Action, company: float) -> Bid | None:
+        if isinstance(action, Manoeuvre) and not action.effects:
+            # Several cards may offer a unit the same move.
+            rows = (np.asarray(row).tobytes() for row in (action.cells, action.fires) if row is not None)
+            key = (action.kind, *(unit.id for unit in action.units), *rows)
+            if key not in self._known:
+                self._known[key] = self.bidder.bid(action, company)
+            return (known := self._known[key]) and known._replace(action=action)
+        bid = self.bidder.bid(action, company)
+        if bid and isinstance(action, Option) and action.unlocks:
+            offer = action.unlocks()
+            lives = 1 - sum(expected(effects)[1] for _, effects in action.effects)
+            bid.terms["what it allows"] = lives * self._best(offer, self.bids(offer)).gain
+        return bid
+
+    def _best(self, offer: Offer, bids: Sequence[Bid]) -> Basket:
+        def kept(left: int) -> float:
+            return sum(self._bank(offer, bids, left).values())
+
+        return max((best_set(bids, pools, kept) for pools in offer.budget.pools), key=lambda b: b.gain)
+
+    def _bank(self, offer: Offer, bids: Sequence[Bid], left: int) -> dict[str, float]:
+        """What unspent points are worth, with a dear attack to save for or without."""
+        weight, lot = self.context.weight, offer.budget.saves
+        if not lot or self.context.turns_left == 1:
+            return {}
+        terms = {"banked points": weight["bank"] * diminishing(left // lot, 5)}
+        budget = sum(offer.budget.pools[0].values())
+        dear = [b.gain / b.action.cost for b in bids if b.action.cost > budget and b.gain > 0]
+        if dear:
+            terms["saving for a fire mission"] = weight["saving"] * max(dear) * (left - left % lot)
+        return terms
+
+    def banked(self, offer: Offer, bids: Sequence[Bid]) -> dict[str, float]:
+        return self._bank(offer, bids, sum(offer.budget.pools[0].values()))
+
+    def buy(self, offer: Offer, bids: Sequence[Bid]) -> list[Bid]:
+        """The best set, in the order in which it is to be carried out."""
+        if offer.must:
+            ranked = sorted(bids, key=lambda bid: -bid.gain)
+            exact = (b if not b.spot else self.bidder.bid(b.action, by=self.decision) for b in ranked)
+            return [bid] if (bid := next(filter(None, exact), None)) else []
+        for _ in range(_ROUNDS):
+            wanted = sorted(self._best(offer, bids).bids, key=lambda bid: -bid.gain)
+            bought, spoiled = self._confirm(offer, wanted, bids)
+            for bid in bought:
+                self.bidder.lift(bid)
+            if not spoiled or (bought and not any(action.cost for action in spoiled)):
+                break
+            bids = [bid for bid in bids if bid.action not in spoiled]
+        return sorted(bought, key=_stage)
+
+    def _confirm(
+        self, offer: Offer, wanted: Sequence[Bid], bids: Sequence[Bid]
+    ) -> tuple[list[Bid], set[Action]]:
+        """Each bids again in the light of those before it, and then of all the others. So two do
+        not take one spot or one target, and nobody steps out alone."""
+        placed: list[Bid | None] = [None] * len(wanted)
+        for final in (False, True) if len(wanted) > 1 else (True,):
+            for index, first in enumerate(wanted):
+                if old := placed[index]:
+                    self.bidder.lift(old)
+                company = 0.0 if final and len(wanted) > 1 else self._company(first.action, offer)
+                again = (
+                    self.bidder.bid(action, company, self.decision if final else None)
+                    for action in self._rivals(first, bids)
+                )
+                best = max(filter(None, again), key=lambda bid: bid.gain, default=None)
+                placed[index] = best = best if best and best.gain > 0 else None
+                if best:
+                    self.bidder.place(best)
+        spoiled = {first.action for first, bid in zip(wanted, placed, strict=True) if not bid}
+        return [bid for bid in placed if bid], spoiled
+
+    def _rivals(self, bid: Bid, bids: Sequence[Bid]) -> list[Action]:
+        """An attack may turn to any other target that costs no more."""
+        if not isinstance(bid.action, Attack):
+            return [bid.action]
+        same = (other.action for other in bids if needs(other) == needs(bid))
+        return [a for a in same if isinstance(a, Attack) and a.cost <= bid.action.cost]
+
+
+def _weighed(view: View, given: Sequence[Bid], bids: Sequence[Bid]) -> list[Scored]:
+    """What it chose, and the best few of the rest. One that shows a secret is marked as such."""
+    chosen = {bid.action for bid in given}
+    rest = sorted((bid for bid in bids if bid.action not in chosen), key=lambda bid: -bid.gain)
+    return [
+        scored(bid.pick.order.label(view), bid.terms, _is_secret(view, bid, bid.action in chosen))
+        for bid in (*given[:_SHOWN], *rest[:_SHOWN])
+    ]
+
+
+def _is_secret(view: View, bid: Bid, given: bool) -> bool:
+    """A hidden unit's choices, a card still in its hand, and any move that avoids its mines."""
+    if any(unit.hidden for unit in bid.action.units):
+        return True
+    return not given and (not bid.action.units or bool(bid.action.spends or view.secret.get("mines")))
