@@ -164,7 +164,8 @@ class CardTactics(TapeTactics, rules="cards"):
 
     def attack(self, firer: Unit, target: Unit, situation: Situation) -> Effects:
         flies, level = "flies" in stats(self.rules, firer), situation.ground
-        if situation.range > reach(self.rules, firer) or (flies and level & _ROOFED):
+        safe = not class_of(self.rules, target) or (flies and level & _ROOFED)
+        if safe or situation.range > reach(self.rules, firer):
             return {}
         cover, flak = "cover" * (level & _HALVED), flies and bool(level & _FLAK)
         return self._hits(aim(self.rules, firer, target, cover, flak), target)[0][1]
