@@ -62,6 +62,7 @@ class Bidder:
         self.defaults: dict[tuple[str, str], Attack] = {}
         self._placed: list[Bid] = []
         self._later: dict[tuple[object, ...], Terms] = {}
+        self._still: dict[tuple[object, ...], Terms] = {}
         self._lasting: dict[tuple[str, frozenset[str], float], Unit] = {}
 
     def expect(self, actions: Sequence[Action]) -> None:
@@ -172,9 +173,13 @@ class Bidder:
             step = space.cell(unit.spot) - space.cell(action.units[0].spot)
             where = np.clip(where + step, 0, len(space.points) - 1)
         together = [member.id for member in action.units]
-        stand = Stand(unit, where, action.fires, together, company + len(together) - 1, action.ground)
+        stand = Stand(
+            unit, where, action.fires, together, company + len(together) - 1, action.ground
+        )
         still = Stand(before, HERE, float(context.profile(before).fires), together, stand.company)
-        going, staying = scorer.this_turn(stand), scorer.this_turn(still)
+        if (key := (unit.id, *together, company, context.line.version)) not in self._still:
+            self._still[key] = scorer.this_turn(still)
+        going, staying = scorer.this_turn(stand), self._still[key]
         gains = {name: going.get(name, 0.0) - staying.get(name, 0.0) for name in going | staying}
         if eased := context.profile(before).suppressed - context.profile(unit).suppressed:
             freed = eased * context.prices.prices(unit)[2] * (context.turns_left > 1)
@@ -209,15 +214,17 @@ class Bidder:
         terms = {
             "effort": np.full(1, -effort),
             "nudge": weight["nudge"] * count * measure.nudge(context, stand),
-            "second thoughts": weight["second_thoughts"] * count * measure.second_thoughts(context, stand),
+            "second thoughts": weight["second_thoughts"]
+            * count
+            * measure.second_thoughts(context, stand),
         }
-        # A short leg that is the only way on saves a whole turn, and is no nudge.
+        # A short leg that is the only way on, as up to a bridge, saves a whole turn.
         gone = measure.advance(context, stand) - measure.advance(context, here)
-        safe = gains.get("harm risked", np.zeros(1)) > -weight["effort"]
         if not posted and 0 < gone.max() < 0.6 and context.turns_left > 1:
+            safe = np.minimum(gains.get("exposure", 0.0), gains.get("harm risked", 0.0)) > -1e-3
             needful = (gone >= gone.max() * 0.9) & safe
-            terms["the only way on"] = needful * (effort + self.scorer.drive(unit) * count / 3)
-            if not terms["nudge"][needful].max(initial=0) == 0 or terms["nudge"][needful].all():
+            terms["the only way on"] = needful * effort
+            if not (terms["nudge"][gone >= gone.max() / 3] == 0).any():
                 terms["nudge"] = terms["nudge"] * ~needful
         return terms
 
@@ -234,7 +241,9 @@ class Bidder:
     def _danger(self, carrier: Unit) -> float:
         """The share of a carrier that is at risk where it stands."""
         context = self.context
-        return float(-measure.exposure(context, Stand(carrier, HERE))[0] / context.prices.whole(carrier))
+        return float(
+            -measure.exposure(context, Stand(carrier, HERE))[0] / context.prices.whole(carrier)
+        )
 
     def _ride(self, action: Ride) -> dict[str, float]:
         context, (*riders, carrier) = self.context, action.units
@@ -257,7 +266,9 @@ class Bidder:
         if context.tasks[rider.id].aim == "leave" and context.profile(carrier).pace:
             return -1.0
         trail = context.mind.trails.get(carrier.id)
-        stalled = trail is not None and self.view.turn - trail.turn >= (4 if context.view.table.hexes else 2)
+        stalled = trail is not None and self.view.turn - trail.turn >= (
+            4 if context.view.table.hexes else 2
+        )
         pressed = stalled or self._danger(carrier) > 0.15 or context.turns_left < 3
         return 3.0 if pressed or self._turns_saved(rider, carrier) < 1.2 else -1.0
 
@@ -285,7 +296,11 @@ class Bidder:
             shown = Stand(firer.unmark("hidden"), HERE, 1.0, [firer.id])
             risk = measure.harm_risked(context, shown)[0] * context.profile(firer).shows
             terms["harm risked"] = weight["harm_risked"] * (1 - weight["hidden"]) * float(risk)
-            terms["ambush"] = -weight["ambush"] * context.prices.worth(firer) * (1 if context.profile(firer).shows else 0.5)
+            terms["ambush"] = (
+                -weight["ambush"]
+                * context.prices.worth(firer)
+                * (1 if context.profile(firer).shows else 0.5)
+            )
         return terms
 
     def _screen(self, action: Screen) -> dict[str, float]:
@@ -325,15 +340,24 @@ class Bidder:
 
     def _work(self, action: Work) -> Terms:
         """A delay is worth what it costs the enemy, less what it costs its own side."""
-        mine, theirs = (self._traffic(side)[action.cells] for side in (self.view.side, 1 - self.view.side))
+        mine, theirs = (
+            self._traffic(side)[action.cells] for side in (self.view.side, 1 - self.view.side)
+        )
         gain = self.weight["works"] * action.delay
-        return {"hinders the enemy": gain * theirs * (action.delay > 0), "its own way": -gain * mine}
+        return {
+            "hinders the enemy": gain * theirs * (action.delay > 0),
+            "its own way": -gain * mine,
+        }
 
     def _traffic(self, side: int) -> Row:
         """The worth that is likely to pass through each cell, on its way to an objective."""
 
         def add_up() -> Row:
-            context, space, row = self.context, self.context.space, np.zeros(len(self.context.space.points))
+            context, space, row = (
+                self.context,
+                self.context.space,
+                np.zeros(len(self.context.space.points)),
+            )
             goals = [(o.at, o.radius) for o in self.view.scenario.objectives]
             goals = goals or [(unit.spot, 0.0) for unit in self.view.friends[:3]]
             for unit in (unit for unit in self.view.army(side) if context.profile(unit).pace):
@@ -342,7 +366,9 @@ class Bidder:
                 there = way_to(space, unit, unit.spot, 0.0)
                 for way in (way_to(space, unit, *end) for end in ends):
                     detour = np.abs(there + way - way[here]) / context.profile(unit).pace
-                    row += context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
+                    row += (
+                        context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
+                    )
             return row
 
         return self.view.kept(("traffic", side, id(self)), add_up)

@@ -59,7 +59,9 @@ def _baskets(bids: Sequence[Bid], budget: int) -> Baskets:
     return best
 
 
-def best_set(bids: Sequence[Bid], pools: Mapping[str, int], kept: Kept = lambda left: 0.0) -> Basket:
+def best_set(
+    bids: Sequence[Bid], pools: Mapping[str, int], kept: Kept = lambda left: 0.0
+) -> Basket:
     """Each pool in turn buys the greatest gain, with the value of what is `kept` of it."""
     gain, bought, used = 0.0, tuple[Bid, ...](), set[Hashable]()
     for name, budget in pools.items():

@@ -136,7 +136,10 @@ def _at_stake(context: Context, objective: Objective, holder: int | None) -> flo
     away = min(
         (
             max(view.table.distance(enemy.spot, objective.at) - objective.radius, 0)
-            / (profile(enemy).pace * (profile(enemy).readiness > 0 or context.turns_left > 1) or 1e-3)
+            / (
+                profile(enemy).pace * (profile(enemy).readiness > 0 or context.turns_left > 1)
+                or 1e-3
+            )
             for enemy in enemies
         ),
         default=9.0,
@@ -154,7 +157,11 @@ def nudge(context: Context, stand: Stand) -> Row:
 
 def second_thoughts(context: Context, stand: Stand) -> Row:
     """A move back to about where its last one began."""
-    space, cells, trail = context.space, cells_of(context, stand), context.mind.trails.get(stand.unit.id)
+    space, cells, trail = (
+        context.space,
+        cells_of(context, stand),
+        context.mind.trails.get(stand.unit.id),
+    )
     gone = space.distances(stand.unit.spot)[cells]
     if trail is None or trail.came_from is None:
         return gone * 0.0
@@ -229,5 +236,3 @@ def leader_safety(context: Context, stand: Stand) -> Row:
     near = np.clip(2 - gaps[cells] / (context.view.table.depth / 3), 0, 1)
     row: Row = -np.clip((front + grid / 2 - gaps[cells]) / grid, 0, 2) * near
     return row
-
-

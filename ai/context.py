@@ -1,6 +1,6 @@
 """All that one decision is weighed against: the enemy's fire, the tasks, and who stands where."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,11 @@ from ai.damage import Prices
 from ai.mind import Mind
 from ai.objectives import turns_left
 from ai.tasks import Assignment, Task, turns_to
-from ai.threat_map import ThreatMap
+from ai.threat_map import Fire, ThreatMap
 from campaigns.engine import Unit, View
 from campaigns.table import Point
 from campaigns.table.lattice import Row
-from campaigns.tactics import tactics_for
+from campaigns.tactics import Cells, tactics_for
 
 
 class Context:
@@ -25,6 +25,8 @@ class Context:
         self.space, self.prices = self.tactics.space, Prices(self.tactics, self.weight)
         self.profile, self.turns_left = self.prices.profile, turns_left(view)
         self.suspicion = Suspicion(view, mind.belief)
+        self._standoffs: dict[str, float] = {}
+        self._turns: dict[tuple[str, float], Row] = {}
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
@@ -33,20 +35,26 @@ class Context:
 
     def standoff(self, unit: Unit) -> float:
         """How far from its objective a unit is content to stay, until the last turns."""
-        profile, task = self.profile(unit), self.tasks[unit.id]
-        mates = (u for u in self.view.units.values() if self.tasks.get(u.id) == task)
+        if unit.id not in self._standoffs:
+            self._standoffs[unit.id] = self._standoff(unit)
+        return self._standoffs[unit.id]
+
+    def _standoff(self, unit: Unit) -> float:
+        view, profile, task = self.view, self.profile(unit), self.tasks[unit.id]
         if profile.role == "line" or profile.riders:
             return 0.0
-        if self.view.rules.claims(unit) and (
-            self.turns_left <= 2 or all(self.profile(mate).role != "line" for mate in mates)
-        ):
+        mates = (u for u in view.units.values() if self.tasks.get(u.id) == task)
+        alone = all(self.profile(mate).role != "line" for mate in mates)
+        if view.rules.claims(unit) and (self.turns_left <= 2 or alone):
             return 0.0
-        far = min(profile.reach, self.view.table.depth) * self.weight["standoff"]
-        return round(far if profile.role == "support" else self.view.table.depth / 6, 1)
+        far = min(profile.reach, view.table.depth) * self.weight["standoff"]
+        return round(far if profile.role == "support" else view.table.depth / 6, 1)
 
     def turns(self, unit: Unit) -> Row:
         """The turns that a unit needs from each cell to be at its task."""
-        return turns_to(self.prices, unit, self.tasks[unit.id], self.standoff(unit))
+        if (key := (unit.id, self.profile(unit).pace)) not in self._turns:
+            self._turns[key] = turns_to(self.prices, unit, self.tasks[unit.id], self.standoff(unit))
+        return self._turns[key]
 
     @cached_property
     def _threats(self) -> ThreatMap:
@@ -55,11 +63,21 @@ class Context:
     @cached_property
     def _drawn(self) -> dict[str, Row]:
         """The fire that each friend draws from each enemy, where it stands."""
-        cell = self.space.cell
-        return {
-            unit.id: self._threats.incoming(unit, np.array([cell(unit.spot)])).now[:, 0]
-            for unit in self.view.friends
-        }
+        return self.where_they_stand(self.view.friends, self._threats.incoming)
+
+    def where_they_stand(
+        self, units: Sequence[Unit], fire: Callable[[Unit, Cells], Fire]
+    ) -> dict[str, Row]:
+        """This turn's fire by or on some units, found at once for all that are alike."""
+        lots: dict[Hashable, list[Unit]] = {}
+        for unit in units:
+            key = (unit.type, *self.profile(unit)[:3]) if self.space.alike else unit.id
+            lots.setdefault(key, []).append(unit)
+        found = {}
+        for lot in lots.values():
+            rows = fire(lot[0], np.array([self.space.cell(unit.spot) for unit in lot])).now.T
+            found |= {unit.id: row for unit, row in zip(lot, rows, strict=True)}
+        return found
 
     @cached_property
     def importance(self) -> Row:
@@ -92,7 +110,9 @@ class Context:
         """For each enemy: how many friends besides one are in its range, or a move from it."""
         threats, friends = self._threats, self.view.friends
         gaps = threats.far[:, [self.space.cell(unit.spot) for unit in friends]]
-        reach = np.array([min(self.profile(e).reach, self.view.table.depth / 2) for e in threats.enemies])
+        reach = np.array(
+            [min(self.profile(e).reach, self.view.table.depth / 2) for e in threats.enemies]
+        )
         near = gaps <= reach[:, None] + np.array([self.profile(unit).pace for unit in friends])
         row: Row = np.maximum(near.sum(axis=1) - 1.0, 0)[:, None]
         return row
@@ -112,29 +132,31 @@ class FiringLine:
         self._rows = {key: row for row, key in enumerate(self.units)}
         self._lanes = np.array([context.profile(unit).lane for unit in friends])
         self._whole = threats.prizes[:, :2].sum(axis=1) + 1e-9
-        self.drawn = np.array([drawn[key] for key in self.units]).reshape(len(friends), len(self._whole))
+        self.drawn = np.array([drawn[key] for key in self.units]).reshape(
+            len(friends), len(self._whole)
+        )
         self.aimed = np.zeros_like(self.drawn)
-        for unit in friends:
-            self._aim(unit, unit.spot, float(context.profile(unit).fires))
+        firers = [unit for unit in friends if context.profile(unit).fires]
+        for key, shots in context.where_they_stand(firers, threats.outgoing).items():
+            self.aimed[self._rows[key]] = self._spread(shots)
         self._start = (dict(self.spots), self.drawn.copy(), self.aimed.copy())
+        # It changes whenever anyone is placed or put back.
+        self.version = 0
 
-    def _aim(self, unit: Unit, at: Point, fires: float) -> None:
-        """Its attack, spread over the enemies by how it likes them, as a share of each."""
-        context, row = self.context, self._rows[unit.id]
-        self.aimed[row] = 0.0
-        if fires:
-            shots = context.threats.outgoing(unit, np.array([context.space.cell(at)])).now[:, 0]
-            self.aimed[row] = fires * shots**3 / (shots @ shots + 1e-12) / self._whole
+    def _spread(self, shots: Row) -> Row:
+        """One attack, spread over the enemies by how it likes them, as a share of each."""
+        row: Row = shots**3 / (shots @ shots + 1e-12) / self._whole
+        return row
 
     def place(self, unit: Unit, at: Point, fires: float) -> None:
-        self.spots[unit.id] = at
-        if unit.id in self._rows:
-            cell = np.array([self.context.space.cell(at)])
-            self.drawn[self._rows[unit.id]] = self.context.threats.incoming(unit, cell).now[:, 0]
-            self._aim(unit, at, fires)
+        self.spots[unit.id], self.version = at, self.version + 1
+        if (row := self._rows.get(unit.id)) is not None:
+            threats, cell = self.context.threats, np.array([self.context.space.cell(at)])
+            self.drawn[row] = threats.incoming(unit, cell).now[:, 0]
+            self.aimed[row] = fires and fires * self._spread(threats.outgoing(unit, cell).now[:, 0])
 
     def put_back(self, key: str) -> None:
-        spots, drawn, aimed = self._start
+        (spots, drawn, aimed), self.version = self._start, self.version + 1
         if (row := self._rows.get(key)) is None:
             self.spots.pop(key, None)
         else:

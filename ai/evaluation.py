@@ -84,7 +84,9 @@ def _fire(board: Board, side: int) -> float:
         far = board.apart(firer, target)
         if far > tactics.profile(firer).reach or not tactics.space.sees(firer, target):
             return 0.0
-        effects = tactics.attack(firer, target, Situation(far, tactics.space.level(target, firer.at)))
+        effects = tactics.attack(
+            firer, target, Situation(far, tactics.space.level(target, firer.at))
+        )
         lost, _, suppressed, _ = expected(effects).tolist()
         return float(lost + _SUPPRESSED * suppressed) * standing(board, target)
 

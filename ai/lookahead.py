@@ -84,7 +84,7 @@ class Lookahead:
     def sensible(self, view: View, decision: Decision) -> Order:
         """What `regular` would do: the model of the enemy."""
         mind = Mind(steady=True).prepared(view, decision, Random(0))
-        return decide(view, decision, mind, Random(0)).order
+        return decide(view, decision, mind, Random(0), explain=False).order
 
     def value(self, policy: Policy, first: Order | None = None) -> float:
         """The log-odds of winning after a turn played by a policy, and the enemy's reply.

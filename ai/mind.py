@@ -29,7 +29,8 @@ class Trail(Record, tag="ai.Trail"):
 class Mind(Record, tag="ai.Mind"):
     """`stance` and the traits of its `mood` were settled on `turn`, and last for that turn.
 
-    `tasks` and `trails` are by unit. One that is `steady` has no whims.
+    `tasks` and `trails` are by unit. One that is `steady` has no whims. Those who are `idle` were
+    found to have nothing worth doing, in the situation that `idle_in` sums up.
     """
 
     personality: Personality = Personality()
@@ -41,6 +42,8 @@ class Mind(Record, tag="ai.Mind"):
     tasks: dict[str, Task] = field(default_factory=dict)
     trails: dict[str, Trail] = field(default_factory=dict)
     steady: bool = False
+    idle: frozenset[str] = frozenset()
+    idle_in: int = 0
 
     def doctrine(self, view: View) -> Doctrine:
         return tempered(self.personality.doctrine(view.rules.id), self.mood)

@@ -3,7 +3,10 @@
 It plans again before each order, so a correction is taken in stride.
 """
 
+import zlib
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -17,6 +20,7 @@ from ai.curves import diminishing
 from ai.damage import expected
 from ai.deploy import deploy
 from ai.mind import Mind
+from ai.tasks import Task
 from campaigns.engine import Decision, LineUp, View
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
 
@@ -25,25 +29,45 @@ _ROUNDS = 3
 _SHOWN = 3
 
 
-def decide(view: View, decision: Decision, mind: Mind, rng: Random) -> Choice:
+def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: bool = True) -> Choice:
     """`mind` has been prepared for this decision."""
     context = Context(view, mind)
     if isinstance(decision, LineUp):
         order = deploy(context, rng) or decision.options(view)[0]
         return Choice(order, "covers the objectives", mind=mind.but(tasks=context.tasks))
     planner, chosen, bids, kept = Planner(context, decision), list[Bid](), list[Bid](), None
+    situation = _situation(view, decision)
+    idle = set(mind.idle if mind.idle_in == situation else ())
     for offer in context.tactics.offers(decision):
-        if offer.actions:
+        if actions := [action for action in offer.actions if not _is_idle(action, idle)]:
+            offer = offer._replace(actions=actions)
             bids = planner.bids(offer)
             chosen, kept = planner.buy(offer, bids), planner.banked(offer, bids)
+            weighed_ids = {u.id for a in actions if isinstance(a, Manoeuvre) for u in a.units}
+            idle |= weighed_ids - {unit.id for bid in chosen for unit in bid.action.units}
             if chosen:
                 break
     order = context.tactics.order(decision, [bid.pick for bid in chosen])
     given = [bid for bid in chosen if {u.id for u in bid.action.units} & set(order.actors())]
     given = given or chosen[:1]
-    weighed = (*_weighed(view, given, bids), *([scored("Keep the points", kept)] if kept else []))
+    mind = _after(context, given).but(idle=frozenset(idle), idle_in=situation)
+    if not explain:
+        return Choice(order, mind=mind)
+    weighed = _weighed(view, decision, given, bids)
+    weighed += [scored("Keep the points", kept)] if kept else []
     reason = reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
-    return Choice(order, reason, weighed, _after(context, given))
+    return Choice(order, reason, tuple(weighed), mind)
+
+
+def _situation(view: View, decision: Decision) -> int:
+    """A sum of all that its own orders do not change. It is the same in any process."""
+    enemies = [(unit.id, unit.at, unit.strength, sorted(unit.marks)) for unit in view.enemies]
+    seen = (view.turn, repr(decision), enemies, len(view.rulings), len(view.friends))
+    return zlib.crc32(repr(seen).encode())
+
+
+def _is_idle(action: Action, idle: set[str]) -> bool:
+    return isinstance(action, Manoeuvre) and action.units[0].id in idle
 
 
 def _after(context: Context, given: Sequence[Bid]) -> Mind:
@@ -85,19 +109,24 @@ class Planner:
     def _company(self, action: Action, offer: Offer) -> float:
         if not isinstance(action, Manoeuvre) or action.cells is None or offer.must:
             return 0.0
-        context, ids = self.context, {unit.id for unit in action.units}
-        task = context.tasks[action.units[0].id]
-        mates = sum(
-            context.tasks[unit.id] == task and context.profile(unit).role == "line"
-            for unit in context.view.friends
-            if unit.id not in ids and not context.line.is_under_fire(unit)
-        )
-        return context.weight["company"] * min(mates, 3)
+        task, ids = self.context.tasks[action.units[0].id], {unit.id for unit in action.units}
+        return self.context.weight["company"] * min(len(self._coming[task] - ids), 3)
+
+    @cached_property
+    def _coming(self) -> dict[Task, set[str]]:
+        """For each task, the units of the line that have it and are not yet under fire."""
+        context, found = self.context, defaultdict(set)
+        for unit in context.view.friends:
+            if context.profile(unit).role == "line" and not context.line.is_under_fire(unit):
+                found[context.tasks[unit.id]].add(unit.id)
+        return found
 
     def _bid(self, action: Action, company: float) -> Bid | None:
         if isinstance(action, Manoeuvre) and not action.effects:
             # Several cards may offer a unit the same move.
-            rows = (np.asarray(row).tobytes() for row in (action.cells, action.fires) if row is not None)
+            rows = (
+                np.asarray(row).tobytes() for row in (action.cells, action.fires) if row is not None
+            )
             key = (action.kind, *(unit.id for unit in action.units), *rows)
             if key not in self._known:
                 self._known[key] = self.bidder.bid(action, company)
@@ -113,7 +142,9 @@ class Planner:
         def kept(left: int) -> float:
             return sum(self._bank(offer, bids, left).values())
 
-        return max((best_set(bids, pools, kept) for pools in offer.budget.pools), key=lambda b: b.gain)
+        return max(
+            (best_set(bids, pools, kept) for pools in offer.budget.pools), key=lambda b: b.gain
+        )
 
     def _bank(self, offer: Offer, bids: Sequence[Bid], left: int) -> dict[str, float]:
         """What unspent points are worth, with a dear attack to save for or without."""
@@ -134,7 +165,9 @@ class Planner:
         """The best set, in the order in which it is to be carried out."""
         if offer.must:
             ranked = sorted(bids, key=lambda bid: -bid.gain)
-            exact = (b if not b.spot else self.bidder.bid(b.action, by=self.decision) for b in ranked)
+            exact = (
+                b if not b.spot else self.bidder.bid(b.action, by=self.decision) for b in ranked
+            )
             return [bid] if (bid := next(filter(None, exact), None)) else []
         for _ in range(_ROUNDS):
             wanted = sorted(self._best(offer, bids).bids, key=lambda bid: -bid.gain)
@@ -176,13 +209,14 @@ class Planner:
         return [a for a in same if isinstance(a, Attack) and a.cost <= bid.action.cost]
 
 
-def _weighed(view: View, given: Sequence[Bid], bids: Sequence[Bid]) -> list[Scored]:
+def _weighed(view: View, decision: Decision, given: Sequence[Bid], bids: Sequence[Bid]) -> list[Scored]:
     """What it chose, and the best few of the rest. One that shows a secret is marked as such."""
     chosen = {bid.action for bid in given}
     rest = sorted((bid for bid in bids if bid.action not in chosen), key=lambda bid: -bid.gain)
     return [
         scored(bid.pick.order.label(view), bid.terms, _is_secret(view, bid, bid.action in chosen))
         for bid in (*given[:_SHOWN], *rest[:_SHOWN])
+        if decision.allows(view, bid.pick.order)
     ]
 
 
@@ -190,4 +224,6 @@ def _is_secret(view: View, bid: Bid, given: bool) -> bool:
     """A hidden unit's choices, a card still in its hand, and any move that avoids its mines."""
     if any(unit.hidden for unit in bid.action.units):
         return True
-    return not given and (not bid.action.units or bool(bid.action.spends or view.secret.get("mines")))
+    return not given and (
+        not bid.action.units or bool(bid.action.spends or view.secret.get("mines"))
+    )

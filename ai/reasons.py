@@ -22,7 +22,9 @@ def reason(context: Context, given: Sequence[Bid]) -> str:
         return _fire(context, given)
     whose: dict[str, list[Unit]] = {}
     for bid in given:
-        whose.setdefault(_reason(context, bid, detailed=len(given) == 1), []).extend(bid.action.units)
+        whose.setdefault(_reason(context, bid, detailed=len(given) == 1), []).extend(
+            bid.action.units
+        )
     if len(whose) == 1:
         return next(iter(whose))
     return "; ".join(f"{_named(units)} {words}" for words, units in whose.items())
@@ -92,7 +94,9 @@ def _detail(context: Context, bid: Bid) -> str:
     shots = context.threats.outgoing(unit, where).now[:known, 0]
     if shots.any():
         found[f"bears on {view.enemies[int(shots.argmax())]}"] = gain("harm dealt", "field of fire")
-    threats = (context.threats.incoming(*pair).later[:known, 0] for pair in ((before, HERE), (unit, where)))
+    threats = (
+        context.threats.incoming(*pair).later[:known, 0] for pair in ((before, HERE), (unit, where))
+    )
     if (eased := np.subtract(*threats)).max(initial=0) > 0:
         safer = f"is safer from {view.enemies[int(eased.argmax())]}"
         found[safer] = gain("harm risked", "exposure")

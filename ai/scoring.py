@@ -31,6 +31,7 @@ class Scorer:
         context, weight = self.context, self.weight
         size = max(len(context.view.friends) / 12, 1)
         stake = size * (weight["claim"] + weight["last_word"] / context.turns_left**2)
+        exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]
         crowd = measure.crowding(context, stand)
         terms = {"claim": stake * measure.claim(context, stand)}
         if context.threats.enemies:
@@ -39,7 +40,6 @@ class Scorer:
             if np.any(stand.fires):
                 terms["harm dealt"] = weight["harm_dealt"] * measure.harm_dealt(context, stand)
         if context.turns_left > 1:
-            exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]
             terms["spacing"] = weight["spacing"] * crowd * exposed
         return terms
 
@@ -101,7 +101,10 @@ class Scorer:
 
     def _outlook(self, unit: Unit) -> Terms:
         """Every cell as a place to stay, and the best that it leads to. Alike units share it."""
-        context, weight, profile = self.context, self.weight, self.context.profile(unit)
+        context, weight = self.context, self.weight
+        if unit.id in context.line.units and unit.marks == context.line.units[unit.id].marks:
+            unit = context.line.units[unit.id]
+        profile = context.profile(unit)
         who = (unit.type, unit.group, unit.hidden) if context.space.alike else unit.id
         key = (who, profile.weapon, profile.body, profile.role, context.tasks[unit.id])
         if (key := (*key, self.drive(unit))) not in self._kept:
@@ -109,6 +112,8 @@ class Scorer:
             value = total(terms)
             toll = weight["haste"] * self.drive(unit) - weight["route_risk"] * terms["exposure"]
             moves = profile.pace and context.turns_left > 2
-            onward = best_onward(context.space, unit, value, toll / profile.pace) if moves else value
+            onward = (
+                best_onward(context.space, unit, value, toll / profile.pace) if moves else value
+            )
             self._kept[key] = terms | {"way ahead": onward}
         return self._kept[key]

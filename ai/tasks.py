@@ -87,7 +87,9 @@ class Assignment:
         # First the nearest party that can hold it goes to each objective.
         line = [view.rules.claims(p[0]) and profile(p[0]).role == "line" for p in parties]
         keen = cost - 0.5 * (wanted == wanted.max())
-        for row, column in zip(*np.unravel_index(keen.argsort(None, "stable"), cost.shape), strict=True):
+        for row, column in zip(
+            *np.unravel_index(keen.argsort(None, "stable"), cost.shape), strict=True
+        ):
             able = (line[row] or not any(line)) and cost[row, column] < NEVER / 2
             if able and row not in given and not load[column]:
                 given[int(row)], load[column] = int(column), sizes[row]

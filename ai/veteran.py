@@ -96,7 +96,7 @@ def _trials(
 
 def _tried(ahead: Lookahead, proposal: Mind) -> float:
     def policy(view: View, decision: Decision) -> Order:
-        return decide(view, decision, proposal, Random(0)).order
+        return decide(view, decision, proposal, Random(0), explain=False).order
 
     return ahead.value(policy)
 

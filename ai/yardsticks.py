@@ -55,7 +55,10 @@ class Yardstick:
         waiting, legs = view.army(view.side, "waiting"), dict[str, Leg]()
         ranked = sorted(waiting, key=lambda unit: self.tactics.profile(unit).role == "leader")
         for number, unit in enumerate(ranked):
-            liking, spots = self.liking(unit, posts[number % len(posts)]), zone_placer(view, unit).spots()
+            liking, spots = (
+                self.liking(unit, posts[number % len(posts)]),
+                zone_placer(view, unit).spots(),
+            )
             best = sorted(spots, key=lambda at: -liking[self.space.cell(at)])
             apart = (self.tactics.deploy(unit, at, list(legs.values())) for at in best)
             if (leg := next(filter(None, apart), None)) is None:
@@ -70,7 +73,10 @@ class Yardstick:
             if isinstance(action, Option) and action.unlocks and not action.units:
                 actions, budget, _ = action.unlocks()
                 ordered = max(
-                    sum(min(len({a.units[0].id for a in actions if name in a.pools}), size) for name, size in pools.items())
+                    sum(
+                        min(len({a.units[0].id for a in actions if name in a.pools}), size)
+                        for name, size in pools.items()
+                    )
                     for pools in budget.pools
                 )
             return (wanted, ordered)
@@ -104,7 +110,11 @@ class Yardstick:
             return (not attack.default, min(gaps, default=0.0))
 
         plain = (a for a in attacks if a.effects and a.turns == 1 and isinstance(a.order, Order))
-        aimed = (a for a in plain if not isinstance(a.order, Order) or not isinstance(a.order.aim(), tuple))
+        aimed = (
+            a
+            for a in plain
+            if not isinstance(a.order, Order) or not isinstance(a.order.aim(), tuple)
+        )
         safe = (a for a in aimed if all(unit.side != view.side for unit, _ in a.effects))
         for attack in sorted((a for a in safe if a.kind != "grenade"), key=away):
             best.setdefault((attack.units[0].id, attack.weapon), attack)
@@ -135,7 +145,9 @@ class Yardstick:
     def _moves(self, actions: Sequence[Action]) -> Iterator[Pick]:
         """Those with a target come first, and go no further than they can fire."""
         view = self.view
-        moves = [a for a in actions if isinstance(a, Manoeuvre) and a.kind in ("move", "stand", "dig")]
+        moves = [
+            a for a in actions if isinstance(a, Manoeuvre) and a.kind in ("move", "stand", "dig")
+        ]
         armed = {key: self._has_target(view.units[key]) for key in {a.units[0].id for a in moves}}
         ordered = any(action.kind == "stand" for action in moves)
 

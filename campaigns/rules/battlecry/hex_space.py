@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from campaigns.engine import Unit, View
-from campaigns.rules.battlecry.ground import Ground, built, ground, hexes
+from campaigns.rules.battlecry.ground import Ground, built, edge, ground, hexes
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.units import kind
 from campaigns.table import HexBoard, Point
@@ -137,8 +137,12 @@ class HexSpace(Space):
 
     def sight(self, spots: tuple[Point, ...], mover: Unit) -> Mask:
         gone = [mover.spot] if mover.at in self.here.stacks and self.here.in_front(mover) else []
-        counts = self.survey.blocked(self._obstacles, gone, -1)
-        return self.survey.sight(counts, [self.cell(spot) for spot in spots])
+
+        def look() -> Mask:
+            counts = self.survey.blocked(self._obstacles, gone, -1)
+            return self.survey.sight(counts, [self.cell(spot) for spot in spots])
+
+        return self.view.kept(("sight", spots, *gone), look)
 
     def approach(self, unit: Unit, distance: float) -> tuple[Row, Row]:
         """Only the terrain blocks these lines, since units will have moved."""
@@ -162,24 +166,31 @@ class HexSpace(Space):
         eyes = [self.cell(u.spot) for u in army if kind(view, u).arm == "infantry"]
         return np.asarray(self.survey.sight(self._obstacles, eyes).any(axis=0)) * 1.0
 
-    def room_at(self, at: Point, side: int, vacated: Point | None = None) -> int:
+    def room_at(self, at: Point, side: int) -> int:
         """Which of ROOMS is nearest to the way back from a hex."""
         here = self.here
         if not (behind := here.behind(at, side)):
             return 3
-        free = [to for to in behind if to == vacated or to not in here.stacks]
+        free = [to for to in behind if to not in here.stacks]
         if all(here.tiles[to].barred for to in free):
             return 2
         return 0 if here.behind(behind[0], side) else 1
 
     def _rooms(self, unit: Unit) -> Cells:
-        def find() -> Cells:
-            return np.array([self.room_at(at, unit.side) for at in self.points]) * STEP
+        """The way back from each hex, once a unit has left its own."""
+        side, table = unit.side, self.here.table
 
-        rooms = self.view.kept(("rooms", unit.side), find).copy()
-        for at in self.here.table.neighbours(unit.spot) if unit.at else ():
-            rooms[self.cell(at)] = self.room_at(at, unit.side, unit.at) * STEP
-        return rooms
+        def link() -> Row:
+            ways = np.zeros(self.survey.distance.shape)
+            for cell, at in enumerate(self.points):
+                behind = (to for to in self.here.behind(at, side) if not self.here.tiles[to].barred)
+                ways[cell, [self.cell(to) for to in behind]] = 1
+            return ways
+
+        home, free = self.from_edge(edge(self.view, side)), np.ones(len(self.points))
+        free[[self.cell(at) for at in self.here.stacks if at != unit.at]] = 0
+        ways = table.kept.get(("ways back", edge(self.view, side)), link) @ free
+        return np.where(home == 0, 3, np.where(ways == 0, 2, home == 1)) * STEP
 
     def level(self, unit: Unit, source: Point | None = None) -> int:
         if not self.here.in_front(unit):
@@ -190,7 +201,9 @@ class HexSpace(Space):
 
     def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
         sources = [self.cell(firer.at or self.points[0]) for firer in firers]
-        levels: Cells = self.survey.cover[unit.side][sources] + self._rooms(unit)
+        levels: Cells = self.survey.cover[unit.side][sources] + self.view.kept(
+            ("rooms", unit.at), lambda: self._rooms(unit)
+        )
         if kind(self.view, unit).calls or (unit.at and self.here.aboard(unit)):
             hosts = (at for at, stack in self.here.stacks.items() if stack.unit)
             levels[:, [self.cell(at) for at in hosts]] = COVERED

@@ -113,21 +113,24 @@ class CardSpace(TapeSpace):
         return _HALVED * bool(halved) + _ROOFED * bool(roofed) + _FLAK * has_flak(view, unit)
 
     def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
+        key = ("ground at", class_of(self.rules, unit), unit.type, len(firers))
+        return self.view.kept(key, lambda: self._ground_at(unit, firers))
+
+    def _ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
         view, fire, (x, y) = self.view, self.rules.tables["fire"], (self.lattice.x, self.lattice.y)
         level = self._cover(unit) + _ROOFED * inside(self.table, fire["no_air"], self.margin)
-        for gun in view.army(unit.side):
-            if "anti_air" in stats(self.rules, gun):
-                near = self.distances(gun.spot) <= fire["aa_range"] - self.margin
-                level = level | _FLAK * (near | (gun.id == unit.id))
+        for gun in (gun for gun in view.army(unit.side) if "anti_air" in stats(self.rules, gun)):
+            near = self.distances(gun.spot) <= fire["aa_range"] - self.margin
+            level = level | _FLAK * (near | (gun.type == unit.type))
         levels = np.tile(level, (len(firers), 1))
-        near = self.rules.pace(unit) + fire["behind"]
+        direct = [row for row, firer in enumerate(firers) if firer.at]
+        sources = np.array([firers[row].spot for row in direct]).reshape(-1, 2)
         for spot, _ in screens(view, unit):
-            if unit.at and math.dist(spot, unit.at) <= near:
-                cells = np.flatnonzero(self.distances(spot) <= fire["behind"] + fire["screen"])
-                for row, firer in enumerate(firers):
-                    if firer.at:
-                        hidden = is_behind(self.rules, spot, (x[cells], y[cells]), firer.at)
-                        levels[row, cells[hidden]] |= _HALVED
+            cells = np.flatnonzero(self.distances(spot) <= fire["behind"] + fire["screen"])
+            behind = is_behind(
+                self.rules, spot, (x[cells], y[cells]), (sources[:, :1], sources[:, 1:])
+            )
+            levels[np.ix_(direct, cells)] |= _HALVED * behind
         return levels
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from campaigns.engine import Decision, Leg, Order, Unit, stats
-from campaigns.rules.combat.firing import Firing, Volley
+from campaigns.rules.combat.firing import Aim, Firing, Volley
 from campaigns.rules.combat.models import (
     DISARMED,
     FATAL,
@@ -136,7 +136,7 @@ class CombatTactics(TapeTactics, rules="combat"):
     def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
         if not isinstance(decision, Firing):
             return super().order(decision, picks)
-        pairs = [pair for pick in picks if isinstance(o := pick.order, Volley) for pair in o.pairs]
+        pairs = [pair for pick in picks if isinstance(o := pick.order, Aim) for pair in o.pairs]
         return Volley(decision.side, in_order(self.view, pairs))
 
     def _volley(self) -> Iterator[Action]:
@@ -149,7 +149,7 @@ class CombatTactics(TapeTactics, rules="combat"):
                     men[man.id] = men.get(man.id, 0) + 1
                 yield Attack(
                     kind="fire",
-                    order=Volley(view.side, ((firer.id, target.id),)),
+                    order=Aim(view.side, ((firer.id, target.id),)),
                     units=(firer,),
                     weapon=weapon_for(rules, *weapon),
                     effects=tuple(

@@ -43,7 +43,7 @@ from campaigns.rules.pips.figures import (
     weapon_named,
     weapons,
 )
-from campaigns.rules.pips.fire_orders import OpenFire
+from campaigns.rules.pips.fire_orders import Direct, OpenFire
 from campaigns.rules.pips.marches import move_charge, natural_facing
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March
@@ -235,7 +235,7 @@ class PipsTactics(TapeTactics, rules="pips"):
         """A volley names every figure's target, and holds the fire of those who have none."""
         if not isinstance(decision, Command) or (picks and isinstance(picks[0].order, Spend)):
             return super().order(decision, picks)
-        aims = [aim for pick in picks if isinstance(o := pick.order, OpenFire) for aim in o.aims]
+        aims = [aim for pick in picks if isinstance(o := pick.order, Direct) for aim in o.aims]
         aims.sort(key=lambda aim: (aim.target, aim.weapon))
         quiet = [key for key in self._armed if all(aim.unit != key for aim in aims)]
         return OpenFire(decision.side, (*aims, *map(Aim, quiet)))
@@ -315,9 +315,10 @@ class PipsTactics(TapeTactics, rules="pips"):
                 continue
             charging = lead.but(at=at, facing=bearing(at, foe.spot)).noted(charging=True)
             mine = fighting(view, charging, foe.spot).total
-            lost = chances(rules, fighting(view, foe, at, len(party) - 1).total, mine, lead)
-            effects = [(u, self._effects(order.odds(view), u)) for u in self._lots[foe.id]]
-            effects.append((lead, self._effects(lost, lead)))
+            theirs = fighting(view, foe, at, len(party) - 1).total
+            won = chances(rules, mine, theirs, foe)
+            effects = [(unit, self._effects(won, unit)) for unit in self._lots[foe.id]]
+            effects.append((lead, self._effects(chances(rules, theirs, mine, lead), lead)))
             cells, pools = np.array([self.space.cell(at)]), (lead.group, _HQ)
             charge = partial(Manoeuvre, units=tuple(party), pools=pools, cells=cells)
             kind = "charge" if troop(rules, lead) == "cavalry" else "assault"
@@ -366,7 +367,7 @@ class PipsTactics(TapeTactics, rules="pips"):
                     odds.setdefault(unit.id, chances(rules, score, defence, unit))
                 yield Attack(
                     kind="grenade" if spare_one else "fire",
-                    order=OpenFire(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
+                    order=Direct(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
                     units=(firer,),
                     effects=tuple(
                         (view.units[unit], self._effects(each, view.units[unit]))
