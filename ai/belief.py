@@ -55,7 +55,7 @@ class Suspicion:
             places[space.distances(trace.at) <= view.table.grid / 2] *= 0.1
         anywhere, rows, signs = places * self._likely(), {}, list(clues[-len(view.unseen) :])
         for unit in view.unseen:
-            sign = next((clue for clue in reversed(signs) if clue.type == unit.type), None)
+            sign = next((clue for clue in reversed(signs) if clue.of in (unit.id, unit.type)), None)
             signs = [clue for clue in signs if clue is not sign]
             traces = [trace for trace in (sign, self.belief.seen.get(unit.id)) if trace]
             row = anywhere

@@ -295,7 +295,7 @@ class Bidder:
         if action.reveals:
             shown = Stand(firer.unmark("hidden"), HERE, 1.0, [firer.id])
             risk = measure.harm_risked(context, shown)[0] * context.profile(firer).shows
-            terms["harm risked"] = weight["harm_risked"] * (1 - weight["hidden"]) * float(risk)
+            terms["harm risked"] = weight["harm_risked"] * (1 - weight["hidden_risk"]) * float(risk)
             terms["ambush"] = (
                 -weight["ambush"]
                 * context.prices.worth(firer)

@@ -63,7 +63,7 @@ def _seen(context: Context, stand: Stand, shots: Row | float) -> Row | float:
     hidden = (_sheltered(context, stand) > 0) | (stand.where is HERE)
     if context.profile(stand.unit).shows:
         hidden = hidden & (np.asarray(shots) <= context.weight["ambush"])
-    return np.where(hidden, context.weight["hidden"], 1.0)
+    return np.where(hidden, context.weight["hidden_risk"], 1.0)
 
 
 # This turn.

@@ -4,6 +4,8 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
+from statistics import geometric_mean
+from typing import Any
 
 Doctrine = Mapping[str, float]
 # Names, each with the number that it is multiplied by.
@@ -22,7 +24,7 @@ TRAITS = {
 }
 
 
-def _read(name: str) -> dict[str, float]:
+def _read(name: str) -> dict[str, Any]:
     file = files(__package__).joinpath("doctrines", f"{name}.toml")
     return tomllib.loads(file.read_text("utf-8")) if file.is_file() else {}
 
@@ -33,9 +35,24 @@ def doctrine_for(rules: str) -> Doctrine:
     return _read("common") | _read(rules)
 
 
-def scaled(doctrine: Doctrine, factors: Mapping[str, float]) -> Doctrine:
-    """Single weights multiplied. One that a later version has dropped is passed over."""
-    return {name: value * factors.get(name, 1) for name, value in doctrine.items()}
+@cache
+def former_names(rules: str) -> dict[str, str]:
+    """Today's name for each weight that an earlier version had; "" if it has none."""
+    names = _read("former_names")
+    return {old: new for old, new in names.items() if isinstance(new, str)} | names.get(rules, {})
+
+
+def scaled(rules: str, factors: Mapping[str, float]) -> Doctrine:
+    """A rule set's doctrine with single weights multiplied. Where several former names have
+    become one, their multipliers are averaged."""
+    found: dict[str, list[float]] = {}
+    for name, factor in factors.items():
+        found.setdefault(former_names(rules).get(name, name), []).append(factor)
+    weights = doctrine_for(rules).items()
+    return {
+        name: value * geometric_mean(found[name]) if name in found else value
+        for name, value in weights
+    }
 
 
 def tempered(doctrine: Doctrine, traits: Factors) -> Doctrine:

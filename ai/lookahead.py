@@ -22,7 +22,8 @@ _UNITS = 24
 
 def after(position: Position[World], order: Order) -> Position[World]:
     """As `Position.play`, for an order that is known to be legal."""
-    return position.begin(position.world, (order, *position.agenda[1:]))
+    assert isinstance(decision := position.prompt, Decision)
+    return position.begin(position.world, (order, *decision.then(order), *position.agenda[1:]))
 
 
 def thrown(position: Position[World], seed: object) -> Position[World]:

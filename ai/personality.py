@@ -2,7 +2,7 @@
 
 from dataclasses import field
 
-from ai.doctrine import Doctrine, doctrine_for, scaled, tempered
+from ai.doctrine import Doctrine, scaled, tempered
 from campaigns.records import Record
 
 
@@ -17,5 +17,5 @@ class Personality(Record, tag="ai.Personality"):
     flanks: bool = False
 
     def doctrine(self, rules: str) -> Doctrine:
-        own = scaled(doctrine_for(rules), self.weights.get(rules, {}))
+        own = scaled(rules, self.weights.get(rules, {}))
         return tempered(own, tuple(self.traits.items()))

@@ -209,7 +209,9 @@ class Planner:
         return [a for a in same if isinstance(a, Attack) and a.cost <= bid.action.cost]
 
 
-def _weighed(view: View, decision: Decision, given: Sequence[Bid], bids: Sequence[Bid]) -> list[Scored]:
+def _weighed(
+    view: View, decision: Decision, given: Sequence[Bid], bids: Sequence[Bid]
+) -> list[Scored]:
     """What it chose, and the best few of the rest. One that shows a secret is marked as such."""
     chosen = {bid.action for bid in given}
     rest = sorted((bid for bid in bids if bid.action not in chosen), key=lambda bid: -bid.gain)

@@ -12,13 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ai.battles import fight
-from ai.doctrine import TRAITS, doctrine_for
+from ai.doctrine import TRAITS
 from ai.mind import Mind
 from ai.personalities import LEAST, MOST
 from ai.personality import Personality
-from campaigns import rules
 from campaigns.errors import Refusal
-from campaigns.files.scenarios import random_scenario
+from campaigns.files.scenarios import random_battle
 
 # Far from the arena's battles, so that nothing is measured on what was tuned on.
 _FIRST_BATTLE = 10**12
@@ -41,7 +40,7 @@ Judge = Callable[[Sequence[Trial]], list[float]]
 
 def score(trial: Trial) -> float:
     """The challenger's share of the two games."""
-    scenario, total = random_scenario(rules.get(trial.rules), trial.battle), 0.0
+    scenario, total = random_battle(trial.rules, trial.battle), 0.0
     minds = (Mind(trial.challenger), Mind(trial.holder))
     for side in (0, 1):
         seated = minds[::-1] if side else minds
@@ -78,9 +77,8 @@ class Tuner:
     """Searches the logarithms of the factors on those weights that traits govern."""
 
     def __init__(self, book: str, start: Personality, population: int, seed: int) -> None:
-        self.book, self.start, doctrine = book, start, doctrine_for(book)
-        governed = {n.removeprefix(f"{doctrine.planner}.") for ns in TRAITS.values() for n in ns}
-        self.names = [name for name in doctrine.weights if name in governed]
+        self.book, self.start = book, start
+        self.names = [name for names in TRAITS.values() for name in names]
         own = start.weights.get(book, {})
         self._duels = math.ceil(population / 2)
         logs = [math.log(own.get(name, 1)) for name in self.names]

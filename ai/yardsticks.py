@@ -175,9 +175,12 @@ class Yardstick:
     def _recoveries(self, actions: Sequence[Action]) -> Iterator[Pick]:
         for action in (action for action in actions if isinstance(action, Manoeuvre)):
             unit, before = action.units[0], self.view.units[action.units[0].id]
-            if action.kind == "rally":
-                yield Pick(action)
-            elif action.kind == "turn" and self._has_target(unit) and not self._has_target(before):
+            if (
+                action.kind == "rally"
+                or action.kind == "turn"
+                and self._has_target(unit)
+                and not self._has_target(before)
+            ):
                 yield Pick(action)
             elif action.kind == "advance" and (way := self.way(unit)) is not None:
                 if pick := self._move(action, way, way[self.space.cell(unit.spot)]):

@@ -53,7 +53,10 @@ def _asked_again(position: dict[str, Any]) -> dict[str, Any]:
 
 
 # By saved tag. docs/saves.md has an example of each kind.
-UPGRADES: dict[str, Upgrade] = {"engine.Position": Upgrade(rewrite=_asked_again)}
+UPGRADES: dict[str, Upgrade] = {
+    "engine.Position": Upgrade(rewrite=_asked_again),
+    "ai.Plan": Upgrade(dropped=("fire_base", "reserve")),
+}
 
 
 def upgraded(data: Any) -> Any:

@@ -1,7 +1,7 @@
 import grimp
 import networkx as nx
 
-ACYCLIC = ("campaigns", "solo")
+ACYCLIC = ("ai", "campaigns", "solo")
 
 
 def test_no_module_is_in_an_import_cycle():

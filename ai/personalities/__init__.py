@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ai.doctrine import TRAITS, doctrine_for
+from ai.doctrine import TRAITS, doctrine_for, former_names
 from ai.personality import Personality
-from campaigns import rules
 from campaigns.errors import BadFile, Unreadable, suggest
 from campaigns.files.reading import Name, Section, Text, Word, read_toml, validated
+from campaigns.files.scenarios import rule_set_ids
 
 FOLDER = Path(__file__).parent
 LEAST, MOST = 0.25, 4.0
@@ -41,14 +41,14 @@ def build_personality(data: dict[str, Any], path: Path) -> Personality:
         if trait not in TRAITS
     ]
     for book, factors in entry.weights.items():
-        if book not in rules.ids():
-            faults.append(f"weights.{book}: unknown rule set. {suggest(book, rules.ids())}")
+        if book not in rule_set_ids():
+            faults.append(f"weights.{book}: unknown rule set. {suggest(book, rule_set_ids())}")
             continue
-        known = doctrine_for(book).weights
+        known = doctrine_for(book)
         faults += [
             f"weights.{book}.{name}: unknown weight. {suggest(name, known)}"
             for name in factors
-            if name not in known
+            if name not in known and name not in former_names(book)
         ]
     if faults:
         raise BadFile(str(path), faults)

@@ -41,9 +41,9 @@ _TOGETHER = 3
 
 @cache
 def map_doctrine() -> Doctrine:
-    return Doctrine(
-        **tomllib.loads(files(__package__).joinpath("doctrine.toml").read_text("utf-8"))
-    )
+    file = files(__package__).joinpath("doctrine.toml")
+    weights: Doctrine = tomllib.loads(file.read_text("utf-8"))["weights"]
+    return weights
 
 
 def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:

@@ -1,8 +1,7 @@
 """How a rule set runs a battle."""
 
 from functools import cached_property
-from random import Random
-from typing import Any, ClassVar, Protocol, cast
+from typing import ClassVar, Protocol, cast
 
 from campaigns.engine.dice import Odds
 from campaigns.engine.moves import Mover
@@ -12,8 +11,7 @@ from campaigns.engine.ruleset import RuleSet
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.scoring import judge
 from campaigns.engine.units import HIDDEN, Unit
-from campaigns.engine.world import Board, Draft, Result, View, World
-from campaigns.table import Point
+from campaigns.engine.world import Board, Draft, Result, World
 
 
 class BattleRules(RuleSet, tag="engine.BattleRules"):
@@ -37,10 +35,6 @@ class BattleRules(RuleSet, tag="engine.BattleRules"):
         """Where a unit may be stood: within a zone measured from its edge, or anywhere."""
         raise NotImplementedError
 
-    def hiding_place(self, view: View, unit: Unit, rng: Random) -> Point:
-        """A spot where an unseen enemy could be."""
-        raise NotImplementedError
-
     def setup(self, scenario: Scenario) -> Position[World]:
         # Views share the scenario, so it must not say where anyone started.
         listed = tuple(unit.but(at=None, facing=0.0) for unit in scenario.units)
@@ -52,20 +46,6 @@ class BattleRules(RuleSet, tag="engine.BattleRules"):
                 unit = unit.but(status="table")
                 units[unit.id] = unit.mark(HIDDEN) if self.hides(world, unit) else unit
         return Position.begin(world, self.opening(scenario))
-
-    def guess(self, view: View, rng: Random) -> World:
-        """One world that fits a view."""
-        placed = {
-            unit.id: unit.but(status="table", at=self.hiding_place(view, unit, rng)).mark(HIDDEN)
-            for unit in view.unseen
-        }
-        known = view.units | placed
-        units = {unit.id: known[unit.id] for unit in view.scenario.units} | known
-        return view.but(units=units).as_world(self.guess_secret(view, rng))
-
-    def guess_secret(self, view: View, rng: Random) -> dict[str, Any]:
-        """What the enemy's entry in `World.secrets` could be."""
-        return {}
 
     def hides(self, board: Board, unit: Unit) -> bool:
         """Whether a unit deployed where it stands starts hidden."""

@@ -1,6 +1,6 @@
 """The half of a rule set that needs no battle: its tables, its units, and setting up."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
@@ -126,10 +126,6 @@ class RuleSet(Record, tag="engine.RuleSet"):
         """A unit's points, less its damage."""
         kind = self.types[unit.type]
         return 0.0 if unit.status == "lost" else kind.points * unit.strength / kind.strength
-
-    def profile(self, unit: Unit) -> Hashable:
-        """Everything about a unit, its place aside, that can change the odds by or against it."""
-        return (unit.type, unit.marks, unit.strength, unit.traits)
 
 
 def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:

@@ -4,22 +4,18 @@ from collections.abc import Mapping
 from random import Random
 from typing import ClassVar, cast
 
-import numpy as np
-
 from campaigns.engine.battle_rules import BattleRules
 from campaigns.engine.corrections import Overrule, see_anyway
 from campaigns.engine.dice import Dice, Measure, Odds
 from campaigns.engine.ruleset import Objective
 from campaigns.engine.tape_moves import Placer, Stride
 from campaigns.engine.units import Unit
-from campaigns.engine.world import Board, Draft, View
+from campaigns.engine.world import Board, Draft
 from campaigns.errors import Illegal
 from campaigns.table import HAIR, Feature, Point, Table
 from campaigns.table.generator import lay_table
-from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 from campaigns.table.sight import Sight
-from campaigns.table.waypoints import distances, from_edge, inside
 
 
 class TapeRules(BattleRules, tag="engine.TapeRules"):
@@ -140,22 +136,6 @@ class TapeRules(BattleRules, tag="engine.TapeRules"):
     def watched(self, board: Board, spot: Point, side: int) -> bool:
         """Whether any enemy of a side has a sight line to a spot."""
         return any(self.clear(board, enemy.spot, spot) for enemy in board.army(1 - side))
-
-    def hiding_places(self, view: View, unit: Unit) -> Mask:
-        """The waypoints where an unseen enemy could be."""
-        army = view.scenario.sides[unit.side]
-        reach = army.zone[1] + self.pace(unit) * view.turn
-        places = inside(view.table, tuple(self.shelter(unit)))
-        places = places & (from_edge(view.table, army.edge) <= reach)
-        for friend in view.friends:
-            places &= distances(view.table, friend.spot) > self.finds_within
-        return places
-
-    def hiding_place(self, view: View, unit: Unit, rng: Random) -> Point:
-        places = self.hiding_places(view, unit)
-        if not places.any():
-            places = self.placer(view, unit, view.scenario.sides[unit.side].zone).within()
-        return view.table.lattice.points[rng.choice(np.flatnonzero(places).tolist())]
 
 
 def tape(board: Board) -> TapeRules:

@@ -239,3 +239,12 @@ def random_scenario(
         first=rng.randrange(2),
         briefing="Two equal forces run into each other.",
     )
+
+
+def rule_set_ids() -> list[str]:
+    return rules.ids()
+
+
+def random_battle(rules_id: str, seed: int) -> Scenario:
+    """For those who know a rule set only by its id."""
+    return random_scenario(rules.get(rules_id), seed)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
@@ -11,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from campaigns.table.compass import Point
 
-Row = NDArray[np.float64]
+Row = NDArray[np.floating[Any]]
 Mask = NDArray[np.bool_]
 
 WAYPOINTS = 1200

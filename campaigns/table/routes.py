@@ -122,20 +122,6 @@ class Ground:
         """About what the route from a point to each waypoint costs."""
         return self._search(origin)[0]
 
-    def moves(self, limit: float) -> NDArray[np.intp]:
-        """A column for each waypoint: those within one short move of it, padded with itself."""
-
-        def search() -> NDArray[np.intp]:
-            from scipy.sparse.csgraph import dijkstra
-
-            start, end = np.nonzero(np.isfinite(dijkstra(self._searched, limit=limit)))
-            rank = np.arange(len(start)) - np.searchsorted(start, start)
-            ends = np.tile(np.arange(len(self._lattice)), (rank.max() + 1, 1))
-            ends[rank, start] = end
-            return ends
-
-        return self._table.kept.get((self, "moves", limit), search)
-
     def straight_costs(self, origin: Point) -> Row:
         """The distance to each waypoint that a straight line reaches unbarred."""
 

@@ -54,11 +54,6 @@ class Table(Record, tag="table.Table"):
         return Memo(4_000)
 
     @cached_property
-    def fronts(self) -> Memo:
-        """Large arrays about a whole army as it stands, for the last few ways that it stood."""
-        return Memo(3)
-
-    @cached_property
     def kept(self) -> Memo:
         """The few things that are slow to build, such as a route graph."""
         return Memo(200)

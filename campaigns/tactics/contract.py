@@ -66,11 +66,11 @@ class Victory(NamedTuple):
 
 
 class Clue(NamedTuple):
-    """A sign of one hidden unit of a type."""
+    """A sign of one hidden unit, known by its id or only by its type."""
 
     at: Point
     turn: int
-    type: str
+    of: str
 
 
 class Hiding(NamedTuple):

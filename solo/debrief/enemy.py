@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ai.plans import in_words
 from campaigns.engine import counted, listed, presenter
 from campaigns.table import wording
 from solo.debrief.battle_log import BattleLog
@@ -28,7 +27,7 @@ def _plans(log: BattleLog) -> Iterator[str]:
             continue
         if mind.stance:
             stances[mind.turn] = mind.stance
-        if mind.plan and (words := in_words(move.after.world, mind.plan)) != said:
+        if mind.plan and (words := str(mind.plan)) != said:
             when = f"From turn {mind.turn}" if mind.turn else "At the start"
             yield f"{when} it meant to {words}."
             said = words

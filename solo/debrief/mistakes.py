@@ -6,10 +6,10 @@ from random import Random
 from statistics import fmean
 from typing import NamedTuple
 
-from ai.beliefs import Belief
+from ai.belief import Belief, Suspicion
 from ai.choice import Choice
-from ai.ground import logistic
 from ai.lookahead import Lookahead, after, judged, typical
+from ai.objectives import logistic
 from ai.players import choose
 from campaigns.engine import Decision, Order, Position, View, World
 from campaigns.engine.victory import Concede
@@ -31,7 +31,7 @@ class SuspectOrder(NamedTuple):
     better: Choice
 
     def guessed(self, seed: int) -> Position[World]:
-        return self.position.but(world=Belief().guess(self.view, Random(seed)))
+        return self.position.but(world=Suspicion(self.view, Belief()).guess(Random(seed)))
 
     def glance(self) -> float:
         """What the other order gains at once."""

@@ -50,7 +50,7 @@ def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
     rng = Random(f"{game.settings.seed}/{game.answers}")
     view, rest = game.position.world.view(decision.side), game.position.agenda[1:]
     if decision.side == game.side:
-        return choose("regular", view, decision, rng)
+        return choose("regular", view, decision, rng).but(mind=None)
     return choose(game.settings.level, view, decision, rng, commander(game), rest, live)
 
 

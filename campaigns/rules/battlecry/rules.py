@@ -1,6 +1,5 @@
 """Battle Cry WWII as the engine sees it."""
 
-from collections import Counter
 from random import Random
 from typing import Any, ClassVar
 
@@ -16,19 +15,17 @@ from campaigns.engine import (
     Result,
     Scenario,
     Unit,
-    View,
     World,
     counted,
     deployments,
 )
 from campaigns.engine.scoring import by_ground
-from campaigns.rules.battlecry import cards
 from campaigns.rules.battlecry.cards import Draw
 from campaigns.rules.battlecry.dice import loss_odds
 from campaigns.rules.battlecry.fire import return_fire
 from campaigns.rules.battlecry.ground import ground, hexes
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
-from campaigns.rules.battlecry.minefield import Minefield, minable
+from campaigns.rules.battlecry.minefield import Minefield
 from campaigns.rules.battlecry.movers import Placer
 from campaigns.rules.battlecry.presentation import BattleCryPresenter
 from campaigns.rules.battlecry.sequence import Turn
@@ -69,9 +66,6 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
     def placer(self, board: Board, unit: Unit, zone: tuple[float, float] | None) -> Mover:
         return Placer(board, unit, zone)
 
-    def hiding_place(self, view: View, unit: Unit, rng: Random) -> Point:
-        return rng.choice(Placer(view, unit, view.scenario.sides[unit.side].zone).spots())
-
     def setup(self, scenario: Scenario) -> Position[World]:
         units = (u.but(at=(int(u.at[0]), int(u.at[1]))) if u.at else u for u in scenario.units)
         return super().setup(scenario.but(units=tuple(units)))
@@ -92,19 +86,6 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
             unit = world.put(stuck[0].but(at=to))
             text = f"There is no room for {unit} there. Put it in {wording.where(here.table, to)}."
             world.tell("deploy", text, unit.side, units=(unit.id,), wait=True)
-
-    def guess_secret(self, view: View, rng: Random) -> dict[str, Any]:
-        enemy, guess = 1 - view.side, {}
-        if view.turn and not cards.real_cards(view, enemy):
-            unseen = cards.deck(view, enemy) - Counter(cards.discards(view, enemy))
-            # A side draws again at the end of its turn.
-            size = cards.hand_size(view, enemy)
-            size -= "card" in view.notes and view.notes["active"] == enemy
-            held = rng.sample(list(unseen.elements()), min(size, unseen.total()))
-            guess["hand"] = tuple(sorted(held, key=list(self.cards).index))
-        free = [at for at in minable(view, enemy) if at not in view.notes.get("mines", ())]
-        mines = rng.sample(free, min(view.notes.get(f"hidden{enemy}", 0), len(free)))
-        return guess | {"mines": tuple(sorted(mines))}
 
     def judge(self, world: Draft, at_limit: bool) -> Result | None:
         won = [flags_won(world, side) for side in (0, 1)]

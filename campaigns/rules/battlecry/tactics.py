@@ -20,7 +20,6 @@ from campaigns.rules.battlecry.dice import modifiers, tallies
 from campaigns.rules.battlecry.engineering import Bridge, Clear, Dig, Mine
 from campaigns.rules.battlecry.fight_back import Decline, FightBack, Response
 from campaigns.rules.battlecry.fighting import Fight
-from campaigns.rules.battlecry.fire import return_fire
 from campaigns.rules.battlecry.ground import edge, ground, known_mines
 from campaigns.rules.battlecry.hex_space import COVERED, ROOMS, STEP, HexSpace, Room
 from campaigns.rules.battlecry.hits import Retreat, ignored_flags

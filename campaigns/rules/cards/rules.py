@@ -1,6 +1,6 @@
 """The card rules as the engine sees them."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from campaigns.engine import (
@@ -84,9 +84,6 @@ class Cards(TapeRules, tag="rules.cards.Cards"):
         if firer.at is None or target.at is None or self.range(board, firer, target, limit) > limit:
             return {}
         return aim(self, firer, target, protection(board, target, firer.at)).odds(self)
-
-    def profile(self, unit: Unit) -> Hashable:
-        return (unit.type, unit.strength, unit.traits)
 
     def facings(self, unit: Unit) -> tuple[float, ...]:
         return bases.facings(self, unit)

@@ -21,7 +21,6 @@ from campaigns.rules.cards.observation import (
     crosses,
     has_flak,
     is_behind,
-    is_roofed,
     protection,
     screens,
     sight_range,
@@ -216,9 +215,9 @@ class CardTactics(TapeTactics, rules="cards"):
         cells = self.space.reach(stride)
         yield Manoeuvre(kind="move", order=move, units=(unit,), cost=1, cells=cells)
         turned = faced(self.rules, unit, self._facings(unit, unit.spot))
-        if facings(self.rules, turned) != facings(self.rules, unit) and view.enemies:
-            if not view.ruled("barred", unit):
-                yield Manoeuvre(kind="turn", order=move(unit.spot), units=(turned,), cost=1)
+        turns = facings(self.rules, turned) != facings(self.rules, unit)
+        if turns and view.enemies and not view.ruled("barred", unit):
+            yield Manoeuvre(kind="turn", order=move(unit.spot), units=(turned,), cost=1)
         if view.scenario.sides[unit.side].exit_turn and stride.way_out():
             yield Leave(kind="withdraw", order=Withdraw(unit.id), units=(unit,), cost=1)
 

@@ -1,6 +1,6 @@
 """COMBAT! as the engine sees it."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any, ClassVar
 
@@ -111,6 +111,3 @@ class Combat(TapeRules, tag="rules.combat.Combat"):
         for mark, share in self.tables["damage"].items():
             worth *= 1 - share * (mark in unit.marks)
         return worth
-
-    def profile(self, unit: Unit) -> Hashable:
-        return (unit.type, unit.marks, unit.traits)

@@ -1,7 +1,7 @@
 """Metsäsota '44 as the engine sees it."""
 
 import math
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar
 
 from campaigns.engine import (
@@ -14,7 +14,6 @@ from campaigns.engine import (
     Stride,
     TapeRules,
     Unit,
-    View,
     deployments,
     stats,
 )
@@ -29,16 +28,12 @@ from campaigns.rules.metsasota.bases import (
     vehicle,
 )
 from campaigns.rules.metsasota.fire import aim, reach
-from campaigns.rules.metsasota.hiding import last_seen, spot_bases
+from campaigns.rules.metsasota.hiding import spot_bases
 from campaigns.rules.metsasota.presentation import MetsasotaPresenter
 from campaigns.rules.metsasota.sequence import Turn
 from campaigns.table import Point
-from campaigns.table.lattice import Mask
 from campaigns.table.routes import Going
 from campaigns.table.sight import gap_to_line
-from campaigns.table.waypoints import distances, inside
-
-_TELLING = frozenset({PINNED, SHAKEN, PANICKING, IMMOBILISED})
 
 
 class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
@@ -112,18 +107,6 @@ class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
     def hides(self, board: Board, unit: Unit) -> bool:
         return bool(self.cover(board, unit))
 
-    def hiding_places(self, view: View, unit: Unit) -> Mask:
-        if not (seen := last_seen(view, unit)):
-            return super().hiding_places(view, unit)
-        spot, turn = seen
-        # It hid as its own turn ended, and a side that moves second has yet to move again.
-        turns = max(view.turn - turn - (unit.side != view.scenario.first), 0)
-        near: Mask = distances(view.table, spot) <= self.base + self.pace(unit) * turns
-        for friend in view.friends:
-            near &= distances(view.table, friend.spot) > self.finds_within
-        covered = near & inside(view.table, tuple(self.shelter(unit)))
-        return covered if covered.any() else near
-
     @property
     def finds_within(self) -> float:
         return float(self.tables["fire"]["spotting"])
@@ -136,6 +119,3 @@ class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
 
     def claims(self, unit: Unit) -> bool:
         return PANICKING not in unit.marks and stats(self, unit).get("vehicle") != "unarmoured"
-
-    def profile(self, unit: Unit) -> Hashable:
-        return (unit.type, unit.marks & _TELLING, unit.traits)

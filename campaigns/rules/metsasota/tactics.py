@@ -25,6 +25,7 @@ from campaigns.rules.metsasota.bases import (
 )
 from campaigns.rules.metsasota.command import Command
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
+from campaigns.rules.metsasota.hiding import last_seen
 from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered
 from campaigns.rules.metsasota.move_orders import (
     Advance,
@@ -44,8 +45,10 @@ from campaigns.tactics import (
     Action,
     Attack,
     Budget,
+    Clue,
     Effect,
     Effects,
+    Hiding,
     Leave,
     Manoeuvre,
     Offer,
@@ -115,6 +118,10 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
         if PANICKING in target.marks:
             return effect._replace(suppressed=0.0)
         return _KEEPS_PIN if is_pinned(target) and effect <= _EFFECTS["pinned"] else effect
+
+    def hiding(self) -> Hiding:
+        seen = ((last_seen(self.view, unit), unit.id) for unit in self.view.unseen)
+        return super().hiding()._replace(clues=[Clue(*last, key) for last, key in seen if last])
 
     def saved(self, side: int) -> int:
         return points(self.view, side)
@@ -186,10 +193,9 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
             yield attack(
                 kind="fire", order=Target(unit.id, aimed.id), effects=effects, default=True
             )
-            if not burst and "burst" in stats(self.rules, unit):
-                if aimed in targets(view, unit, burst=True, most=_TARGETS):
-                    effects = self._shot(unit, aimed, True)
-                    yield attack(kind="burst", order=Burst(unit.id), effects=effects, turns=2)
+            if not burst and aimed in targets(view, unit, burst=True, most=_TARGETS):
+                effects = self._shot(unit, aimed, True)
+                yield attack(kind="burst", order=Burst(unit.id), effects=effects, turns=2)
         if unit.note("aimed") or burst:
             return
         for target in seen[0 if down else 1 :]:

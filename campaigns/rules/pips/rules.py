@@ -1,6 +1,6 @@
 """Nick Nascati's rules as the engine sees them."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any, ClassVar
 
@@ -35,8 +35,6 @@ from campaigns.rules.pips.sequence import Turn
 from campaigns.rules.pips.spotting import defender, find_close
 from campaigns.rules.pips.squads import Appoint
 from campaigns.table.routes import Going
-
-_TELLING = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
 
 
 class Pips(TapeRules, tag="rules.pips.Pips"):
@@ -131,9 +129,6 @@ class Pips(TapeRules, tag="rules.pips.Pips"):
 
     def worth(self, unit: Unit) -> float:
         return super().worth(unit) / (2 if unit.marks & {WOUNDED, DAMAGED} else 1)
-
-    def profile(self, unit: Unit) -> Hashable:
-        return (unit.type, unit.marks & _TELLING)
 
     def facings(self, unit: Unit) -> tuple[float, ...]:
         return (unit.facing,)

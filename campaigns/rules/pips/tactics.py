@@ -50,7 +50,7 @@ from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
 from campaigns.rules.pips.spotting import flashes, overlooked, searches
 from campaigns.rules.pips.squads import leaders, points, spare, squads
-from campaigns.rules.pips.targets import cannot_fire, caught, in_arc, in_sight, targets
+from campaigns.rules.pips.targets import cannot_fire, caught, targets
 from campaigns.rules.pips.volley import Aim
 from campaigns.table import EDGES, Point, bearing, opposite
 from campaigns.table.lattice import Row, off_arcs
