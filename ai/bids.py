@@ -34,6 +34,7 @@ from campaigns.tactics import (
 _TRIES = 6
 # The turns of march that getting on and off a carrier is reckoned to cost.
 _BOARDING = 2.0
+_NIL: Row = np.zeros(1)
 
 
 class Bid(NamedTuple):
@@ -180,7 +181,7 @@ class Bidder:
         if (key := (unit.id, *together, company, context.line.version)) not in self._still:
             self._still[key] = scorer.this_turn(still)
         going, staying = scorer.this_turn(stand), self._still[key]
-        gains = {name: going.get(name, 0.0) - staying.get(name, 0.0) for name in going | staying}
+        gains = {name: going.get(name, _NIL) - staying.get(name, _NIL) for name in going | staying}
         if eased := context.profile(before).suppressed - context.profile(unit).suppressed:
             freed = eased * context.prices.prices(unit)[2] * (context.turns_left > 1)
             gains["back in hand"] = np.full(1, freed)

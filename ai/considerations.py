@@ -44,7 +44,7 @@ def _best_by_lane(context: Context, shots: Row) -> Row:
 def _only_once(context: Context, unit: Unit, harm: Row) -> Row:
     """It can be lost only once, however many fire at it."""
     whole = context.prices.whole(unit) + 1e-9
-    return -whole * np.expm1(-harm / whole)
+    return np.asarray(-whole * np.expm1(-harm / whole))
 
 
 def _sheltered(context: Context, stand: Stand) -> Row:

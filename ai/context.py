@@ -73,7 +73,7 @@ class Context:
         for unit in units:
             key = (unit.type, *self.profile(unit)[:3]) if self.space.alike else unit.id
             lots.setdefault(key, []).append(unit)
-        found = {}
+        found: dict[str, Row] = {}
         for lot in lots.values():
             rows = fire(lot[0], np.array([self.space.cell(unit.spot) for unit in lot])).now.T
             found |= {unit.id: row for unit, row in zip(lot, rows, strict=True)}

@@ -39,7 +39,8 @@ def doctrine_for(rules: str) -> Doctrine:
 def former_names(rules: str) -> dict[str, str]:
     """Today's name for each weight that an earlier version had; "" if it has none."""
     names = _read("former_names")
-    return {old: new for old, new in names.items() if isinstance(new, str)} | names.get(rules, {})
+    common = {old: new for old, new in names.items() if isinstance(new, str)}
+    return {**common, **names.get(rules, {})}
 
 
 def scaled(rules: str, factors: Mapping[str, float]) -> Doctrine:

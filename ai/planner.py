@@ -80,7 +80,7 @@ def _after(context: Context, given: Sequence[Bid]) -> Mind:
 
 
 def _stage(bid: Bid) -> tuple[int, float]:
-    """Looking comes first, and fire last: a move changes who is nearest, and who is under a shell."""
+    """Looking comes first, and fire last: a move changes who is nearest or under a shell."""
     action = bid.action
     if isinstance(action, Search | Ride | Leave):
         return (0, -bid.gain)

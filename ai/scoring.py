@@ -66,7 +66,7 @@ class Scorer:
         context, view, weight = self.context, self.context.view, self.weight
         task, heft = context.tasks[unit.id], context.prices.worth(unit) ** 0.5
         if task.aim == "leave":
-            return weight["leave"] * heft**2
+            return weight["leave"] * context.prices.worth(unit)
         deadline = view.scenario.sides[1 - view.side].exit_turn or view.scenario.turns
         mine, theirs = (view.holders.count(side) for side in (view.side, 1 - view.side))
         short = 0.0 if mine > theirs else 1.0 if mine < theirs else 0.5
@@ -106,8 +106,8 @@ class Scorer:
             unit = context.line.units[unit.id]
         profile = context.profile(unit)
         who = (unit.type, unit.group, unit.hidden) if context.space.alike else unit.id
-        key = (who, profile.weapon, profile.body, profile.role, context.tasks[unit.id])
-        if (key := (*key, self.drive(unit))) not in self._kept:
+        kind = (who, profile.weapon, profile.body, profile.role)
+        if (key := (kind, context.tasks[unit.id], self.drive(unit))) not in self._kept:
             terms = self._staying(Stand(unit, EVERYWHERE))
             value = total(terms)
             toll = weight["haste"] * self.drive(unit) - weight["route_risk"] * terms["exposure"]

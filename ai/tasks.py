@@ -55,7 +55,7 @@ class Assignment:
         leaving = [self._way_home(party[0], before) for party in parties]
         free = [party for party, task in zip(parties, leaving, strict=True) if not task]
         shared = iter(self._shared_out(free, before))
-        tasks = {}
+        tasks: dict[str, Task] = {}
         for party, task in zip(parties, leaving, strict=True):
             task = task or next(shared)
             tasks |= {u.id: task for unit in party for u in (unit, *profile(unit).riders)}
@@ -102,7 +102,7 @@ class Assignment:
 
     def _needs(self) -> dict[Task, float]:
         """The objectives worth going for, with the worth that each calls for."""
-        view, plan, needs = self.view, self.plan, {}
+        view, plan, needs = self.view, self.plan, dict[Task, float]()
         if 0 < view.scenario.sides[1 - view.side].exit_turn <= view.turn:
             return needs
         enemies = [(enemy, 1.0) for enemy in view.enemies] + self.suspicion.suspects

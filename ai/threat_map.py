@@ -190,4 +190,4 @@ def _look_up(table: Row | Fire, levels: Cells, bands: Cells) -> Row:
     assert isinstance(table, np.ndarray)
     enemies, _, width = table.shape
     starts = np.arange(enemies)[:, None] * table[0].size
-    return table.take(starts + levels * width + bands)
+    return np.asarray(table.take(starts + levels * width + bands))

@@ -109,12 +109,8 @@ class Yardstick:
             gaps = (view.distance(firer, attack.effects[0][0]) for firer in firers)
             return (not attack.default, min(gaps, default=0.0))
 
-        plain = (a for a in attacks if a.effects and a.turns == 1 and isinstance(a.order, Order))
-        aimed = (
-            a
-            for a in plain
-            if not isinstance(a.order, Order) or not isinstance(a.order.aim(), tuple)
-        )
+        plain = (a for a in attacks if a.effects and a.turns == 1)
+        aimed = (a for a in plain if not isinstance(Pick(a).order.aim(), tuple))
         safe = (a for a in aimed if all(unit.side != view.side for unit, _ in a.effects))
         for attack in sorted((a for a in safe if a.kind != "grenade"), key=away):
             best.setdefault((attack.units[0].id, attack.weapon), attack)
@@ -165,26 +161,23 @@ class Yardstick:
             elif (way := self.way(unit)) is not None:
                 here = way[self.space.cell(unit.spot)]
                 if armed[unit.id]:
-                    way = np.full(len(way), np.inf), way
-                    firing = action.cells[np.broadcast_to(action.fires, action.cells.shape) > 0]
-                    way[0][firing] = way[1][firing]
-                    way = way[0]
+                    silent = np.broadcast_to(action.fires, action.cells.shape) == 0
+                    way = way.copy()
+                    way[action.cells[silent]] = np.inf
                 if pick := self._move(action, way, here):
                     yield pick
 
     def _recoveries(self, actions: Sequence[Action]) -> Iterator[Pick]:
         for action in (action for action in actions if isinstance(action, Manoeuvre)):
             unit, before = action.units[0], self.view.units[action.units[0].id]
-            if (
-                action.kind == "rally"
-                or action.kind == "turn"
-                and self._has_target(unit)
-                and not self._has_target(before)
-            ):
+            turns = action.kind == "turn" and not self._has_target(before)
+            if action.kind == "rally" or (turns and self._has_target(unit)):
                 yield Pick(action)
-            elif action.kind == "advance" and (way := self.way(unit)) is not None:
-                if pick := self._move(action, way, way[self.space.cell(unit.spot)]):
-                    yield pick
+            way = self.way(unit) if action.kind == "advance" else None
+            if way is not None and (
+                pick := self._move(action, way, way[self.space.cell(unit.spot)])
+            ):
+                yield pick
 
     def _first_look(self, actions: Sequence[Action]) -> Iterator[Pick]:
         """One look a turn comes before its moves."""

@@ -1,5 +1,6 @@
 """A position that a test plays on, keeping all that is told."""
 
+from ai.belief import Belief, Suspicion
 from campaigns.engine import Decision, Position, worded
 
 
@@ -42,3 +43,8 @@ class Playing:
     def told(self, side):
         """Everything that one side has read so far."""
         return "\n".join(worded(e.text, side) for e in self.events if e.known_to(side))
+
+
+def guessed(view, rng):
+    """A world that a side could not tell from the real one."""
+    return Suspicion(view, Belief()).guess(rng)

@@ -34,8 +34,8 @@ class Manoeuvre(Action):
     """Units move as one, or stay and change. `units` are as they will be, but for their places.
 
     `cells` are where the first may end, or None to stay. `fires` is the share of an ordinary
-    attack that they still make this turn, from each of those. `ground` is a level that they gain there by the action
-    itself, for good if it is `lasting`.
+    attack that they still make this turn, from each of those. `ground` is a level that they gain
+    there by the action itself, for good if it is `lasting`.
     """
 
     cells: Cells | None = None

@@ -32,7 +32,7 @@ class TapeSpace(Space):
         self.points, self.margin = self.lattice.points, view.table.slack / 4
         self.nudge = 6.0 if view.table.unit == "cm" else 2.0
         self.room = self.rules.base * 0.95
-        self.levels, self.bands = self.rules.memo.get(type(self), self._survey)
+        self.levels, self.bands = self.rules.memo.get("levels and bands", self._survey)
         # Each unit has rows of its own, and a large battle must not lose them.
         self.table.rows.make_room(len(view.units) * 50)
 
@@ -119,9 +119,8 @@ class TapeSpace(Space):
     @cached_property
     def _crowd(self) -> Cells:
         """How many bases are in the way in each cell."""
-        return np.sum(
-            [self._near(unit.spot) for unit in self.view.on_table()], axis=0, dtype=np.intp
-        )
+        near = [self._near(unit.spot) for unit in self.view.on_table()]
+        return np.asarray(np.sum(near, axis=0), dtype=np.intp)
 
     def _near(self, spot: Point) -> Mask:
         return self.table.rows.get(

@@ -1,6 +1,6 @@
 """What players of wargame bots complain of, put to every rule set where it can arise.
 
-Each planner's own tests put its particular positions to `regular`. Here the commander is the one
+The tests in positions/ put each rule set's own cases to `regular`. Here the commander is the one
 that a player meets: a veteran, or a regular with a personality.
 """
 
@@ -15,7 +15,7 @@ from campaigns.engine import Decision
 from campaigns.engine.dice import seeded
 from campaigns.rules.cards.evasion import KeepCard
 from campaigns.rules.metsasota.fire_orders import Call, Hold
-from tests.ai.test_activation import shot_at
+from tests.ai.positions.test_cards_positions import shot_at
 from tests.tabletop import Battle, piece, unit
 
 FOOT = {"battlecry": "rifles", "cards": "infantry", "combat": "rifle"}

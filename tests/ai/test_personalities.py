@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from ai.battles import positions
-from ai.doctrine import TRAITS, doctrine_for
+from ai.doctrine import TRAITS, doctrine_for, former_names
 from ai.mind import Mind
 from ai.personalities import load_personality, shipped
 from ai.players import choose
@@ -23,15 +23,26 @@ REAR = [unit("leader", 118, 88), unit("truck", 114, 88)]
 
 
 def test_every_trait_names_weights_that_exist():
-    doctrines = [doctrine_for(name) for name in rules.ids()]
-    known = {n for d in doctrines for w in d.weights for n in (w, f"{d.planner}.{w}")}
-    assert {name for names in TRAITS.values() for name in names} <= known
+    assert {name for names in TRAITS.values() for name in names} <= set(doctrine_for("cards"))
+
+
+@pytest.mark.parametrize("name", rules.ids())
+def test_a_rule_sets_own_weights_and_the_former_names_are_all_common_ones(name):
+    assert {*doctrine_for(name), *former_names(name).values()} == {*doctrine_for("common"), ""}
+
+
+def test_a_released_file_has_its_former_names_carried_over(tmp_path):
+    file = tmp_path / "old.toml"
+    file.write_text('personality = "x"\n[weights.pips]\nhidden = 2\nfidget = 3\nteam = 4')
+    mine, usual = load_personality(str(file)).doctrine("pips"), doctrine_for("pips")
+    changed = {name: mine[name] / usual[name] for name in usual if mine[name] != usual[name]}
+    assert changed == pytest.approx({"hidden_risk": 2, "nudge": 3})
 
 
 def test_the_balanced_file_lists_every_trait_and_changes_nothing():
     balanced = shipped()["balanced"]
     assert list(balanced.traits) == list(TRAITS)
-    assert balanced.doctrine("cards").weights == doctrine_for("cards").weights
+    assert balanced.doctrine("cards") == doctrine_for("cards")
 
 
 def test_a_file_scales_traits_and_single_weights(tmp_path):

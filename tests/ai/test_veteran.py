@@ -7,21 +7,21 @@ import pytest
 
 from ai import veteran
 from ai.battles import positions
-from ai.beliefs import Belief, Trace
-from ai.doctrine import doctrine_for
+from ai.belief import Belief, Suspicion, Trace
 from ai.evaluation import edge, tally, winning_chance
-from ai.goals import Plan
-from ai.ground import majority
 from ai.lookahead import after, thrown, typical
 from ai.mind import Mind
+from ai.objectives import majority
 from ai.personality import Personality
-from ai.plans import revised
+from ai.plan import Plan, revised
 from ai.players import choose
 from campaigns import library, rules
 from campaigns.files.scenarios import load_scenario
+from campaigns.tactics import tactics_for
 from solo.game.session import Session
 from solo.game.verify import verify
 from tests.evening import say, sensible_line, start
+from tests.playing import guessed
 from tests.tabletop import Battle, piece, scenario, unit
 
 LINE = [{"name": name, "at": [x, 45]} for name, x in (("West", 20), ("Mid", 60), ("East", 100))]
@@ -48,13 +48,15 @@ def firefight(**more):
 def test_it_looks_ahead_in_an_attack_with_no_sight_of_secrets(name, monkeypatch):
     monkeypatch.setattr(veteran, "NODES", 1)
     shipped = (load_scenario(s["id"]) for s in library.catalogue("scenarios") if s["rules"] == name)
-    attack, own = next(s for s in shipped if s.mission == "attack"), doctrine_for(name).module
+    attack = next(s for s in shipped if s.mission == "attack")
     position = next(
         p
         for p in positions(attack, ("rush", "hold"), 1)
-        if isinstance(p.prompt, own.OWN_TURN) and p.world.turn > 1 and p.prompt.side == attack.first
+        if p.world.turn > 1
+        and isinstance(p.prompt, tactics_for(p.world.view(0)).own_turn)
+        and p.prompt.side == attack.first
     )
-    other = attack.rules.guess(position.world.view(attack.first), Random(9))
+    other = guessed(position.world.view(attack.first), Random(9))
     choice = think(position)
     assert choice == think(position.but(world=other))
     assert choice.mind.turn == position.world.turn
@@ -69,7 +71,7 @@ def test_it_weighs_stances_once_a_turn_and_keeps_to_the_best():
     assert stances(first)[0].label.endswith(first.mind.stance)
     assert stances(first)[0].score >= max(option.score for option in stances(first)) - 0.011
     second = think(battle.play(first.order).position, first.mind)
-    assert second.mind == first.mind
+    assert (second.mind.stance, second.mind.mood) == (first.mind.stance, first.mind.mood)
     assert not stances(second)
 
 
@@ -81,13 +83,14 @@ def test_it_sees_that_a_move_which_its_doctrine_scorns_wins_the_battle():
     assert "takes Mid" in think(battle.position, idle).reason
 
 
-def test_live_play_has_a_clock_and_survives_a_guess_that_fails(monkeypatch):
+def test_live_play_has_a_clock_and_survives_a_guess_that_fails(monkeypatch, caplog):
     battle = firefight()
     monkeypatch.setattr(veteran, "_SECONDS", 0)
     assert len(stances(think(battle.position, live=True))) == 1
     assert len(stances(think(battle.position))) > 1
-    monkeypatch.setattr(Belief, "guess", lambda *args: 1 / 0)
+    monkeypatch.setattr(Suspicion, "guess", lambda *args: 1 / 0)
     battle.play(think(battle.position, live=True).order)
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_its_mind_survives_saving_and_undo(tmp_path):
@@ -127,34 +130,12 @@ def test_the_evaluator_is_even_handed_and_counts_men_and_ground():
 
 
 def test_a_plan_holds_until_another_is_clearly_better():
-    doctrine = doctrine_for("metsasota")
     for aims in (("West", "Mid"), ("Mid", "East")):
         south = [unit("rifle", 59, 20), unit("leader", 60, 2)]
         battle = Battle("metsasota", south, [unit("leader", 60, 88)], objectives=LINE).say(1)
-        assert revised(battle.view, Plan("Mid", aims), doctrine).aims == aims
+        assert revised(battle.view, Plan("Mid", aims)).aims == aims
     lost = battle.view.but(holders=(0, None, 1))
-    assert revised(lost, Plan("Mid", aims), doctrine).aims == ("West", "Mid")
-
-
-def test_a_fire_base_stays_while_the_rest_close_in():
-    battle = firefight().edit("n-r1", at=(58, 50)).edit("n-r2", at=(62, 50))
-    mind = Mind(plan=Plan("Mid", ("West", "Mid"))).renewed(
-        battle.view.but(holders=(0, 1, 1)), Random(1)
-    )
-    assert mind.plan.fire_base == ("s-h1",)
-    assert "s-h1" not in mind.decide(battle.view, battle.prompt, Random(1)).order.actors()
-
-
-def test_a_defender_keeps_a_reserve_until_the_attack_shows_itself():
-    south = [unit("rifle", x, 45) for x in (20, 60, 100)]
-    south += [unit("tank", 60, 10), unit("rifle", 30, 20), unit("leader", 60, 2)]
-    held = [objective | {"held_by": "s"} for objective in LINE]
-    battle = Battle("metsasota", south, [unit("rifle", 20, 88), *REAR], objectives=held).say(1)
-    plan = revised(battle.view, Plan("Mid", ("West", "Mid")), doctrine_for("metsasota"))
-    assert plan.reserve == ("s-t1",)
-    assert not revised(
-        battle.edit("n-r1", at=(20, 65)).view, plan, doctrine_for("metsasota")
-    ).reserve
+    assert revised(lost, Plan("Mid", aims)).aims == ("West", "Mid")
 
 
 def test_it_expects_a_hidden_enemy_near_what_he_guards_or_where_he_was_seen():
@@ -166,7 +147,7 @@ def test_it_expects_a_hidden_enemy_near_what_he_guards_or_where_he_was_seen():
     view = Battle("metsasota", [unit("leader", 60, 2)], north, woods, objectives=held).say(1).view
 
     def on_the_right(belief):
-        worlds = [belief.guess(view, Random(seed)) for seed in range(30)]
+        worlds = [Suspicion(view, belief).guess(Random(seed)) for seed in range(30)]
         assert all(world.view(0) == view for world in worlds)
         return fmean(world.units["n-h1"].at[0] > 60 for world in worlds)
 

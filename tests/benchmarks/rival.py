@@ -25,6 +25,7 @@ from campaigns.engine import Decision, Position
 from campaigns.engine.dice import seeded
 from campaigns.files.scenarios import random_scenario
 from solo.arena import wilson
+from tests.playing import guessed
 
 ROLLOUT = 2
 KIND = pyspiel.GameType(
@@ -137,14 +138,14 @@ class TimeUp(Exception):
 def search(view, agenda, seconds, rng):
     """The bot's order, and how many simulations it had time for."""
     game, end, simulations = Battle(rng), time.process_time() + seconds, 0
-    root = State(game, Position(view.rules.guess(view, rng), agenda))
+    root = State(game, Position(guessed(view, rng), agenda))
 
     def resample(state, player):
         nonlocal simulations
         if simulations > 2 and time.process_time() > end:
             raise TimeUp
         simulations += 1
-        sample = State(game, Position(view.rules.guess(view, rng), agenda))
+        sample = State(game, Position(guessed(view, rng), agenda))
         sample.key = state.information_state_string()
         return sample
 

@@ -152,7 +152,7 @@ class HexSpace(Space):
         cells.append(self.cell(unit.spot))
         seen = survey.sight(survey.terrain, cells) | kind(self.view, unit).indirect
         far = np.where(seen & (survey.distance[cells] > 0), survey.distance[cells], 99).min(axis=0)
-        return far, seen.any(axis=0) * 1.0
+        return far, np.asarray(seen.any(axis=0), dtype=float)
 
     def spotted(self, unit: Unit) -> Row | None:
         view, its = self.view, kind(self.view, unit)

@@ -352,18 +352,16 @@ class BattleCryTactics(Tactics, rules="battlecry"):
         if ordered or over:
             return
         if dice:
-            party = {"units": tuple(u for u in here.party(unit) if not here.aboard(u))}
-            fires = dice * card.shots
-            yield Manoeuvre(kind="stand", order=Name((unit.id,)), fires=fires, **paid | party)
+            party = tuple(u for u in here.party(unit) if not here.aboard(u))
+            stand = partial(Manoeuvre, kind="stand", fires=dice * card.shots, **paid)
+            yield stand(order=Name((unit.id,)), units=party)
         yield from self._rides(unit, paid)
         if card.digs or its.builds:
             yield from self._works(unit, paid)
 
     def _rides(self, unit: Unit, paid: Mapping[str, Any]) -> Iterator[Action]:
-        view, found = (
-            self.view,
-            list(transfers(self.view, unit)) if kind(self.view, unit).rides else [],
-        )
+        view = self.view
+        found = list(transfers(view, unit)) if kind(view, unit).rides else []
         for load in (load for load in found if isinstance(load, Load)):
             both = {"units": (unit, view.units[load.transport])}
             yield Ride(kind="load", order=Declare(load), **{**paid, **both})

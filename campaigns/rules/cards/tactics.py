@@ -67,7 +67,7 @@ class CardSpace(TapeSpace):
         def look() -> Mask:
             near = np.array([self.distances(spot) <= self._sees for spot in spots], dtype=bool)
             seen = TapeSpace.sight(self, spots, mover)
-            return seen & near.reshape(seen.shape)
+            return np.asarray(seen & near.reshape(seen.shape))
 
         return self.view.kept(("observed", spots), look)
 
@@ -84,9 +84,8 @@ class CardSpace(TapeSpace):
         def sweep() -> Row:
             off = [off_arcs(way, self.lattice.bearings(unit.spot)) for way in ways]
             # A few degrees outside an arc may prove to be inside it on the table.
-            return (
-                np.asarray(np.min(off, axis=0) <= self.rules.tables["bases"]["arc"] / 2 + 5) * 1.0
-            )
+            half = self.rules.tables["bases"]["arc"] / 2
+            return np.where(np.min(off, axis=0) <= half + 5, 1.0, 0.0)
 
         return self.table.rows.get(("arc", unit.spot, ways), sweep)
 
@@ -122,8 +121,8 @@ class CardSpace(TapeSpace):
             near = self.distances(gun.spot) <= fire["aa_range"] - self.margin
             level = level | _FLAK * (near | (gun.type == unit.type))
         levels = np.tile(level, (len(firers), 1))
-        direct = [row for row, firer in enumerate(firers) if firer.at]
-        sources = np.array([firers[row].spot for row in direct]).reshape(-1, 2)
+        direct = np.flatnonzero([firer.at is not None for firer in firers])
+        sources = np.array([firer.at for firer in firers if firer.at]).reshape(-1, 2)
         for spot, _ in screens(view, unit):
             cells = np.flatnonzero(self.distances(spot) <= fire["behind"] + fire["screen"])
             behind = is_behind(

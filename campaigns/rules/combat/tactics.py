@@ -1,9 +1,12 @@
 """COMBAT! as the AI sees it. Everyone moves and fires, so nothing has a cost."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import ClassVar
+
+import numpy as np
 
 from campaigns.engine import Decision, Leg, Order, Unit, stats
 from campaigns.rules.combat.firing import Aim, Firing, Volley
@@ -51,7 +54,7 @@ _TARGETS = 8
 class SkirmishSpace(TapeSpace):
     def spill(self, distances: Row) -> Row:
         """A burst is shared among bunched men, so that fewer of its shots are wasted."""
-        return 0.1 * (distances <= self.rules.tables["fire"]["burst_spread"])
+        return np.where(distances <= self.rules.tables["fire"]["burst_spread"], 0.1, 0.0)
 
 
 class CombatTactics(TapeTactics, rules="combat"):
@@ -144,9 +147,8 @@ class CombatTactics(TapeTactics, rules="combat"):
         for weapon in weapons(view, view.friends):
             firer, seen = weapon.firer, targets(view, weapon)
             for target in seen[:_TARGETS]:
-                far, men = rules.range(view, firer, target, reach(view, weapon)), {}
-                for man in beaten(view, firer, target, seen):
-                    men[man.id] = men.get(man.id, 0) + 1
+                far = rules.range(view, firer, target, reach(view, weapon))
+                men = Counter(man.id for man in beaten(view, firer, target, seen))
                 yield Attack(
                     kind="fire",
                     order=Aim(view.side, ((firer.id, target.id),)),

@@ -79,7 +79,7 @@ _DANGER = 17.5
 class ForestSpace(TapeSpace):
     def spill(self, distances: Row) -> Row:
         """Only a shell takes two bases, and few attacks are shells."""
-        return 0.1 * (distances <= self.rules.tables["missions"]["blast"])
+        return np.where(distances <= self.rules.tables["missions"]["blast"], 0.1, 0.0)
 
 
 class MetsasotaTactics(TapeTactics, rules="metsasota"):

@@ -288,7 +288,7 @@ class PipsTactics(TapeTactics, rules="pips"):
             yield from self._priced(leave, "withdraw", Withdraw(_ids(lot)))
 
     def _priced(
-        self, make: partial[Action], kind: str, order: Order, **more: object
+        self, make: Callable[..., Action], kind: str, order: Order, **more: object
     ) -> list[Action]:
         """The action for an order, at what the rules charge, if they allow it."""
         assert isinstance(order, Spend)

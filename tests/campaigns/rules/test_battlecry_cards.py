@@ -10,6 +10,7 @@ from campaigns.errors import Illegal, Refusal
 from campaigns.rules.battlecry.cards import deck
 from campaigns.rules.battlecry.fight_back import Response
 from tests.hexboard import HexBattle
+from tests.playing import guessed
 from tests.tabletop import Battle, unit
 
 LINE = "rifles a3, rifles b3, rifles c3, rifles d3, rifles d2, rifles g3, sherman h3, pak-36 l3"
@@ -51,7 +52,7 @@ def test_a_side_draws_after_its_turn_and_reshuffles_when_the_deck_is_out():
 def test_a_guessed_hand_fits_the_discards():
     battle = HexBattle("rifles g3", "rifles a9").turn("all-out-offensive", "done")
     view = battle.world.view(1)
-    hands = [view.rules.guess(view, Random(seed)).secrets[0]["hand"] for seed in range(40)]
+    hands = [guessed(view, Random(seed)).secrets[0]["hand"] for seed in range(40)]
     assert {len(hand) for hand in hands} == {5}
     assert len(set(hands)) > 30
     assert not any("all-out-offensive" in hand for hand in hands)

@@ -15,6 +15,7 @@ from campaigns.engine.deployment import entry_spot
 from campaigns.errors import Refusal
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.records import decode, encode
+from tests.playing import guessed
 
 SCENARIOS = library.catalogue("scenarios")
 every_rule_set = pytest.mark.parametrize("name", rules.ids())
@@ -130,7 +131,7 @@ def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
     for position in decisions(attack(name), 12):
         decision, world = position.prompt, position.world
         view = world.view(decision.side)
-        other = book.guess(view, Random(5))
+        other = guessed(view, Random(5))
         if any(unit.hidden for unit in world.army(1 - decision.side)):
             assert other != world
         other_view = other.view(decision.side)

@@ -7,6 +7,7 @@ import pytest
 from campaigns import rules
 from campaigns.errors import Illegal
 from tests.campaigns.rules.test_metsasota_command import field, next_turn
+from tests.playing import guessed
 from tests.tabletop import piece, unit, with_values
 
 WOOD = [piece("wood", "Mill Wood", rect=[60, 45, 20, 20])]
@@ -36,7 +37,7 @@ def test_the_enemy_guesses_that_it_is_where_it_was_last_seen():
     far = piece("wood", "Far Wood", rect=[20, 10, 20, 20])
     battle = field(unit("rifle", 60, 33), terrain=[*WOOD, far]).say("move r1 n 4", "done")
     for seed in range(5):
-        guess = battle.world.rules.guess(battle.world.view(1), Random(seed))
+        guess = guessed(battle.world.view(1), Random(seed))
         assert battle.world.distance(guess.units["s-r1"], battle["s-r1"]) <= 3
 
 

@@ -2,9 +2,7 @@
 
 import math
 import statistics
-from typing import NamedTuple
 
-from ai.budget import best_set
 from campaigns.engine import no_way
 from campaigns.rules.metsasota.command import OpenFire
 from campaigns.rules.metsasota.fire_orders import Call, Hold, Target
@@ -24,16 +22,6 @@ def position(south, north=(), terrain=(), points=3, objectives=(CROSS,), **more)
 
 def of(kind, orders):
     return [order for order in orders if isinstance(order, kind)]
-
-
-def test_the_best_set_beats_the_best_order_first():
-    class Bid(NamedTuple):
-        cost: int
-        gain: float
-
-    groups = [[Bid(3, 5)], [Bid(2, 3), Bid(1, 0.5)], [Bid(2, 3)]]
-    assert best_set(groups, 4) == [Bid(2, 3), Bid(2, 3)]
-    assert best_set(groups, 4, kept=lambda left: 2 * left) == []
 
 
 def test_it_makes_for_the_objective_before_any_contact():

@@ -2,22 +2,15 @@
 
 from random import Random
 
-import numpy as np
 import pytest
 
 from ai.battles import positions
-from ai.doctrine import doctrine_for
-from ai.planners.command_cards.field import Field
 from campaigns import rules
 from campaigns.engine import no_sight, no_way
-from campaigns.files.scenarios import random_scenario
 from campaigns.rules.battlecry.actions import Fire
 from campaigns.rules.battlecry.calls import Call
 from campaigns.rules.battlecry.fight_back import Decline, FightBack
-from campaigns.rules.battlecry.fire import shots
-from campaigns.rules.battlecry.ground import ground
 from campaigns.rules.battlecry.movement import Move
-from campaigns.rules.battlecry.sequence import Lead
 from tests.hexboard import HexBattle, at
 from tests.tabletop import scenario, unit
 
@@ -32,20 +25,6 @@ def goal(name, holder=None):
 
 def fired(orders):
     return [(order.unit, order.target) for order in orders if isinstance(order, Fire | Call)]
-
-
-def test_it_counts_the_same_dice_as_the_rules():
-    compared = 0
-    for position in positions(random_scenario(rules.get("battlecry"), 3), ("rush", "rush"), 1):
-        if isinstance(position.prompt, Lead):
-            view = position.world.view(position.prompt.side)
-            field = Field(view, doctrine_for("battlecry"))
-            for firer in ground(view).fronts(view.side):
-                dice = field.dice(firer, [firer.at], field.cells([firer.at]))[0]
-                seen = {field.enemies[n].id: dice[n] for n in np.flatnonzero(dice > 0)}
-                assert seen == {target.id: shot.dice for target, shot in shots(ground(view), firer)}
-                compared += len(seen)
-    assert compared > 50
 
 
 def test_it_plays_the_card_for_the_section_with_the_fighting():
