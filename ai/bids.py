@@ -210,8 +210,10 @@ class Bidder:
         stand, here, count = Stand(unit, cells), Stand(unit, HERE), len(action.units)
         effort = weight["effort"] * count**0.5
         posted = measure.is_posted(context, unit)
-        if posted and measure.cover(context, here)[0]:
+        if posted:
             effort += weight["settled"] * count
+        else:
+            effort += weight["dawdling"] * count * self.scorer.drive(unit)
         terms = {
             "effort": np.full(1, -effort),
             "nudge": weight["nudge"] * count * measure.nudge(context, stand),
@@ -348,6 +350,7 @@ class Bidder:
         return {
             "hinders the enemy": gain * theirs * (action.delay > 0),
             "its own way": -gain * mine,
+            "effort": np.full(1, -self.weight["effort"] * bool(action.units)),
         }
 
     def _traffic(self, side: int) -> Row:

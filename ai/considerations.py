@@ -11,7 +11,7 @@ import numpy as np
 from ai.context import Context
 from ai.curves import ramp
 from ai.routes import area
-from ai.threat_map import HERE, Where
+from ai.threat_map import HERE, Where, chart
 from campaigns.engine import Objective, Unit
 from campaigns.table.lattice import Row
 from campaigns.tactics import Cells
@@ -156,16 +156,11 @@ def nudge(context: Context, stand: Stand) -> Row:
 
 
 def second_thoughts(context: Context, stand: Stand) -> Row:
-    """A move back to about where its last one began."""
-    space, cells, trail = (
-        context.space,
-        cells_of(context, stand),
-        context.mind.trails.get(stand.unit.id),
-    )
-    gone = space.distances(stand.unit.spot)[cells]
-    if trail is None or trail.came_from is None:
-        return gone * 0.0
-    return -1.0 * (space.distances(trail.came_from)[cells] < gone * 0.55)
+    """A move back to about where one of its last two began."""
+    space, cells = context.space, cells_of(context, stand)
+    gone, trail = space.distances(stand.unit.spot)[cells], context.mind.trails.get(stand.unit.id)
+    back = [space.distances(spot)[cells] for spot in (trail.came_from if trail else ())]
+    return np.where(np.min([gone, *back], axis=0) < gone * 0.55, -1.0, 0.0)
 
 
 # Later turns.
@@ -175,6 +170,22 @@ def field_of_fire(context: Context, stand: Stand) -> Row:
     """The worth that its best attack should take in a later turn."""
     shots = context.threats.outgoing(stand.unit, stand.where).later
     return _best_by_lane(context, shots / (1 + context.weight["overkill"] * context.engaged / 8))
+
+
+def observation(context: Context, stand: Stand) -> Row:
+    """The worth that guns should take from an enemy whom it would spot for them."""
+    space, threats, unit, enemies = context.space, context.threats, stand.unit, context.view.enemies
+    guns, spots = context.profile(unit).spots_for, tuple(enemy.spot for enemy in enemies)
+    seen = space.sight(spots, unit)
+    others = [u for u in context.view.friends if u.id != unit.id and context.profile(u).spots_for]
+    eyes = seen[:, [space.cell(other.spot) for other in others]].sum(axis=1)
+    worth = [
+        sum(context.profile(gun).rate * chart(context.prices, gun, enemy)[0, 0] for gun in guns)
+        @ threats.prizes[row]
+        for row, enemy in enumerate(enemies)
+    ]
+    gains = (worth / (1.0 + 3 * eyes))[:, None] * seen[:, cells_of(context, stand)]
+    return np.asarray(gains.max(axis=0))
 
 
 def exposure(context: Context, stand: Stand) -> Row:
@@ -234,5 +245,5 @@ def leader_safety(context: Context, stand: Stand) -> Row:
     gaps = threats.far[placed].min(axis=0)
     front, grid = min(gaps[space.cell(spot)] for spot in men), context.view.table.grid
     near = np.clip(2 - gaps[cells] / (context.view.table.depth / 3), 0, 1)
-    row: Row = -np.clip((front + grid / 2 - gaps[cells]) / grid, 0, 2) * near
+    row: Row = -np.clip((front + space.nudge * 2 - gaps[cells]) / grid, 0, 2) * near
     return row

@@ -18,10 +18,10 @@ _WHIM = 0.06
 
 
 class Trail(Record, tag="ai.Trail"):
-    """Where a unit is, where its last move began, and the turn by which it had made it."""
+    """Where a unit is, where its last two moves began, and the turn by which it had made them."""
 
     at: Point
-    came_from: Point | None = None
+    came_from: tuple[Point, ...] = ()
     turn: int = 0
     has_ridden: bool = False
 
@@ -70,5 +70,6 @@ class Mind(Record, tag="ai.Mind"):
             if (trail := self.trails.get(unit.id)) is None:
                 moved[unit.id] = Trail(unit.spot, turn=view.turn)
             elif trail.at != unit.at:
-                moved[unit.id] = trail.but(at=unit.spot, came_from=trail.at, turn=view.turn)
+                began = (*trail.came_from[-1:], trail.at)
+                moved[unit.id] = trail.but(at=unit.spot, came_from=began, turn=view.turn)
         return self.but(trails=self.trails | moved) if moved else self

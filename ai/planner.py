@@ -21,7 +21,7 @@ from ai.damage import expected
 from ai.deploy import deploy
 from ai.mind import Mind
 from ai.tasks import Task
-from campaigns.engine import Decision, LineUp, View
+from campaigns.engine import Decision, LineUp, Order, View
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
 
 # How often it shops again, when friends' choices have spoiled what it first bought.
@@ -48,8 +48,7 @@ def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: boo
             if chosen:
                 break
     order = context.tactics.order(decision, [bid.pick for bid in chosen])
-    given = [bid for bid in chosen if {u.id for u in bid.action.units} & set(order.actors())]
-    given = given or chosen[:1]
+    given = chosen[:1] + [bid for bid in chosen[1:] if _is_part(bid, chosen[0], order)]
     mind = _after(context, given).but(idle=frozenset(idle), idle_in=situation)
     if not explain:
         return Choice(order, mind=mind)
@@ -64,6 +63,12 @@ def _situation(view: View, decision: Decision) -> int:
     enemies = [(unit.id, unit.at, unit.strength, sorted(unit.marks)) for unit in view.enemies]
     seen = (view.turn, repr(decision), enemies, len(view.rulings), len(view.friends))
     return zlib.crc32(repr(seen).encode())
+
+
+def _is_part(bid: Bid, first: Bid, order: Order) -> bool:
+    """Whether an order that began with one bid carries out another as well."""
+    named = any(unit.id in order.actors() for unit in bid.action.units)
+    return named and type(bid.action) is type(first.action)
 
 
 def _is_idle(action: Action, idle: set[str]) -> bool:

@@ -101,11 +101,12 @@ def _detail(context: Context, bid: Bid) -> str:
         safer = f"is safer from {view.enemies[int(eased.argmax())]}"
         found[safer] = gain("harm risked", "exposure")
     if bid.spot and gain("cover") > 0 and (pieces := view.table.features_at(bid.spot)):
-        found[f"has cover in {pieces[0].name}"] = gain("cover", "exposure") * 1.01
+        found[f"has cover in {pieces[0].name}"] = gain("cover", "exposure", "harm risked") * 1.01
     elif getattr(bid.action, "ground", None):
         found["is harder to hit"] = gain("cover", "exposure", "harm risked") + 1e-3
     for foe, _ in bid.action.effects[:1] if gain("harm done") > 0 else ():
         found[f"goes in on {foe}"] = gain("harm done") * 10
+    found["finds a target for the guns"] = gain("observation") * 2
     found["is back in hand"] = gain("back in hand")
     found["opens out"] = gain("spacing") * 2
     found["keeps out of harm's way"] = gain("leader safety")
@@ -130,6 +131,8 @@ def _fire(context: Context, given: Sequence[Bid]) -> str:
     if not harm:
         return "to stay hidden until it has a better shot"
     target = context.view.units[max(harm, key=harm.__getitem__)]
+    if given[0].action.kind == "pause":
+        return f"to lay on {target}"
     if len(given) > 1:
         return f"the weight of fire goes on {target}"
     kill = float(expected(given[0].action.effects[0][1])[1])
@@ -142,8 +145,10 @@ def for_waiting(context: Context, bids: Sequence[Bid], kept: Mapping[str, float]
     """Why it does nothing more."""
     if kept and "saving for a fire mission" in kept:
         return "to save for a fire mission"
+    if all(bid.action.spends for bid in bids):
+        return ""  # Any reason would show what it holds.
     units = {unit.id: unit for bid in bids for unit in bid.action.units}
     if len(units) == 1 and (unit := next(iter(units.values()))).at and not unit.hidden:
         there = measure.is_posted(context, unit)
         return purpose(context, unit) if there else "it would lose more than it gained by moving"
-    return "nothing else is worth doing" if bids else ""
+    return "nothing else is worth doing"

@@ -1,6 +1,9 @@
 """Adding the considerations by a doctrine's weights, into what a place is worth to a unit."""
 
+from collections import Counter, defaultdict
 from collections.abc import Hashable
+from functools import cached_property
+from statistics import median_high
 
 import numpy as np
 
@@ -9,6 +12,7 @@ from ai.considerations import Stand, cells_of
 from ai.context import Context
 from ai.curves import ramp
 from ai.routes import best_onward
+from ai.tasks import Task
 from ai.threat_map import EVERYWHERE, HERE
 from campaigns.engine import Unit
 from campaigns.table.lattice import Row
@@ -64,34 +68,59 @@ class Scorer:
 
     def _drive(self, unit: Unit) -> float:
         context, view, weight = self.context, self.context.view, self.weight
-        task, heft = context.tasks[unit.id], context.prices.worth(unit) ** 0.5
+        task, worth = context.tasks[unit.id], context.prices.worth(unit)
         if task.aim == "leave":
-            return weight["leave"] * context.prices.worth(unit)
+            return weight["leave"] * worth
         deadline = view.scenario.sides[1 - view.side].exit_turn or view.scenario.turns
         mine, theirs = (view.holders.count(side) for side in (view.side, 1 - view.side))
         short = 0.0 if mine > theirs else 1.0 if mine < theirs else 0.5
         pressure = 1 + weight["behind"] * short * min(view.turn / deadline, 1)
+        pressure += weight["impatience"] * short * self._waited[task]
         turns = float(context.turns(unit)[context.space.cell(unit.at)]) if unit.at else 0.0
         # Under fire a march is slower, so the clock presses well before the last turn.
         late = round(ramp(context.turns_left - 2 * turns, 6, 0) * 3) / 3
-        return float(weight["advance"] * heft * pressure * (1 + weight["urgency"] * late))
+        heft = worth**0.5 + len(context.profile(unit).riders) / 2
+        drive = weight["advance"] * heft * pressure * (1 + weight["urgency"] * late)
+        last_chance = task.aim == "take" and short and 0 <= context.turns_left - turns < 1
+        return float(drive + weight["last_chance"] * (last_chance and view.rules.claims(unit)))
+
+    @cached_property
+    def _waited(self) -> Counter[Task]:
+        """For each task, the turns for which those on their way to it have stood with no shot.
+
+        They grow impatient together, so that they go in together.
+        """
+        context, waits = self.context, defaultdict[Task, list[int]](list)
+        for unit in context.view.friends:
+            trail = context.mind.trails.get(unit.id)
+            if trail and context.profile(unit).pace and not measure.is_posted(context, unit):
+                firing = context.threats.outgoing(unit, HERE).now.any()
+                waits[context.tasks[unit.id]].append(
+                    0 if firing else context.view.turn - trail.turn
+                )
+        return Counter({task: min(median_high(turns), 4) for task, turns in waits.items()})
 
     def _staying(self, stand: Stand) -> Terms:
         context, weight, unit = self.context, self.weight, stand.unit
         task, lasts = context.tasks[unit.id], min(context.turns_left - 1, 2) / 2
         turns = measure.advance(context, stand)
+        there = turns == 0
         terms = {
             "advance": self.drive(unit) * turns,
             "cover": lasts * weight["cover"] * measure.cover(context, stand),
-            "overwatch": lasts * weight["overwatch"] * measure.overwatch(context, stand),
+            "overwatch": lasts * weight["overwatch"] * measure.overwatch(context, stand) * there,
             "exposure": turns * 0.0,
         }
         if task.aim in ("take", "keep") and not context.standoff(unit):
-            terms["objective"] = weight[f"objective_{task.aim}"] * (turns == 0)
+            terms["objective"] = weight[f"objective_{task.aim}"] * there
         if context.threats.enemies:
             shots = measure.field_of_fire(context, stand)
             terms["field of fire"] = lasts * weight["field_of_fire"] * shots
             terms["exposure"] = lasts * weight["exposure"] * measure.exposure(context, stand)
+        if context.profile(unit).spots_for and context.view.enemies:
+            terms["observation"] = (
+                lasts * weight["observation"] * measure.observation(context, stand)
+            )
         if unit.hidden:
             terms["ambush"] = lasts * weight["ambush"] * measure.ambush(context, stand)
         if context.profile(unit).role == "leader":

@@ -87,7 +87,7 @@ class Tuner:
         self.generations = self.games = 0
 
     def _personality(self, logs: Iterable[float]) -> Personality:
-        factors = (round(min(max(math.exp(x), LEAST), MOST), 2) for x in logs)
+        factors = (max(round(math.exp(x), 2), 0.01) for x in logs)
         own = self.start.weights.get(self.book, {}) | dict(zip(self.names, factors, strict=True))
         return self.start.but(weights=self.start.weights | {self.book: own})
 
@@ -99,7 +99,8 @@ class Tuner:
     @property
     def best(self) -> Personality:
         """The middle of the search's later half: with dice, the best single score is luck."""
-        return self._personality(np.mean(self._path[len(self._path) // 2 :], axis=0))
+        middle = np.mean(self._path[len(self._path) // 2 :], axis=0)
+        return self._personality(np.clip(middle, math.log(LEAST), math.log(MOST)))
 
     def step(self, judge: Judge, pairs: int) -> None:
         """One generation. Each candidate fights its mirror image in the middle of the search,

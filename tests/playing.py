@@ -1,7 +1,11 @@
 """A position that a test plays on, keeping all that is told."""
 
+from random import Random
+
 from ai.belief import Belief, Suspicion
+from ai.players import choose
 from campaigns.engine import Decision, Position, worded
+from campaigns.engine.dice import seeded
 
 
 class Playing:
@@ -48,3 +52,19 @@ class Playing:
 def guessed(view, rng):
     """A world that a side could not tell from the real one."""
     return Suspicion(view, Belief()).guess(rng)
+
+
+def play(battle, player, turns=1, seed=1):
+    """The south's orders over some turns, against an enemy that holds."""
+    end, rng, mind, orders = max(battle.world.turn, 1) + turns, Random(seed), None, []
+    while (prompt := battle.prompt) and battle.world.turn < end:
+        if not isinstance(prompt, Decision):
+            battle.play(seeded(prompt, seed))
+        elif prompt.side:
+            battle.play(choose("hold", battle.view, prompt, rng).order)
+        else:
+            choice = choose(player, battle.view, prompt, rng, mind, battle.position.agenda[1:])
+            mind = choice.mind
+            orders.append(choice.order)
+            battle.play(choice.order)
+    return orders

@@ -51,6 +51,8 @@ class Profile(NamedTuple):
     seats: int = 0
     riders: tuple[Unit, ...] = ()
     carrier: Unit | None = None
+    # The guns that can fire on what it sees.
+    spots_for: tuple[Unit, ...] = ()
     # How far apart its party stands when it marches as one.
     spacing: float = 0.0
 

@@ -11,11 +11,10 @@ import pytest
 from ai import veteran
 from ai.players import choose
 from campaigns import rules
-from campaigns.engine import Decision
-from campaigns.engine.dice import seeded
 from campaigns.rules.cards.evasion import KeepCard
 from campaigns.rules.metsasota.fire_orders import Call, Hold
 from tests.ai.positions.test_cards_positions import shot_at
+from tests.playing import play
 from tests.tabletop import Battle, piece, unit
 
 FOOT = {"battlecry": "rifles", "cards": "infantry", "combat": "rifle"}
@@ -64,22 +63,6 @@ def patch(name, kind, title, across, up, wide=0.1, deep=0.1):
         ]
         return piece(kind, title, hexes=row)
     return piece(kind, title, rect=[x, y, table.width * wide, table.depth * deep])
-
-
-def play(battle, player, turns=1, seed=1):
-    """The south's orders over some turns, against an enemy that holds."""
-    end, rng, mind, orders = max(battle.world.turn, 1) + turns, Random(seed), None, []
-    while (prompt := battle.prompt) and battle.world.turn < end:
-        if not isinstance(prompt, Decision):
-            battle.play(seeded(prompt, seed))
-        elif prompt.side:
-            battle.play(choose("hold", battle.view, prompt, rng).order)
-        else:
-            choice = choose(player, battle.view, prompt, rng, mind, battle.position.agenda[1:])
-            mind = choice.mind
-            orders.append(choice.order)
-            battle.play(choice.order)
-    return orders
 
 
 def a_while(battle):

@@ -6,7 +6,7 @@ from ai import tuning
 from ai.personalities import load_personality
 from ai.personality import Personality
 from ai.tuning import Tuner
-from campaigns.files.scenarios import random_scenario
+from campaigns.files.scenarios import random_battle
 from tests.evening import refusal, run
 
 
@@ -29,9 +29,7 @@ def test_it_climbs_towards_what_wins_and_is_checked_on_other_battles():
 
 
 def test_the_command_writes_a_doctrine_that_loads_and_overwrites_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        tuning, "random_scenario", lambda *args: random_scenario(*args).but(turns=1)
-    )
+    monkeypatch.setattr(tuning, "random_battle", lambda *args: random_battle(*args).but(turns=1))
     out = tmp_path / "tuned.toml"
     short = ("--generations", 1, "--population", 3, "--pairs", 1, "--check", 1, "--jobs", 1)
     told = run("tune", "battlecry", "-o", out, *short).stdout

@@ -25,6 +25,7 @@ from tests.playing import guessed
 from tests.tabletop import Battle, piece, scenario, unit
 
 LINE = [{"name": name, "at": [x, 45]} for name, x in (("West", 20), ("Mid", 60), ("East", 100))]
+SCORN = {"metsasota": {"last_word": 1e-3, "last_chance": 1e-3}}
 REAR = [unit("leader", 118, 88), unit("truck", 114, 88)]
 
 
@@ -78,9 +79,9 @@ def test_it_weighs_stances_once_a_turn_and_keeps_to_the_best():
 def test_it_sees_that_a_move_which_its_doctrine_scorns_wins_the_battle():
     south, north = [unit("rifle", 60, 22), unit("leader", 2, 2)], [unit("leader", 118, 88)]
     battle = Battle("metsasota", south, north, objectives=LINE[1:2], turns=1).say(1)
-    idle = Mind(Personality(traits={"drive": 0.02}))
+    idle = Mind(Personality(traits={"drive": 0.02, "tenacity": 0.1}, weights=SCORN))
     assert not choose("regular", battle.view, battle.prompt, Random(1), idle).order.actors()
-    assert "takes Mid" in think(battle.position, idle).reason
+    assert "to take Mid" in think(battle.position, idle).reason
 
 
 def test_live_play_has_a_clock_and_survives_a_guess_that_fails(monkeypatch, caplog):

@@ -2,8 +2,8 @@
 
 python -m tests.benchmarks.fit_evaluation [--games 60] [--seed 1]
 
-The first line is `_WEIGHTS` for ai/ground.py, and the rest is ai/evaluation.toml. It keeps every
-position, which takes about 10 MB for each battle.
+The first line is `_WEIGHTS` for ai/objectives.py, and the rest is ai/evaluation.toml. It keeps
+every position, which takes about 10 MB for each battle.
 """
 
 from random import Random
@@ -14,14 +14,15 @@ import tomli_w
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ai import ground
+from ai import objectives
 from ai.battles import positions
-from ai.doctrine import TRAITS, doctrine_for
+from ai.doctrine import TRAITS
 from ai.evaluation import measures
 from ai.mind import Mind
 from ai.personality import Personality
 from campaigns import rules
 from campaigns.files.scenarios import random_scenario
+from campaigns.tactics import tactics_for
 
 # Each position is fitted to a blend of the result and the estimates that follow it, which is
 # much less noisy than the result alone.
@@ -30,12 +31,12 @@ LATER = 0.7
 
 def battle(name, seed):
     """The world as each turn opens, the winner, and who held the objectives at the end."""
-    rng, worlds, own = Random(seed), {}, doctrine_for(name).module.OWN_TURN
+    rng, worlds = Random(seed), {}
     traits = [{trait: 1.4 ** rng.choice((-1, 1)) for trait in TRAITS} for _ in range(2)]
     minds = [Mind(Personality(traits=each)) for each in traits]
     scenario = random_scenario(rules.get(name), seed)
     for position in positions(scenario, ("regular", "regular"), seed, minds=minds):
-        if isinstance(position.prompt, own):
+        if isinstance(position.prompt, tactics_for(position.world.view(0)).own_turn):
             worlds.setdefault((position.world.turn, position.prompt.side), position.world)
     return list(worlds.values()), position.world.result.winner, position.world.holders
 
@@ -53,7 +54,7 @@ def regress(x, y, prior, pull):
 
 def fit_ground(battles):
     rows = [
-        (ground.signs(world, objective, holder), 0.5 if last is None else 1 - last)
+        (objectives.signs(world, objective, holder), 0.5 if last is None else 1 - last)
         for worlds, _, holders in battles
         for world in worlds
         for objective, holder, last in zip(
@@ -79,8 +80,8 @@ def fit_weights(games, prior, pull):
 
 def report(battles):
     """`battles` has a list for each rule set."""
-    ground._WEIGHTS = fit_ground([each for lot in battles.values() for each in lot])
-    click.echo(f"# {ground._WEIGHTS}")
+    objectives._WEIGHTS = fit_ground([each for lot in battles.values() for each in lot])
+    click.echo(f"# {objectives._WEIGHTS}")
     names = list(measures(next(iter(battles.values()))[0][0][0]))
     games = {
         name: [

@@ -21,27 +21,26 @@ from statistics import fmean, median, stdev
 import click
 
 from ai.battles import positions
-from ai.doctrine import doctrine_for
 from ai.players import choose
 from campaigns import rules
 from campaigns.engine import Decision
 from campaigns.engine.scoring import losses
 from campaigns.files.scenarios import build_scenario
+from campaigns.tactics import tactics_for
 from solo.arena import Match, wilson
 
 
 def bout(match, pair, side):
     """One game, as the first player had it. `ground` is how far up the table it is on turn 3."""
     scenario, seconds, saved, ground = match.setting(pair), defaultdict(float), {}, None
-    kept = getattr(doctrine_for(match.name).module, "saved", None)
     levels, last, began = match.players[::-1] if side else match.players, None, 0.0
     for position in positions(scenario, levels, f"{match.seed}/{pair}/{side}"):
         world = position.world
         if last and isinstance(last.prompt, Decision):
             if last.prompt.side == side:
                 seconds[last.world.turn] += time.process_time() - began
-            elif kept and world.turn:
-                saved[world.turn] = kept(world, side)
+            elif world.turn:
+                saved[world.turn] = tactics_for(world.view(side)).saved(side)
         if ground is None and (world.turn > 3 or world.over) and (army := world.army(side)):
             edge, table = world.scenario.sides[side].edge, world.table
             deep = table.depth if edge in ("north", "south") else table.width
@@ -119,7 +118,7 @@ def decision_cost(name, size):
     ]
     data = {"name": "Crowd", "rules": name, "table": {"country": "forest"}, "sides": sides}
     played = positions(build_scenario(data, Path("crowd.toml")), ("rush", "rush"), 1)
-    own, times = doctrine_for(name).module.OWN_TURN, []
+    own, times = tactics_for(next(played).world.view(0)).own_turn, []
     for position in islice((p for p in played if isinstance(p.prompt, own)), 0, 60, 2):
         view, began = position.world.view(position.prompt.side), time.process_time()
         choose("regular", view, position.prompt, Random(1))

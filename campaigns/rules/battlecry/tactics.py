@@ -338,7 +338,10 @@ class BattleCryTactics(Tactics, rules="battlecry"):
         paid: dict[str, Any] = {"cost": 0 if ordered else 1, "units": (unit,)}
         paid["pools"] = cards.sections(view, unit) if card.section in ("each", "one") else ("",)
         dice = 0.0 if over or cannot_fire(view, card, unit) else 1 + card.bonus / 3
-        if its.calls and not here.in_front(unit):
+        waits = any(
+            getattr(plan, "transport", "") == unit.id for plan in view.notes.get("plans", ())
+        )
+        if waits or (its.calls and not here.in_front(unit)):
             return
         if not cannot_move(view, card, unit):
             steps = Steps(view, unit, card.pace(view, unit))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import combinations
 from typing import ClassVar
 
@@ -21,12 +21,14 @@ from campaigns.rules.cards.observation import (
     crosses,
     has_flak,
     is_behind,
+    is_observer,
     protection,
     screens,
     sight_range,
     spotters,
 )
 from campaigns.rules.cards.orders import Fire, Move, Pass, Withdraw
+from campaigns.rules.cards.shooting import laid_on
 from campaigns.rules.cards.smoke import smoke_between
 from campaigns.table import EDGES, Point, bearing, off_arc
 from campaigns.table.lattice import Mask, Row, off_arcs
@@ -147,7 +149,15 @@ class CardTactics(TapeTactics, rules="cards"):
             # Its card for this turn, and an even chance of the higher card next turn.
             readiness=(unit.id in cards(self.view)) + self._rate(unit) * self._goes_on / 2,
             rate=self._rate(unit),
+            spots_for=self._guns
+            if unit.side == self.view.side and is_observer(rules, unit)
+            else (),
         )
+
+    @cached_property
+    def _guns(self) -> tuple[Unit, ...]:
+        army = (*self.view.friends, *self.view.army(self.view.side, "support"))
+        return tuple(unit for unit in army if "indirect" in stats(self.rules, unit))
 
     def _rate(self, unit: Unit) -> float:
         """Off the table, only a red card fires."""
@@ -201,6 +211,13 @@ class CardTactics(TapeTactics, rules="cards"):
             effects = self._hits(hits, attack.target)
             kind = "fire" if attack.direct else "shell" if attack.spotter else "air"
             actions.append(Attack(kind=kind, order=order, units=(unit,), cost=1, effects=effects))
+        # A gun that is laid on one target needs a turn's pause before it may shell another.
+        for attack in (
+            shooting.attacks(view, unit.noted(shelled=("", 0))) if laid_on(view, unit) else ()
+        ):
+            if not attack.direct and attack.target.id != laid_on(view, unit):
+                pause = partial(Attack, kind="pause", order=Pass(unit.id), units=(unit,), cost=1)
+                actions.append(pause(effects=self._hits(attack.shot(view), attack.target), turns=2))
         if unit.at:
             actions += self._moves(unit)
         return Offer(actions, _ONE_CARD)

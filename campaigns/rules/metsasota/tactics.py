@@ -235,7 +235,9 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
     def _aiming_points(self) -> list[Point]:
         """Each enemy and the middle of each close pair, the thickest first, if they are seen."""
         view, blast = self.view, self.rules.tables["missions"]["blast"]
-        spots = [enemy.spot for enemy in view.enemies]
+        spots = [enemy.spot for enemy in view.enemies if is_spotted(view, view.side, enemy.spot)]
+        if not spots:
+            return []
         pairs = (pair for pair in combinations(spots, 2) if math.dist(*pair) <= blast * 2)
         aims = spots + [(round((a + c) / 2, 1), round((b + d) / 2, 1)) for (a, b), (c, d) in pairs]
         gaps = np.linalg.norm(np.array(aims)[:, None] - np.array(spots), axis=2)

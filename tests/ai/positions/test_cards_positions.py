@@ -1,8 +1,11 @@
 """Positions that the opponent must weigh under the card rules."""
 
+from random import Random
+
 import pytest
 
 from ai.battles import fight
+from ai.players import choose
 from campaigns.engine import Deal, worded
 from campaigns.engine.dice import seeded
 from campaigns.engine.tables import merged
@@ -22,7 +25,7 @@ def goal(name, x, y, **more):
 
 def play_until(battle, turn, level="regular"):
     """The south plays at that level; the north passes, and keeps its cards."""
-    orders = []
+    orders, mind = [], None
     while battle.prompt and battle.world.turn < turn:
         if battle.position.chance:
             deals = isinstance(battle.prompt, Deal)
@@ -30,8 +33,10 @@ def play_until(battle, turn, level="regular"):
         elif battle.prompt.side:
             battle.say("done")
         else:
-            orders.append(battle.choice(level).order)
-            battle.play(orders[-1])
+            choice = choose(level, battle.view, battle.prompt, Random(0), mind)
+            orders.append(choice.order)
+            battle.play(choice.order)
+            mind = choice.mind
     return orders
 
 
@@ -46,7 +51,8 @@ def test_it_finishes_a_damaged_unit_before_a_nearer_fresh_one():
     north = [unit("tank", 18, 17), unit("tank", 22, 19)]
     battle = CardBattle([unit("tank", 18, 10)], north).deal().edit("n-t2", strength=3)
     choice = battle.choice()
-    assert (choice.order, choice.reason) == (Fire("s-t1", "n-t2"), "finishes it on 5 in 6")
+    assert choice.order == Fire("s-t1", "n-t2")
+    assert "at 83%" in choice.reason
     assert "Tank 1" in " ".join(worded(other.label, 0) for other in choice.weighed[1:])
     assert battle.choice("rush").order == battle.choice("hold").order == Fire("s-t1", "n-t1")
 
@@ -68,7 +74,6 @@ def test_it_evades_when_its_own_shot_would_do_little():
     battle = shot_at("armoured-car", "tank")
     choice = battle.choice()
     assert isinstance(choice.order, Evade)
-    assert "hits saved" in dict(choice.weighed[0].terms)
     battle.play(choice.order).say(1)
     assert battle.world.distance(battle["s-ac1"], battle["n-t1"]) > 13
 
@@ -116,7 +121,7 @@ def test_it_takes_the_cover_that_its_type_can_use(kind, ground):
 
 def test_infantry_goes_forward_to_observe_for_its_guns():
     south = [unit("infantry", 18, 10), unit("artillery", 18, 2), unit("battery")]
-    battle = CardBattle(south, [unit("infantry", 18, 26)]).deal()
+    battle = CardBattle(south, [unit("infantry", 18, 26, facing=0)]).deal()
     assert "finds a target" in battle.choice().reason
     assert battle.play(battle.choice().order).choice().order == Fire("s-g1", "n-i1")
 

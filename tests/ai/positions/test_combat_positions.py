@@ -68,7 +68,7 @@ def test_it_hides_from_a_tank_that_it_cannot_pierce():
 def test_a_tank_goes_hull_down_to_duel():
     hill = [piece("hill", "Long Hill", rect=[40, 14, 6, 6])]
     battle = moving_last([unit("panther", 30, 10)], [unit("sherman", 30, 40)], hill, [30, 10])
-    assert "hull-down at Long Hill" in battle.choice().reason
+    assert "has cover in Long Hill" in battle.choice().reason
     battle.ai_orders()
     assert cover(battle, "s-t1") == "hull-down"
 
@@ -91,11 +91,11 @@ def test_it_goes_round_by_dead_ground_rather_than_cross_the_open():
         piece("hedge", "Hedge", line=[[19, 4], [19, 32]], width=2.5),
         piece("trench", "Pit", rect=[45, 20, 4, 4]),
     ]
-    battle = moving_last([unit("smg", 22, 3)], [unit("mg", 45, 20)], terrain, [21, 36])
+    battle = moving_last([unit("bazooka", 22, 3)], [unit("mg", 45, 20)], terrain, [21, 36])
     for _ in range(5):
         advance(battle)
-        assert not sees(battle, "s-s1", "n-m1")
-    assert battle["s-s1"].spot[1] > 15
+        assert not sees(battle, "s-z1", "n-m1")
+    assert battle["s-z1"].spot[1] > 15
 
 
 def test_it_crosses_open_ground_for_an_objective_before_time_runs_out():
@@ -124,20 +124,21 @@ def test_it_does_not_shuffle_on_an_objective_that_it_holds():
     assert battle.choice().order == Halt(0)
 
 
-def test_forty_men_take_one_order_a_squad():
+def test_forty_men_take_one_order_and_a_few_lines():
     south = [
         unit("rifle", 4 + n // 10 * 14 + n % 5 * 2.5, 2 + n % 10 // 5 * 3, group=f"Squad {n // 10}")
         for n in range(40)
     ]
     battle = moving_last(south, [unit("bazooka", 30, 47)], goal=[30, 40])
     orders = [order for order in battle.ai_orders() if isinstance(order, Move)]
-    assert [len(order.legs) for order in orders] == [10] * 4
+    assert [len(order.legs) for order in orders] == [40]
     assert sum(e.text.count("\n") + 1 for e in battle.events if e.kind == "move") <= 16
 
 
 def test_a_squad_rides_to_a_far_objective_and_gets_out():
     south = [unit("rifle", x, 3, group="Able") for x in (27, 30, 33)]
-    battle = moving_last([*south, unit("m3-halftrack", 30, 6)], [unit("smg", 1, 47)], goal=[40, 38])
+    north = [unit("smg", 1, 47), *[unit("smg", arrives=99)] * 6]
+    battle = moving_last([*south, unit("m3-halftrack", 30, 6)], north, goal=[40, 38])
     orders = [type(order) for _ in range(3) for order in advance(battle)]
     assert orders.index(Load) < orders.index(Unload)
     assert all(battle.world.table.distance(u.spot, (40, 38)) < 10 for u in battle.world.army(0))

@@ -7,6 +7,7 @@ from campaigns.engine import no_way
 from campaigns.rules.metsasota.command import OpenFire
 from campaigns.rules.metsasota.fire_orders import Call, Hold, Target
 from campaigns.rules.metsasota.move_orders import Move, Withdraw
+from tests.playing import play
 from tests.tabletop import Battle, piece, unit
 
 REAR = [unit("leader", 118, 88), unit("truck", 114, 88)]
@@ -40,8 +41,8 @@ def test_it_stays_on_an_objective_and_does_not_shuffle():
 def test_it_does_not_freeze_in_front_of_many_guns():
     south = [unit("rifle", x, 20) for x in range(30, 95, 10)] + [unit("leader", 60, 2)]
     battle = position(south, [unit("rifle", x, 72) for x in (45, 55, 65, 75)], points=6)
-    battle.ai_orders()
-    assert sum(unit.at[1] > 24 for unit in battle.world.army(0)) >= 4
+    play(battle, "regular", 6)
+    assert sum(unit.at[1] > 26 for unit in battle.world.army(0)) >= 4
 
 
 def test_a_large_army_spends_its_points_on_the_bases_at_the_front():

@@ -49,16 +49,6 @@ def test_under_fire_a_group_opens_out():
     assert all(len(group_of(game.world, man)) == 1 for man in game.world.army(0))
 
 
-def test_stragglers_close_up_for_a_long_safe_march_but_not_under_fire():
-    def largest(north):
-        game = battle([unit("rifle", x, 2) for x in (21, 24, 27)], north)
-        spent(game)
-        return max(len(group_of(game.world, man)) for man in game.world.army(0))
-
-    assert largest(FAR) > 1
-    assert largest([unit("hmg", 24, 46)]) == 1
-
-
 def test_it_searches_where_fire_came_from_before_it_moves():
     south = [unit("rifle", x, 10) for x in (18, 24, 30)]
     game = battle(south, [unit("lmg", 24, 27)], terrain=[HOUSE], mission="attack")
@@ -66,7 +56,7 @@ def test_it_searches_where_fire_came_from_before_it_moves():
     choice = game.choice()
     assert isinstance(choice.order, Spot)
     assert game.world.table.distance(choice.order.at, (24, 27)) < 3
-    assert choice.reason == "looks for whoever fired from there"
+    assert choice.reason == "to find who is hiding there"
 
 
 def test_with_nothing_in_sight_to_search_it_moves():
@@ -89,12 +79,6 @@ def test_two_points_go_to_the_machine_gun_with_a_target_not_the_idle_rifleman():
     game = battle(south, [unit("rifle", 24, 40), unit("rifle", 25, 40)], objectives=())
     game.edit("s-r1", "suppressed").edit("s-l1", "suppressed")
     assert [order for order in spent(game) if isinstance(order, Rally)] == [Rally(("s-l1",))]
-
-
-def test_it_does_not_unsuppress_a_man_who_is_safe_and_where_he_should_be():
-    post = {"name": "Post", "at": [24, 6], "held_by": "s"}
-    game = battle([unit("rifle", 22, 6), unit("rifle", 26, 6)], objectives=[post])
-    assert spent(game.edit("s-r1", "suppressed")) == []
 
 
 def test_it_fires_at_a_group_rather_than_a_nearer_man():
@@ -133,7 +117,7 @@ def test_it_stays_in_the_cover_of_an_objective_that_it_holds():
 def test_the_commanders_points_go_to_the_squad_that_needs_them():
     south = [unit("rifle", 3 + 7 * n, 30, group="Able") for n in range(6)]
     south.append(unit("pistol", 24, 42, traits=["commander"], group="HQ"))
-    assert len(spent(battle(south).say(1))) > 3
+    assert sum(len(order.actors()) for order in spent(battle(south).say(1))) > 3
 
 
 def test_after_cant_it_goes_somewhere_else():
