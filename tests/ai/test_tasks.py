@@ -55,7 +55,7 @@ def choices(built, seed=1):
 def test_a_move_names_its_task_and_any_enemy_that_it_claims_to_bear_on_is_in_range(name):
     moves = 0
     for view, choice in islice(choices(random_scenario(rules.get(name), 2)), 14):
-        if view.turn and choice.order.verb == "move":
+        if view.turn and choice.order.say(view).startswith("move "):
             moves += 1
             legs, reason = getattr(choice.order, "legs", [choice.order]), choice.reason
             leg = legs[0]

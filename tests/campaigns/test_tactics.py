@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+import numpy as np
 import pytest
 
 from ai.battles import positions
@@ -28,10 +29,10 @@ def offered(request):
 
 def test_what_is_offered_is_legal(offered):
     verdicts = []
-    for tactics, decision, action in offered[::3]:
+    for tactics, decision, action in offered[::2]:
         if isinstance(action, Attack) and isinstance(action.order, Order):
             assert decision.allows(tactics.view, tactics.order(decision, [Pick(action)]))
-        elif isinstance(action, Manoeuvre) and action.cells is not None and len(action.cells):
+        elif isinstance(action, Manoeuvre) and not action.units[1:] and np.any(action.cells):
             spot = tactics.space.points[action.cells[len(action.cells) // 2]]
             verdicts.append(decision.allows(tactics.view, Pick(action, spot).order))
     # Cells are close to exact, and the planner confirms the one that it picks.
