@@ -63,7 +63,7 @@ class Suspicion:
                 last = max(traces, key=lambda trace: trace.turn)
                 # Most who hide stay where they are.
                 since = max(view.turn - last.turn - 1, 0)
-                spread = space.room + self.tactics.profile(unit).pace * since / 6
+                spread = space.room / 3 + self.tactics.profile(unit).pace * since / 6
                 row = places * np.exp(-space.distances(last.at) / spread) + anywhere * 1e-5
             rows[unit.id] = row / row.sum()
         return rows

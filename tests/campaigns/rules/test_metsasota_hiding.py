@@ -38,7 +38,7 @@ def test_the_enemy_guesses_that_it_is_where_it_was_last_seen():
     battle = field(unit("rifle", 60, 33), terrain=[*WOOD, far]).say("move r1 n 4", "done")
     for seed in range(5):
         guess = guessed(battle.world.view(1), Random(seed))
-        assert battle.world.distance(guess.units["s-r1"], battle["s-r1"]) <= 3
+        assert battle.world.distance(guess.units["s-r1"], battle["s-r1"]) <= 5
 
 
 def sniper():

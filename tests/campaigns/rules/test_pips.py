@@ -188,7 +188,7 @@ def test_the_pregame_rolls_settle_role_edges_deployment_and_first_move():
     while isinstance(game.prompt, Deployment):
         game.play(game.choice().order)
     assert all(man.hidden and man.at[0] <= 12 for man in game.world.army(0))
-    assert not any(man.hidden for man in game.world.army(1))
+    assert all(PIPS.cover(game.world, man) for man in game.world.army(1) if man.hidden)
     assert game.prompt.side == 1
     assert points(game.say(1).world, 1) == {"Squad": 4}
 

@@ -62,7 +62,7 @@ def test_it_finds_the_order_that_threw_the_battle_away(tmp_path):
     session = start(tmp_path, scenario("metsasota", south, north, objectives=aims, turns=1))
     played(session, lambda session: "")
     told = say(session, "debrief")
-    assert re.search(r"1\. Turn 1: .*\n.*Better, adding about [3-6]\d%.*\(r1\).*takes Cross", told)
+    assert re.search(r"1\. Turn 1: .*\n.*Better, adding about [3-6]\d%.*\(r1\).*take Cross", told)
 
 
 @pytest.mark.parametrize(("face", "word"), [("6", ": lucky"), ("1", ": unlucky")])

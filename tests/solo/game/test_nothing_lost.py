@@ -3,7 +3,7 @@ import pytest
 from campaigns import rules
 from campaigns.errors import Refusal
 from campaigns.rules.metsasota import sequence
-from campaigns.table import Table
+from campaigns.table import wording
 from solo.game.session import Session
 from solo.game.verify import verify
 from tests.evening import run
@@ -33,7 +33,7 @@ def test_verify_names_the_first_answer_that_the_rules_now_treat_differently(tmp_
 
 def test_verify_passes_a_game_that_the_rules_only_word_differently(tmp_path, monkeypatch):
     path = rough_game(tmp_path / "g.solo", "metsasota", 2, most_lines=10).journal.path
-    monkeypatch.setattr(Table, "from_edges", lambda table, point: "just here")
+    monkeypatch.setattr(wording, "from_edges", lambda table, point: "just here")
     result = run("replay", path, "--verify")
     assert result.exit_code == 0
     assert "Only the wording has changed" in result.stdout

@@ -385,8 +385,8 @@ def test_a_note_that_repeats_is_told_once(tmp_path):
     forest = [piece("wood", "Forest", rect=[60, 70, 118, 38])]
     north = [unit("rifle", x, 85) for x in range(20, 101, 10)] + [unit("leader", 60, 88)]
     aims, command = [{"name": "Cross", "at": [60, 30]}], ({}, {"command": 3})
-    session = start(tmp_path, scenario("metsasota", SOUTH, north, forest, command, objectives=aims))
-    told = say(session, "", "")
+    built = scenario("metsasota", SOUTH, north, forest, command, objectives=aims)
+    told = say(start(tmp_path, built, level="rush"), "", "")
     assert told.count("out of your sight") == told.count("1 point spent out of your sight (") == 1
 
 
