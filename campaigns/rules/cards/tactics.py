@@ -11,7 +11,7 @@ import numpy as np
 from campaigns.engine import Decision, Leg, Order, Unit, View, stats
 from campaigns.rules.cards import shooting
 from campaigns.rules.cards.activation import Activation
-from campaigns.rules.cards.bases import EVADING, arcs, class_of, faced, facings, front
+from campaigns.rules.cards.bases import EVADING, arcs, class_of, faced, facings, front, is_observer
 from campaigns.rules.cards.deck import cards
 from campaigns.rules.cards.evasion import Evade, KeepCard, Response
 from campaigns.rules.cards.hits import Shot, aim, reach
@@ -21,7 +21,6 @@ from campaigns.rules.cards.observation import (
     crosses,
     has_flak,
     is_behind,
-    is_observer,
     protection,
     screens,
     sight_range,
