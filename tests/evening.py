@@ -40,6 +40,12 @@ def say(session, *lines, patient=False):
     return "\n".join(texts(session.game, told))
 
 
+def in_full(session, *lines, patient=False):
+    """Answer, and return all that the player would read by opening every card."""
+    told = [event for line in lines for event in session.answer(line, patient=patient)]
+    return "\n".join(texts(session.game, (p for event in told for p in event.parts or [event])))
+
+
 def sensible_line(session):
     """What a player who follows the hints types: "" where Enter is enough."""
     game, decision = session.game, session.game.position.prompt

@@ -4,6 +4,7 @@ from typing import Any
 
 from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.dice import Dice
+from campaigns.engine.events import spot_mention
 from campaigns.engine.moves import Leg
 from campaigns.engine.position import Agenda, Step
 from campaigns.engine.units import Unit, listed
@@ -22,10 +23,10 @@ _RULINGS = {
 _PASSING = ("anyway", "barred", "no exit")
 
 
-def _report(world: Draft, text: str, units: list[Unit]) -> Agenda:
+def _report(world: Draft, text: str, units: list[Unit], gist: str | None = None) -> Agenda:
     secret = next((unit.side for unit in units if unit.hidden), None)
     ids = tuple(unit.id for unit in units)
-    world.tell("correction", f"Corrected: {text}.", seen_by=secret, units=ids)
+    world.tell("correction", f"Corrected: {text}.", seen_by=secret, units=ids, gist=gist)
     rules_of(world).settle(world)
     return ()
 
@@ -84,7 +85,8 @@ class Place(Step, tag="engine.Place"):
         words = listed(
             f"{unit} is moved to {wording.where(world.table, unit.spot)}" for unit in placed
         )
-        return _report(world, words, placed)
+        gist = listed(f"{unit} is {spot_mention(unit.spot)}" for unit in placed)
+        return _report(world, words, placed, f"Corrected: {gist}.")
 
 
 class SetState(Step, tag="engine.SetState"):

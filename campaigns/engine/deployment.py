@@ -149,7 +149,9 @@ class Ready(Done, tag="engine.Ready"):
         army = world.army(self.side)
         seen = [unit for unit in army if not unit.hidden]
         lines = [f"Set out the {world.name(self.side)} units:", setting_out(world, seen)]
+        gist = None
         if len(seen) < len(army):
+            gist = f"{'The other' if seen else 'All'} {world.name(self.side)} units are hidden."
             lines = lines if seen else []
             lines.append(
                 f"Keep {'the other' if seen else 'all'} {world.name(self.side)} units off the "
@@ -157,7 +159,9 @@ class Ready(Done, tag="engine.Ready"):
             )
         ids = tuple(unit.id for unit in seen)
         told = "\n".join(lines)
-        world.tell("deploy", told, self.side, seen_by=1 - self.side, units=ids, wait=bool(seen))
+        world.tell(
+            "deploy", told, self.side, seen_by=1 - self.side, units=ids, wait=bool(seen), gist=gist
+        )
         for unit in army:
             world.put(unit.but(marked=presenter(world).markers(unit)))
         rules_of(world).settle(world)

@@ -11,10 +11,11 @@ from campaigns.errors import Ambiguous, Illegal, TooFar, Unreadable, passes
 from campaigns.records import Record, fields_of
 from campaigns.table import Feature, Point, compass_point, step
 from campaigns.table.compass import parse_heading
+from campaigns.table.viewpoint import beside
 
 MOVE_HELP = (
-    "move r1 r2 to mill wood | move r1 ne 15 | move r1 to d4 | move r1 to 42,30 | "
-    "move r1 toward xr2"
+    "move r1 r2 to mill wood | move r1 behind the barn | move r1 left 15 | move r1 ne 15 | "
+    "move r1 to d4 | move r1 to 42,30 | move r1 toward xr2"
 )
 _AMOUNT = r"(\d{1,4}(?:\.\d+)?)\s*(cm|in|inches|\")?"
 _WAY = r"((?:north|south|east|west|[nsew])(?:[- ]?(?:north|south|east|west|[nsew])){0,2})"
@@ -179,7 +180,7 @@ def facings_at(view: View, at: Point, text: str) -> tuple[float, ...]:
 def _split(clause: str) -> tuple[str, str] | None:
     """A clause as who and where."""
     match = re.search(r"(?:^| )((?:to|into|in|at|towards?) .+)", clause) or re.search(
-        rf"(?:^| )({_WAY}(?: {_AMOUNT})?|{_AMOUNT} {_WAY}|[\d.]+@[\d.]+)$", clause
+        rf"(?:^| )({_WAY} of .+|{_WAY}(?: {_AMOUNT})?|{_AMOUNT} {_WAY}|[\d.]+@[\d.]+)$", clause
     )
     return (clause[: match.start()], match[1]) if match else None
 
@@ -225,6 +226,9 @@ def _asked(view: View, mover: Mover, text: str, taken: list[Point], alone: bool)
         on_table(mover.unit)
         place = find_place(view, rest, unit_first=True)
         return _Asked(mover.toward(place, taken), place, toward=True)
+    if outside := re.fullmatch(rf"(?:to (?:the )?)?{_WAY} of (.+)", text):
+        spot = beside(view.table, find_place(view, outside[2]), parse_facings(outside[1])[0])
+        return _Asked(mover.into(spot, taken, None), spot)
     if word in ("to", "into", "in", "at") or "@" in word:
         part = re.fullmatch(rf"(?:the )?{_WAY} (?:edge|side|end|part) of (.+)", rest)
         place = find_place(view, part[2] if part else rest or word)

@@ -61,7 +61,8 @@ def find_units(view: View, text: str, side: int | None = None) -> list[Unit]:
     found: list[Unit] = []
     for part in filter(str.strip, re.split(r",|\band\b", text)):
         words = part.split()
-        if group := [u for u in view.friends if u.group and plain(u.group) == plain(part)]:
+        names = (plain(part), re.sub(r"^(?:your|my) | squad$", "", plain(part)))
+        if group := [u for u in view.friends if u.group and plain(u.group) in names]:
             found += group
         elif all(re.fullmatch(r"[a-z]{1,4}\d+", word) for word in words):
             found += [find_unit(view, word, side) for word in words]

@@ -41,6 +41,27 @@ class Presenter:
         """What stands on the table for a unit whose losses are taken off it: "3 figures"."""
         return counted(unit.strength, "figure") if self.rules.types[unit.type].strength > 1 else ""
 
+    def changes(self, old: Unit | None, new: Unit) -> list[str]:
+        """What to do to a unit's figures and markers. `old` is None if it is being put down."""
+        whole = new.but(strength=self.rules.types[new.type].strength)
+        words = [self.figures(new)] * (self.figures(new) != self.figures(old or whole))
+        had, has = self.markers(old) if old else (), self.markers(new)
+        words += [marker for marker in has if marker not in had]
+        if old and words and (words[0] not in has or words[0][0].isdigit()):
+            words[0] = f"now {words[0]}"
+        # A count replaces the last one.
+        recounted = any(marker[0].isdigit() for marker in has)
+        gone = (m for m in had if m not in has and not (recounted and m[0].isdigit()))
+        return words + [f"clear {marker}" for marker in gone]
+
+    def casualty(self, unit: Unit) -> str:
+        """What to do with a unit that is lost."""
+        return "lost, take off"
+
+    def tally(self, board: Board) -> str:
+        """A running score, which is told whenever it changes."""
+        return ""
+
     def pose(self, unit: Unit) -> str:
         """How a unit is stood, to follow its place: ", facing north"."""
         return ""

@@ -100,6 +100,11 @@ def worded(text: str, viewer: int | None) -> str:
     return _MENTION.sub(name, text)
 
 
+def labelled(text: str, viewer: int) -> str:
+    """Text with each unit by its label alone."""
+    return _MENTION.sub(lambda match: "x" * (int(match[1]) != viewer) + match[3], text)
+
+
 def listed(items: Any) -> str:
     """Items as a sentence lists them: a, b and c."""
     words = [str(item) for item in items]

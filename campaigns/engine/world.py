@@ -11,6 +11,7 @@ from campaigns.engine.units import HIDDEN, Unit
 from campaigns.memo import Memo, T
 from campaigns.records import Record
 from campaigns.table import Point, Table
+from campaigns.table.viewpoint import Viewpoint
 
 
 class Result(Record, tag="engine.Result"):
@@ -114,6 +115,10 @@ class View(Board, tag="engine.View"):
 
     def kept(self, key: Hashable, find: Callable[[], T]) -> T:
         return self._memo.get(key, find)
+
+    @property
+    def viewpoint(self) -> Viewpoint:
+        return Viewpoint(self.table, self.scenario.sides[self.side].edge)
 
     @cached_property
     def friends(self) -> list[Unit]:

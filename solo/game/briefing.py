@@ -1,12 +1,14 @@
 """What the player is told before a campaign or a battle."""
 
-from collections import Counter
+from collections.abc import Iterator
 
 from campaigns.engine import Event, Scenario, View, counted, listed, presenter
 from campaigns.engine.scoring import fielded
+from campaigns.engine.units import Unit, UnitType
 from campaigns.table import wording
 from campaigns.theatre import Campaign
-from solo.game.layout import terrain_list
+from solo.game.layout import terrain
+from solo.game.naming import Naming
 
 
 def campaign_briefing(campaign: Campaign, side: int) -> Event:
@@ -27,7 +29,28 @@ def battle_briefing(view: View) -> tuple[Event, Event]:
         f"Your figures: {_figures(view, view.side)}.",
         f"Enemy figures to have at hand: {_figures(view, 1 - view.side)}.",
     ]
-    return Event("briefing", "\n".join(filter(None, lines))), Event("table", terrain_list(view))
+    gist = [
+        scenario.name,
+        *lines[1:3],
+        f"{counted(scenario.turns, 'turn')}. {presenter(view).victory(view)}",
+        _objectives(view),
+        *_rearguards(view),
+        f"Yours: {_figures(view, view.side, labels=True)}.",
+        f"Enemy: {_figures(view, 1 - view.side, labels=True)}.",
+    ]
+    whole, short = ("\n".join(filter(None, part)) for part in (lines, gist))
+    return Event("briefing", whole, gist=short), terrain(view)
+
+
+def _objectives(view: View) -> str:
+    names: dict[int | None, list[str]] = {}
+    pieces = {piece.name for piece in view.table.features}
+    for goal, holder in zip(view.scenario.objectives, view.holders or [None] * 99, strict=False):
+        square = "" if goal.name in pieces else f" ({view.table.square(goal.at)})"
+        names.setdefault(holder, []).append(goal.name + square)
+    held = {None: "", view.side: " (yours)", 1 - view.side: " (enemy-held)"}
+    lots = "; ".join(listed(lot) + held[holder] for holder, lot in names.items())
+    return lots and f"Objectives: {lots}."
 
 
 def _diced(scenario: Scenario) -> bool:
@@ -56,20 +79,27 @@ def aims(view: View) -> list[str]:
         spot = f"{table.square(objective.at)}, {wording.from_edges(table, objective.at)}"
         within = f"; within {table.length(objective.radius)}" if objective.radius else ""
         lines.append(f"  Objective: {objective.name} ({spot}{within}){held}")
-    for side, army in enumerate(scenario.sides):
+    return [*lines, *_rearguards(view)]
+
+
+def _rearguards(view: View) -> Iterator[str]:
+    for side, army in enumerate(view.scenario.sides):
         if army.exit_turn:
-            lines.append(
+            yield (
                 f"The {army.name} rearguard wins by taking half its {fielded(view, side)} points "
                 f"off the {army.edge} edge from turn {army.exit_turn} on. It loses if every "
                 "objective falls before then."
             )
-    return lines
 
 
-def _figures(view: View, side: int) -> str:
-    units = [unit for unit in view.scenario.units if unit.side == side]
-    kinds = Counter(view.rules.types[unit.type] for unit in units)
+def _figures(view: View, side: int, labels: bool = False) -> str:
+    """How many of each kind, or with `labels` which, to match them to the map's counters."""
+    kinds: dict[UnitType, list[Unit]] = {}
+    for unit in view.scenario.units:
+        if unit.side == side:
+            kinds.setdefault(view.rules.types[unit.type], []).append(unit)
     return listed(
-        f"{count} {kind.name}{' (off the table)' if kind.support else ''}"
-        for kind, count in kinds.items()
+        (f"{kind.name} {Naming(view).labels(lot)}" if labels else f"{len(lot)} {kind.name}")
+        + " (off the table)" * kind.support
+        for kind, lot in kinds.items()
     )

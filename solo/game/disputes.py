@@ -10,6 +10,7 @@ from campaigns.engine.names import find_unit
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Entry, Journal
 from solo.game.answers import advance
+from solo.game.cards import fired_at
 from solo.game.run import Run
 from solo.game.state import Game
 
@@ -52,6 +53,10 @@ class Veto(NamedTuple):
     event: Event
     entry: Entry | None
 
+    @property
+    def is_shot(self) -> bool:
+        return self.event.kind == "shot" or getattr(self.step, "kind", "") in ("sight", "range")
+
 
 def _vetoes(game: Game, seen: Iterator[tuple[Entry, Event]]) -> Iterator[Veto]:
     """Those of the enemy's orders, latest first. A unit that shows itself was moving or firing."""
@@ -71,11 +76,11 @@ def _vetoes(game: Game, seen: Iterator[tuple[Entry, Event]]) -> Iterator[Veto]:
 
 
 def refusable(game: Game, journal: Journal) -> list[Veto]:
-    """What the player has just been shown and may refuse: for each unit, its last order."""
-    view, last = game.table_view, dict[str, Veto]()
+    """What the player has just been shown and may refuse: each unit's last move and last shot."""
+    view, last = game.table_view, dict[tuple[str, bool], Veto]()
     for veto in _vetoes(game, _just_shown(journal, game.side)) if view else ():
         if view and veto.unit in view.units and veto.event.wait:
-            last.setdefault(veto.unit, veto)
+            last.setdefault((veto.unit, veto.is_shot), veto)
     return list(last.values())
 
 
@@ -106,17 +111,31 @@ def refuse(game: Game, journal: Journal, name: str = "") -> Dispute:
         return None, (Overrule("sight", chance.about, False),)
     if view and name:
         vetoes = list(_vetoes(game, _seen(journal, game.side, ("order",))))
-        unit = _named(view, name, vetoes)
-        vetoes = [veto for veto in vetoes if veto.unit == unit]
+        deed, _, rest = name.partition(" ")
+        fired = {"move": False, "fire": True}.get(deed) if rest else None
+        unit = _named(view, name if fired is None else rest, vetoes)
+        vetoes = [veto for veto in vetoes if veto.unit == unit and fired in (None, veto.is_shot)]
     else:
         vetoes = list(_vetoes(game, _last_order(game, journal)))
         vetoes.sort(key=lambda veto: veto.event.kind == "reveal")
+        vetoes = vetoes or refusable(game, journal)
     if not vetoes:
         raise Illegal(
             "There is no enemy order here to take back. To move a unit to where it really stands, "
             "type 'place xr1 at 42,30'."
         )
-    return vetoes[0].entry, tuple(veto.step for veto in vetoes if veto.event is vetoes[0].event)
+    steps = tuple(veto.step for veto in vetoes if veto.event is vetoes[0].event)
+    return _with_reveal(journal, vetoes[0]), steps
+
+
+def _with_reveal(journal: Journal, veto: Veto) -> Entry | None:
+    """A unit that showed itself only to fire is hidden again when its shot is taken back."""
+    if not (veto.entry and veto.entry.parent and veto.event.kind == "shot"):
+        return veto.entry
+    before = next(journal.back(veto.entry.parent))
+    kinds = [event.kind for event in before.events if veto.unit in event.units]
+    opened = set(kinds) == {"reveal"} and before.events[-1].units == (veto.unit,)
+    return before if opened and before.parent else veto.entry
 
 
 def can_refuse(game: Game, journal: Journal) -> bool:
@@ -142,13 +161,15 @@ def overrule(game: Game, journal: Journal, line: str) -> Dispute | None:
     if chance and not game.paused and concerns(chance.about):
         return None
     disputed, last = None, None
+    # Both sides' fire may be on show. A ruling is about the shot that it names, if there was one.
+    shots = (pair for _, event in _just_shown(journal, game.side) for pair in fired_at(event))
+    exact = ruling.units in shots
     for entry, event in _just_shown(journal, game.side):
         shot = (*event.units[:1], event.target)
-        # A whole volley may be one event, with a veto for each firer and its target.
-        pairs = [shot, *(veto.units for veto in event.vetoes if isinstance(veto, Overrule))]
+        pairs = [pair for pair in fired_at(event) if not exact or pair == ruling.units]
         if event.target and any(map(concerns, pairs)) and last in (None, shot):
             disputed, last = entry, shot
-        elif event.kind == "move" and set(event.units) & set(ruling.units):
+        elif event.kind == "move" and not game.paused and set(event.units) & set(ruling.units):
             break
     return (disputed, (ruling,)) if disputed else None
 

@@ -1,10 +1,37 @@
 """What to put on the real table: to lay it, to rebuild it, or to take it back a step."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
-from campaigns.engine import Unit, View, listed, presenter
+from campaigns.engine import Event, Unit, View, listed, presenter
 from campaigns.engine.deployment import setting_out
-from campaigns.table import KINDS, Table, wording
+from campaigns.table import KINDS, Feature, Table, heading, wording
+from solo.game.changes import Changes, bare
+
+
+def terrain(view: View) -> Event:
+    """The pieces by square, to lay from the picture. Their measurements are there on request."""
+    table = view.table
+    size = f"{table.length(table.width).split()[0]} x {table.length(table.depth)}"
+    squares = "" if table.hexes else f", in {table.length(table.grid)} squares"
+    corner = {"south": "near left", "west": "near right", "north": "far right", "east": "far left"}
+    lines = [f"Lay the table from the picture: {size}{squares}, A1 {corner[view.viewpoint.edge]}."]
+    lines += list(_measuring(table))[1:]
+    for piece in sorted(table.features, key=lambda feature: KINDS.index(feature.kind)):
+        kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
+        lines.append(f"  {piece.name}{kind}: {_squares(table, piece)}")
+    return Event("table", terrain_list(view), gist="\n".join(lines))
+
+
+def _squares(table: Table, piece: Feature) -> str:
+    if piece.shape == "hexes":
+        facing = "" if piece.facing is None else f", facing {heading(piece.facing)}"
+        return ", ".join(map(table.square, piece.points)) + facing
+    if piece.shape == "line":
+        return "-".join(square for square, _ in groupby(map(table.square, piece.points)))
+    west, south, east, north = piece.area.bounds
+    across, deep = (table.length(side).removesuffix(" cm") for side in (east - west, north - south))
+    return f"{table.square(piece.centre)}, {across.removesuffix(chr(34))}x{deep}"
 
 
 def terrain_list(view: View) -> str:
@@ -43,6 +70,14 @@ def setup_sheet(view: View) -> str:
     return "\n".join(lines)
 
 
+def standing(view: View) -> Event:
+    """The table as it stands, by place, with the whole set-up sheet on request."""
+    changes = Changes(bare(view), view)
+    lines = [str(terrain(view).gist), *changes.placings(changes.units, {})]
+    lines += [*changes.outcomes(view.on_table(), {}), *changes.litter()]
+    return Event("table", "\n".join(lines), parts=(Event("table", setup_sheet(view)),))
+
+
 def put_back(now: View, then: View) -> list[str]:
     """What to change on the table to go back from one view of a battle to an earlier one."""
     lines: list[str] = []
@@ -76,8 +111,8 @@ def _unit_back(then: View, new: Unit | None, old: Unit | None) -> Iterator[str]:
         return
     standing = new if new and new.at else None
     if not standing or (standing.at, rules.facings(standing)) != (old.at, rules.facings(old)):
-        place = f"{wording.where(table, old.at)}; {wording.from_edges(table, old.at)}"
-        yield f"Put {old} back: {place}{shown.pose(old)}."
+        place = f"{then.viewpoint.place(old.at)}; {wording.from_edges(table, old.at)}"
+        yield f"Put {old} back {place}{shown.pose(old)}."
     if (figures := shown.figures(old)) != (shown.figures(standing) if standing else ""):
         yield f"{old} has {figures} again."
     if (markers := shown.markers(old)) != (shown.markers(standing) if standing else ()):

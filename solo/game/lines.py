@@ -85,7 +85,35 @@ def _correction(game: Game, journal: Journal, part: str) -> Step | None:
     return parse_correction(view, part, last_shot(game, journal) if bare else ())
 
 
+def _readings(game: Game, part: str) -> list[str]:
+    """An order as typed, then in the words of the cards: from the player's edge, and verbless."""
+    view, prompt = game.table_view, game.position.prompt
+    if view is None or game.on_form or not part:
+        return [part]
+    turned = view.viewpoint.by_compass(part.removesuffix("."))
+    # "Me" is also how the name of a place might start.
+    readings = [turned] if re.search(r"\btowards? (me|you)\b", part) else [part, turned]
+    verbs = prompt.verbs if isinstance(prompt, Decision) and not game.paused else {}
+    if "move" in verbs and part.partition(" ")[0] not in (*verbs, *CORRECTIONS):
+        readings += [f"move {turned}"]
+    return list(dict.fromkeys(readings))
+
+
 def _give_part(run: Run, journal: Journal, part: str) -> None:
+    """In the first of its readings that can be read. A missing verb is only a last guess."""
+    faults, given = [], len(run.entries)
+    for reading in _readings(run.game, part):
+        try:
+            return _insist(run, journal, reading)
+        except Unreadable as fault:
+            if len(run.entries) > given:
+                raise
+            if reading.partition(" ")[0] == part.partition(" ")[0] or not faults:
+                faults.append(fault)
+    raise faults[-1]
+
+
+def _insist(run: Run, journal: Journal, part: str) -> None:
     anyway, part = part.endswith(" anyway"), re.sub(r"( anyway)+$", "", part)
     # Each refusal that the tape may overrule is corrected in turn; there are only so many.
     for _ in range(100):

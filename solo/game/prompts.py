@@ -39,12 +39,13 @@ class Prompt(NamedTuple):
 _PAUSE = Prompt(
     "pause",
     "Carry that out on the table.",
-    (Option("done", "Done"), Option("all", "Show the rest of the enemy's turn at once")),
+    (Option("done", "Done"), Option("all", "Done, and go on without another stop")),
     "done",
     {
         "done": "done: it is carried out",
         "can't": "can't | can't xr2: the real table does not allow it; the enemy thinks again",
-        "all": "all: show the rest of the enemy's turn at once",
+        "details": "details: every throw, reason and measurement",
+        "all": "all: it is carried out; go on to your next orders without another stop",
     },
 )
 

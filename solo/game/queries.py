@@ -46,12 +46,13 @@ _ANYTIME = {
     "finish": "finish: let the program fight the rest of this battle",
     "setup": "setup: how to lay out the table as it stands",
     "rules": "rules: a quick reference, and what wins",
+    "details": "details: every throw, reason and measurement of what you have just read",
     "log": "log: what has happened in this turn and the last",
     "help": "help | help move: this list, or one line of it",
     "quit": "quit: the game is saved after every answer",
 }
 _DISPUTES = {
-    "can't": "can't | can't xr2: take back the enemy's last order",
+    "can't": "can't | can't xr2 | can't move xr2: take back the enemy's last order, or one unit's",
     "anyway": "anyway: give the order that was just refused; your tape is right",
 }
 
@@ -72,6 +73,8 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
         return _debrief(game, journal, rest.removeprefix("battle "))
     if line == "log":
         return _log(game, journal)
+    if line == "details":
+        return _details(game, journal)
     if line == "hint":
         return [Event("reply", "\n".join(_hint(game))), Event("reply", "  Or just: follow")]
     asked: dict[str, Callable[[], Iterator[str]]] = {
@@ -108,6 +111,16 @@ def _log(game: Game, journal: Journal) -> list[Event]:
         if turns == 2:
             break
     return lately[::-1]
+
+
+def _details(game: Game, journal: Journal) -> list[Event]:
+    """All that has happened since the player's last order, in full."""
+    told: list[Event] = []
+    for entry in journal.back():
+        told[:0] = [event.but(number=0) for event in entry.events if event.known_to(game.side)]
+        if told and (entry.kind == "result" or (entry.begins_line and entry.kind != "correction")):
+            break
+    return told
 
 
 def _table(game: Game) -> View:

@@ -1,7 +1,7 @@
 """A few lines on where things stand, for a player who comes back after a week."""
 
 from campaigns.engine import Event, View, counted, listed
-from solo.game.layout import setup_sheet
+from solo.game.layout import standing
 from solo.game.session import Session
 
 
@@ -27,12 +27,12 @@ def previously(session: Session) -> list[Event]:
     if view is None or view.over or game.on_form:
         return [Event("briefing", "\n".join([*lines, "Nothing needs to be on the table."]))]
     return [
-        Event("briefing", "\n".join([*lines, _standing(view)])),
-        Event("table", setup_sheet(view)),
+        Event("briefing", "\n".join([*lines, _score(view)])),
+        standing(view),
     ]
 
 
-def _standing(view: View) -> str:
+def _score(view: View) -> str:
     stage = f"turn {view.turn} of {view.scenario.turns}" if view.turn else "deploying"
     mine, theirs = (len(view.army(side, "lost")) for side in (view.side, 1 - view.side))
     held = view.holders.count(view.side), view.holders.count(1 - view.side)

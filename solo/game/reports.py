@@ -22,6 +22,11 @@ def event_text(event: Event, side: int | None) -> str:
     return number + f"\n{' ' * len(number)}".join(lines)
 
 
+def detail_text(event: Event, side: int | None) -> str:
+    """All that a card leaves for the asking: each order, throw, reason and measurement."""
+    return "\n".join(event_text(part.but(number=0), side) for part in event.parts)
+
+
 def known_units(game: Game) -> list[dict[str, Any]]:
     """Those of the battle, hidden enemies left out; between battles, the player's roster."""
     if (view := game.table_view) is None:

@@ -1,6 +1,8 @@
 """Runs a game on from an answer to the player's next prompt, in memory, until it is committed."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -21,6 +23,7 @@ from solo.game.answers import (
     advance,
     announce,
 )
+from solo.game.cards import Beat, Table, cards, table_of
 from solo.game.state import Game
 
 _KINDS = {CarriedOut: "done", Correct: "correction", UseDice: "setting", Conclude: "result"}
@@ -58,7 +61,7 @@ def program_dice(game: Game, chance: Chance) -> Faces:
     return seeded(chance, game.settings.seed, game.number if game.battle else 0)
 
 
-def _fire_goes_on(game: Game, seen: list[Event]) -> bool:
+def _fire_goes_on(game: Game, seen: Sequence[Event]) -> bool:
     """Whether only shots wait, and the player has the next die to throw, which is pause enough."""
     chance = game.position.chance
     firing = all(e.kind in ("shot", "reveal") for e in seen if e.wait and e.side != game.side)
@@ -77,12 +80,15 @@ class Run:
         self.entries: list[Entry] = []
         self.told: list[Event] = []
         # While the AI has both sides nobody is at the table, so only results are told.
-        self.unattended = False
+        self.unattended = self.resolved = False
         # Real dice already thrown, by key, for a throw that is being taken again.
         self.thrown: dict[str, Faces] = {}
         # Whether a move of the player's was cut short, which "anyway" would take back.
         self.cut = False
         self._begun = False
+        # What the real table shows, and the answers that it has yet to catch up with.
+        self.laid: Table = partial(table_of, start)
+        self.unlaid: list[Beat] = []
 
     @property
     def awaits_orders(self) -> bool:
@@ -118,7 +124,7 @@ class Run:
         entry.begins_line = asked and not self._begun
         self._begun |= entry.begins_line
         self._record(entry, game)
-        over = game.battle and game.battle.world.over and not self.game.paused
+        over = game.battle and game.battle.world.over and not (self.game.paused or self._halt())
         ended = over and (before.paused or not before.position.world.over)
         if ended and game.mind and (self.patient or not self.unattended):
             who = game.mind.personality.name
@@ -129,13 +135,44 @@ class Run:
         seen = [event for event in entry.events if event.known_to(game.side)]
         if self.unattended and (game.battle or entry.kind != "result"):
             seen = [event for event in seen if event.kind == "result" or not game.battle]
-        elif self.patient and game.battle and any(e.wait and e.side != game.side for e in seen):
-            game = game.but(paused=game.paused or not _fire_goes_on(game, seen))
         elif entry.kind == "correction" and game.position.world.over:
             game = game.but(paused=False)
         self.game = entry.state = game
         self.entries.append(entry)
         self.told += seen
+        self.unlaid.append(Beat(seen, partial(table_of, game), entry.kind == "correction"))
+        if entry.kind in ("done", "result") or self.unattended or not self.patient:
+            self.laid, self.unlaid = partial(table_of, game), []
+
+    def _halt(self) -> bool:
+        """Pause before the player is asked anything, if the enemy has changed the table."""
+        game, seen = self.game, [event for beat in self.unlaid for event in beat.events]
+        waits = any(event.wait and event.side != game.side for event in seen)
+        if not (waits and game.battle and self.entries) or _fire_goes_on(game, seen):
+            return False
+        if any(card.wait and card.side != game.side for card in cards(self.laid, self.unlaid)):
+            self.game = self.entries[-1].state = game.but(paused=True)
+        return self.game.paused
+
+    def beats(self) -> list[Beat]:
+        """What has been told, answer by answer, with the notes in their places."""
+        if self.resolved:
+            # Nobody follows a battle on the table while the program fights it out.
+            return [Beat(self.told, lambda: None)]
+        told, recorded = deque(self.told), {id(e) for entry in self.entries for e in entry.events}
+        beats, table = [], partial(table_of, self.start)
+
+        def take(wanted: Callable[[int], bool]) -> list[Event]:
+            taken = []
+            while told and wanted(id(told[0])):
+                taken.append(told.popleft())
+            return taken
+
+        for entry in self.entries:
+            beats.append(Beat(take(lambda key: key not in recorded), table))
+            table, own = partial(table_of, entry.state), set(map(id, entry.events))
+            beats.append(Beat(take(own.__contains__), table, entry.kind == "correction"))
+        return [*beats, Beat(told, table)]
 
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)
@@ -163,6 +200,7 @@ class Run:
             if prompt.key and prompt.allows(faces := self.thrown.pop(prompt.key, ())):
                 self.apply(faces, "player")
             elif game.throws(prompt) and not self.unattended:
+                self._halt()
                 return False
             else:
                 self.apply(program_dice(game, prompt), "program")
@@ -179,6 +217,7 @@ class Run:
         elif (order := prompt.forced(game.view)) is not None and not self._nothing_asked():
             self.apply(order, "program")
         else:
+            self._halt()
             return False
         return True
 
@@ -193,7 +232,7 @@ class Run:
     def resolve(self, battles: int, progress: Callable[[Game], None] = lambda game: None) -> None:
         """The AI takes both sides until that many more battles are over and settled."""
         goal = len(self.game.battles) + battles
-        self.unattended = True
+        self.unattended = self.resolved = True
         while (len(self.game.battles) < goal or self.game.position.chance) and self.step():
             progress(self.game)
         self.unattended = False

@@ -1,7 +1,8 @@
 """One open game. Each line is carried out whole or not at all, and saved before it is shown."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from functools import cache, partial
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from campaigns import theatre
@@ -12,6 +13,7 @@ from solo import saves
 from solo.game import disputes, ledger, lines, soundness
 from solo.game.answers import Correct, open_battle
 from solo.game.briefing import campaign_briefing
+from solo.game.cards import Beat, Table, cards, table_of
 from solo.game.layout import put_back
 from solo.game.prompts import Prompt, prompt_for
 from solo.game.queries import query
@@ -72,35 +74,53 @@ class Session:
     def recent(self) -> list[Event]:
         """What the player was last shown, to show again when a game is taken up."""
         if notice := self.journal.notice():
-            return _folded(self._with_order(notice))
-        events: list[Event] = []
-        for entry in self.journal.back():
-            events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
-            if entry.by == "player" or (entry.kind == "result" and self.game.war):
-                break
-        if self.game.result and not any(event.kind == "result" for event in events):
-            events[:0] = self._verdict()
-        return _folded(self._with_order(events))[-40:]
+            return self._withheld(notice)
+        # While an order waits it stays on show, whatever has been corrected since.
+        shown = cards(*self._since(self.journal.head, past_corrections=self.game.paused))
+        if self.game.result and not any(event.kind == "result" for event in shown):
+            shown[:0] = self._verdict()
+        return self._withheld(shown)[-40:]
 
-    def _waiting(self) -> list[Event]:
-        """What the last order or throw told, whatever has been corrected or carried out since."""
-        events: list[Event] = []
-        for entry in self.journal.back():
-            events[:0] = [event for event in entry.events if event.known_to(self.game.side)]
-            passed = entry.kind == "done" and not self.game.paused
-            if not passed and entry.kind not in ("correction", "setting"):
+    def _since(self, head: int | None, past_corrections: bool = True) -> tuple[Table, list[Beat]]:
+        """The table when the player last answered, and what has been told from then to `head`."""
+
+        def table(entry: int | None) -> Table:
+            return cache(lambda: table_of(self.journal.state(entry)) if entry else None)
+
+        start, beats = table(None), list[Beat]()
+        for entry in self.journal.back(head):
+            seen = [event for event in entry.events if event.known_to(self.game.side)]
+            beats.insert(0, Beat(seen, table(entry.id), entry.kind == "correction"))
+            start = table(entry.parent)
+            passed = past_corrections and entry.kind in ("correction", "setting")
+            if (entry.by == "player" and not passed) or (entry.kind == "result" and self.game.war):
                 break
-        return events
+        return start, beats
 
     def _verdict(self) -> list[Event]:
-        return [event for event in self._waiting() if event.kind == "result"]
+        """The result that the last order or throw brought."""
+        passed = ("done", "correction", "setting")
+        told = []
+        for entry in self.journal.back():
+            told += [event for event in entry.events if event.kind == "result"]
+            if entry.kind not in passed:
+                break
+        return told
 
-    def _with_order(self, told: list[Event]) -> list[Event]:
-        """While an order waits it stays on show, and a result that it brings is kept for after."""
-        if not self.game.paused:
-            return told
-        order = [e for e in self._waiting() if e.wait and e.side != self.game.side]
-        return [e for e in told if e.kind != "result"] + [e for e in order if e not in told]
+    def _withheld(self, shown: list[Event]) -> list[Event]:
+        """A result is kept until the order that brought it has been carried out."""
+        return _folded([e for e in shown if not (self.game.paused and e.kind == "result")])
+
+    def _cards(self, run: Run, resumed: bool) -> list[Event]:
+        """What a run tells. If it has `resumed` the enemy's orders, they are all shown again."""
+        start, beats = partial(table_of, run.start), run.beats()
+        answered = any(e.by == "player" and e.kind in ("done", "order") for e in run.entries)
+        if not (resumed and run.game.paused) or answered:
+            return cards(start, beats)
+        notes = list(takewhile(lambda event: event.kind in ("note", "put back"), run.told))
+        beats = [b._replace(events=[e for e in b.events if e not in notes]) for b in beats]
+        earlier, before = self._since(run.base)
+        return [*notes, *cards(earlier, [*before, *beats])]
 
     def answer(self, text: str, step: int | None = None, patient: bool = True) -> list[Event]:
         """Carry out a typed line, and return what the player is to read.
@@ -110,7 +130,7 @@ class Session:
         try:
             if self.refresh() or step not in (None, self.step):
                 raise Stale(MOVED_ON)
-            return _folded(self._answer(lines.tidy(text), patient))
+            return self._answer(lines.tidy(text), patient)
         except Refusal as refusal:
             refusal.args = (self._worded(refusal),)
             raise
@@ -145,9 +165,9 @@ class Session:
                 self.refused = (line, illegal) if illegal.fix else None
                 raise
         run.onward()
-        self._commit(run)
+        shown = self._commit(run, resumed=self.game.paused)
         self.cut = (line, run) if run.cut else None
-        return self._with_order(run.told)
+        return shown
 
     def _uncut(self, patient: bool) -> Run | None:
         """The last line over again, with the moves that were cut short made in full."""
@@ -178,6 +198,9 @@ class Session:
         else:
             return None
         run = disputes.going_back(self.game, self.journal, entry, patient)
+        if self.game.paused:
+            run.laid, earlier = self._since(run.base)
+            run.unlaid[:0] = earlier
         run.told += self._put_back(run.game, unless_pending=True)
         for correction in corrections:
             run.apply(Correct(correction), "player")
@@ -187,9 +210,11 @@ class Session:
         stop_short(run, self.journal, entry, corrections)
         return run
 
-    def _commit(self, run: Run) -> None:
+    def _commit(self, run: Run, resumed: bool = False) -> list[Event]:
+        """Save a run, and return what the player is to read of it."""
+        shown = self._cards(run, resumed)
         rows = ledger.ledger(run.game) if ledger.differs(self.game, run.game) else None
-        notice = run.told if any(event.kind == "put back" for event in run.told) else ()
+        notice = shown if any(event.kind == "put back" for event in shown) else ()
         self.journal.commit(run.base, run.start, run.entries, rows, notice)
         self.fingerprint, self.cut = self.journal.fingerprint, None
         fought, self.game = len(self.game.battles), run.game
@@ -197,7 +222,8 @@ class Session:
             try:
                 backups.make(self.journal.path, f"battle-{len(run.game.battles)}")
             except Refusal as refusal:
-                run.note(f"The game is saved. {refusal}")
+                shown.append(Event("note", f"The game is saved. {refusal}"))
+        return self._withheld(shown)
 
     def undo(self) -> list[Event]:
         """Back to the player's previous prompt, across dice, the enemy's turn and whole battles."""
@@ -207,11 +233,11 @@ class Session:
         run = Run(entry.parent, self.journal.state(entry.parent))
         # An order that was refused with "can't" was taken back; the enemy gives it again.
         if not run.awaits_orders:
+            run.laid, run.unlaid = self._since(run.base)
             run.onward()
         run.told[:0] = [Event("note", "Undone."), *self._put_back(run.game)]
-        self._commit(run)
         self.refused = None
-        return self._with_order(run.told)
+        return self._commit(run, resumed=True)
 
     def _put_back(self, earlier: Game, unless_pending: bool = False) -> list[Event]:
         now, then = self.game.table_view, earlier.table_view
@@ -245,8 +271,7 @@ class Session:
         while not self.game.result and (goal is None or len(self.game.battles) < goal):
             run = Run(self.journal.head, self.game, patient=False)
             run.resolve(1, progress)
-            self._commit(run)
-            yield run.told
+            yield self._commit(run)
 
 
 def _folded(events: list[Event]) -> list[Event]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from campaigns.engine import Decision, Event, View, counted, presenter
-from campaigns.engine.deployment import setting_out
 from campaigns.engine.marches import marches
 from campaigns.errors import Illegal
 from solo.game import moving
@@ -33,7 +32,9 @@ def wait(run: Run, decision: Decision) -> None:
         decision, quiet, by = prompt, view, "program"
     run.patient = patient
     if quiet.turn > start.turn:
-        run.told[first:told] = _meanwhile(start, quiet)
+        # What has moved meanwhile makes a card of itself, like any change that no event tells of.
+        lead = f"You wait {counted(quiet.turn - start.turn, 'turn')}."
+        run.told[first:told] = [Event("note", lead)]
 
 
 def _news(view: View) -> Any:
@@ -41,13 +42,3 @@ def _news(view: View) -> Any:
     shown = presenter(view)
     units = [(u.id, u.status, u.strength, u.hidden, shown.markers(u)) for u in view.units.values()]
     return units, view.holders, shown.litter(view), set(marches(view))
-
-
-def _meanwhile(start: View, end: View) -> list[Event]:
-    pose = presenter(end).pose
-    moved = [u for u in end.on_table() if (u.at, pose(u)) != ((s := start.units[u.id]).at, pose(s))]
-    lead = f"You wait {counted(end.turn - start.turn, 'turn')}."
-    if not moved:
-        return [Event("note", f"{lead} Nothing changes on the table.")]
-    text = f"{lead} First move these:\n{setting_out(end, moved)}"
-    return [Event("put back", text, units=tuple(unit.id for unit in moved))]

@@ -20,7 +20,10 @@ Reader = Callable[[Game, Prompt], str]
 
 
 def cue(prompt: Prompt) -> str:
-    if prompt.kind in ("pause", "measure"):
+    if prompt.kind == "pause":
+        refusal = "can't | " * any(option.say == "can't" for option in prompt.options)
+        return f"[Enter: done | {refusal}details] "
+    if prompt.kind == "measure":
         others = (option.say for option in prompt.options if option.say != prompt.default)
         return f"[Enter: {' | '.join([str(prompt.default), *others])}] "
     return f"[Enter: {prompt.default}] > " if prompt.default else "> "
@@ -71,6 +74,7 @@ def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bo
     deploying = prompt.kind == "battle" and not game.position.world.turn and "deploy" in kinds
     if (
         deploying
+        or "table" in kinds
         or (fresh and prompt.kind in ("map", "battle"))
         or (prompt.kind == "map" and "turn" in kinds)
     ):

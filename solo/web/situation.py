@@ -11,6 +11,7 @@ from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.briefing import battle_briefing
 from solo.game.disputes import refusable
 from solo.game.prompts import Option, Prompt
+from solo.game.reports import detail_text
 from solo.game.state import Game
 from solo.web.drags import move_verbs
 from solo.web.open_games import OpenGame
@@ -48,8 +49,15 @@ def _told(opened: OpenGame) -> list[Event]:
     if not (view and prompt and prompt.kind == "battle" and not view.turn):
         return opened.told
     briefing, table = battle_briefing(view)
-    kept = [briefing] * (briefing not in opened.told)
-    return [*kept, *[table] * all(e.kind != "table" for e in opened.told), *opened.told]
+    shown = {event.text.partition("\n")[0] for event in opened.told if event.kind == "briefing"}
+    # They have been read once, so they come back closed.
+    kept = [_closed(briefing, view.scenario.name)] * (view.scenario.name not in shown)
+    kept += [_closed(table, "The table")] * all(e.kind != "table" for e in opened.told)
+    return [*kept, *opened.told]
+
+
+def _closed(event: Event, title: str) -> Event:
+    return Event(event.kind, title, parts=(event,))
 
 
 def _waiting(opened: OpenGame) -> list[Event]:
@@ -63,12 +71,14 @@ def _refusals(opened: OpenGame, view: View) -> list[Json]:
     vetoes, offered = refusable(opened.session.game, opened.session.journal), []
     orders = [veto.event for veto in vetoes]
     for veto in vetoes:
-        unit, shot = view.units[veto.unit], getattr(veto.step, "kind", "") in ("sight", "range")
+        unit, shot = view.units[veto.unit], veto.is_shot
         if shot and unit.side == view.side:
             label = f"The unspotted fire at {unit}"
         else:
             label = f"{unit}: its {'shot' if shot else 'order'}"
-        say, order = f"can't {unit.tag(view.side)}", orders.index(veto.event)
+        both = sum(other.unit == veto.unit for other in vetoes) > 1
+        deed = ("fire " if shot else "move ") * both
+        say, order = f"can't {deed}{unit.tag(view.side)}", orders.index(veto.event)
         offered.append({"say": say, "label": worded(label, view.side), "order": order})
     return offered
 
@@ -78,6 +88,7 @@ def events(told: Sequence[Event], side: int, waiting: Sequence[Event] = ()) -> l
         {
             "kind": event.kind,
             "text": worded(event.text, side),
+            "detail": detail_text(event, side),
             "side": event.side,
             "enemy": event.side == 1 - side,
             "wait": event.wait,
@@ -134,9 +145,12 @@ def _unit(view: View, unit: Unit) -> Json:
 
 def _arrows(opened: OpenGame, view: View) -> list[Event]:
     """The order being carried out, or the shot being thrown for, or else what has just moved."""
-    game, drawn = opened.session.game, [event for event in opened.told if event.paths]
+    game = opened.session.game
+    drawn = [part for event in opened.told for part in event.parts or (event,) if part.paths]
     if game.paused:
-        return _waiting(opened)
+        # The landmarks that are lit are those that the card names.
+        cards = _waiting(opened)
+        return [p.but(text=card.text) for card in cards for p in card.parts or (card,) if p.wait]
     about = game.position.chance.about if game.position.chance else ()
     line = tuple(unit.at for key in about if (unit := view.units.get(key)) and unit.at)
     if len(line) == 2:
@@ -176,7 +190,8 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
 
 def _focus(opened: OpenGame, view: View, shown: Sequence[Event]) -> list[Point]:
     """What a small screen closes in on: the arrows, and the units that are to be placed."""
-    placed = (view.units.get(key) for e in opened.told if e.kind == "reveal" for key in e.units)
+    parts = (part for event in opened.told for part in event.parts or (event,))
+    placed = (view.units.get(key) for e in parts if e.kind == "reveal" for key in e.units)
     ends = [at for event in shown for path in event.paths for at in path]
     return ends + [unit.at for unit in placed if unit and unit.at]
 

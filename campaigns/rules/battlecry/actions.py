@@ -111,5 +111,5 @@ class Declare(UnitOrder, tag="rules.battlecry.Declare"):
         world.put(unit.noted(declared=unit.note("declared", 0) + 1))
         world.notes["plans"] = (*world.notes.get("plans", ()), self.action)
         text = f"{unit} is ordered, and acts once all have moved."
-        world.tell("order", text, unit.side, units=(unit.id,))
+        world.tell("order", text, unit.side, units=(unit.id,), gist="")
         return ()

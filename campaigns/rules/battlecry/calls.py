@@ -87,6 +87,7 @@ class Call(AtUnit, Action, tag="rules.battlecry.Call"):
             target=target.id,
             faces=faces,
             wait=comes,
+            gist=f"{unit} calls {battery}{'' if comes else ': no answer'}.",
             vetoes=(out_of_range(unit, target),),
         )
         return (Barrage(battery.id, target.id),) if comes else ()
@@ -106,6 +107,12 @@ class Barrage(Step, tag="rules.battlecry.Barrage"):
         text = f"{battery} strikes {target} in {hexes(world).square(target.spot)}.\n{shot}"
         outcome = strike(world, dice, target, shot.dice, f"{battery.id}/fire", text)
         world.tell(
-            "shot", outcome.text, battery.side, target=target.id, faces=outcome.faces, wait=True
+            "shot",
+            outcome.text,
+            battery.side,
+            target=target.id,
+            faces=outcome.faces,
+            wait=True,
+            gist=outcome.gist,
         )
         return outcome.follows

@@ -60,9 +60,11 @@ class Task(UnitOrder, ForUnit, tag="rules.battlecry.Task"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit = order(world, world.units[self.unit])
         world.put(unit.noted(busy=True, bridging=None))
-        text = f"{unit} {self.work(world, unit)}."
+        text = f"{unit} {(work := self.work(world, unit))}."
+        # What it leaves on the table is told with the table's other changes.
+        gist = f"{unit} {work.partition('. ')[0]}."
         vetoes = (no_way(unit, self.at),)
-        world.tell("order", text, unit.side, units=(unit.id,), wait=True, vetoes=vetoes)
+        world.tell("order", text, unit.side, units=(unit.id,), wait=True, vetoes=vetoes, gist=gist)
         return ()
 
 

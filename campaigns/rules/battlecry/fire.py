@@ -92,7 +92,15 @@ def shoot(world: Draft, dice: Dice, firer: Unit, target: Unit, shot: Shot, key: 
     target = world.put(target.noted(fled=False))
     outcome = strike(world, dice, target, shot.dice, f"{firer.id}/{key}", text, firer)
     details = shot_details([(firer, target)])
-    world.tell("shot", outcome.text, firer.side, faces=outcome.faces, wait=True, **details)
+    world.tell(
+        "shot",
+        outcome.text,
+        firer.side,
+        faces=outcome.faces,
+        wait=True,
+        gist=outcome.gist,
+        **details,
+    )
     return outcome.follows
 
 

@@ -42,6 +42,7 @@ class Outcome(NamedTuple):
     text: str
     faces: Faces
     follows: Agenda
+    gist: str | None = None
 
 
 def strike(
@@ -69,7 +70,11 @@ def strike(
             lines.append(f"It ignores {counted(ignored, 'flag')} ({why}).")
             flags -= ignored
     lines += [f"{counted(flags, 'flag')} to retreat."] if flags else []
-    return Outcome(f"{text}\n{' '.join(lines)}", faces, (Flags(target.id, flags),) if flags else ())
+    outcome = Outcome(f"{text}\n{' '.join(lines)}", faces, ())
+    if not flags:
+        return outcome
+    gist = f"{target}: {counted(flags, 'flag')}."
+    return outcome._replace(follows=(Flags(target.id, flags),), gist=gist)
 
 
 def enter(world: Draft, unit: Unit, path: Sequence[Point]) -> tuple[tuple[Point, ...], Agenda]:
@@ -108,7 +113,16 @@ class Mines(Step, tag="rules.battlecry.Mines"):
         unit = ground(world).stack(unit).front
         text = f"Mines in {name} stop {unit}.{mark} {counted(count, 'die', 'dice')}"
         outcome = strike(world, dice, unit, count, f"{unit.id}/mines/{name}", text)
-        world.tell("shot", outcome.text, unit.side, target=unit.id, faces=outcome.faces, wait=True)
+        gist = f"Mines stop {unit}. {outcome.gist or ''}".strip()
+        world.tell(
+            "shot",
+            outcome.text,
+            unit.side,
+            target=unit.id,
+            faces=outcome.faces,
+            wait=True,
+            gist=gist,
+        )
         return outcome.follows
 
 
@@ -175,7 +189,7 @@ class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
         if self.off or not self.path:
             return "Retreat off the board, and be lost"
         cost = f", losing {counted(self.blocked, 'figure')}" if self.blocked else ""
-        return f"Retreat to {wording.where(hexes(view), self.path[-1])}{cost}"
+        return f"Retreat {view.viewpoint.move(None, self.path[-1])}{cost}"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, lines = world.units[self.unit], []
@@ -206,6 +220,7 @@ class FallBack(ForUnit, tag="rules.battlecry.FallBack"):
             units=(unit.id,),
             paths=((unit.spot, *went),) if went else (),
             wait=True,
+            gist="back" if world.units[unit.id].at else None,
             vetoes=(no_way(unit, went[-1]),) if chose else (),
         )
         return (*mines, Judge())

@@ -92,9 +92,7 @@ class Move(UnitOrder, ForLegs, tag="rules.battlecry.Move"):
         return f"move {' and '.join(legs)}"
 
     def label(self, view: View) -> str:
-        legs = (
-            f"{view.units[leg.unit]} to {wording.where(hexes(view), leg.to)}" for leg in self.legs
-        )
+        legs = (f"{view.units[leg.unit]} {view.viewpoint.move(None, leg.to)}" for leg in self.legs)
         return f"Move {listed(legs)}"
 
     def check(self, view: Board) -> None:
@@ -164,7 +162,7 @@ class Name(Group, tag="rules.battlecry.Name"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         units = [order(world, leader_of(world, world.units[unit])) for unit in self.units]
         text = f"{listed(units)} {'is' if len(units) == 1 else 'are'} ordered, without moving."
-        world.tell("order", text, units[0].side, units=self.units)
+        world.tell("order", text, units[0].side, units=self.units, gist="")
         return ()
 
 

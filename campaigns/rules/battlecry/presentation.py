@@ -40,6 +40,9 @@ A unit next to an enemy must fire at an adjacent one. Each unit destroyed wins a
             "At the turn limit, objectives decide."
         )
 
+    def tally(self, board: Board) -> str:
+        return score(board)
+
     def state(self, unit: Unit) -> list[str]:
         words = super().state(unit)
         if unit.status == "table" and self.rules.types[unit.type].strength > 1:

@@ -53,7 +53,7 @@ class Open(Step, tag="rules.battlecry.Open"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         world.notes["active"] = self.side
         title = f"{world.name(self.side)} turn {world.turn} of {world.scenario.turns}."
-        world.tell("turn", f"{title} {score(world)}", self.side)
+        world.tell("turn", f"{title} {score(world)}", self.side, gist=title)
         return ()
 
 
@@ -94,7 +94,8 @@ class Play(Order, tag="rules.battlecry.Play"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         side, card = self.side, acts_as(world, self.side, self.card)
-        world.tell("order", f"The {world.name(side)} side plays {self._words(world)}.", side)
+        text = f"The {world.name(side)} side plays {self._words(world)}."
+        world.tell("order", text, side, gist=f"Card: {card.name}.")
         spend(world, side, self.card)
         world.notes.update({"card": card.id, f"last{side}": card.id})
         if card.id in SPECIALS:

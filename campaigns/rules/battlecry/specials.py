@@ -182,7 +182,7 @@ class Restore(OnUnit, tag="rules.battlecry.Restore"):
         unit = world.units[self.unit]
         world.put(unit.but(strength=unit.strength + 1))
         text = f"Add a figure to {unit}, making {unit.strength + 1}."
-        world.tell("order", text, unit.side, units=(unit.id,), wait=True)
+        world.tell("order", text, unit.side, units=(unit.id,), wait=True, gist="")
         return ()
 
 

@@ -48,7 +48,7 @@ class Unload(Action, tag="rules.battlecry.Unload"):
         return f"unload {view.units[self.unit].label} to {hexes(view).square(self.to).lower()}"
 
     def label(self, view: View) -> str:
-        return f"Unload {view.units[self.unit]} to {wording.where(hexes(view), self.to)}"
+        return f"Unload {view.units[self.unit]} {view.viewpoint.move(None, self.to)}"
 
     def check(self, view: Board) -> None:
         unit = self.actor(view, False)

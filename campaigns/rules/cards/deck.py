@@ -95,5 +95,6 @@ class DealCards(Step, tag="rules.cards.DealCards"):
         text = f"Cards: {', '.join(order)}."
         for side in (side for side in (0, 1) if command[side]):
             text += f"\n{world.name(side)} command: its cards count {command[side]:+d} in rank."
-        world.tell("note", text, faces=faces)
+        gist = f"Order: {', '.join(str(unit) for unit, _ in dealt if unit.id not in idle)}."
+        world.tell("note", text, faces=faces, gist=gist)
         return ()

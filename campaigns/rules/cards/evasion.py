@@ -28,7 +28,7 @@ from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import blind
 from campaigns.rules.cards.parsing import with_unit
 from campaigns.rules.cards.shooting import Attack, attack_on
-from campaigns.table import Point, wording
+from campaigns.table import Point
 from campaigns.table.lattice import Mask
 from campaigns.table.waypoints import distances, from_edge
 
@@ -96,14 +96,14 @@ class Evade(Order, tag="rules.cards.Evade"):
         unit = view.units[self.leg.unit]
         if self.leg.to == unit.at:
             return "Evade: go to ground"
-        return f"Evade: retire {wording.route_words(view.table, (unit.spot, self.leg.to))}"
+        return f"Evade: retire {view.viewpoint.move(unit.spot, self.leg.to)}"
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit = world.units[self.leg.unit]
         world.notes["evasion"] = self.leg
         how = "goes to ground" if goes_to_ground(world, unit) else "evades"
         text = f"{unit} gives up its {shown(cards(world)[unit.id])} and {how}."
-        world.tell("order", text, unit.side, units=(unit.id,))
+        world.tell("order", text, unit.side, units=(unit.id,), gist=f"{unit} {how}.")
         return ()
 
 
@@ -116,7 +116,7 @@ class KeepCard(ForUnit, tag="rules.cards.KeepCard"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit = world.units[self.unit]
-        world.tell("order", f"{unit} keeps its card.", unit.side, units=(unit.id,))
+        world.tell("order", f"{unit} keeps its card.", unit.side, units=(unit.id,), gist="")
         return ()
 
 

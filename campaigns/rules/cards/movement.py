@@ -49,9 +49,9 @@ def arrived(board: Board, unit: Unit, leg: Leg) -> Unit:
     return faced(board.rules, unit.but(at=leg.to), ways)
 
 
-def travel(world: Draft, unit: Unit, leg: Leg, lead: str) -> None:
+def travel(world: Draft, unit: Unit, leg: Leg, lead: str, gist: str | None = None) -> None:
     """Move a unit, and tell the player how. `lead` is followed by the distance and the place."""
     after = world.put(arrived(world, unit, leg).noted(came_from=(unit.spot, world.turn)))
     path = (unit.spot, leg.to)
     way = f" {wording.route_words(world.table, path)}" if leg.to != unit.at else " on the spot"
-    tell_move(world, f"{lead}{way}{pose(world.rules, after)}.", [(unit, path)], [leg.to])
+    tell_move(world, f"{lead}{way}{pose(world.rules, after)}.", [(unit, path)], [leg.to], gist=gist)

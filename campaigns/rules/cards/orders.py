@@ -65,7 +65,7 @@ class Pass(Act, tag="rules.cards.Pass"):
         unit, card = self.play_card(world)
         halt(world, unit.side, unit.id)
         text = f"{card} {unit} {'stays put' if unit.at else 'does not fire'}."
-        world.tell("order", text, unit.side, units=(unit.id,))
+        world.tell("order", text, unit.side, units=(unit.id,), gist="")
         return ()
 
 
@@ -89,7 +89,7 @@ class Move(Act, tag="rules.cards.Move"):
         unit = view.units[self.unit]
         if self.to == unit.at:
             return f"Turn {unit}{pose(view.rules, arrived(view, unit, self.leg))}"
-        return f"Move {unit} {wording.route_words(view.table, (unit.spot, self.to))}"
+        return f"Move {unit} {view.viewpoint.move(unit.spot, self.to)}"
 
     def check(self, view: View) -> None:
         check_leg(view, self.leg)
@@ -122,9 +122,7 @@ class March(ForLegs, Act, tag="rules.cards.March"):
         return super().say(view).replace(" to ", " toward ")
 
     def label(self, view: View) -> str:
-        ways = (
-            f"{view.units[leg.unit]} to {wording.where(view.table, leg.to)}" for leg in self.legs
-        )
+        ways = (f"{view.units[leg.unit]} {view.viewpoint.move(None, leg.to)}" for leg in self.legs)
         return f"March {listed(ways)}"
 
     def check(self, view: View) -> None:
@@ -193,5 +191,5 @@ class Fire(AtUnit, Act, tag="rules.cards.Fire"):
         if attack is None or not may_evade(world, attack):
             return (Shoot(firer.id, target.id),)
         text = f"{shown(cards(world)[firer.id])} {firer} takes aim at {target}."
-        world.tell("order", text, firer.side, **attack.details())
+        world.tell("order", text, firer.side, gist="", **attack.details())
         return (Response(target.side, firer.id, target.id), Shoot(firer.id, target.id))

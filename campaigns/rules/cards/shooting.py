@@ -192,7 +192,7 @@ class Shoot(Step, tag="rules.cards.Shoot"):
         if (target := world.units[target.id]).status == "lost":
             return (Judge(),)
         if evasion and evasion.to != target.at:
-            travel(world, target, evasion, f"{target} retires")
+            travel(world, target, evasion, f"{target} retires", "back")
         return ()
 
 

@@ -22,7 +22,7 @@ class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
         return f"smoke {spelt(self.at)} along {self.along:g}"
 
     def label(self, view: View) -> str:
-        return f"{view.units[self.unit]} lays smoke at {wording.where(view.table, self.at)}"
+        return f"{view.units[self.unit]} lays smoke {view.viewpoint.place(self.at)}"
 
     def screen(self, board: Board) -> Screen:
         half = board.rules.tables["smoke"]["length"] / 2
@@ -70,6 +70,7 @@ class Smoke(AtSpot, Act, tag="rules.cards.Smoke"):
             paths=(self.screen(world),),
             faces=(face,),
             wait=laid,
+            gist=None if laid else f"The smoke of {firer} fails.",
             vetoes=(veto,),
         )
         return ()

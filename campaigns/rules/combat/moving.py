@@ -35,7 +35,9 @@ class Halt(Done, tag="rules.combat.Halt"):
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         if not any(world.units[unit].side == self.side for unit in world.notes.get("moved", ())):
-            world.tell("note", f"The {world.name(self.side)} side stays where it is.", self.side)
+            world.tell(
+                "note", f"The {world.name(self.side)} side stays where it is.", self.side, gist=""
+            )
         return ()
 
 

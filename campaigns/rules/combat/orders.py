@@ -23,7 +23,7 @@ from campaigns.errors import Illegal
 from campaigns.rules.combat.models import ABOARD, IMMOBILISED, LAMED, has_moved, named, passengers
 from campaigns.rules.combat.move_text import march_words
 from campaigns.rules.combat.passengers import carrier_of
-from campaigns.table import HAIR, Point, wording
+from campaigns.table import HAIR, Point
 
 
 def cannot_move(board: Board, unit: Unit) -> str:
@@ -75,8 +75,8 @@ class Move(Movement, ForLegs, tag="rules.combat.Move"):
     def label(self, view: View) -> str:
         units = [view.units[leg.unit] for leg in self.legs]
         middle = len(units) // 2
-        way = wording.route_words(view.table, (units[middle].spot, self.legs[middle].to))
-        return f"Move {named(view, units)} {'about ' if middle else ''}{way}"
+        way = view.viewpoint.move(units[middle].spot, self.legs[middle].to)
+        return f"Move {named(view, units)} {way}"
 
     def check(self, view: View) -> None:
         check_legs(view, self.legs, stride)

@@ -29,7 +29,8 @@ class Turn(Step, tag="rules.combat.Turn"):
             f"the {world.name(first)} side moves first."
         )
         world.set(turn=turn)
-        world.tell("turn", text, first, faces=tuple(faces))
+        gist = f"Turn {turn} of {world.scenario.turns}: {world.name(first)} first."
+        world.tell("turn", text, first, faces=tuple(faces), gist=gist)
         bring_on_reserves(world)
         return (
             *(Moving(first), Moving(1 - first), Firing(first), Firing(1 - first)),

@@ -137,11 +137,18 @@ class EndVolley(Step, tag="rules.combat.EndVolley"):
             if weapon and burst.strikes and chart(world.rules, weapon).get("once"):
                 world.put(firer.mark(SPENT))
         lines = [f"{world.name(self.side)} fire:", *(_line(world, burst) for burst in bursts)]
+        gist = None
         if hits and world.notes.get("first") == self.side:
+            struck = dict.fromkeys(
+                str(units[s.target]) for s in strikes if s.outcome not in _HARMLESS
+            )
+            gist = f"Hits on {listed(struck)}, who may still fire back."
             lines.append("Those hit still fire back: losses come off after both sides have fired.")
         faces = tuple(face for s in strikes for face in (*s.faces, s.where) if face)
         text = "\n".join(lines)
-        world.tell("shot", text, self.side, faces=faces, wait=True, **shot_details(pairs))
+        world.tell(
+            "shot", text, self.side, faces=faces, wait=True, gist=gist, **shot_details(pairs)
+        )
         return ()
 
 

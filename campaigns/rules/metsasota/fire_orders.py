@@ -16,6 +16,7 @@ from campaigns.engine import (
     enemy_on_table,
     stats,
 )
+from campaigns.engine.events import spot_mention
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -65,7 +66,7 @@ class Burst(BaseOrder, tag="rules.metsasota.Burst"):
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         unit = world.put(world.units[self.unit].noted(burst=True, holds=False))
         text = f"{unit} will fire a burst."
-        world.tell("order", text, unit.side, seen_by=unit.side, units=(unit.id,))
+        world.tell("order", text, unit.side, seen_by=unit.side, units=(unit.id,), gist="")
 
 
 class Target(AtUnit, BaseOrder, tag="rules.metsasota.Target"):
@@ -128,9 +129,8 @@ class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
         return f"air {at} heading {self.run_in:g} {firer}"
 
     def label(self, view: View) -> str:
-        there = [str(u) for u in view.enemies if u.at == self.at] or [
-            wording.where(view.table, self.at)
-        ]
+        there = [str(u) for u in view.enemies if u.at == self.at]
+        there.append(f"the ground {view.viewpoint.place(self.at)}")
         verb = "shells" if self.run_in is None else f"flies {heading(self.run_in)} over"
         return priced(self, view, f"{view.units[self.unit]} {verb} {there[0]}")
 
@@ -158,9 +158,8 @@ class Call(AtSpot, BaseOrder, tag="rules.metsasota.Call"):
         called = world.secrets[unit.side].get("missions", ())
         world.keep_secret(unit.side, missions=(*called, mission))
         what = "artillery" if self.run_in is None else "an air strike"
-        self.announce(
-            world, f"The leader calls {what} on {wording.where(world.table, self.at)}.", cost
-        )
+        text = f"The leader calls {what} on {wording.where(world.table, self.at)}."
+        self.announce(world, text, cost, f"The leader calls {what} {spot_mention(self.at)}.")
 
 
 def callers(view: View, weapon: str) -> Sequence[Unit]:

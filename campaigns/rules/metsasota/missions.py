@@ -3,6 +3,7 @@
 import math
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Step, Throw, Unit, reveal, stats
+from campaigns.engine.events import spot_mention
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, leader
 from campaigns.rules.metsasota.fire import attack
@@ -82,7 +83,8 @@ class Mission(Step, tag="rules.metsasota.Mission"):
             text += " No base in sight is under it."
         veto = Overrule("barred", (firer.id,), self.at, "no spotter can see that spot")
         details = {"units": (firer.id,), "paths": ((self.at, at),), "vetoes": (veto,)}
-        world.tell("shot", text, firer.side, faces=faces, wait=True, **details)
+        gist = f"{firer} {'shells' if self.run_in is None else 'strafes'} {spot_mention(at)}."
+        world.tell("shot", text, firer.side, faces=faces, wait=True, gist=gist, **details)
         return tuple(Blast(firer.id, unit.id) for unit in caught)
 
 

@@ -211,8 +211,9 @@ class Urge(Unpin, tag="rules.metsasota.Urge"):
             super().carry_out(world, dice, cost, f"{text} Rolled {face}. ")
             return
         world.lose(unit)
+        gist = f"The commissar's urging of {unit} fails."
         text = f"{text} Rolled {face}: wiped out. Take it off."
-        world.tell("loss", text, unit.side, units=(unit.id,), faces=(face,), wait=True)
+        world.tell("loss", text, unit.side, units=(unit.id,), faces=(face,), wait=True, gist=gist)
 
 
 class Rally(BaseOrder, tag="rules.metsasota.Rally"):

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from campaigns.engine import (
     Agenda,
-    Board,
     Dice,
     Draft,
     Step,
     Stride,
     Unit,
+    View,
     listed,
     reveal,
     tell_move,
@@ -55,7 +55,9 @@ def _move_words(table: Table, moves: Sequence[tuple[Unit, Sequence[Point]]], lea
     return lead + "\n".join(lines)
 
 
-def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str = "") -> None:
+def march(
+    world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str = "", gist: str = ""
+) -> None:
     """Move bases along their routes, and say so to whoever can see them."""
     moves, glimpsed, stopped = [], [], []
     for unit, route in routes:
@@ -75,9 +77,11 @@ def march(world: Draft, routes: list[tuple[Unit, Route]], cost: str, lead: str =
             limit = world.rules.tables["move"]["and_fire"] + HAIR
             silent = [u for u, _, _ in lot if world.units[u.id].note("moved") > limit]
             armed = [u for u in silent if not lead and targets(world, world.units[u.id])]
+            manner = "stopped short" if [u.id for u, _ in paths] == stopped else gist
+            tell_move(world, text, paths, ends, seen_by=lot[0][0].seen_by, cost=cost, gist=manner)
             if armed:
-                text += f"\nToo far to fire this turn: {listed(armed)}."
-            tell_move(world, text, paths, ends, seen_by=lot[0][0].seen_by, cost=cost)
+                text, side = f"Too far to fire this turn: {listed(armed)}.", armed[0].side
+                world.tell("note", text, side, seen_by=side, gist=text)
             cost = ""
     for found in glimpsed:
         reveal(world, world.units[found], "is seen crossing open ground on its way")
@@ -94,7 +98,7 @@ class Flee(Step, tag="rules.metsasota.Flee"):
         if unit.status != "table" or PANICKING not in unit.marks:
             return ()
         view = world.view(unit.side)
-        told = {"units": (unit.id,), "seen_by": unit.seen_by}
+        told = {"units": (unit.id,), "seen_by": unit.seen_by, "gist": ""}
         if rules.cover(world, unit) and not any(rules.sees(view, e, unit) for e in view.enemies):
             world.put(unit.unmark(PANICKING).mark(PINNED))
             world.tell("note", f"{unit} stops running, and is pinned.", unit.side, **told)
@@ -109,9 +113,9 @@ class Flee(Step, tag="rules.metsasota.Flee"):
         gaps = from_edge(world.table, world.scenario.sides[unit.side].edge)
         here = gaps[world.table.lattice.nearest(unit.spot)]
         if to := stride.best(-gaps - stride.effort().clip(0, 99) / 100, gaps < here):
-            march(world, [(unit, stride.route(to))], "", f"{unit} panics and runs. ")
+            march(world, [(unit, stride.route(to))], "", f"{unit} panics and runs. ", "fleeing")
         return ()
 
 
-def route_label(board: Board, unit: Unit, to: Point) -> str:
-    return f"{unit} {wording.route_words(board.table, (unit.spot, to))}"
+def route_label(view: View, unit: Unit, to: Point) -> str:
+    return f"{unit} {view.viewpoint.move(unit.spot, to)}"

@@ -25,7 +25,7 @@ class Spend(Order, tag="rules.metsasota.Spend"):
         world.notes[f"points{side}"] = points(world, side) - cost
         paid = counted(cost, "point") if cost else ""
         if cost and all(unit.hidden for unit in units):
-            world.tell("note", f"{paid} spent out of your sight.", side, seen_by=1 - side)
+            world.tell("note", f"{paid} spent out of your sight.", side, seen_by=1 - side, gist="")
         self.carry_out(world, dice, paid)
         return ()
 
@@ -45,6 +45,8 @@ class BaseOrder(Spend, ForUnit, tag="rules.metsasota.BaseOrder"):
     def cost(self, board: Board) -> int:
         return cost_of(board, self.verb)
 
-    def announce(self, world: Draft, text: str, cost: str) -> None:
+    def announce(self, world: Draft, text: str, cost: str, gist: str = "") -> None:
         unit = world.units[self.unit]
-        world.tell("order", text, unit.side, seen_by=unit.seen_by, units=(unit.id,), cost=cost)
+        world.tell(
+            "order", text, unit.side, seen_by=unit.seen_by, units=(unit.id,), cost=cost, gist=gist
+        )

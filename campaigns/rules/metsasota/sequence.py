@@ -76,9 +76,9 @@ class RollPoints(Step, tag="rules.metsasota.RollPoints"):
             working = self._roll(world, dice, secret)
             total = points(world, side)
             bare = f"Leader points: {total} to spend, thrown out of your sight."
-        world.tell("turn", f"{title} {working}", side, seen_by=secret)
+        world.tell("turn", f"{title} {working}", side, seen_by=secret, gist=title)
         if secret is not None:
-            world.tell("turn", f"{title} {bare}", side, seen_by=1 - side)
+            world.tell("turn", f"{title} {bare}", side, seen_by=1 - side, gist=title)
         if heir:
             world.tell("note", f"{heir} takes command.", side, seen_by=heir.seen_by)
         return ()
@@ -112,5 +112,5 @@ class Recover(Step, tag="rules.metsasota.Recover"):
                 world.put(unit.unmark(PINNED, SHAKEN))
         world.notes["spare"] = 0
         if left := points(world, self.side):
-            world.tell("note", f"Keeps {counted(left, 'point')}.", self.side)
+            world.tell("note", f"Keeps {counted(left, 'point')}.", self.side, gist="")
         return ()

@@ -83,7 +83,7 @@ class Direct(ForSide, tag="rules.pips.Direct"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         self.take_aim(world)
         text = f"{self.label(world.view(self.side))}."
-        world.tell("order", text, self.side, seen_by=self.side, units=self.actors())
+        world.tell("order", text, self.side, seen_by=self.side, units=self.actors(), gist="")
         return ()
 
 

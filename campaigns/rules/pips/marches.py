@@ -133,7 +133,8 @@ def march(world: Draft, paths: Sequence[Path], cost: str, lead: str = "") -> Non
     lines = [f"Move {named(units)}{together} {way}." for way, units in ways.items()]
     text = "\n".join([lead] * bool(lead) + lines + notes)
     moves = [(path.unit, path.route.points) for path in paths]
-    tell_move(world, text, moves, bound_for, seen_by=side if hidden else None, cost=cost)
+    gist = "stopped short" if cut else "assaulting" if lead else None
+    tell_move(world, text, moves, bound_for, seen_by=side if hidden else None, cost=cost, gist=gist)
     if seen:
         show(world, lot, "Seen charging" if lead else "Seen crossing open ground")
     elif not (hidden or lead) and plays(world.rules, "all_hide") and _unwatched(world, paths):

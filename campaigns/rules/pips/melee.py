@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit
+from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, listed
 from campaigns.rules.pips.combat import NONE, Score, effect, fighting, worsened
 from campaigns.rules.pips.figures import group_of, named, opponents, plays
 from campaigns.rules.pips.results import Block
@@ -68,7 +68,8 @@ class Melee(Step, tag="rules.pips.Melee"):
             block.say(f"  {number}. {words[0]}, against {words[1]}: {end}.")
         leads = tuple(dict.fromkeys(mine[0].id for mine, _ in bouts))
         target = fights(world, self.side)[0][1][0]
-        block.close(units=leads, target=target.id, faces=tuple(thrown.values()))
+        gist = f"Melee: {listed(str(world.units[key]) for key in leads)} hand to hand."
+        block.close(units=leads, target=target.id, faces=tuple(thrown.values()), gist=gist)
         return ()
 
     def _throw(self, world: Draft, dice: Dice, lot: Sequence[Unit], foe: Unit, score: Score) -> int:

@@ -20,7 +20,7 @@ from campaigns.rules.pips.figures import groups, middle, named, shifted
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge, natural_facing
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Charge, Spend
-from campaigns.table import Point, heading, wording
+from campaigns.table import Point, heading
 
 
 def stride(board: Board, unit: Unit) -> March:
@@ -53,7 +53,7 @@ class Move(Spend, ForLegs, tag="rules.pips.Move"):
 
     def words(self, view: View) -> str:
         ways = [
-            f"{named(lot)} {wording.route_words(view.table, (guide.spot, self._leg(guide).to))}"
+            f"{named(lot)} {view.viewpoint.move(guide.spot, self._leg(guide).to)}"
             for lot in self.lots(view)
             for guide in [middle(lot)]
         ]
@@ -95,7 +95,7 @@ class Face(Spend, ForUnits, tag="rules.pips.Face"):
         return f"{super().say(view)} {self.facing:g}"
 
     def words(self, view: View) -> str:
-        return f"Turn {named(self.members(view))} to face {heading(self.facing)}"
+        return f"Turn {named(self.members(view))} to face {view.viewpoint.facing(self.facing)}"
 
     def charges(self, board: Board) -> list[Charge]:
         return [move_charge(board, lot) for lot in self.lots(board)]

@@ -77,7 +77,7 @@ class Spend(Order, tag="rules.pips.Spend"):
     def announce(self, world: Draft, lot: Sequence[Unit], text: str, cost: str) -> None:
         side, ids = lot[0].side, tuple(unit.id for unit in lot)
         secret = side if any(unit.hidden for unit in lot) else None
-        world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True)
+        world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True, gist="")
 
 
 class Rally(Spend, ForUnits, tag="rules.pips.Rally"):
@@ -117,7 +117,7 @@ class Spot(AtSpot, Spend, ForUnits, tag="rules.pips.Spot"):
         return f"{super().say(view)} at {spelt(self.at)}"
 
     def words(self, view: View) -> str:
-        return f"Search {wording.where(view.table, self.at)} with {named(self.members(view))}"
+        return f"Search {view.viewpoint.place(self.at)} with {named(self.members(view))}"
 
     def charges(self, board: Board) -> list[Charge]:
         cost = board.rules.tables["command"]["costs"]["spot"]

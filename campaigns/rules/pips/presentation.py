@@ -76,6 +76,9 @@ A hidden figure cannot be fired at until it is spotted, even if it fires."""
         extras = {"leader": unit.note("leads"), "grenade thrown": unit.note("thrown")}
         return super().state(unit) + [word for word, so in extras.items() if so and unit.at]
 
+    def casualty(self, unit: Unit) -> str:
+        return "wrecked" if vehicle(self.rules, unit) else "lost, lay down"
+
     def pose(self, unit: Unit) -> str:
         return f", facing {heading(unit.facing)}"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaigns.engine import Board, Dice, Draft, Throw, Unit, View, hide, listed
 from campaigns.engine.deployment import setting_out
+from campaigns.engine.events import spot_mention
 from campaigns.engine.tape import tape
 from campaigns.engine.units import HIDDEN
 from campaigns.rules.pips.combat import searching
@@ -187,6 +188,7 @@ def search(world: Draft, dice: Dice, lot: Sequence[Unit], at: Point, cost: str) 
         seen_by=secret,
         units=tuple(unit.id for unit in lot),
         faces=(a, b),
+        gist="" if found else f"{eye} searches {spot_mention(at)}: nothing.",
         cost=cost,
     )
     show(world, found, "Spotted")

@@ -3,7 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, counted, rules_of
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Step,
+    Throw,
+    Unit,
+    counted,
+    listed,
+    rules_of,
+)
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import SUPPRESSED, vehicle
 
@@ -114,7 +125,8 @@ def appoint(world: Draft, side: int) -> None:
             if bool(unit.note("leads")) != (unit is chief):
                 world.put(unit.noted(leads=unit is chief))
         if not chief.note("leads") and (world.turn or not chief.traits & {"leader", "commander"}):
-            world.tell("note", f"{chief} takes command.", side, seen_by=chief.seen_by)
+            text = f"{chief} takes command."
+            world.tell("note", text, side, seen_by=chief.seen_by, gist=text)
 
 
 def _bonuses(board: Board, side: int, men: Sequence[Unit]) -> Iterator[tuple[str, int]]:
@@ -167,7 +179,10 @@ class RollPoints(Step, tag="rules.pips.RollPoints"):
         world.notes.update({f"points{side}": totals, f"reorganising{side}": halted})
         title = f"{whose} turn {world.turn} of {world.scenario.turns}."
         faces = tuple(face for faces in thrown.values() for face in faces)
-        world.tell("turn", ("\n  " if lines[1:] else " ").join([title, *lines]), side, faces=faces)
+        idle = "The platoon" if whole else listed(squad_name(world, side, s) for s in halted)
+        gist = title + f" {idle} cannot move: leader lost." * bool(halted)
+        text = ("\n  " if lines[1:] else " ").join([title, *lines])
+        world.tell("turn", text, side, faces=faces, gist=gist)
         for unit in fallen:
             world.put(unit.noted(leads=False))
         appoint(world, side)

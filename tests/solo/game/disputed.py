@@ -42,6 +42,6 @@ def dealing(game):
 
 def until_shot(session):
     def shot(game):
-        return game.paused and any(e.kind == "shot" and e.side == 1 for e in session.recent())
+        return any(e.kind == "shot" and e.side == 1 for e in session.recent())
 
     return until(session, shot)

@@ -102,4 +102,4 @@ def test_resuming_says_where_things_stand_and_what_to_put_on_the_table(session):
     shown = run("play", session.journal.path, typed="").stdout
     assert "Previously, in Ilomantsi" in shown
     assert "Lay the table" in shown
-    assert shown.index("Finnish units:") < shown.index("Where you left off")
+    assert shown.index("Place") < shown.index("Where you left off")

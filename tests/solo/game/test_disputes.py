@@ -6,9 +6,10 @@ from campaigns import rules
 from campaigns.engine import Decision
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.pips.figures import groups
+from solo.game.cards import fired_at
 from solo.game.session import Session
 from solo.game.verify import verify
-from tests.evening import say, start, until
+from tests.evening import in_full, say, start, until
 from tests.solo.game import disputed
 from tests.solo.web.tablet import skirmish
 from tests.tabletop import Battle, scenario, unit
@@ -18,14 +19,13 @@ def own_turn(folder, battle):
     return until(start(folder, battle, level="hold"), lambda g: g.view.turn and not g.paused)
 
 
-def test_a_base_that_opens_fire_is_refused_before_its_shot(tmp_path):
+def test_a_base_that_opens_fire_is_refused_and_hidden_again(tmp_path):
     session = start(tmp_path, disputed.ambush(), level="hold")
-    until(session, lambda game: game.paused and game.position.chance)
-    (firer,) = session.game.view.enemies
-    pair = session.game.position.chance.about
+    disputed.until_shot(session)
     assert "can't" in [option.say for option in session.prompt().options]
-    assert f"(x{firer.label}) off the table" in say(session, "can't", patient=True)
-    assert session.game.position.chance.about != pair
+    told = say(session, "can't xr1", patient=True)
+    assert "(xr1) off the table" in told
+    assert ("n-r1", "s-r1") not in [p for e in session.recent() for p in fired_at(e)]
     assert verify(session.journal)
 
 
@@ -35,8 +35,8 @@ def test_unspotted_fire_is_refused_by_its_target_and_the_real_dice_are_kept(tmp_
     battle = scenario("pips", south, north, mission="attack")
     session = start(tmp_path, battle, level="hold", dice="all")
     until(session, lambda game: "Unspotted" in getattr(game.position.chance, "text", ""))
-    assert say(session, "3 3 4 4", patient=True).count("Unspotted fire") == 2
-    told = say(session, "can't r1", patient=True)
+    assert in_full(session, "3 3 4 4", patient=True).count("Unspotted fire") == 2
+    told = in_full(session, "can't r1", patient=True)
     assert told.count("Unspotted fire") == 1
     assert "(r2)" in told and "rolled 4" in told
 
@@ -73,12 +73,13 @@ def test_a_withdrawal_that_is_refused_is_not_given_again(tmp_path, name):
 def test_a_waiting_order_is_shown_again_after_a_correction_an_undo_and_a_restart(tmp_path):
     session = disputed.until_shot(start(tmp_path, disputed.ambush(), level="hold"))
     for line in ("place hq1 at 5,5", "dice program", "undo"):
-        assert "(xr1) fires at" in say(session, line, patient=True)
-        assert any("fires at" in e.text for e in Session.open(session.journal.path).recent())
+        assert "North fire:" in say(session, line, patient=True)
+        assert any("North fire:" in e.text for e in Session.open(session.journal.path).recent())
 
 
 def test_the_result_comes_after_the_order_that_brings_it(tmp_path):
-    session = disputed.until_shot(start(tmp_path, disputed.last_stand(), level="hold"))
+    session = disputed.until_shot(start(tmp_path, disputed.last_stand(), level="hold", seed=2))
+    assert session.game.paused
     assert all(event.kind != "result" for event in session.recent())
     assert "time is up" in say(session, "", patient=True)
     assert "time is up" in Session.open(session.journal.path).recent()[0].text
@@ -120,4 +121,4 @@ def test_the_program_throws_the_rest_of_some_dice(tmp_path):
     south = [unit("leader", 50, 10), unit("mortar", 55, 10)]
     session = start(tmp_path, scenario("metsasota", south, [unit("leader", 50, 70)]), dice="mine")
     until(session, lambda game: game.position.chance)
-    assert "Scatter 5, " in say(session, "6", "shell xhq1", "done", "5 roll")
+    assert "Scatter 5, " in in_full(session, "6", "shell xhq1", "done", "5 roll")

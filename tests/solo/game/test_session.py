@@ -10,7 +10,8 @@ from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.store import Stale
 from solo.game.reports import situation
 from solo.game.session import Session
-from tests.evening import say, sensible_line, start
+from solo.terminal.screen import texts
+from tests.evening import in_full, say, sensible_line, start
 from tests.tabletop import piece, scenario, unit
 
 TERRAIN = [
@@ -138,18 +139,17 @@ def test_anyway_makes_in_full_the_move_that_was_just_cut_short(tmp_path):
     assert at(session, "s-r1") == (57, 12)
 
 
-def test_the_enemys_orders_come_one_at_a_time_with_a_reason(tmp_path):
+def test_the_enemys_orders_come_as_one_card_with_a_reason_and_one_stop(tmp_path):
     session = skirmish(tmp_path, [unit("rifle", x, 85) for x in (40, 50, 60, 70)])
-    first = say(session, "", patient=True)
-    assert "1. Move " in first
-    assert " cm " in first
-    assert "Why: " in first
-    assert "\n2. " not in first
+    told = say(session, "", patient=True)
+    assert ("\n1. " in told, "\n2. " in told, told.count("Why: ")) == (True, False, 1)
+    assert "toward you" in told and "south" not in told
     assert [option.say for option in session.prompt().options] == ["done", "can't", "all"]
-    assert "1. Move " in "".join(
-        e.text and f"{e.number}. {e.text}" for e in Session.open(session.journal.path).recent()
+    assert told.endswith(
+        "\n".join(texts(session.game, Session.open(session.journal.path).recent()))
     )
-    say(session, "all", patient=True)
+    assert " cm south" in say(session, "details")
+    assert say(session, "", patient=True) == ""
     assert session.prompt().kind == "battle"
 
 
@@ -165,19 +165,18 @@ def test_cant_takes_the_order_back_and_the_enemy_thinks_again(tmp_path):
 
 
 def shot_at(tmp_path):
-    """Paused on the enemy's shot at the HMG."""
+    """Just after the enemy's shot at the HMG."""
     session = skirmish(tmp_path, [unit("rifle", 60, 45)])
     say(session, "set xr1 immobilised", "hold h1")
-    told = say(session, "", patient=True)
-    while "(xr1) fires" not in told:
-        told = say(session, "", patient=True)
+    while "(xr1) fires" not in in_full(session, "", patient=True):
+        pass
     return session
 
 
 @pytest.mark.parametrize("ruling", ["no sight", "can't", "out of range", "no sight h1 xr1"])
 def test_a_ruling_on_the_enemys_shot_takes_the_shot_back(tmp_path, ruling):
     session = shot_at(tmp_path)
-    told = say(session, ruling)
+    told = in_full(session, ruling)
     assert "Corrected" in told
     assert "(xr1) fires at your HMG" not in told
     assert not session.game.view.units["s-h1"].marks
@@ -185,8 +184,8 @@ def test_a_ruling_on_the_enemys_shot_takes_the_shot_back(tmp_path, ruling):
 
 def test_in_cover_has_the_shot_thrown_again_with_the_same_die(tmp_path):
     session = shot_at(tmp_path)
-    (face,) = next(e.faces for e in reversed(session.recent()) if e.kind == "shot")
-    assert f"at -2 (in cover): a 5 or 6 pins. Rolled {face}" in say(session, "in cover")
+    (face,) = next(e.faces for e in reversed(session.answer("details")) if e.kind == "shot")
+    assert f"at -2 (in cover): a 5 or 6 pins. Rolled {face}" in in_full(session, "in cover")
 
 
 def test_corrections_place_set_and_remove_units(tmp_path):
@@ -215,7 +214,7 @@ def volley(tmp_path):
 def test_real_dice_are_typed_a_volley_to_a_line(tmp_path):
     session = volley(tmp_path)
     assert "fires at Rifle 1 (xr1)" in session.prompt().text
-    told = say(session, "1 2 3 4 4")
+    told = in_full(session, "1 2 3 4 4")
     assert [f"Rolled {face}:" in told for face in (1, 2, 3)] == [True] * 3
     assert told.index("Not used: 4, 4") < told.index("North turn")
     assert "add pinned" in told
@@ -232,21 +231,21 @@ def test_an_impossible_die_is_refused(tmp_path, line):
 
 def test_the_player_switches_dice_at_any_prompt(tmp_path):
     session = volley(tmp_path)
-    assert say(session, "1").count("Rolled") == 1
-    assert "Your Rifle 2 (r2) fires" in say(session, "dice program")
+    assert in_full(session, "1").count("Rolled") == 1
+    assert "Your Rifle 2 (r2) fires" in in_full(session, "dice program")
     assert session.prompt().kind == "battle"
 
 
 def test_undo_crosses_dice_and_never_rerolls_a_shot(tmp_path):
     session = skirmish(tmp_path, [unit("rifle", 55, 35), unit("tank", 5, 88)])
     before, step = session.game, session.step
-    first = say(session, "done")
+    first = in_full(session, "done")
     assert "Put " in say(session, "undo")
     assert (session.game, session.step > step) == (before, True)
-    assert say(session, "done") == first
+    assert in_full(session, "done") == first
     say(session, "undo", "move hq1 w 3")
     shot = next(line for line in first.split("\n") if "Rolled" in line)
-    assert shot in say(session, "done")
+    assert shot in in_full(session, "done")
 
 
 def test_an_answer_to_an_old_prompt_is_refused(tmp_path):
@@ -324,7 +323,7 @@ def test_a_shot_that_killed_is_taken_again_with_the_players_real_die(tmp_path):
     session = volley(tmp_path)
     say(session, "6", patient=True)
     assert at(session, "n-r1") is None
-    told = say(session, "in cover xr1", patient=True)
+    told = in_full(session, "in cover xr1", patient=True)
     assert "Put Rifle 1 (xr1) back" in told
     assert "Rolled 6: pinned" in told
 
@@ -354,7 +353,7 @@ def test_anyway_belongs_to_its_own_order_and_lists_are_given_one_by_one(tmp_path
 
 def test_a_move_that_gives_up_a_shot_says_so(tmp_path):
     session = skirmish(tmp_path, [unit("rifle", 55, 35)])
-    assert "Too far to fire this turn: your HMG 1" in say(session, "move h1 e 12")
+    assert "Too far to fire this turn: h1" in say(session, "move h1 e 12")
 
 
 def test_follow_gives_the_order_that_the_hint_showed(tmp_path):
@@ -381,13 +380,13 @@ def test_why_explains_the_shot_just_shown_and_not_an_older_order(tmp_path):
     assert say(session, "why").startswith(f"Turn {last.turn}: {last.reasons.label}.")
 
 
-def test_a_note_that_repeats_is_told_once(tmp_path):
+def test_what_is_done_out_of_sight_is_told_only_on_request(tmp_path):
     forest = [piece("wood", "Forest", rect=[60, 70, 118, 38])]
     north = [unit("rifle", x, 85) for x in range(20, 101, 10)] + [unit("leader", 60, 88)]
     aims, command = [{"name": "Cross", "at": [60, 30]}], ({}, {"command": 3})
-    built = scenario("metsasota", SOUTH, north, forest, command, objectives=aims)
-    told = say(start(tmp_path, built, level="rush"), "", "")
-    assert told.count("out of your sight") == told.count("1 point spent out of your sight (") == 1
+    session = start(tmp_path, scenario("metsasota", SOUTH, north, forest, command, objectives=aims))
+    assert "out of your sight" not in say(session, "", "")
+    assert "1 point spent out of your sight" in say(session, "details")
 
 
 def test_the_briefing_names_no_edge_that_a_roll_may_change(tmp_path):

@@ -6,6 +6,8 @@ export const canSpeak = "speechSynthesis" in window;
 const spoken = (text) =>
   text
     .replace(/ \(x?[a-z]+\d+\)/g, "")
+    .replace(/\b([a-z]+\d+)-(?=[a-z]+\d)/g, "$1 to ")
+    .replace(/\bx(?=[a-z]+\d)/g, "enemy ")
     .replace(/(\d)"/g, "$1 inches")
     .replace(/(\d) cm\b/g, "$1 centimetres");
 

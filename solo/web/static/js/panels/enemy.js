@@ -1,4 +1,4 @@
-// The enemy's turn: one large order at a time.
+// The enemy's turn: a large card for its moves, and one for its fire.
 import { ask } from "../asking.js";
 import { button, h } from "../dom.js";
 import { openSheet } from "../sheet.js";
@@ -11,7 +11,7 @@ const CARD = 250;
 /** An order for several units may be impossible for just one of them. What no order caused is put right by hand. */
 function cannot(play) {
   const { refusals, events } = play.state;
-  if (!refusals.length) return play.set({ correcting: true, selected: events.findLast(({ waiting }) => waiting).units.filter((id) => play.unit(id)?.at).slice(0, 1) });
+  if (!refusals.length) return play.set({ correcting: true, selected: (events.findLast(({ waiting }) => waiting)?.units ?? []).filter((id) => play.unit(id)?.at).slice(0, 1) });
   if (refusals.length === 1) return play.say(refusals[0].say);
   const one = ({ label, say }) => button(prose(label), () => play.say(say), "option");
   const all = refusals.every(({ order }) => !order) && button("None of them", () => play.say("can't"), "primary");
@@ -43,7 +43,7 @@ export function enemyPanel(play) {
     actions: [
       button("Can't", () => cannot(play)),
       button("Why", () => ask(play, "why", "Why")),
-      button("Whole turn", () => play.say("all")),
+      button("Details", () => ask(play, "details", "Details")),
       button("Done", () => play.say("done"), "primary", { "data-done": true }),
     ],
   };

@@ -1,11 +1,12 @@
 // Events, as the player reads them.
 import { h } from "../dom.js";
+import { openSheet } from "../sheet.js";
 import { forTouch } from "../wording.js";
 
-const FOLDED = { table: "How to lay the table", deploy: "Where each unit stands" };
+const FOLDED = { table: "How to lay the table" };
 
 /** A unit's label is set apart, to find it at a glance. */
-const marked = (line) => line.split(/\((x?[a-z]{1,3}\d+)\)/).map((part, i) => (i % 2 ? tag(part) : part));
+const marked = (line) => line.split(/(\(x?[a-z]{1,3}\d+\)|\bx?[a-z]{1,3}\d+\b)/).map((part, i) => (i % 2 ? tag(part.replace(/[()]/g, "")) : part));
 
 /** Text with its indented lines as a list. */
 export function prose(text) {
@@ -14,20 +15,27 @@ export function prose(text) {
 
 export const tag = (label) => h(/^x/.test(label) ? "b.tag.foe" : "b.tag", label);
 
+/** A tap on a card shows every throw, reason and measurement behind it. */
+function opening({ detail }) {
+  if (!detail) return {};
+  const open = () => openSheet("Details", h("div.event", { "data-kind": "reply" }, prose(detail)));
+  return { "data-more": true, tabindex: 0, title: "Details", onclick: open, onkeydown: ({ key }) => key === "Enter" && open() };
+}
+
 export function entry(event) {
-  const { kind, text, enemy, number, cost, why } = event;
-  if (kind === "turn") return h("h3.turn", text);
+  const { kind, text, enemy, number, cost, why, wait, detail } = event;
+  if (kind === "turn") return h("h3.turn", opening(event), text);
   if (event.picture) return h("img", { src: event.picture, alt: text.split("\n")[0], width: "100%" });
   if (kind === "briefing") {
     const [title, ...rest] = text.split("\n");
-    return h("details.event", { open: true }, h("summary", title), prose(rest.join("\n")));
+    if (!rest.length && detail) return h("details.event", h("summary", title), prose(detail.replace(/^.*\n/, "")));
+    return h("details.event", { open: true }, h("summary", title), h("div", opening(event), prose(rest.join("\n"))));
   }
-  // Units that arrive need the player's hands, so they are never folded away.
-  if (kind in FOLDED && !event.wait) return h("details.event", h("summary", FOLDED[kind]), prose(text));
+  if (kind in FOLDED) return h("details.event", h("summary", FOLDED[kind]), h("div", opening(event), prose(text.includes("\n") ? text : detail || text)));
   return h(
     `article.event.${enemy ? "enemy" : ""}`,
-    { "data-kind": kind },
-    (number || cost) && h("header", h("span", number ? `Enemy order ${number}` : ""), h("span", cost)),
+    { "data-kind": kind, "data-hands": wait && kind !== "deploy", "data-long": text.includes("\n"), ...opening(event) },
+    (number || cost) && h("header", h("span", number ? `Enemy ${kind === "shot" ? "fire" : "orders"}` : ""), h("span", cost)),
     prose(kind === "note" ? forTouch(text) : text),
     why && h("p.why", marked(`Why: ${why}.`)),
   );

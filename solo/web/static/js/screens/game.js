@@ -37,11 +37,11 @@ export async function gameScreen(root, signal, key) {
     body.scrollTop += card.getBoundingClientRect().top - body.getBoundingClientRect().top - 6;
   }
 
-  /** One answer may bring more orders than fit. Done waits until each has been on the screen. */
+  /** One answer may bring more lines than fit. Done waits until each has been on the screen. */
   function offerUnseen() {
-    const { bottom } = body.getBoundingClientRect();
-    const orders = [...body.querySelectorAll(".order")];
-    const below = orders.slice(1).find((card) => card.querySelector("p").getBoundingClientRect().bottom > bottom);
+    const { top, bottom } = body.getBoundingClientRect();
+    const lines = [...body.querySelectorAll(".order p:not(.why)")];
+    const below = lines.find((line) => line.getBoundingClientRect().bottom > bottom + 2 && line.getBoundingClientRect().top > top + 12);
     const done = foot.querySelector("[data-done]");
     if (!done) return;
     done.hidden = Boolean(below);
@@ -70,7 +70,7 @@ export async function gameScreen(root, signal, key) {
     head.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
     const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp} ${innerWidth}`;
     body.scrollTop = now === showing ? scrolled : 0;
-    const hands = body.querySelector(`.order, [data-kind="put back"]${state.prompt?.kind === "dice" ? ", .enemy" : ""}`);
+    const hands = body.querySelector(`.order, [data-hands], [data-kind="put back"]${state.prompt?.kind === "dice" ? ", .enemy" : ""}`);
     if (hands && now !== showing && play.selected === play.presumed) scrollTo(hands);
     offerUnseen();
     showing = now;
