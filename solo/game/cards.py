@@ -70,7 +70,9 @@ def _runs(beats: Sequence[Beat]) -> Iterator[list[Beat]]:
             run, side = [], None
         run.append(beat)
         side = side if actor is None else actor
-        closed = parted or "result" in kinds or any(event.kind == "turn" for event in beat.events[1:])
+        closed = (
+            parted or "result" in kinds or any(event.kind == "turn" for event in beat.events[1:])
+        )
     if run:
         yield run
 

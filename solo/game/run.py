@@ -172,7 +172,7 @@ class Run:
             beats.append(Beat(take(lambda key: key not in recorded), table))
             table, own = partial(table_of, entry.state), set(map(id, entry.events))
             beats.append(Beat(take(own.__contains__), table, entry.kind == "correction"))
-        return [*beats, Beat(told, table)]
+        return [*beats, Beat(list(told), table)]
 
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)

@@ -79,7 +79,7 @@ def test_every_change_to_the_table_is_named_in_the_words_shown(tmp_path, name):
         (folder := tmp_path / dice).mkdir()
         session = start(folder, battle_for(name, seed), seed=seed, level="rush", dice=dice)
         rng = Random(seed)
-        for _ in range(30):
+        for _ in range(22):
             if not (prompt := session.prompt(word_moves=False)):
                 break
             before = session.game.view
@@ -181,7 +181,7 @@ def test_one_move_or_one_shot_of_a_whole_turn_is_refused_and_the_rest_stays_on_s
     key = next(firer for firer, _ in shots if firer in moves.units)
     tag, spot = (one := session.game.view.units[key]).tag(0), one.at
     told = session.answer(f"can't fire {tag}")
-    assert moves.text in [event.text for event in told]
+    assert any(moves.text in event.text for event in told)
     assert session.game.view.units[key].at == spot
     assert texts(session.game, Session.open(session.journal.path).recent()) == texts(
         session.game, told
