@@ -28,7 +28,10 @@ def bring_on_reserves(world: Draft) -> None:
                 arrived.append(world.put(unit.but(status="table", at=spot, facing=facing)))
         if arrived:
             text = f"{world.name(side)} reserves arrive:\n{setting_out(world, arrived)}"
-            world.tell("deploy", text, side, units=tuple(u.id for u in arrived), wait=True)
+            ids = tuple(unit.id for unit in arrived)
+            world.tell(
+                "deploy", text, side, units=ids, wait=True, gist=text.partition(":\n")[0] + "."
+            )
             rules_of(world).settle(world)
 
 

@@ -31,11 +31,12 @@ def open_game(name: str | None, playing: bool = False) -> "Session":
 
 
 def _report(session: "Session", events: "list[Event]", as_json: bool = False) -> None:
-    from solo.game.reports import situation
+    from solo.game.reports import detail_text, situation
     from solo.terminal.screen import Screen, texts
 
     if as_json:
-        print_json(situation(session) | {"events": texts(session.game, events)})
+        details = [detail_text(event, session.game.side) for event in events]
+        print_json(situation(session) | {"events": texts(session.game, events), "details": details})
         return
     screen = Screen()
     screen.tell(session.game, events)

@@ -16,7 +16,7 @@ def terrain(view: View) -> Event:
     squares = "" if table.hexes else f", in {table.length(table.grid)} squares"
     corner = {"south": "near left", "west": "near right", "north": "far right", "east": "far left"}
     lines = [f"Lay the table from the picture: {size}{squares}, A1 {corner[view.viewpoint.edge]}."]
-    lines += list(_measuring(table))[1:]
+    lines += _measuring(table)
     for piece in sorted(table.features, key=lambda feature: KINDS.index(feature.kind)):
         kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
         lines.append(f"  {piece.name}{kind}: {_squares(table, piece)}")
@@ -42,13 +42,14 @@ def terrain_list(view: View) -> str:
     for piece in pieces:
         kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
         lines.append(f"  {piece.name}{kind}: {wording.placing(table, piece)}")
+    size += "" if table.hexes else ". Sizes are west-east x south-north"
     return "\n".join([f"Lay the table, {size}.", *_measuring(table), *lines])
 
 
 def _measuring(table: Table) -> Iterator[str]:
     if table.hexes:
         return
-    yield f"Sizes are west-east x south-north. Measure ranges between {table.ranged}."
+    yield f"Measure ranges between {table.ranged}."
     if table.from_tape(1) != 1:
         unit = table.tape.unit if table.tape else table.unit
         hundred = '100"' if table.unit == "in" else f"100 {table.unit}"

@@ -1,6 +1,7 @@
 """Moves that are too long, standing orders, waiting, and the enemy's move stopped short."""
 
 import math
+import re
 
 import pytest
 
@@ -139,7 +140,8 @@ def test_wait_passes_quiet_turns_and_one_undo_takes_them_back(tmp_path, name):
     # A side without a leader gets a marker in its first turn, which is news.
     say(session, *["wait"] * (name == "metsasota"))
     before = session.game
-    assert "Nothing changes on the table" in say(session, "wait", patient=True)
+    assert re.match(r"You wait \d turns", told := say(session, "wait", patient=True))
+    assert "r1" not in told
     assert session.game.result
     assert verify(session.journal)
     say(session, "undo")
@@ -150,7 +152,7 @@ def test_wait_lists_the_moves_and_stops_on_arrival(tmp_path):
     session = ready(tmp_path, lone("combat", far_field("combat")))
     say(session, "move r1 to far field")
     told = say(session, "wait", patient=True)
-    assert "First move these" in told
+    assert re.match(r"You wait 3 turns.\nRifle 1 \(r1\) 13.5. away", told)
     assert not session.game.result
     assert session.game.view.table.features_at(me(session).at)
 
@@ -166,7 +168,7 @@ def test_wait_stops_when_a_unit_is_hurt(tmp_path):
 
 def enemy_move(session):
     def moves():
-        return [e for e in session.recent() if e.kind == "move" and e.side == 1]
+        return [e for card in session.recent() for e in card.parts if e.kind == "move" and e.side]
 
     until(session, lambda game: game.paused and moves())
     return moves()[-1]

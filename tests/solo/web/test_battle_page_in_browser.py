@@ -16,7 +16,7 @@ from tests.solo.web.tablet import new_game
 from tests.tabletop import piece, scenario, unit
 
 pytestmark = pytest.mark.xdist_group("browser")
-ORDER_BUTTONS = ("Can't", "Why", "Whole turn", "Done", "Undo")
+ORDER_BUTTONS = ("Can't", "Why", "Details", "Done", "Undo")
 
 
 def units(tablet):

@@ -76,7 +76,7 @@ def test_two_turns_take_few_gestures(tablet, name):
         if prompt.kind == "pause":
             if "enemy order" in counts:
                 tablet.read_on()
-                tablet.answer("Whole turn")
+                tablet.answer("Done")
             elif turn:
                 assert tablet.too_small() == []
                 counts["enemy order"] = carry_out(tablet)
