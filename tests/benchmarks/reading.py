@@ -39,7 +39,7 @@ def work(scenario, seed):
 def main(seeds, scenarios):
     with tempfile.TemporaryDirectory() as os.environ["SOLO_HOME"]:
         for seed in seeds:
-            counts = {name: work(name, seed) for name in scenarios or library.ids("scenarios")}
+            counts = {name: work(name, seed) for name in scenarios or library.shipped("scenarios")}
             words, stops = (statistics.mean(part) for part in zip(*counts.values(), strict=True))
             longest = max(counts, key=counts.get)
             click.echo(

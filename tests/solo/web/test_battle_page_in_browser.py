@@ -36,15 +36,22 @@ def test_a_hidden_base_opens_fire_in_large_print_outlasts_a_correction_and_is_re
     disputed.until_shot(new_game(disputed.ambush(), level="hold"))
     tablet.open()
     tablet.read_on()
-    assert "xr1 fires at" in tablet.page.locator(".event.order").first.inner_text()
+    assert "panicking (by xr1, xr2)" in tablet.page.locator(".event.order").first.inner_text()
     assert tablet.out_of_reach(".event.order p", *ORDER_BUTTONS) == []
+    assert "Rolled" not in panel(tablet)
+    tablet.press(tablet.page.locator(".event.order"))
+    assert tablet.page.inner_text("dialog").count("Rolled") == 2
+    tablet.press("Close")
+    tablet.press("Details")
+    assert "Leader points: rolled" in tablet.page.inner_text("dialog")
+    tablet.press("Close")
     tablet.press("Why")
     assert "nearest enemy" in tablet.page.inner_text("dialog")
     tablet.press("Close")
     tablet.press("Correct")
     assert not tablet.drag("s-r2", (70, 20))
     tablet.press("Back to the game")
-    assert "xr1 fires at" in tablet.page.locator(".event.order").first.inner_text()
+    assert "panicking (by xr1, xr2)" in tablet.page.locator(".event.order").first.inner_text()
     tablet.press("Can't")
     tablet.answer("Rifle 1 xr1: its shot")
     assert "cannot see" in panel(tablet)
@@ -58,27 +65,26 @@ def test_a_hidden_base_opens_fire_in_large_print_outlasts_a_correction_and_is_re
     assert not any("pinned" in u.marks for u in units(tablet).values())
 
 
-def test_done_waits_until_each_of_several_orders_has_been_on_the_screen(tablet):
-    north = [unit("rifle", 3 * n, 47) for n in range(1, 6)]
-    battle = scenario(
-        "pips", [unit("rifle", 30, 3)], north, options=({}, {"command": 3}), mission="meeting"
-    )
-    session = new_game(battle, level="hold")
-    until(session, lambda game: not game.paused and game.view.turn)
+def test_done_waits_until_each_line_of_a_long_card_has_been_on_the_screen(tablet):
+    north = [unit("rifle", 5 * n, 47) for n in range(1, 12)]
+    session = own_turn(scenario("combat", [unit("rifle", 30, 3)], north))
     run = Run(session.journal.head, session.game)
-    moves = " and ".join(f"r{n} to {3 * n},44" for n in range(1, 6))
-    run.apply(run.game.position.prompt.default(run.game.view), "player")
-    run.onward(hurried=True)
-    run.apply(run.game.position.prompt.parse(run.game.battle.world.view(1), f"move {moves}"), "ai")
+    while run.game.position.prompt.side == 0:
+        run.apply(run.game.position.prompt.default(run.game.view), "player")
+        run.onward(hurried=True)
+    view = run.game.battle.world.view(1)
+    moves = " and ".join(f"r{n} to {5 * n},{43 + n % 3}" for n in range(1, 12))
+    run.apply(run.game.position.prompt.parse(view, f"move {moves}"), "ai")
+    run.onward()
     session.journal.commit(run.base, run.start, run.entries, None)
     tablet.open()
-    if not tablet.page.locator(".event.order").count():
-        tablet.press("Next")
-        tablet.page.evaluate("window.later += 1000")
-    assert tablet.page.locator(".event.order").count() == 5
+    tablet.press("Next")
+    tablet.page.evaluate("window.later += 1000")
+    lines = tablet.page.locator(".event.order p")
+    assert (tablet.page.locator(".event.order").count(), lines.count()) == (1, 11)
     assert not tablet.button("Done").count()
     tablet.read_on()
-    last = tablet.page.locator(".event.order p:first-of-type").last.bounding_box()
+    last = lines.last.bounding_box()
     assert last["y"] + last["height"] < tablet.button("Done").bounding_box()["y"]
 
 
@@ -95,10 +101,10 @@ def test_unspotted_fire_is_refused_and_its_mark_is_vague(tablet):
 
 
 def test_a_battle_that_ends_on_an_enemy_order_gives_its_reason(tablet):
-    disputed.until_shot(new_game(disputed.last_stand(), level="hold"))
+    disputed.until_shot(new_game(disputed.last_stand(), level="hold", seed=2))
     tablet.open()
     tablet.read_on()
-    assert "fires at" in tablet.page.inner_text(".event.order")
+    assert "North fire" in tablet.page.inner_text(".event.order")
     assert not tablet.page.locator(".verdict").count()
     tablet.answer("Done")
     assert tablet.page.inner_text(".reason").startswith("Time is up")
@@ -125,13 +131,12 @@ def test_the_enemys_whole_turn_and_a_hand_of_five_are_readable_on_short_screens(
         return not game.paused and "play" in game.position.prompt.verbs
 
     session = until(new_game(load_scenario("arracourt"), level="rush"), hand)
-    until(session, lambda game: game.paused)
-    # The first enemy turn that runs to its end without asking the player anything.
+    # The first enemy turn of several lines that runs to its end without asking the player anything.
     while True:
-        told = session.answer("all")
-        if hand(session.game) and any(event.wait for event in told):
+        prompt = session.prompt()
+        told = session.answer(prompt.default or prompt.options[0].say, patient=False)
+        if hand(session.game) and sum(e.text.count("\n") for e in told if e.side) > 1:
             break
-        until(session, lambda game: game.paused)
     tablet.open()
     assert tablet.page.locator(".panel > .body").bounding_box()["height"] > 250
     assert tablet.out_of_reach(".event.enemy p", "Next", "Undo") == []

@@ -234,7 +234,10 @@ def test_real_dice_a_double_tap_and_a_stale_tab(tablet):
     farm(tablet, dice="all")
     assert tablet.too_small() == []
     tablet.answer("5")
-    assert "rolled 5" in tablet.page.locator(".feed").text_content()
+    tablet.press(tablet.page.locator(".feed .turn"))
+    assert "rolled 5" in tablet.page.inner_text("dialog")
+    tablet.press("Close")
+    tablet.page.evaluate("window.later += 1000")
 
     spot = tablet.centre(tablet.page.locator(".foot .primary"))
     tablet.tap(spot)

@@ -25,7 +25,9 @@ const waiting = (events) => events.findIndex((event) => event.waiting);
 
 /** Whether so much came before the order, such as a volley's results, that it would hide the card. */
 export function catchingUp({ state: { events }, caughtUp }) {
-  const lines = events.slice(0, Math.max(waiting(events), 0)).map(({ text }) => Math.ceil(text.length / 45) + 0.5);
+  const before = events.slice(0, Math.max(waiting(events), 0));
+  if (before.some(({ kind }) => kind === "table")) return !caughtUp;
+  const lines = before.flatMap(({ text }) => text.split("\n")).map((line) => Math.ceil(line.length / 45) + 0.3);
   const room = document.querySelector(".panel")?.clientHeight ?? 0;
   return !caughtUp && lines.reduce((sum, count) => sum + count, 0) * LINE > Math.max(room - CARD, 4 * LINE);
 }

@@ -32,10 +32,12 @@ export function entry(event) {
     return h("details.event", { open: true }, h("summary", title), h("div", opening(event), prose(rest.join("\n"))));
   }
   if (kind in FOLDED) return h("details.event", h("summary", FOLDED[kind]), h("div", opening(event), prose(text.includes("\n") ? text : detail || text)));
+  // A volley's first line is its title.
+  const title = number && kind !== "shot" ? "Enemy orders" : "";
   return h(
     `article.event.${enemy ? "enemy" : ""}`,
     { "data-kind": kind, "data-hands": wait && kind !== "deploy", "data-long": text.includes("\n"), ...opening(event) },
-    (number || cost) && h("header", h("span", number ? `Enemy ${kind === "shot" ? "fire" : "orders"}` : ""), h("span", cost)),
+    (title || cost) && h("header", h("span", title), h("span", cost)),
     prose(kind === "note" ? forTouch(text) : text),
     why && h("p.why", marked(`Why: ${why}.`)),
   );
