@@ -384,7 +384,8 @@ def test_what_is_done_out_of_sight_is_told_only_on_request(tmp_path):
     forest = [piece("wood", "Forest", rect=[60, 70, 118, 38])]
     north = [unit("rifle", x, 85) for x in range(20, 101, 10)] + [unit("leader", 60, 88)]
     aims, command = [{"name": "Cross", "at": [60, 30]}], ({}, {"command": 3})
-    session = start(tmp_path, scenario("metsasota", SOUTH, north, forest, command, objectives=aims))
+    built = scenario("metsasota", SOUTH, north, forest, command, objectives=aims)
+    session = start(tmp_path, built, level="rush")
     assert "out of your sight" not in say(session, "", "")
     assert "1 point spent out of your sight" in say(session, "details")
 
