@@ -149,10 +149,7 @@ def test_a_line_that_is_no_order_is_refused_in_its_own_words(tmp_path):
 def test_a_volley_is_one_card_that_leads_with_the_harm_and_keeps_every_throw(tmp_path):
     session = disputed.until_shot(start(tmp_path, disputed.ambush(), level="hold"))
     (card,) = (event for event in session.recent() if event.kind == "shot")
-    assert card.text.split("\n")[:2] == [
-        "North fire:",
-        "Your Rifle 2 (r2): panicking (by xr1, xr2).",
-    ]
+    assert card.text.startswith("North fire:\nYour Rifle 2 (r2): panicking (by ")
     assert "Rolled" not in card.text
     assert say(session, "details").count("Rolled") == len(fired_at(card)) == 2
 

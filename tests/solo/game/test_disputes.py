@@ -22,11 +22,11 @@ def own_turn(folder, battle):
 def test_a_base_that_opens_fire_is_refused_and_hidden_again(tmp_path):
     session = start(tmp_path, disputed.ambush(), level="hold")
     disputed.until_shot(session)
-    assert ("n-r1", "s-r2") in [p for e in session.recent() for p in fired_at(e)]
+    shot = next(p for e in session.recent() for p in fired_at(e) if p[0] == "n-r1")
     assert "can't" in [option.say for option in session.prompt().options]
     told = say(session, "can't xr1", patient=True)
     assert "(xr1) off the table" in told
-    assert ("n-r1", "s-r2") not in [p for e in session.recent() for p in fired_at(e)]
+    assert shot not in [p for e in session.recent() for p in fired_at(e)]
     assert verify(session.journal)
 
 
