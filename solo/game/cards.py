@@ -133,9 +133,11 @@ class _Spell:
         lying = list(changes.litter(flashes=self.side != self.view.side))
         aside = [*self._glimpses(moves), *self._tally()]
 
-        said = [self._gist(e) for e in self.orders if e.kind == "order" or self._remark(e)]
+        said = [self._gist(event) for event in self.orders if self._is_news(event)]
+        # A unit that leaves the table by an order does so before the shooting.
+        left = [u for u in movers if not self.shots or u.status in ("withdrawn", "aboard")]
         hands = changes.placings(movers, manners)
-        hands += [] if self.shots else [*changes.outcomes(units, {}), *lying]
+        hands += [*changes.outcomes(left, {}), *([] if self.shots else lying)]
         if self.orders or hands:
             kinds = {event.kind for event in self.orders}
             kind = next((kind for kind in _DEEDS if kind in kinds), "markers")
@@ -143,9 +145,15 @@ class _Spell:
             yield self._card(kind, lines, self.orders, movers, bool(hands))
         if self.shots:
             driven = dict.fromkeys((unit.id for unit in others), "back") | manners
-            hands = [*changes.outcomes(units, self._causes()), *changes.placings(others, driven)]
+            hands = changes.outcomes([unit for unit in units if unit not in left], self._causes())
+            hands += changes.placings(others, driven)
             lines = self._volley([*hands, *lying], aside)
             yield self._card("shot", lines, self.fire, others, bool(hands or lying))
+
+    def _is_news(self, event: Event) -> bool:
+        """An enemy's throw that comes to nothing, such as a search, can wait to be asked for."""
+        futile = event.side != self.view.side and event.faces and not event.wait
+        return not futile and (event.kind == "order" or self._remark(event))
 
     @staticmethod
     def _remark(event: Event) -> bool:
@@ -197,11 +205,12 @@ class _Spell:
         # A shot whose effect is on the table by now needs no remark.
         pending = (e for e in self.fire if hurt.isdisjoint(target for _, target in fired_at(e)))
         said = (self._gist(event) for event in pending if self._remark(event))
+        struck = idle < sum(len(fired_at(shot)) for shot in self.shots)
         lines = [line for line in dict.fromkeys([*hands, *said, *aside]) if line]
         if not lines:
             return [f"{title}: {counted(idle, 'shot')}, no effect."]
         if idle:
-            lines.append(f"{counted(idle, 'other shot')} did nothing.")
+            lines.append(f"{counted(idle, 'other shot' if struck else 'shot')} did nothing.")
         return [f"{title}: {lines[0]}"] if len(lines) == 1 else [f"{title}:", *lines]
 
     def _card(

@@ -19,6 +19,7 @@ from solo.web.photographs import of_table
 
 Edge = Literal["south", "west", "north", "east"]
 Json = dict[str, Any]
+_ARROWS = 10
 
 
 def describe(opened: OpenGame, bottom: Edge | None) -> Json:
@@ -150,7 +151,11 @@ def _arrows(opened: OpenGame, view: View) -> list[Event]:
     if game.paused:
         # The landmarks that are lit are those that the card names.
         cards = _waiting(opened)
-        return [p.but(text=card.text) for card in cards for p in card.parts or (card,) if p.wait]
+        parts = [p.but(text=card.text) for card in cards for p in card.parts or (card,) if p.wait]
+        moves = [part for part in parts if part.kind != "shot"]
+        # Many lines of fire would hide the arrows that the player has to follow.
+        crowded = any(p.paths for p in moves) and sum(len(p.paths) for p in parts) > _ARROWS
+        return moves if crowded else parts
     about = game.position.chance.about if game.position.chance else ()
     line = tuple(unit.at for key in about if (unit := view.units.get(key)) and unit.at)
     if len(line) == 2:

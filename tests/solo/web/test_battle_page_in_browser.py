@@ -54,7 +54,7 @@ def test_a_hidden_base_opens_fire_in_large_print_outlasts_a_correction_and_is_re
     assert "panicking (by " in tablet.page.locator(".event.order").first.inner_text()
     tablet.press("Can't")
     tablet.answer("Rifle 1 xr1: its shot")
-    assert "cannot see" in panel(tablet)
+    assert "Take Rifle 1 xr1 off the table" in panel(tablet)
 
     session = until(new_game(disputed.ambush(), "real", level="hold", dice="all"), disputed.aiming)
     say(session, "6", patient=True)
@@ -67,13 +67,13 @@ def test_a_hidden_base_opens_fire_in_large_print_outlasts_a_correction_and_is_re
 
 def test_done_waits_until_each_line_of_a_long_card_has_been_on_the_screen(tablet):
     north = [unit("rifle", 5 * n, 47) for n in range(1, 12)]
-    session = own_turn(scenario("combat", [unit("rifle", 30, 3)], north))
+    session = own_turn(scenario("combat", [unit("sherman", 1, 1)], north))
     run = Run(session.journal.head, session.game)
     while (asked := run.game.position.prompt).side == 0 or "move" not in asked.verbs:
         run.apply(asked.parse(run.game.battle.world.view(asked.side), "done"), "player")
         run.onward(hurried=True)
     view = run.game.battle.world.view(1)
-    moves = " and ".join(f"r{n} to {5 * n},{43 + n % 3}" for n in range(1, 12))
+    moves = " and ".join(f"{u.label} to {u.at[0]},43" for u in view.friends)
     run.apply(run.game.position.prompt.parse(view, f"move {moves}"), "ai")
     run.onward()
     session.journal.commit(run.base, run.start, run.entries, None)
@@ -81,7 +81,7 @@ def test_done_waits_until_each_line_of_a_long_card_has_been_on_the_screen(tablet
     tablet.press("Next")
     tablet.page.evaluate("window.later += 1000")
     lines = tablet.page.locator(".event.order p")
-    assert (tablet.page.locator(".event.order").count(), lines.count()) == (1, 11)
+    assert (tablet.page.locator(".event.order").count(), lines.count()) == (1, len(view.friends))
     assert not tablet.button("Done").count()
     tablet.read_on()
     last = lines.last.bounding_box()
