@@ -79,7 +79,9 @@ def _runs(beats: Sequence[Beat]) -> Iterator[list[Beat]]:
 
 def fired_at(shot: Event) -> list[tuple[str, ...]]:
     """Each firer and its target. A whole volley may be one event, with a veto for each shot."""
-    pairs = [v.units for v in shot.vetoes if isinstance(v, Overrule) and len(v.units) == 2]
+    pairs: list[tuple[str, ...]] = [
+        v.units for v in shot.vetoes if isinstance(v, Overrule) and len(v.units) == 2
+    ]
     if pairs or not shot.target:
         return pairs
     return [(shot.units[0] if shot.units else "", shot.target)]

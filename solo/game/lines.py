@@ -101,7 +101,7 @@ def _readings(game: Game, part: str) -> list[str]:
 
 def _give_part(run: Run, journal: Journal, part: str) -> None:
     """In the first of its readings that can be read. A missing verb is only a last guess."""
-    faults, given = [], len(run.entries)
+    faults, given = list[Unreadable](), len(run.entries)
     for reading in _readings(run.game, part):
         try:
             return _insist(run, journal, reading)
