@@ -9,6 +9,7 @@ from ai.players import choose
 from campaigns.engine import Decision, Deployment
 from campaigns.engine.dice import seeded
 from campaigns.files.scenarios import build_scenario
+from campaigns.rules import get
 from tests.playing import Playing
 
 
@@ -43,8 +44,8 @@ def scenario(
     ]
     data = {"name": "Test", "rules": rules, "table": {"terrain": list(terrain)}, "sides": armies}
     # A test may keep a reserve off the table to the end, which a file may not.
-    built = build_scenario(data | more | {"turns": 100}, Path("test.toml"))
-    built = built.but(rules=with_values(built.rules, values)) if values else built
+    house = with_values(get(rules), values) if values else None
+    built = build_scenario(data | more | {"turns": 100}, Path("test.toml"), house)
     return built.but(turns=more.get("turns", built.rules.tables["battle"]["turns"]))
 
 

@@ -67,7 +67,7 @@ def _bare(old: Table, owned: Collection) -> Table:
         min(math.floor(r / scale), side) if owned.size else side
         for r, side in zip(room, (old.width, old.depth), strict=True)
     )
-    table = Table(float(width), float(depth), old.unit, (), Tape(unit, scale), old.exact_routes)
+    table = old.but(width=float(width), depth=float(depth), features=(), tape=Tape(unit, scale))
     return table.but(tape=Tape(unit, scale, round(table.from_tape(owned.base), 2)))
 
 

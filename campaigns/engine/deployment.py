@@ -9,6 +9,7 @@ from campaigns.engine.dice import Dice
 from campaigns.engine.moves import Leg, Mover, parse_legs
 from campaigns.engine.orders import Done, ForLegs, ForSide
 from campaigns.engine.position import Agenda, Decision, Order, Step
+from campaigns.engine.room import check_room, full_places
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
 from campaigns.engine.world import Board, Draft, View, World
@@ -61,6 +62,8 @@ def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Le
     for unit in units:
         placer = zone_placer(board, unit)
         taken = {leg.to for leg in legs}
+        if full := full_places(board, unit.side, (), taken):
+            taken |= {spot for spot in placer.spots() if board.table.place_at(spot) in full}
         edge = unit.edge or board.scenario.sides[unit.side].edge
         legs.append(Leg(unit.id, _nearest(board, placer.spots(), taken, edge, along, front=True)))
     return tuple(legs)
@@ -207,6 +210,7 @@ class Deployment(Decision, tag="engine.Deployment"):
             if unit.side != self.side or unit.status not in ("waiting", "table"):
                 raise Illegal(f"{unit} does not deploy now ({unit.status}). Choose another unit.")
             zone_placer(view, unit).check(leg.to)
+        check_room(view, {leg.unit: leg.to for leg in order.legs})
 
 
 class LineUp(Deployment, tag="engine.LineUp"):

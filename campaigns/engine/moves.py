@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
 from campaigns.engine.names import find_place, find_spot, find_units, on_table, spelt, tape_unit
+from campaigns.engine.room import check_room
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, View
 from campaigns.errors import Ambiguous, Illegal, TooFar, Unreadable, passes
@@ -84,7 +85,10 @@ class Mover:
 
     def arrives(self, at: Point, goal: Point) -> bool:
         """Whether what is left of the way is not worth another move."""
-        return self.board.table.distance(at, goal) < self.board.table.spacing
+        table = self.board.table
+        if place := table.place_at(goal):
+            return table.place_at(at) is place
+        return table.distance(at, goal) < table.spacing
 
     def by(self, degrees: float, distance: float | None, taken: Sequence[Point]) -> Point:
         """A spot on a bearing; with no distance, as far as it can go."""
@@ -265,3 +269,4 @@ def check_legs(
         if leg.to == unit.at:
             raise Illegal(f"{unit} is there already. Name somewhere else{remedy}.")
         way.check(leg.to)
+    check_room(board, {leg.unit: leg.to for leg in legs})

@@ -12,14 +12,14 @@ from campaigns.engine.tape_moves import Placer, Stride
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, Draft
 from campaigns.errors import Illegal
-from campaigns.table import HAIR, Feature, Point, Table
+from campaigns.table import HAIR, Feature, PlaceRule, Point, Table
 from campaigns.table.generator import lay_table
 from campaigns.table.routes import Going
 from campaigns.table.sight import Sight
 
 
 class TapeRules(BattleRules, tag="engine.TapeRules"):
-    """Also reads the tables `sight` (see Sight) and `battle` (base, objective_radius, density)."""
+    """Also reads the tables `sight` (see Sight), `places` and `battle` (base, objective_radius)."""
 
     unit: ClassVar[str]
 
@@ -53,14 +53,21 @@ class TapeRules(BattleRules, tag="engine.TapeRules"):
     def table(self, size: Point | None, features: tuple[Feature, ...] = ()) -> Table:
         width, depth = size or self.tables["battle"]["table"]
         exact = self.tables["battle"].get("exact_routes", False)
-        return Table(float(width), float(depth), self.unit, features, exact_routes=exact)
+        table = Table(float(width), float(depth), self.unit, features, exact_routes=exact)
+        if not (places := self.tables.get("places", {})).get("on"):
+            return table
+        return table.but(place_rule=PlaceRule(float(places["wood"]), float(places["ground"])))
 
     def lay_table(self, rng: Random, country: str) -> Table:
-        density = self.tables["battle"].get("density", 1.0)
-        return lay_table(rng, self.table(None), country, self.terrain, density)
+        battle = self.tables["battle"]
+        density, most = battle.get("density", 1.0), battle.get("most_pieces", 0)
+        return lay_table(rng, self.table(None), country, self.terrain, density, most)
 
     def objective(self, table: Table, name: str, at: Point, holder: int | None) -> Objective:
-        return Objective(name, at, float(self.tables["battle"]["objective_radius"]), holder)
+        radius = self.tables["battle"]["objective_radius"]
+        if table.place_at(at):
+            radius = self.tables["places"]["objective_radius"]
+        return Objective(name, at, float(radius), holder)
 
     def placer(self, board: Board, unit: Unit, zone: tuple[float, float] | None) -> Placer:
         return Placer(board, unit, self.going(unit), self.base, zone)

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from campaigns.engine.corrections import go_anyway
 from campaigns.engine.moves import Mover
+from campaigns.engine.room import check_room, full_places
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board
 from campaigns.errors import Illegal, TooFar
-from campaigns.table import HAIR, Feature, Point, step, wording
+from campaigns.table import HAIR, Feature, Point, places, step, wording
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import Going, Route, ground
 from campaigns.table.sight import along
@@ -49,6 +50,8 @@ class TapeMover(Mover):
         for spot in taken:
             bases[self._covered(spot)] += 1
         mask: Mask = self.ground.open & (bases == 0)
+        if full := full_places(self.board, self.unit.side, moving, taken):
+            mask &= places.outside(self.table, full)
         return mask
 
     def _bases(self) -> NDArray[np.intp]:
@@ -90,12 +93,18 @@ class TapeMover(Mover):
         table, free = self.table, self.free(taken)
         if isinstance(place, Feature):
             area, centre = table.lattice.inside(place.area), place.centre
-            if side is not None:
+            if place in table.places and taken and not (area & free).any():
+                # Those of a party for whom there is no room stand beside it.
+                area, cost = places.ranges(table, centre) <= self.base * 3, distances(table, centre)
+            elif side is not None:
                 cost = distances(table, step(centre, side, math.sqrt(place.area.area)))
             elif place.kind == "square":
                 cost = distances(table, centre)
             else:
                 cost = self.effort()
+                if place in table.places:
+                    # All of it is as near as any, so the tie goes to the near side.
+                    cost = cost + distances(table, self.unit.at or centre) / 1000
         else:
             centre, cost = place, distances(table, place)
             area = cost <= self.base * (1.5 + math.sqrt(len(taken)) / 2)
@@ -152,19 +161,61 @@ class Stride(TapeMover):
         super().__init__(board, unit, going, base)
         self.limit, self.why, self.straight, self.cap = limit, why, straight, cap
 
+    @property
+    def home(self) -> Feature | None:
+        """The place that its whole party is in, and so does not move inside."""
+        spots = (self.board.units.get(unit.id, unit).at for unit in self.party)
+        homes = {self.table.place_at(spot) if spot else None for spot in spots}
+        return homes.pop() if len(homes) == 1 else None
+
     def route(self, to: Point) -> Route:
-        start = self.unit.spot
+        table, start = self.table, self.unit.spot
         if self.straight:
             route = Route((start, to), self.ground.straight(start, to))
         else:
             route = self.ground.route(start, to, self.limit + HAIR)
+        if route.cost < math.inf and (table.place_at(start) or table.place_at(to)):
+            route = min(route, self._door_to_door(to), key=lambda route: route.cost)
         if route.cost > self.limit + HAIR and self.board.ruling("anyway", self.unit):
             return Route((start, to), self.limit)
         return route
 
+    def _door_to_door(self, to: Point) -> Route:
+        """A move out of a place or into one is measured from or to its edge."""
+        table, ground, start = self.table, self.ground, self.unit.spot
+        if self.straight:
+            return Route((start, to), table.separation(start, to))
+        ends = self._doors(to)
+        cells = [table.lattice.nearest(end) for end in ends]
+        door = min(self._doors(start), key=lambda door: ground.costs(door)[cells].min())
+        end = ends[int(ground.costs(door)[cells].argmin())]
+        pairs = (door, end), places.doorsteps(table, start, to)
+        best = min((ground.route(a, b, self.limit + HAIR) for a, b in pairs), key=lambda r: r.cost)
+        return Route((start, *best.points[1:-1], to), best.cost)
+
+    def _doors(self, spot: Point) -> list[Point]:
+        """Where in its place a unit on a spot might just as well be standing."""
+        place, points = self.table.place_at(spot), self.table.lattice.points
+        own = places.cells(self.table).get(place, ()) if place else ()
+        return [points[cell] for cell in own if self.ground.open[cell]] or [spot]
+
     def effort(self) -> Row:
-        search = self.ground.straight_costs if self.straight else self.ground.costs
-        return search(self.unit.spot)
+        table, ground, start = self.table, self.ground, self.unit.spot
+        if not table.places:
+            return ground.straight_costs(start) if self.straight else ground.costs(start)
+        if self.straight:
+            return np.where(
+                ground.straight_costs(start) < np.inf, places.ranges(table, start), np.inf
+            )
+
+        def search() -> Row:
+            rows = [ground.costs(door) for door in self._doors(start)]
+            return places.levelled(table, np.min(rows, axis=0))
+
+        return table.rows.get((ground, "effort", self._doors(start)[0]), search)
+
+    def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
+        return self.unit.spot if place is self.home else super().into(place, taken, side)
 
     def within(self) -> Mask:
         costs = self.effort()
@@ -181,6 +232,10 @@ class Stride(TapeMover):
 
     def nearer(self, goal: Point, taken: Sequence[Point] = ()) -> Point | None:
         lattice, free = self.table.lattice, self.free(taken)
+        if self.home and self.table.place_at(goal) is self.home:
+            return None
+        if place := self.table.place_at(goal):
+            goal = spot if self.allows(spot := self.into(place, taken, None)) else goal
         if self.allows(goal) and free[lattice.nearest(goal)]:
             return None if goal == self.unit.at else goal
         if self.table.exact_routes:
@@ -205,10 +260,14 @@ class Stride(TapeMover):
         return next((end for end in roomy if end != start and self.allows(end)), None)
 
     def _unrefused(self, mask: Mask, margin: float) -> Mask:
-        """After one "can't" it tries somewhere else; after two it stays put."""
+        """Not inside its place. After a "can't" it tries elsewhere, and in the end it stays put."""
         refused = self.board.ruled("barred", self.unit)
+        # The first refusal only stops it short, where the tape is forgiven.
+        most = 2 + ("forgive" in self.board.rules.tables["battle"])
+        if self.home:
+            mask &= places.outside(self.table, [self.home])
         for spot in refused:
-            mask &= distances(self.table, spot) > (margin if len(refused) < 2 else np.inf)
+            mask &= places.ranges(self.table, spot) > (margin if len(refused) < most else np.inf)
         return mask
 
     def check(self, to: Point) -> None:
@@ -218,6 +277,7 @@ class Stride(TapeMover):
         if self.board.ruling("anyway", unit):
             return
         anyway = go_anyway(unit)
+        self.check_place(to)
         route = self.route(to)
         if route.cost == math.inf:
             piece = next(iter(table.features_at(to)), None)
@@ -240,9 +300,17 @@ class Stride(TapeMover):
                 over=route.cost / limit - 1 if limit else math.inf,
             )
 
+    def check_place(self, to: Point) -> None:
+        unit, table = self.unit, self.table
+        leaves = not table.from_edge(to, self.board.scenario.sides[unit.side].edge)
+        if self.home and table.place_at(to) is self.home and not leaves:
+            raise Illegal(f"{unit} is in {self.home.name} already, and that is all one place.")
+        check_room(self.board, {} if leaves else {unit.id: to})
+
     def short_of(self, to: Point) -> Point | None:
         start, pace = self.unit.spot, self.table.slack / 8
-        for paces in range(int(min(math.dist(start, to), self.limit) / pace + 1e-6), 0, -1):
+        spare = max(self.table.separation(start, to) - self.limit, 0)
+        for paces in range(int((math.dist(start, to) - spare) / pace + 1e-6), 0, -1):
             x, y = along(start, to, paces * pace)
             if self.allows(spot := (round(x, 2), round(y, 2))):
                 return spot
@@ -259,7 +327,8 @@ class Stride(TapeMover):
     def way_out(self) -> Point | None:
         """A spot on its own edge that it can reach, and so leave the table by."""
         edge = self.board.scenario.sides[self.unit.side].edge
-        if self.table.from_edge(self.unit.spot, edge) > self.limit + HAIR:
+        straight_off = self.table.on_edge(self.unit.spot, edge)
+        if self.table.separation(self.unit.spot, straight_off) > self.limit + HAIR:
             return None
         if self.board.ruling("no exit", self.unit):
             return None
@@ -312,6 +381,8 @@ class Placer(TapeMover):
                 f"{self.unit} must deploy {wording.zone(table, near, far)} the {self.edge} edge; "
                 f"that is {table.length(depth)}. Choose a spot in that zone."
             )
+        if far < math.inf:
+            check_room(self.board, {self.unit.id: to})
         if not self.ground.passable(to):
             piece = table.features_at(to)[0].name
             raise Illegal(f"{self.unit} cannot stand in {piece}. Choose other ground.")

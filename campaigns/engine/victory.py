@@ -16,7 +16,7 @@ def claim_objectives(world: Draft) -> None:
             unit
             for unit in world.on_table()
             if world.rules.claims(unit)
-            and world.table.distance(unit.spot, objective.at) <= objective.radius + HAIR
+            and world.table.separation(unit.spot, objective.at) <= objective.radius + HAIR
         ]
         takers = [unit for unit in near if unit.side != holders[index]]
         if not takers:

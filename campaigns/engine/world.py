@@ -70,7 +70,7 @@ class Board(Record, tag="engine.Board"):
         return [unit for unit in self.units.values() if unit.status == "table"]
 
     def distance(self, a: Unit, b: Unit) -> float:
-        return self.scenario.table.distance(a.spot, b.spot)
+        return self.scenario.table.separation(a.spot, b.spot)
 
     def apart(self, a: Unit, b: Unit) -> float:
         """The range between two units, as the player measures ranges."""

@@ -194,6 +194,7 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
     """Three pieces, left, centre and right, near a line that share of the way north."""
     worthy = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
     chosen: dict[str, Objective] = {}
+    few = book.tables["battle"].get("most_pieces")
     for share, name in ((0.5, "Centre"), (0.2, "West"), (0.8, "East")):
         wanted = table.nearest_spot((table.width * share, table.depth * line))
         near = [
@@ -203,7 +204,8 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
             for at in [table.centre(piece)]
         ]
         gap, piece_name, at = min(near, default=(table.width, "", wanted))
-        if gap > table.depth * 0.3:
+        # A table of few pieces is laid with three near its middle.
+        if not piece_name or (gap > table.depth * 0.3 and not few):
             piece_name, at = f"{name} Ground", wanted
         chosen[piece_name] = book.objective(table, piece_name, at, None)
     return tuple(chosen.values())

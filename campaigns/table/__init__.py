@@ -14,7 +14,7 @@ from campaigns.table.compass import (
 )
 from campaigns.table.hexes import HexBoard
 from campaigns.table.pieces import KINDS, Feature
-from campaigns.table.terrain import Table, Tape
+from campaigns.table.terrain import PlaceRule, Table, Tape
 
 __all__ = [
     "EDGES",
@@ -22,6 +22,7 @@ __all__ = [
     "KINDS",
     "Feature",
     "HexBoard",
+    "PlaceRule",
     "Point",
     "Table",
     "Tape",

@@ -2,7 +2,7 @@
 
 import math
 import tomllib
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from importlib.resources import files
 from random import Random
@@ -15,6 +15,7 @@ from campaigns.table.pieces import Feature
 from campaigns.table.terrain import Table
 
 _THIN = ("hedge", "wall", "fence")
+_WORTH_HOLDING = ("building", "hill", "wood", "orchard")
 _SQUARE = ("building", "field", "orchard")
 
 
@@ -34,20 +35,61 @@ def namer(rng: Random) -> Callable[[str], str]:
     return lambda kind: f"{firsts.pop()} {rng.choice(names[kind])}"
 
 
+def plan(
+    rng: Random, mix: Mapping[str, Any], kinds: Collection[str], count: int
+) -> list[tuple[str, Point]]:
+    """A few pieces that each count: their kinds, and where they go in shares of the table's sides.
+
+    Three that are worth holding lie across the middle. The rest go in like pairs, one in each
+    side's half, so that each has cover on the way and something to defend.
+    """
+    weights = {kind: pairs for kind, pairs in mix["pieces"].items() if kind in kinds}
+    weights["building"] = mix["buildings"] / 2
+
+    def draw(among: Collection[str]) -> str:
+        choices = [kind for kind in weights if kind in among]
+        kind: str = rng.choices(choices, [weights[kind] for kind in choices])[0]
+        weights[kind] /= 2
+        return kind
+
+    flanks = rng.sample((0.18, 0.82), 2)
+    pieces = [("building", (0.5, 0.5)), *((draw(_WORTH_HOLDING), (x, 0.5)) for x in flanks)]
+    lanes = rng.sample((0.2, 0.5, 0.8), 3)
+    while len(pieces) < count:
+        pair = (len(pieces) - 3) // 2
+        kind, y = draw(weights if pair else _WORTH_HOLDING), rng.uniform(0.2, 0.27)
+        if len(pieces) + 1 == count:
+            pieces.append((kind, (rng.choice((0.34, 0.66)), 0.5)))
+        else:
+            pieces += [(kind, (lanes[pair % 3], y)), (kind, (1 - lanes[pair % 3], 1 - y))]
+    return pieces[: max(count, 0)]
+
+
 def lay_table(
-    rng: Random, bare: Table, country: str, kinds: Collection[str], density: float = 1.0
+    rng: Random,
+    bare: Table,
+    country: str,
+    kinds: Collection[str],
+    density: float = 1.0,
+    most: int = 0,
 ) -> Table:
     """Terrain of the given kinds on a bare table, for a battle fought from south to north.
 
-    `density` above 1 lays more and smaller pieces.
+    It has at `most` so many pieces besides roads and rivers. With no such limit, a `density`
+    above 1 lays more and smaller pieces.
     """
     mix = countries()[country]
-    layout = _Layout(rng, bare, 1 / math.sqrt(density))
+    layout = _Layout(rng, bare, 1.0 if most else 1 / math.sqrt(density))
     road = layout.road()
     if "river" in kinds and rng.random() < mix["river"]:
         layout.river(road, ford="ford" in kinds)
     elif rng.random() < 0.5:
         layout.side_road(road)
+    if most:
+        spare = most - sum(piece.kind in ("bridge", "ford") for piece in layout.laid)
+        for kind, spot in plan(rng, mix, kinds, spare):
+            layout.near(kind, spot)
+        return bare.but(features=tuple(layout.laid))
     for _ in range(round(mix["buildings"] * density)):
         layout.roadside(road)
     for kind, pairs in mix["pieces"].items():
@@ -103,6 +145,18 @@ class _Layout:
 
         self._fit("building", beside)
 
+    def near(self, kind: str, shares: Point) -> None:
+        """As near to a spot as there is room for it."""
+        rng, (x, y) = self.rng, shares
+        # Sideways and smaller before forwards or back, which would favour one side.
+        for across, along, size in ((0.04, 0.02, 1.1), (0.1, 0.04, 0.9), (0.2, 0.1, 0.75)):
+
+            def spot(across: float = across, along: float = along) -> Point:
+                return self.width * rng.gauss(x, across), self.depth * rng.gauss(y, along)
+
+            if self._fit(kind, spot, size):
+                return
+
     def pair(self, kind: str) -> None:
         """One piece anywhere and one roughly opposite, so that neither side has all the cover."""
         rng = self.rng
@@ -111,14 +165,14 @@ class _Layout:
             y = self.depth - first.centre[1]
             self._fit(kind, lambda: (rng.uniform(0, self.width), rng.gauss(y, self.depth / 15)))
 
-    def _fit(self, kind: str, choose: Callable[[], Point]) -> Feature | None:
+    def _fit(self, kind: str, choose: Callable[[], Point], size: float = 1.0) -> Feature | None:
         # A house rule's density may ask for more pieces than there are names to tell them by.
         if len(self.laid) >= len(_data()["names"]["first"]):
             return None
         low, high = _data()["sizes"][kind]
         table = shapely.box(0, 0, self.width, self.depth)
         for _ in range(40):
-            across, deep = (self.rng.uniform(low, high) * self.scale for _ in range(2))
+            across, deep = (self.rng.uniform(low, high) * self.scale * size for _ in range(2))
             piece = self._piece(kind, choose(), (across, deep))
             room = [self.pitch * (0.1 if f.kind == "road" else 1.1) for f in self.laid]
             gaps = shapely.distance([f.area for f in self.laid], piece.area)

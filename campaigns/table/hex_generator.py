@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from campaigns.table.compass import Point
-from campaigns.table.generator import countries, namer
+from campaigns.table.generator import countries, namer, plan
 from campaigns.table.hexes import HexBoard
 from campaigns.table.pieces import Feature
 
@@ -13,11 +13,22 @@ _LIKE = {"rocks": "rough", "hedge": "fence", "wall": "fence"}
 _LARGEST = {"wood": 3, "hill": 3, "field": 2, "orchard": 2, "swamp": 2, "fence": 2}
 
 
-def lay_hexes(rng: Random, bare: HexBoard, country: str, kinds: Collection[str]) -> HexBoard:
-    """Terrain of the given kinds, for a battle fought from south to north."""
+def lay_hexes(
+    rng: Random, bare: HexBoard, country: str, kinds: Collection[str], most: int = 0
+) -> HexBoard:
+    """Terrain of the given kinds, for a battle fought from south to north.
+
+    It has at `most` so many pieces besides the river, if there is a limit.
+    """
     mix, layout = countries()[country], _Layout(rng, bare)
     if "river" in kinds and rng.random() < mix["river"]:
         layout.river()
+    if most:
+        like = {k if k in kinds else _LIKE.get(k, k): n for k, n in mix["pieces"].items()}
+        spare = most - sum(piece.kind == "bridge" for piece in layout.laid)
+        for kind, spot in plan(rng, mix | {"pieces": like}, kinds, spare):
+            layout.near(kind, spot)
+        return bare.but(features=tuple(layout.laid))
     middle = [at for at in bare.cells() if abs(at[1] - bare.depth // 2) <= 1]
     for _ in range(mix["buildings"]):
         layout.piece("building", middle, 1)
@@ -62,6 +73,16 @@ class _Layout:
         half = len(course) // 2
         for stretch in (course[1:half], course[half + 1 : -1]):
             self._lay("bridge", [self.rng.choice(stretch)])
+
+    def near(self, kind: str, shares: Point) -> None:
+        """One of the largest of its kind, as near to a spot as there is room for it."""
+        board = self.board
+        wanted = (round((board.width - 1) * shares[0]), round((board.depth - 1) * shares[1]))
+        for off in (1, 2, 3):
+            starts = [at for at in board.cells() if board.distance(at, wanted) <= off]
+            inland = [at for at in starts if 0 < at[1] < board.depth - 1]
+            if self.piece(kind, inland, _LARGEST.get(kind, 1)):
+                return
 
     def piece(self, kind: str, starts: Sequence[Point], size: int) -> list[Point]:
         board, taken = self.board, self.taken

@@ -1,4 +1,4 @@
-"""Sight lines between base centres."""
+"""Sight lines between base centres, or for a unit in a place, from its middle."""
 
 import math
 from collections.abc import Mapping
@@ -8,17 +8,20 @@ import shapely
 
 from campaigns.table.compass import Point
 from campaigns.table.lattice import Fences, Mask
+from campaigns.table.pieces import Feature
+from campaigns.table.places import cells
 from campaigns.table.terrain import Table
 
 
 class Sight:
     """`blocks` names the kinds of terrain that sight never passes through, each with how far it
-    reaches into or out of such a piece. A hill has no such limit: give it more than the table."""
+    reaches into or out of such a piece. A hill has no such limit: give it more than the table.
+    A place never blocks sight into or out of itself."""
 
     def __init__(self, table: Table, blocks: Mapping[str, float]) -> None:
         self._table = table
         pieces = [f for f in table.features if f.kind in blocks]
-        self._areas = [f.area for f in pieces]
+        self._pieces, self._areas = pieces, [f.area for f in pieces]
         self._depths = np.array([blocks[f.kind] for f in pieces], dtype=float)
         self._tree = shapely.STRtree(self._areas)
         self._fences = Fences(table.lattice, self._areas)
@@ -30,8 +33,14 @@ class Sight:
         return a == b or self._table.memo.get((self, ends), lambda: self._trace(*ends))
 
     def _trace(self, a: Point, b: Point) -> bool:
+        table = self._table
+        own = (table.place_at(a), table.place_at(b))
+        if (a := table.middle(a)) == (b := table.middle(b)):
+            return True
         line = shapely.LineString([a, b])
         for index in self._tree.query(line, predicate="intersects"):
+            if any(place is self._pieces[index] for place in own):
+                continue
             area, depth = self._areas[index], self._depths[index]
             from_inside, to_inside = (shapely.intersects_xy(area, *end) for end in (a, b))
             if from_inside and to_inside:
@@ -49,19 +58,29 @@ class Sight:
 
     def row(self, origin: Point) -> Mask:
         """Which waypoints a point can see."""
-        return self._table.rows.get((self, origin), lambda: self._sweep(origin))
+        table = self._table
+        own = table.place_at(origin)
 
-    def _sweep(self, origin: Point) -> Mask:
+        def look() -> Mask:
+            seen = self._sweep(table.middle(origin), own)
+            for there in cells(table).values():
+                seen[there] = self.clear(origin, table.lattice.points[there[0]])
+            return seen
+
+        return table.rows.get((self, own or origin), look)
+
+    def _sweep(self, origin: Point, own: Feature | None) -> Mask:
         far = self._table.lattice.distances(origin)
         seen = np.ones(len(far), dtype=bool)
         if not self._areas:
             return seen
-        home = shapely.intersects_xy(self._areas, *origin)
+        open_to_it = np.array([piece is own for piece in self._pieces])
+        home = shapely.intersects_xy(self._areas, *origin) & ~open_to_it
         area, spot, share = self._fences.crossings(origin)
         depth = self._depths[area]
         leaving = home[area] & (share * far[spot] <= depth)
         entering = self._inside[area, spot] & ((1 - share) * far[spot] <= depth)
-        seen[spot[~(leaving | entering)]] = False
+        seen[spot[~(leaving | entering | open_to_it[area])]] = False
         for index in np.flatnonzero(home):
             seen[self._inside[index] & (far > self._depths[index])] = False
         return seen

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from campaigns.memo import Memo
 from campaigns.records import Record
-from campaigns.table.compass import Point
+from campaigns.table.compass import HAIR, Point
 from campaigns.table.lattice import Lattice
 from campaigns.table.narrows import ways_through
 from campaigns.table.pieces import KINDS, Feature
@@ -30,6 +30,16 @@ class Tape(Record, tag="table.Tape"):
     edges: float = 0.0
 
 
+class PlaceRule(Record, tag="table.PlaceRule"):
+    """Every building is one place, and so is a wood whose longer side is at most `wood`.
+
+    A unit in a place takes up so much `ground`.
+    """
+
+    wood: float
+    ground: float
+
+
 class Table(Record, tag="table.Table"):
     """A table measured in the rules' `unit`, "cm" or "in". Only wording follows the `tape`."""
 
@@ -40,6 +50,7 @@ class Table(Record, tag="table.Table"):
     tape: Tape | None = None
     # Whether waypoints are shifted into narrow passages, and routes found by exact costs.
     exact_routes: bool = False
+    place_rule: PlaceRule | None = None
 
     hexes: ClassVar[bool] = False
 
@@ -93,6 +104,43 @@ class Table(Record, tag="table.Table"):
 
     def distance(self, a: Point, b: Point) -> float:
         return math.dist(a, b)
+
+    @cached_property
+    def places(self) -> tuple[Feature, ...]:
+        if (rule := self.place_rule) is None:
+            return ()
+
+        def small(piece: Feature) -> bool:
+            west, south, east, north = piece.area.bounds
+            return bool(max(east - west, north - south) <= rule.wood + HAIR)
+
+        return tuple(
+            f for f in self.features if f.kind == "building" or (f.kind == "wood" and small(f))
+        )
+
+    def place_at(self, point: Point) -> Feature | None:
+        """A road or a trench that lies on top of a place is no part of it."""
+
+        def find() -> Feature | None:
+            return next((f for f in self.features_at(point)[:1] if f in self.places), None)
+
+        return self.memo.get(("place", point), find) if self.places else None
+
+    def middle(self, point: Point) -> Point:
+        """The spot that sight is taken from: in a place, its middle."""
+        return place.centre if (place := self.place_at(point)) else point
+
+    def separation(self, a: Point, b: Point) -> float:
+        """The distance between two units' spots. For one in a place, it is to the nearest edge."""
+        here, there = self.place_at(a), self.place_at(b)
+        if not (here or there):
+            return self.distance(a, b)
+
+        def measure() -> float:
+            ends = (p.area if p else shapely.Point(at) for p, at in ((here, a), (there, b)))
+            return float(shapely.distance(*ends))
+
+        return self.memo.get(("separation", a, b), measure)
 
     def length(self, distance: float) -> str:
         """A distance as the player's tape shows it: whole centimetres, or half inches."""

@@ -1,5 +1,6 @@
 """A place's table, with its objectives and what the war has left on it."""
 
+from itertools import combinations, permutations
 from random import Random
 
 from campaigns.engine import Objective
@@ -46,6 +47,10 @@ def objectives(
     spots = {flank: _point(table, edge, row["line"], along) for along, flank in posts}
     # A war saved without this number keeps the tables that it has fought on.
     apart = table.depth * campaign.tables["numbers"].get("objectives_apart", 0) / 100
+    if campaign.rules.tables["battle"].get("most_pieces"):
+        on_pieces = _on_pieces(table, edge, list(spots.values()), apart)
+        if len(on_pieces) == len(spots):
+            return tuple(campaign.rules.objective(table, n, at, holder) for n, at in on_pieces)
     chosen: dict[str, Point] = {}
     for flank, wanted in spots.items():
         depth = table.from_edge(wanted, edge)
@@ -64,6 +69,26 @@ def objectives(
     return tuple(campaign.rules.objective(table, n, at, holder) for n, at in chosen.items())
 
 
+def _on_pieces(
+    table: Table, edge: str, wanted: list[Point], apart: float
+) -> list[tuple[str, Point]]:
+    """Where pieces are few: the set of them, well apart, that best stands in for some spots."""
+    depth, leeway = table.from_edge(wanted[0], edge), across(table, edge) * 0.22
+    pieces = [(f.name, table.centre(f)) for f in table.features if f.kind in _WORTHY]
+    pieces = [(name, at) for name, at in pieces if abs(table.from_edge(at, edge) - depth) <= leeway]
+    pieces.sort(key=lambda piece: min(table.distance(piece[1], at) for at in wanted))
+    spread = (
+        list(some)
+        for some in permutations(pieces[:8], len(wanted))
+        if all(table.distance(a[1], b[1]) >= apart for a, b in combinations(some, 2))
+    )
+
+    def misfit(some: list[tuple[str, Point]]) -> float:
+        return sum(map(table.distance, (at for _, at in some), wanted))
+
+    return min(spread, key=misfit, default=[])
+
+
 def scarred_table(campaign: Campaign, place: str, site: Site) -> Table:
     """The table with its trenches and wrecks."""
     table, kind = bare_table(campaign, place), campaign.arms["wreck"]
@@ -79,7 +104,11 @@ def _trenches(campaign: Campaign, place: str, edge: str) -> list[Feature]:
     size = (2.0, 4.5) if edge in ("west", "east") else (4.5, 2.0)
     pieces = []
     for number, post in enumerate(objectives(campaign, place, edge, "attack", None), 1):
-        at = table.nearest_spot(step(post.at, front, 0 if table.hexes else post.radius / 2))
+        ahead = 0 if table.hexes else post.radius / 2
+        if place := table.place_at(post.at):
+            west, south, east, north = place.area.bounds
+            ahead = (east - west if edge in ("west", "east") else north - south) / 2 + table.spacing
+        at = table.nearest_spot(step(post.at, front, ahead))
         piece = _piece(table, "trench", f"{edge.title()} Trench {number}", at, size)
         pieces.append(piece.but(facing=front))
     return pieces

@@ -73,6 +73,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
 )
 @click.option("--seed", type=int, metavar="N", help="The same seed and answers give the same game.")
 @click.option("--roster", metavar="FILE", help="Your own armies: a spreadsheet, or its import.")
+@click.option("--no-places", is_flag=True, help="Measure to each base, even inside a building.")
 @house_rules_flag
 def new(
     game: str,
@@ -83,6 +84,7 @@ def new(
     dice: str,
     seed: int | None,
     roster: str | None,
+    no_places: bool,
     house: "BattleRules | None",
     **what: str | None,
 ) -> None:
@@ -97,7 +99,7 @@ def new(
 
     (kind, name), path = one_of(**what), saves.new_path(game)
     seed = secrets.randbelow(10**6) if seed is None else seed
-    start = starting.load_start(kind, name, seed, length, house)
+    start = starting.load_start(kind, name, seed, length, house, places=not no_places)
     mine = starting.side_named(start, side)
     notes: list[str] = []
     if roster:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -119,7 +120,10 @@ def _objective(paper: Paper, board: Board, objective: Objective, holder: int | N
         area = paper.cells(near).buffer(-3)
         x, y = x + paper.scale * 0.3, y - paper.scale * 0.12
     else:
-        area = paper.surface & shapely.Point(x, y).buffer(objective.radius * paper.scale)
+        held_from: BaseGeometry = shapely.Point(x, y)
+        if place := table.place_at(objective.at):
+            held_from = shapely.transform(place.area, lambda xy: np.array([*map(paper.plot, xy)]))
+        area = paper.surface & held_from.buffer(objective.radius * paper.scale)
     ring = traced(area)
     held = "nobody" if holder is None else f"the {board.name(holder)} side"
     return tag(

@@ -1,7 +1,9 @@
 """What a new game is played with: a battle or a campaign, with the player's own changes."""
 
+from typing import cast
+
 from campaigns import library, rules, theatre
-from campaigns.engine import BattleRules, Scenario
+from campaigns.engine import BattleRules, RuleSet, Scenario
 from campaigns.engine.names import pick
 from campaigns.errors import Refusal
 from campaigns.exchange.mustering import in_battle, in_campaign
@@ -13,7 +15,11 @@ from campaigns.theatre.loading import build_campaign
 Start = Scenario | theatre.Campaign
 
 
-def load_start(kind: str, name: str, seed: int, length: str, house: BattleRules | None) -> Start:
+def load_start(
+    kind: str, name: str, seed: int, length: str, house: BattleRules | None, places: bool = True
+) -> Start:
+    if not places:
+        house = without_places(load_start(kind, name, seed, length, house).rules)
     if kind == "campaign":
         path = library.find("campaigns", name)
         return build_campaign(read_toml(path), path, house)
@@ -25,6 +31,12 @@ def load_start(kind: str, name: str, seed: int, length: str, house: BattleRules 
         if kind == "random"
         else theatre.random_campaign(book, seed, length)
     )
+
+
+def without_places(book: RuleSet) -> BattleRules:
+    """The same rules, with every unit on a spot of its own wherever it stands."""
+    off = {"places": book.tables["places"] | {"on": False}} if "places" in book.tables else {}
+    return cast(BattleRules, book.but(tables=book.tables | off))
 
 
 def side_named(start: Start, side: str | None) -> int:

@@ -59,4 +59,4 @@ def _is_clear(view: View, unit: str, path: Sequence[Point], ends: dict[str, Poin
     others = [ends.get(other.id, other.spot) for other in view.on_table() if other.id != unit]
     room = view.rules.tables["battle"]["base"] * 0.9
     apart = all(table.distance(end, spot) >= room for spot in others)
-    return apart and min(table.distance(end, at) for at in (path[0], path[-1])) >= table.slack
+    return apart and min(table.separation(end, at) for at in (path[0], path[-1])) >= table.slack

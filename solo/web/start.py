@@ -19,6 +19,7 @@ Kind = Literal["campaign", "scenario", "random", "random_campaign"]
 class NewGame(Choices):
     kind: Kind
     id: str
+    places: bool = True
 
 
 def _offered(kind: Kind) -> list[dict[str, str]]:
@@ -68,6 +69,7 @@ def preview(kind: Kind, key: str, shelf: TheOpenGames) -> dict[str, Any]:
         start = load_start(kind, _shipped(kind, key), 0, "medium", None)
     return {
         "briefing": "" if kind.startswith("random") else start.briefing,
+        "places": "places" in start.rules.tables,
         "credit": start.rules.credit,
         "sides": [start.sides[side].name for side in (0, 1)],
     }
@@ -78,5 +80,5 @@ def create(wanted: NewGame, shelf: TheOpenGames) -> dict[str, str]:
     settings = wanted.settings()
     with shelf.lock:
         source = _shipped(wanted.kind, wanted.id)
-        start = load_start(wanted.kind, source, settings.seed, "medium", None)
+        start = load_start(wanted.kind, source, settings.seed, "medium", None, wanted.places)
         return {"key": shelf.create(wanted.id.removeprefix(folder.OWN), start, settings)}

@@ -53,7 +53,8 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
         return bare.but(features=tuple(whole))
 
     def lay_table(self, rng: Random, country: str) -> Table:
-        return lay_hexes(rng, self.table(None), country, self.terrain)
+        most = self.tables["battle"].get("most_pieces", 0)
+        return lay_hexes(rng, self.table(None), country, self.terrain, most)
 
     def objective(self, table: Table, name: str, at: Point, holder: int | None) -> Objective:
         return Objective(name, (int(at[0]), int(at[1])), 0.0, holder)

@@ -97,7 +97,7 @@ class Activation(Decision, tag="rules.cards.Activation"):
             yield self.turning(view)
             stride = Straight(view, unit)
             for objective in view.scenario.objectives:
-                if math.dist(unit.at, objective.at) > objective.radius:
+                if view.table.separation(unit.at, objective.at) > objective.radius:
                     near = view.table.lattice.points[view.table.lattice.nearest(objective.at)]
                     yield March(unit.id, (Leg(unit.id, stride.goal(near, (), None)),))
             yield from (Move(unit.id, to) for to in stride.candidates())

@@ -30,7 +30,8 @@ from campaigns.rules.cards.parsing import with_unit
 from campaigns.rules.cards.shooting import Attack, attack_on
 from campaigns.table import Point
 from campaigns.table.lattice import Mask
-from campaigns.table.waypoints import distances, from_edge
+from campaigns.table.places import ranges
+from campaigns.table.waypoints import from_edge
 
 
 def may_evade(board: Board, attack: Attack) -> bool:
@@ -50,7 +51,7 @@ class Retreat(Straight):
     def __init__(self, board: Board, unit: Unit, firer: Unit) -> None:
         super().__init__(board, unit)
         self.firer, self.range = firer, reach(board.rules, firer)
-        self._gaps = distances(self.table, firer.spot)
+        self._gaps = ranges(self.table, firer.spot)
         open_to_it = super().within() & self.free()
         farthest = self._gaps[open_to_it].max(initial=board.distance(unit, firer))
         self._escapes = bool(farthest > self.range + self.table.slack)
@@ -64,7 +65,7 @@ class Retreat(Straight):
 
     def check(self, to: Point) -> None:
         super().check(to)
-        gap = self.table.distance(to, self.firer.spot)
+        gap = self.table.separation(to, self.firer.spot)
         if gap < self._least and not self.board.ruling("anyway", self.unit):
             far = f"over {self.table.length(self.range)}" if self._escapes else "as far as it can"
             raise Illegal(

@@ -61,7 +61,7 @@ def spotter_of_spot(board: Board, firer: Unit, at: Point) -> Unit | None:
     able = [
         unit
         for unit in spotters(board, firer)
-        if math.dist(unit.spot, at) <= sight_range(board) + board.table.slack / 2
+        if board.table.separation(unit.spot, at) <= sight_range(board) + board.table.slack / 2
         and in_arc(board.rules, unit, at)
         and tape(board).clear(board, unit.spot, at)
     ]

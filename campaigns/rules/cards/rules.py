@@ -66,7 +66,8 @@ class Cards(TapeRules, tag="rules.cards.Cards"):
         return dict.fromkeys(kinds, "cover")
 
     def clear(self, board: Board, a: Point, b: Point) -> bool:
-        return super().clear(board, a, b) and not any(crosses(s, a, b) for s in smoke(board))
+        ends = board.table.middle(a), board.table.middle(b)
+        return super().clear(board, a, b) and not any(crosses(s, *ends) for s in smoke(board))
 
     def bands(self, firer: Unit, target: Unit) -> tuple[float, ...]:
         return (reach(self, firer),) if class_of(self, target) else ()

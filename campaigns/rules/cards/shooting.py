@@ -1,6 +1,5 @@
 """Shooting: direct, indirect and from the air."""
 
-import math
 from typing import Any, NamedTuple
 
 from campaigns.engine import (
@@ -105,7 +104,9 @@ def attacks(board: Board, firer: Unit) -> list[Attack]:
         # The opponent asks this of every unit at every card, and most enemies are far away.
         eyes = [unit.spot for unit in spotters(board, firer)]
         near = sight_range(board) + board.table.gap + 1
-        enemies = [e for e in enemies if any(math.dist(e.spot, eye) <= near for eye in eyes)]
+        enemies = [
+            e for e in enemies if any(board.table.separation(e.spot, eye) <= near for eye in eyes)
+        ]
     found = [attack for enemy in enemies if (attack := attack_on(board, firer, enemy))]
 
     def away(attack: Attack) -> float:

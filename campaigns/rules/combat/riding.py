@@ -17,6 +17,7 @@ from campaigns.engine import (
     tell_move,
 )
 from campaigns.engine.names import on_table
+from campaigns.engine.room import check_room
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal, passes
 from campaigns.rules.combat.models import (
@@ -105,6 +106,7 @@ class Unload(Movement, ForLegs, tag="rules.combat.Unload"):
         for leg in self.legs:
             check_aboard(view, man := view.units[leg.unit])
             step_down(view, man).check(leg.to)
+        check_room(view, {leg.unit: leg.to for leg in self.legs})
 
     def carry_out(self, world: Draft, units: list[Unit]) -> None:
         carriers = listed(dict.fromkeys(str(carrier_of(world, man)) for man in units))

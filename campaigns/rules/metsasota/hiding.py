@@ -47,7 +47,7 @@ def _disputes_objective(board: Board, unit: Unit) -> bool:
             other
             for other in board.on_table()
             if not other.hidden
-            and board.table.distance(other.spot, objective.at) <= objective.radius + HAIR
+            and board.table.separation(other.spot, objective.at) <= objective.radius + HAIR
         ]
         if unit in there and {holder, *(other.side for other in there)} != {unit.side}:
             return True

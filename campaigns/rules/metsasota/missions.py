@@ -10,6 +10,7 @@ from campaigns.rules.metsasota.fire import attack
 from campaigns.rules.metsasota.hiding import note_fire
 from campaigns.rules.metsasota.volley import shot_at
 from campaigns.table import HAIR, Point, heading, step, wording
+from campaigns.table.places import in_blast
 from campaigns.table.sight import gap_to_line
 
 
@@ -38,7 +39,10 @@ def is_caught(board: Board, spot: Point, at: Point, run: float | None) -> bool:
     """Whether a spot is in the blast, or under an aircraft flying on the bearing `run`."""
     missions = board.rules.tables["missions"]
     if run is None:
-        return bool(math.dist(spot, at) <= missions["blast"] + HAIR)
+        return in_blast(board.table, spot, at, missions["blast"] + HAIR)
+    if in_blast(board.table, spot, at, 0):
+        return True
+    spot = board.table.middle(spot)
     length, width = missions["strip"]
     start, end = step(at, run, -length / 2), step(at, run, length / 2)
     across = gap_to_line(spot, start, end)

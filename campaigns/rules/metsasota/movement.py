@@ -1,6 +1,5 @@
 """Moving and running away."""
 
-import math
 from collections.abc import Sequence
 
 from campaigns.engine import (
@@ -41,7 +40,7 @@ def _travel(world: Draft, unit: Unit, route: Route) -> tuple[Route, bool]:
         if unit.hidden and not seen and paces % 4 == 3:
             in_open = not world.table.feature_at(here, rules.shelter(unit))
             seen = in_open and rules.watched(world, here, unit.side)
-        if any(math.dist(here, spot) <= near for spot in lurking):
+        if any(world.table.separation(here, spot) <= near for spot in lurking):
             return part, seen
     return route, seen
 

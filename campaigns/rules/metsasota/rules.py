@@ -82,6 +82,7 @@ class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
     def clear(self, board: Board, a: Point, b: Point) -> bool:
         if not super().clear(board, a, b):
             return False
+        a, b = board.table.middle(a), board.table.middle(b)
         half = self.tables["fire"]["vehicle_width"] / 2
         return not any(
             gap_to_line(spot, a, b) < half < min(math.dist(spot, a), math.dist(spot, b))

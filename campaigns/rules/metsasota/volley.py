@@ -1,6 +1,5 @@
 """Direct fire: each base shoots at the nearest enemy unless a leader point says otherwise."""
 
-import math
 from collections.abc import Iterator
 from itertools import islice
 
@@ -57,7 +56,9 @@ def _sighted(board: Board, firer: Unit, burst: bool, slack: float) -> Iterator[U
         return rules.range(board, firer, enemy, reach(rules, firer, enemy, burst))
 
     furthest = stats(rules, firer).get("burst" if burst else "range", 0) + slack
-    for enemy in sorted(enemies, key=distance if taped else lambda u: math.dist(here, u.spot)):
+    for enemy in sorted(
+        enemies, key=distance if taped else lambda u: board.table.separation(here, u.spot)
+    ):
         limit = reach(rules, firer, enemy, burst)
         if (away := rules.range(board, firer, enemy, limit)) > furthest:
             return

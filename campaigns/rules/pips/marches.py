@@ -75,15 +75,15 @@ class Path(NamedTuple):
 
 def _ambushed(world: Draft, paths: Sequence[Path]) -> list[Path] | None:
     """The paths cut short where the first of them runs into a hidden enemy."""
-    near = world.rules.tables["spotting"]["found"]
+    near, gap = world.rules.tables["spotting"]["found"], world.table.separation
     lurking = [enemy.spot for enemy in world.army(1 - paths[0].unit.side) if enemy.hidden]
     reach = max(path.route.length for path in paths) + near + len(paths)
-    if not (lurking := [at for at in lurking if math.dist(at, paths[0].unit.spot) <= reach]):
+    if not (lurking := [at for at in lurking if gap(at, paths[0].unit.spot) <= reach]):
         return None
     walks = [list(path.route.walk(0.5)) for path in paths]
     for pace in range(max(map(len, walks))):
         parts = [walk[min(pace, len(walk) - 1)] for walk in walks]
-        if any(math.dist(part.points[-1], at) <= near for part in parts for at in lurking):
+        if any(gap(part.points[-1], at) <= near for part in parts for at in lurking):
             return [path._replace(route=part) for path, part in zip(paths, parts, strict=True)]
     return None
 

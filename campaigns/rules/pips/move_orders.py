@@ -16,7 +16,8 @@ from campaigns.engine import (
     withdraw,
 )
 from campaigns.engine.names import spelt
-from campaigns.rules.pips.figures import groups, middle, named, shifted
+from campaigns.errors import Illegal
+from campaigns.rules.pips.figures import ABANDONED, groups, middle, named, shifted
 from campaigns.rules.pips.marches import Path, can_move, march, move_charge, natural_facing
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Charge, Spend
@@ -67,6 +68,16 @@ class Move(Spend, ForLegs, tag="rules.pips.Move"):
 
     def check(self, view: View) -> None:
         check_legs(view, self.legs, stride, ", or 'turn' it")
+        table, before = view.table, [view.units[unit] for unit in self.actors()]
+        after = [unit.but(at=self._leg(unit).to) for unit in before]
+        homes = {table.place_at(unit.spot) for unit in (*before, *after)}
+        if len(homes) > 1 or (home := homes.pop()) is None:
+            return
+        # Base contact is between figures, so in a place they may still close up.
+        rest = [unit for unit in view.friends if unit not in before]
+        was, will_be = (len(groups(view.rules, [*men, *rest])) for men in (before, after))
+        if will_be >= was and not any(ABANDONED in unit.marks for unit in before):
+            raise Illegal(f"{before[0]} is in {home.name} already, and that is all one place.")
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         guide = middle(lot)

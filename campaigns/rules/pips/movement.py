@@ -10,12 +10,14 @@ import shapely
 from numpy.typing import NDArray
 
 from campaigns.engine import Board, RuleSet, Stride, Unit, go_anyway
+from campaigns.engine.room import check_room
 from campaigns.engine.tape import tape
 from campaigns.engine.tape_moves import Placer, TapeMover
 from campaigns.errors import Illegal, TooFar
 from campaigns.rules.pips.figures import allowance, contact, groups, middle, shifted, vehicle
 from campaigns.table import HAIR, Feature, Point, bearing, step
 from campaigns.table.lattice import Mask, Row
+from campaigns.table.places import ranges
 from campaigns.table.routes import Going, Ground, Route, ground
 from campaigns.table.waypoints import distances
 
@@ -97,7 +99,7 @@ class March(Stride):
                 piece = self.table.features_at(to)[0].name
                 raise Illegal(f"{unit} cannot enter {piece}. Choose other ground.", anyway)
             raise TooFar(f"{unit} has no clear way there. Try 'toward' instead of 'to'.", anyway)
-        if distance <= self.short + HAIR:
+        if (distance := self.table.separation(start, to)) <= self.short + HAIR:
             return Way(direct, True)
         easy = ends_good and self.good.straight(start, to) < math.inf
         limit, why = (self.limit, "") if easy else (self.short, " through bad going")
@@ -114,6 +116,7 @@ class March(Stride):
 
     def check(self, to: Point) -> None:
         self.way(to)
+        check_room(self.board, {self.unit.id: to})
         near = contact(self.board.rules)
         for enemy in self.board.army(1 - self.unit.side):
             if math.dist(to, enemy.spot) <= near:
@@ -129,8 +132,13 @@ class March(Stride):
         return self.good.straight_costs(self.unit.spot) <= self.limit
 
     def within(self) -> Mask:
-        mask = self.easy() | (self.open.straight_costs(self.unit.spot) <= self.short)
+        mask = self.easy() | self.hard()
         return self._unrefused(mask, self.base * 3)
+
+    def hard(self) -> Mask:
+        """The waypoints that it reaches by a straight line through any going."""
+        clear = self.open.straight_costs(self.unit.spot) < np.inf
+        return clear & (ranges(self.table, self.unit.spot) <= self.short)
 
     def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
         if not isinstance(place, Feature) and _is_friend(self, place):
@@ -160,6 +168,8 @@ class GroupMarch(March):
     def check(self, to: Point) -> None:
         for march, spot in zip(self.each, shifted(self.lot, to), strict=True):
             march.check(spot)
+        ends = zip(self.lot, self.footprint(to), strict=True)
+        check_room(self.board, {unit.id: spot for unit, spot in ends})
 
     def _cells(self, offset: Point) -> NDArray[np.intp]:
         """For each waypoint of the middle figure, the one nearest to another figure."""
@@ -183,6 +193,10 @@ class GroupMarch(March):
     def easy(self) -> Mask:
         return super().easy() & self._all([march.easy() for march in self.each])
 
+    def hard(self) -> Mask:
+        each = [march.hard() for march in self.each] if self.table.places else []
+        return super().hard() & self._all(each) if each else super().hard()
+
     def within(self) -> Mask:
         return super().within() & self._all([self.open.open] * len(self.lot))
 
@@ -192,7 +206,12 @@ class GroupMarch(March):
 
     def into(self, place: Feature | Point, taken: Sequence[Point], side: float | None) -> Point:
         """With as many of them inside a piece as will fit."""
-        if isinstance(place, Feature) and place.kind != "square" and side is None:
+        if (
+            isinstance(place, Feature)
+            and place.kind != "square"
+            and side is None
+            and place is not self.home
+        ):
             x, y = self.table.lattice.x, self.table.lattice.y
             each = [shapely.intersects_xy(place.area, x + dx, y + dy) for dx, dy in self.offsets]
             count = np.sum(each, axis=0)

@@ -13,7 +13,7 @@ from campaigns.rules.pips.combat import searching
 from campaigns.rules.pips.figures import contact, groups, named
 from campaigns.table import HAIR, Point, Table, wording
 from campaigns.table.lattice import Mask
-from campaigns.table.waypoints import distances
+from campaigns.table.places import ranges
 
 _COVERS = ("soft-cover", "hard-cover", "bunker")
 
@@ -128,9 +128,9 @@ def find_close(world: Draft) -> None:
         army = world.army(side)
         if not (hidden := [unit for unit in army if unit.hidden]):
             continue
-        marks = [(enemy.spot, near) for enemy in world.army(1 - side)]
-        marks += [(unit.spot, touch) for unit in army if not unit.hidden]
-        found = {u.id for u in hidden if any(math.dist(u.spot, at) <= r for at, r in marks)}
+        enemies, seen = world.army(1 - side), [unit.spot for unit in army if not unit.hidden]
+        found = {u.id for u in hidden if any(world.distance(u, e) <= near for e in enemies)}
+        found |= {u.id for u in hidden if any(math.dist(u.spot, at) <= touch for at in seen)}
         if found:
             lots = [lot for lot in groups(world.rules, hidden) if found & {u.id for u in lot}]
             show(world, [unit for lot in lots for unit in lot], "Found at close quarters")
@@ -138,7 +138,7 @@ def find_close(world: Draft) -> None:
 
 def overlooked(board: Board, eye: Point, at: Point) -> Mask:
     """The waypoints that a look from one spot at the area round another takes in."""
-    area: Mask = distances(board.table, at) <= board.rules.tables["spotting"]["radius"]
+    area: Mask = ranges(board.table, at) <= board.rules.tables["spotting"]["radius"]
     return area & tape(board).sight(board.table).row(eye)
 
 
@@ -169,7 +169,7 @@ def search(world: Draft, dice: Dice, lot: Sequence[Unit], at: Point, cost: str) 
         enemy
         for enemy in world.army(1 - side)
         if enemy.hidden
-        and math.dist(enemy.spot, at) <= radius
+        and table.separation(enemy.spot, at) <= radius
         and margin > _concealment(world, enemy)
         and any(rules.sees(world, unit, enemy) for unit in lot)
     ]

@@ -16,6 +16,7 @@ from campaigns.rules.pips.figures import (
     weapons,
 )
 from campaigns.table import bearing, heading, off_arc
+from campaigns.table.places import in_blast
 
 
 def cannot_fire(board: Board, unit: Unit) -> str:
@@ -84,7 +85,7 @@ def targets(board: Board, firer: Unit, weapon: Weapon, slack: float = 0.0) -> It
     """The spotted enemies that a weapon can fire at, nearest first."""
     rules, spot, reach = tape(board), firer.spot, weapon.range + slack
     enemies = [enemy for enemy in board.army(1 - firer.side) if not enemy.hidden]
-    for enemy in sorted(enemies, key=lambda enemy: math.dist(spot, enemy.spot)):
+    for enemy in sorted(enemies, key=lambda enemy: board.table.separation(spot, enemy.spot)):
         distance = rules.range(board, firer, enemy, weapon.range)
         if board.rulings and board.ruled("range", firer, enemy):
             near = distance <= weapon.range
@@ -103,5 +104,9 @@ def targets(board: Board, firer: Unit, weapon: Weapon, slack: float = 0.0) -> It
 def caught(board: Board, weapon: Weapon, target: Unit, others: Sequence[Unit]) -> list[Unit]:
     """Those of some figures that are in a weapon's burst area, centred on its target."""
     radius, spot = weapon.burst / 2 + 0.01, target.spot
-    near = [unit for unit in others if math.dist(unit.spot, spot) <= radius] if weapon.burst else []
+    near = (
+        [unit for unit in others if in_blast(board.table, unit.spot, spot, radius)]
+        if weapon.burst
+        else []
+    )
     return [unit for unit in near if can_harm(board.rules, weapon, unit)]

@@ -49,6 +49,7 @@ async function setUp(kind, row, levels) {
     about.briefing && h("p", about.briefing),
     h("p.quiet", `Rules: ${about.credit}.`),
     choice("Your side", "side", [...about.sides.entries()]),
+    about.places && choice("Buildings and small woods", "places", [[true, "One place each"], [false, "Measured inside"]]),
   ];
-  startSheet(row.name, levels, { kind, id: row.id }, rows, (wanted) => api("games", wanted));
+  startSheet(row.name, levels, { kind, id: row.id, places: true }, rows, (wanted) => api("games", wanted));
 }
