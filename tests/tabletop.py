@@ -12,6 +12,9 @@ from campaigns.files.scenarios import build_scenario
 from campaigns.rules import get
 from tests.playing import Playing
 
+# For a test of a rule that measures inside a piece.
+NO_PLACES = {"places.on": False}
+
 
 def unit(kind, x=None, y=None, **more):
     return {"type": kind, **({} if x is None else {"at": [x, y]}), **more}

@@ -115,7 +115,8 @@ class Withdraw(Spend, ForUnits, tag="rules.metsasota.Withdraw"):
 def lifts_pin(board: Board, unit: Unit, to: Point) -> bool:
     """Whether a pinned base that goes there has left its place, and not just shifted in it."""
     rules, least = tape(board), board.rules.tables["move"].get("unpin", 0) - HAIR
-    if math.dist(unit.spot, to) >= least:
+    # A base never moves inside a place, so one that was in a place has left it.
+    if math.dist(unit.spot, to) >= least or board.table.place_at(unit.spot):
         return True
     cover = board.table.feature_at(unit.spot, rules.shelter(unit))
     if cover and cover in board.table.features_at(to):

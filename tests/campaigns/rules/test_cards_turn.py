@@ -70,9 +70,10 @@ def test_each_type_has_its_move_and_roads_add_nothing(kind, move):
 
 @pytest.mark.parametrize("kind", ["building", "field"])
 def test_a_move_into_cover_is_at_most_six_inches(kind):
-    battle = mover("tank", piece(kind, "Farm", rect=[10, 11, 4, 4]))
+    battle = mover("tank", piece(kind, "Farm", rect=[10, 13, 4, 4]))
     with pytest.raises(Illegal, match='6" into Farm'):
-        battle.say("move n 7")
+        battle.say("move n 7.5")
+    battle = mover("tank", piece(kind, "Farm", rect=[10, 11, 4, 4]))
     assert battle.say("move n 6")["s-t1"].at == (10, 10)
 
 

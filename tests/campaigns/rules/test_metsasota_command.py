@@ -2,13 +2,14 @@ import pytest
 
 from campaigns.engine.victory import Concede
 from campaigns.errors import Illegal, Refusal
-from tests.tabletop import Battle, piece, unit
+from tests.tabletop import NO_PLACES, Battle, piece, unit
 
 FAR = [unit("leader", 119, 89), unit("commissar", 116, 89)]
 
 
 def field(*south, terrain=(), north=(), points=1, **more):
     south = [*south, unit("leader", 1, 1)]
+    more["values"] = NO_PLACES | more.get("values", {})
     return Battle("metsasota", south, [*north, *FAR], terrain, **more).say(points)
 
 

@@ -3,12 +3,12 @@ import pytest
 from campaigns import rules
 from campaigns.engine import Measure, Throw
 from campaigns.errors import Refusal
-from tests.tabletop import Battle, piece, unit
+from tests.tabletop import NO_PLACES, Battle, piece, unit
 
 RULES = rules.get("metsasota")
 WOOD = piece("wood", "Mill Wood", rect=[60, 60, 20, 20])
-# So that a test can say where a shell falls.
-BY_THE_LETTER = {"missions.always_scatter": False}
+# So that a test can say where a shell falls, and where in a wood a base stands.
+BY_THE_LETTER = NO_PLACES | {"missions.always_scatter": False}
 
 
 def duel(south, north, terrain=(), points=1, **more):

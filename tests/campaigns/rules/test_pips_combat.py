@@ -6,7 +6,7 @@ from campaigns.engine import Measure, no_sight
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.pips.command import Command
 from campaigns.rules.pips.squads import points
-from tests.tabletop import Battle, piece, unit
+from tests.tabletop import NO_PLACES, Battle, piece, unit
 
 # Enough men out of the way that one casualty does not end the battle.
 RESERVE = unit("pistol", count=20, arrives=50)
@@ -252,8 +252,8 @@ def test_a_group_assaults_for_one_point_and_only_the_defender_has_cover():
     assert game.say(1).prompt.text.endswith("+4 infantry +2 hard cover.")
 
 
-def attack(south=(RIFLE,), north=(), terrain=(HOUSE,)):
-    return battle(south, [unit("rifle", 24, 25), *north], terrain=terrain, mission="attack")
+def attack(south=(RIFLE,), north=(), terrain=(HOUSE,), **more):
+    return battle(south, [unit("rifle", 24, 25), *north], terrain=terrain, mission="attack", **more)
 
 
 def test_the_defender_deploys_hidden_even_in_the_open():
@@ -296,7 +296,7 @@ def test_a_failed_search_reads_the_same_whether_or_not_anyone_is_there():
 
 def test_a_hidden_figure_is_seen_when_it_moves_in_the_open_or_is_walked_into():
     assert not enemy(attack().say("done", 1, "move r1 s 4")).hidden
-    assert enemy(attack().say("done", 1, "move r1 e 2")).hidden
+    assert enemy(attack(values=NO_PLACES).say("done", 1, "move r1 e 2")).hidden
     game = attack([unit("rifle", 24, 18)], terrain=[]).say("move r1 n 10")
     assert (game["s-r1"].at, enemy(game).hidden) == ((24, 23), False)
 

@@ -56,6 +56,11 @@ def test_a_base_never_moves_inside_its_place():
     assert shaded and not any(map(battle.world.table.place_at, shaded))
 
 
+def test_a_pinned_base_that_leaves_its_place_is_no_longer_pinned():
+    battle = barn([unit("rifle", 56, 36)]).edit("s-r1", "pinned").say("retire r1 s 2")
+    assert "pinned" not in battle["s-r1"].marks
+
+
 def test_a_move_is_measured_to_and_from_the_edge_of_a_place():
     battle = barn([unit("rifle", 60, 16), unit("rifle", 55, 36), unit("rifle", 50, 12)])
     battle.say("move r1 to 64,44", "move r2 to 60,64")
