@@ -77,7 +77,7 @@ class Suspicion:
         likely = np.where(depth <= army.zone[1], 1.0, 0.3)
         likely[depth > army.zone[1] + pace * view.turn * 0.6] = 1e-3
         for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
-            near = space.distances(objective.at) <= objective.radius * 2
+            near = space.ranges(objective.at) <= objective.radius * 2
             likely[near] = (
                 np.maximum(likely[near], 1.0) * 6 if holder == 1 - view.side else likely[near] * 2
             )

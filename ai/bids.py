@@ -132,6 +132,11 @@ class Bidder:
         for other in self._placed:
             if other.spot and type(other.action) is type(action):
                 scores[space.distances(other.spot)[cells] < space.room] = -np.inf
+        if isinstance(action, Manoeuvre) and space.table.places:
+            moves = [b for b in self._placed if b.spot and isinstance(b.action, Manoeuvre)]
+            taken = [b.spot for b in moves if b.spot for _ in b.action.units]
+            moving = [u.id for b in moves for u in b.action.units] + [u.id for u in action.units]
+            scores[~space.vacant(moving, taken)[cells]] = -np.inf
         for index in np.argsort(-scores, kind="stable")[:_TRIES].tolist():
             spot = space.points[cells[index]]
             if scores[index] == -np.inf:

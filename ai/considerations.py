@@ -99,8 +99,9 @@ def harm_risked(context: Context, stand: Stand) -> Row:
 def crowding(context: Context, stand: Stand) -> Row:
     """How many friends an attack on it would fall on as well."""
     space, unit, cells = context.space, stand.unit, cells_of(context, stand)
-    spots = np.array([spot for _, spot in context.line.rest(stand.together)]).reshape(-1, 2)
-    there = np.array([unit.spot]) if stand.where is HERE else space.xy[cells]
+    middle = space.table.middle
+    spots = np.array([middle(spot) for _, spot in context.line.rest(stand.together)]).reshape(-1, 2)
+    there = np.array([middle(unit.spot)]) if stand.where is HERE else space.middles[cells]
     gaps = np.hypot(there[:, 0] - spots[:, :1], there[:, 1] - spots[:, 1:])
     mates = (context.line.units.get(key) for key in stand.together if key != unit.id)
     within = [space.table.distance(unit.spot, mate.spot) for mate in mates if mate]
@@ -117,12 +118,12 @@ def claim(context: Context, stand: Stand) -> Row:
         return row
     for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
         if stand.where is HERE:
-            there = np.array([view.table.distance(unit.spot, objective.at) <= objective.radius])
+            there = np.array([view.table.separation(unit.spot, objective.at) <= objective.radius])
         else:
             there = area(space, objective.at, objective.radius)[cells]
         if there.any():
             guards = sum(
-                view.table.distance(spot, objective.at) <= objective.radius
+                view.table.separation(spot, objective.at) <= objective.radius
                 and view.rules.claims(view.units[key])
                 for key, spot in context.line.rest(stand.together)
             )
@@ -135,7 +136,7 @@ def _at_stake(context: Context, objective: Objective, holder: int | None) -> flo
     enemies = (enemy for enemy in view.enemies if view.rules.claims(enemy))
     away = min(
         (
-            max(view.table.distance(enemy.spot, objective.at) - objective.radius, 0)
+            max(view.table.separation(enemy.spot, objective.at) - objective.radius, 0)
             / (
                 profile(enemy).pace * (profile(enemy).readiness > 0 or context.turns_left > 1)
                 or 1e-3
@@ -215,7 +216,7 @@ def overwatch(context: Context, stand: Stand) -> Row:
     far_x, far_y = view.table.on_edge(task.at, view.scenario.sides[1 - view.side].edge)
     ways = ((x + (far_x - x) * share, y + (far_y - y) * share) for share in (0.0, 0.25, 0.5))
     spots = tuple(space.points[space.cell(way)] for way in ways)
-    near = np.array([space.distances(spot) <= reach for spot in spots])
+    near = np.array([space.ranges(spot) <= reach for spot in spots])
     row: Row = (space.sight(spots, stand.unit) & near).mean(axis=0)[cells_of(context, stand)]
     return row * (task.aim in ("take", "keep"))
 
@@ -232,7 +233,7 @@ def is_posted(context: Context, unit: Unit) -> bool:
     """Whether it stands at its task."""
     task = context.tasks[unit.id]
     near = task.radius + context.standoff(unit)
-    return task.aim != "leave" and context.view.table.distance(unit.spot, task.at) <= near
+    return task.aim != "leave" and context.view.table.separation(unit.spot, task.at) <= near
 
 
 def leader_safety(context: Context, stand: Stand) -> Row:

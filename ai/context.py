@@ -88,7 +88,7 @@ class Context:
         worth = np.array([self.prices.whole(enemy) for enemy in threats.enemies])
         contests = np.zeros(len(worth))
         for objective in view.scenario.objectives:
-            contests += self.space.distances(objective.at)[threats.cells] <= objective.radius
+            contests += self.space.ranges(objective.at)[threats.cells] <= objective.radius
         late = 1 + 6 * ramp(self.turns_left, 4, 1)
         more = weight["silence"] * danger * (self.turns_left > 1)
         row: Row = 1 + (more + weight["contests"] * late * np.minimum(contests, 1)) / (worth + 1e-9)
@@ -99,7 +99,7 @@ class Context:
         """With each enemy's prize raised by its importance, and by those who would suffer too."""
         threats, known = self._threats, len(self.view.enemies)
         threats.prizes *= self.importance[:, None]
-        spots = np.array([enemy.spot for enemy in self.view.enemies]).reshape(-1, 2)
+        spots = np.array([self.view.table.middle(e.spot) for e in self.view.enemies]).reshape(-1, 2)
         spill = self.space.spill(np.linalg.norm(spots[:, None] - spots, axis=2))
         np.fill_diagonal(spill, 1.0)
         threats.prizes[:known] = spill @ threats.prizes[:known]

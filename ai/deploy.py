@@ -99,6 +99,7 @@ class LineUp:
                     self.space.table.distance(at, leg.to) > self.space.room
                     for leg in self.legs.values()
                 )
+                apart = apart and context.tactics.has_room(at, [*self.legs.values(), *legs])
                 if not apart or not (leg := context.tactics.deploy(unit, at, legs)):
                     break
                 legs.append(leg)

@@ -31,7 +31,7 @@ def signs(board: Board, objective: Objective, holder: int | None) -> tuple[float
     left, rules = turns_left(board), board.rules
     pull, there = [0.0, 0.0], [False, False]
     for unit in board.on_table():
-        gap = board.table.distance(unit.spot, objective.at) - objective.radius - 0.02
+        gap = board.table.separation(unit.spot, objective.at) - objective.radius - 0.02
         if (turns := turns_to(board, unit, gap)) <= left:
             pull[unit.side] += rules.worth(unit) * math.exp(-turns / (0.6 + 0.15 * left))
             there[unit.side] |= gap <= 0 and rules.claims(unit)

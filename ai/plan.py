@@ -38,7 +38,9 @@ def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
     def cost(aims: list[Objective]) -> float:
         far = sum(view.table.from_edge(o.at, edge) for o in aims) / view.table.depth
         reach = view.table.depth / 2
-        guards = sum(view.table.distance(e.spot, o.at) <= reach for o in aims for e in view.enemies)
+        guards = sum(
+            view.table.separation(e.spot, o.at) <= reach for o in aims for e in view.enemies
+        )
         owned = sum(held[o] == view.side for o in aims)
         return far + 0.03 * guards - owned + rng.uniform(0, 0.1)
 

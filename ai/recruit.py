@@ -57,6 +57,6 @@ def _is_plausible(view: View, obvious: Order, sound: Order) -> bool:
         unit.hidden
         or tactics_for(view).profile(unit).role != "line"
         or unit.at is None
-        or any(view.table.distance(unit.at, o.at) <= o.radius for o in view.scenario.objectives)
+        or any(view.table.separation(unit.at, o.at) <= o.radius for o in view.scenario.objectives)
         for unit in (view.units[key] for key in obvious.actors())
     )

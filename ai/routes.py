@@ -39,14 +39,14 @@ def _way(space: Space, unit: Unit, key: Hashable, ends: Mask, gaps: Row) -> Row:
 
 def area(space: Space, at: Point, radius: float) -> Mask:
     """The cells that are surely within a radius, or failing that the nearest."""
-    gaps = space.distances(at)
+    gaps = space.ranges(at)
     mask: Mask = gaps <= max(radius - space.margin, gaps.min())
     return mask
 
 
 def way_to(space: Space, unit: Unit, at: Point, radius: float) -> Row:
     """The move that a unit needs from each cell, by the real route, to be within a radius."""
-    return _way(space, unit, (at, radius), area(space, at, radius), space.distances(at) - radius)
+    return _way(space, unit, (at, radius), area(space, at, radius), space.ranges(at) - radius)
 
 
 def way_off(space: Space, unit: Unit, edge: str) -> Row:

@@ -111,7 +111,7 @@ class Assignment:
             against = sum(
                 self.prices.worth(enemy) * count
                 for enemy, count in enemies
-                if view.table.distance(enemy.spot, objective.at) <= objective.radius + near
+                if view.table.separation(enemy.spot, objective.at) <= objective.radius + near
             )
             need, aim = 1 + against, "keep" if holder == view.side else "take"
             if plan and objective.name not in plan.aims:
@@ -133,7 +133,7 @@ class Assignment:
         if before.get(unit.id) == home or turns * 1.2 + 1 >= turns_left(view):
             return home
         holding = any(
-            holder == view.side and view.table.distance(unit.at, o.at) <= o.radius
+            holder == view.side and view.table.separation(unit.at, o.at) <= o.radius
             for o, holder in zip(view.scenario.objectives, view.holders, strict=True)
         )
         return home if view.turn + (1 if holding else min(turns, 3)) >= army.exit_turn else None

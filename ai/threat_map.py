@@ -85,7 +85,7 @@ class ThreatMap:
                 profile, arc = self.prices.profile(enemy), space.arc(enemy)
                 step = profile.closes or profile.pace
                 nearer, rows[1, row] = space.approach(enemy, step)
-                far[row], rows[0, row] = space.distances(enemy.at), 1.0 if arc is None else arc
+                far[row], rows[0, row] = space.ranges(enemy.at), 1.0 if arc is None else arc
                 bands[:2, row] = self._banded(enemy, far[row])
                 bands[2, row] = np.searchsorted(space.bands, nearer - space.table.gap)
         return far, bands, rows

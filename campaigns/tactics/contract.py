@@ -9,6 +9,7 @@ import numpy as np
 
 from campaigns.engine import Decision, ForLegs, ForUnits, Leg, Order, Unit, View, stats
 from campaigns.engine.deployment import zone_placer
+from campaigns.engine.room import full_places
 from campaigns.engine.scoring import fielded, points
 from campaigns.table import Point
 from campaigns.table.lattice import Row
@@ -148,7 +149,16 @@ class Tactics:
     def deploy(self, unit: Unit, at: Point, placed: Sequence[Leg]) -> Leg | None:
         """A unit's part of a line-up, if it may stand there beside those `placed`."""
         clear = all(self.view.table.distance(at, leg.to) >= self.space.room for leg in placed)
+        clear = clear and self.has_room(at, placed)
         return Leg(unit.id, at) if clear and zone_placer(self.view, unit).allows(at) else None
+
+    def has_room(self, at: Point, placed: Sequence[Leg]) -> bool:
+        """Whether a spot is outside every place that a line-up has filled."""
+        view = self.view
+        place = view.table.place_at(at)
+        return not place or place not in full_places(
+            view, view.side, (), (leg.to for leg in placed)
+        )
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         """The rule set's own considerations: each cell's merit, in units of average worth."""

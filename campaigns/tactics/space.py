@@ -1,6 +1,6 @@
 """A table as numbered cells, so that a question about every spot is one numpy row."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from campaigns.engine import Unit, View, rules_of
+from campaigns.engine.room import full_places
 from campaigns.table import Point
 from campaigns.table.lattice import Mask, Row
+from campaigns.table.places import outside
 
 Cells = NDArray[np.intp]
 
@@ -47,6 +49,22 @@ class Space:
 
     def distances(self, point: Point) -> Row:
         raise NotImplementedError
+
+    def ranges(self, point: Point) -> Row:
+        """As the rules measure, which for a place is to its edge. `distances` are between bases."""
+        return self.distances(point)
+
+    @cached_property
+    def middles(self) -> Row:
+        """`xy`, but with all the cells of a place at its middle, since one burst takes them all."""
+        return self.table.kept.get(
+            "middles", lambda: np.array([*map(self.table.middle, self.points)], dtype=float)
+        )
+
+    def vacant(self, moving: Collection[str], taken: Iterable[Point]) -> Mask:
+        """The cells that are not in a full place, once some friends have moved to some spots."""
+        full = full_places(self.view, self.view.side, moving, taken)
+        return outside(self.table, full) if full else np.ones(len(self.points), dtype=bool)
 
     def from_edge(self, edge: str) -> Row:
         raise NotImplementedError

@@ -8,7 +8,7 @@ import numpy as np
 
 from campaigns.engine import Stride, Unit, View
 from campaigns.engine.tape import tape
-from campaigns.table import Point
+from campaigns.table import Point, places
 from campaigns.table.lattice import Mask, Row
 from campaigns.table.routes import ground
 from campaigns.table.waypoints import distances, from_edge, inside
@@ -52,6 +52,9 @@ class TapeSpace(Space):
     def distances(self, point: Point) -> Row:
         return distances(self.table, point)
 
+    def ranges(self, point: Point) -> Row:
+        return places.ranges(self.table, point)
+
     def from_edge(self, edge: str) -> Row:
         return from_edge(self.table, edge)
 
@@ -70,7 +73,7 @@ class TapeSpace(Space):
         going, sight, lattice = self.rules.going(unit), self.rules.sight(self.table), self.lattice
 
         def sweep() -> tuple[Row, Row]:
-            seen, far = sight.row(unit.spot), self.distances(unit.spot)
+            seen, far = sight.row(unit.spot), self.ranges(unit.spot)
             if not distance:
                 return far, seen * 1.0
             start = lattice.points[self.cell(unit.spot)]
@@ -92,6 +95,8 @@ class TapeSpace(Space):
             for kind, cover in reversed(shelter):
                 # Not the very rim: the order should still work when the base is a little off.
                 index[inside(self.table, (kind,), self.margin)] = names.index(cover)
+                for place, cells in places.cells(self.table).items():
+                    index[cells] = names.index(cover) if place.kind == kind else index[cells]
             return index
 
         return self.table.kept.get(("cover", shelter), find)
@@ -132,6 +137,7 @@ class TapeSpace(Space):
         lattice, (x, y) = self.lattice, strides[0].unit.spot
         standing = (s.unit for s in strides if self.view.units[s.unit.id].at)
         free = self._crowd == sum((self._near(unit.spot) for unit in standing), start=0)
+        free &= self.vacant([stride.unit.id for stride in strides], ())
         masks = [mask & free & s.ground.open for s, mask in zip(strides, masks, strict=True)]
         cells = np.flatnonzero(masks[0])
         for stride, mask in zip(strides[1:], masks[1:], strict=True):
@@ -168,7 +174,7 @@ class TapeTactics(Tactics):
 
     def hiding(self) -> Hiding:
         view, space = self.view, self.space
-        places = np.where(space.shelter(view.unseen[0]) > 0, 1.0, 0.02)
+        likely = np.where(space.shelter(view.unseen[0]) > 0, 1.0, 0.02)
         for friend in view.friends:
-            places[space.distances(friend.spot) <= self.rules.finds_within] = 0.0
-        return Hiding(places)
+            likely[space.ranges(friend.spot) <= self.rules.finds_within] = 0.0
+        return Hiding(likely)

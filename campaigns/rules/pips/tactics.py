@@ -196,7 +196,7 @@ class PipsTactics(TapeTactics, rules="pips"):
         clear = all(
             self.view.table.distance(at, leg.to) >= self.rules.base * 0.95 for leg in placed
         )
-        return super().deploy(unit, at, ()) if clear else None
+        return super().deploy(unit, at, ()) if clear and self.has_room(at, placed) else None
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         """Beyond its leader's voice, each move costs double."""
