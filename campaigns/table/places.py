@@ -61,7 +61,7 @@ def ranges(table: Table, point: Point) -> Row:
     def measure() -> Row:
         lattice, origin = table.lattice, home.area if home else shapely.Point(point)
         if home:
-            row = np.asarray(shapely.distance(origin, shapely.points(lattice.x, lattice.y)))
+            row: Row = np.asarray(shapely.distance(origin, shapely.points(lattice.x, lattice.y)))
         else:
             row = lattice.distances(point)
         each = cells(table)

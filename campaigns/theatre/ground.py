@@ -105,8 +105,8 @@ def _trenches(campaign: Campaign, place: str, edge: str) -> list[Feature]:
     pieces = []
     for number, post in enumerate(objectives(campaign, place, edge, "attack", None), 1):
         ahead = 0 if table.hexes else post.radius / 2
-        if place := table.place_at(post.at):
-            west, south, east, north = place.area.bounds
+        if held := table.place_at(post.at):
+            west, south, east, north = held.area.bounds
             ahead = (east - west if edge in ("west", "east") else north - south) / 2 + table.spacing
         at = table.nearest_spot(step(post.at, front, ahead))
         piece = _piece(table, "trench", f"{edge.title()} Trench {number}", at, size)

@@ -1,6 +1,6 @@
 """How many lines or gestures of their own a shipped battle takes from a player, with program dice.
 
-python -m tests.benchmarks.own_lines [--style orders|enter|hints] [--seeds N]
+python -m tests.benchmarks.own_lines [--style hints|enter|wait] [--seeds N]
 """
 
 import argparse
@@ -57,7 +57,7 @@ def answer(session, style):
             continue
         return
     idle = decision.idle(view)
-    if idle and style == "orders":
+    if idle and style == "wait":
         session.answer("wait")
     elif decision.default(view):
         session.answer("")
@@ -79,7 +79,7 @@ def play(name, seed, style):
 
 def main():
     flags = argparse.ArgumentParser(description=__doc__)
-    flags.add_argument("--style", choices=("orders", "enter", "hints"), default="orders")
+    flags.add_argument("--style", choices=("hints", "enter", "wait"), default="hints")
     flags.add_argument("--seeds", type=int, default=1)
     given, counts = flags.parse_args(), []
     for row in library.catalogue("scenarios"):

@@ -3,12 +3,14 @@
 import math
 import statistics
 
+import pytest
+
 from campaigns.engine import no_way
 from campaigns.rules.metsasota.command import OpenFire
 from campaigns.rules.metsasota.fire_orders import Call, Hold, Target
 from campaigns.rules.metsasota.move_orders import Move, Withdraw
 from tests.playing import play
-from tests.tabletop import Battle, piece, unit
+from tests.tabletop import NO_PLACES, Battle, piece, unit
 
 REAR = [unit("leader", 118, 88), unit("truck", 114, 88)]
 CROSS = {"name": "Cross", "at": [60, 45]}
@@ -31,10 +33,12 @@ def test_it_makes_for_the_objective_before_any_contact():
     assert all(math.dist(battle[u].at, (60, 45)) < 32 for u in ("s-r1", "s-r2"))
 
 
-def test_it_stays_on_an_objective_and_does_not_shuffle():
+@pytest.mark.parametrize("values, leader", [(NO_PLACES, (61.5, 43.5)), ({}, (60, 25))])
+def test_it_stays_on_an_objective_and_does_not_shuffle(values, leader):
     farm = [piece("building", "Farm", rect=[60, 45, 12, 9])]
     held = [{"name": "Farm", "held_by": "s"}]
-    battle = position([unit("rifle", 58.5, 46.5), unit("leader", 61.5, 43.5)], [], farm, 6, held)
+    south = [unit("rifle", 58.5, 46.5), unit("leader", *leader)]
+    battle = position(south, [], farm, 6, held, values=values)
     assert not [order for order in battle.ai_orders() if "s-r1" in order.actors()]
 
 
@@ -141,11 +145,11 @@ def test_it_plans_again_around_a_move_that_cannot_be_made():
         "s-hq1", "immobilised"
     )
     spots = []
-    for _ in range(2):
+    for _ in range(3):
         (leg,) = battle.choice().order.legs
         spots.append(leg.to)
         battle.position = battle.position.correct(no_way(battle["s-r1"], leg.to))
-    assert math.dist(*spots) > 5
+    assert math.dist(*spots[:2]) > 5
     assert battle.choice().order == OpenFire(0)
 
 
