@@ -63,7 +63,7 @@ class Viewpoint(NamedTuple):
         if table.hexes:
             return f" ({table.square(point)})"
         west, south, east, north = piece.area.bounds
-        if max(east - west, north - south) <= table.grid * 1.4:
+        if max(east - west, north - south) <= table.grid * 1.4 or piece in table.places:
             return ""
         if piece.shape == "line":
             return f" ({table.square(point)})"
@@ -92,7 +92,7 @@ class Viewpoint(NamedTuple):
         return f"{way}, still {_inside(piece)}" if piece else f"{way} ({table.square(end)})"
 
     def move_by(self, start: Point, end: Point) -> str:
-        length = self.table.length(self.table.distance(start, end))
+        length = self.table.length(self.table.separation(start, end))
         return f"{length} {self.way(bearing(start, end))}"
 
     def by_compass(self, text: str) -> str:

@@ -24,6 +24,8 @@ def where(table: Table, point: Point) -> str:
 
 
 def _landmark(table: Table, point: Point) -> str:
+    if place := table.place_at(point):
+        return place.name
     spot = shapely.Point(point)
     under = table.features_at(point)
     if piece := next((f for f in under if f.shape != "line"), None):
@@ -86,7 +88,7 @@ def route_words(table: Table, path: Sequence[Point]) -> str:
     """A route for a tape: "10 cm north, to the south edge of Mill Wood (D4)"."""
     stretches: list[list[Any]] = []
     for a, b in zip(path, path[1:], strict=False):
-        way, distance = heading(bearing(a, b)), table.distance(a, b)
+        way, distance = heading(bearing(a, b)), table.separation(a, b)
         # A bend too small to measure is not worth a clause.
         if stretches and (stretches[-1][0] == way or distance < table.slack):
             stretches[-1][1] += distance

@@ -202,7 +202,7 @@ class _Drag:
     def described(self, to: Point) -> dict[str, Any]:
         table, legs, verb = self.view.table, self._legs(to), self.verb_for(to) or self.verbs[-1]
         paths = [self._path(mover, at) for mover, at in legs]
-        length = sum(map(table.distance, paths[0], paths[0][1:]))
+        length = sum(map(table.separation, paths[0], paths[0][1:]))
         return _priced(self.view, self.decision, self._line(verb, legs)) | {
             "verb": verb,
             "paths": [[drawn_at(table, at) for at in path] for path in paths],

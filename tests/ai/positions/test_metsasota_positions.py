@@ -33,11 +33,12 @@ def test_it_makes_for_the_objective_before_any_contact():
     assert all(math.dist(battle[u].at, (60, 45)) < 32 for u in ("s-r1", "s-r2"))
 
 
-@pytest.mark.parametrize("values, leader", [(NO_PLACES, (61.5, 43.5)), ({}, (60, 25))])
-def test_it_stays_on_an_objective_and_does_not_shuffle(values, leader):
-    farm = [piece("building", "Farm", rect=[60, 45, 12, 9])]
+@pytest.mark.parametrize("values, x, y", [(NO_PLACES, 60, 45), ({}, 30, 24)])
+def test_it_stays_on_an_objective_and_does_not_shuffle(values, x, y):
+    """No enemy is within a move of being shot at, and a move from a place starts at its edge."""
+    farm = [piece("building", "Farm", rect=[x, y, 12, 9])]
     held = [{"name": "Farm", "held_by": "s"}]
-    south = [unit("rifle", 58.5, 46.5), unit("leader", *leader)]
+    south = [unit("rifle", x - 1.5, y + 1.5), unit("leader", x + 1.5, y - 1.5)]
     battle = position(south, [], farm, 6, held, values=values)
     assert not [order for order in battle.ai_orders() if "s-r1" in order.actors()]
 

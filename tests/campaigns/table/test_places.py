@@ -64,6 +64,8 @@ def test_a_pinned_base_that_leaves_its_place_is_no_longer_pinned():
 def test_a_move_is_measured_to_and_from_the_edge_of_a_place():
     battle = barn([unit("rifle", 60, 16), unit("rifle", 55, 36), unit("rifle", 50, 12)])
     battle.say("move r1 to 64,44", "move r2 to 60,64")
+    assert "20 cm north, to Hay Barn" in battle.told(0)
+    assert battle.view.viewpoint.move((55, 36), (60, 64)).startswith("20 cm away")
     with pytest.raises(Illegal, match="can move 20 cm"):
         battle.say("move r3 to hay barn")
 
