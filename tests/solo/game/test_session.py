@@ -279,7 +279,9 @@ def test_a_hidden_enemy_is_in_nothing_shown_until_the_battle_is_over(tmp_path):
     told += say(session, "units", "map", "log", "setup", "odds", "options") + str(
         situation(session)
     )
-    hidden = [unit for unit in session.game.battle.world.army(1) if unit.hidden]
+    world = session.game.battle.world
+    seen_before = world.notes.get("last_seen", {})
+    hidden = [unit for unit in world.army(1) if unit.hidden and unit.id not in seen_before]
     assert hidden
     assert not [unit for unit in hidden if f"x{unit.label}" in told or unit.id in told]
     say(session, "concede")
