@@ -261,3 +261,24 @@ def test_a_photograph_lies_under_the_map_and_a_counter_is_dragged_onto_its_figur
     assert corner == pytest.approx(tablet.spot((table.width, 0)), abs=1)
     shown = Image.open(BytesIO(tablet.page.screenshot())).convert("RGB")
     assert shown.getpixel(tablet.spot((33, 3))) == pytest.approx((0, 128, 0), abs=8)
+
+
+def test_a_far_drag_is_marched_on_with_one_tap_and_wait_takes_it_there(tablet):
+    south = [unit("rifle", 10, 10), unit("leader", 4, 4)]
+    own_turn(scenario("metsasota", south, [unit("leader", 118, 88)]))
+    tablet.open()
+    assert not tablet.drag("s-r1", (10, 84))
+    assert "as far as possible" in panel(tablet)
+
+    def on_to_my_turn(turn):
+        while tablet.game.paused or tablet.game.view.turn < turn:
+            tablet.read_on()
+            tablet.answer(tablet.page.locator("button.primary").last)
+        tablet.read_on()
+
+    on_to_my_turn(2)
+    tablet.choose("march")
+    assert 40 < units(tablet)["s-r1"].at[1] <= 50
+    on_to_my_turn(2)
+    tablet.answer("Wait for something to happen")
+    assert math.dist(units(tablet)["s-r1"].at, (10, 84)) < 3

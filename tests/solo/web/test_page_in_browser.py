@@ -182,19 +182,17 @@ def test_a_game_is_started_from_the_first_screen(tablet):
     assert tablet.game.settings.level == "regular"
 
 
-def test_a_drag_measures_magnifies_and_may_be_overruled_or_undone(tablet):
+def test_a_drag_measures_magnifies_and_may_be_cut_short_or_undone(tablet):
     farm(tablet)
     tablet.hold(tablet.unit("s-r1"), tablet.spot((50, 26)))
-    tablet.page.locator(".measure", has_text="Move 8 cm").wait_for()
+    tablet.page.locator(".measure", has_text="Move 7 cm").wait_for()
     assert "Mill Wood" in tablet.page.locator(".measure").text_content()
     assert tablet.page.locator(".loupe").is_visible()
     tablet.release()
     assert not tablet.settle()
 
-    assert "can move" in tablet.drag("s-r2", (112, 20))
-    assert where(tablet, "s-r2") == (70, 20)
-    tablet.answer("Anyway")
-    assert math.dist(where(tablet, "s-r2"), (112, 20)) < 1
+    assert not tablet.drag("s-r2", (112, 20))
+    assert 15 < math.dist(where(tablet, "s-r2"), (70, 20)) < 20.1
 
     tablet.answer("Undo")
     tablet.page.reload()

@@ -94,7 +94,7 @@ export function ordersPanel(play) {
     units.length > 0 && chosen(play, units, offered.filter((option) => option !== main || option.odds)),
     crosshairs(play),
     offTheMap(play, offered.filter((option) => option !== main)),
-    !units.length && standing(play),
+    standing(play),
     !units.length && movable && h("p.quiet", "Drag a unit to move it, or tap it to see what it can do."),
   ];
   // What has just happened needs the player's hands first, until they pick a unit themselves.
@@ -105,7 +105,7 @@ export function ordersPanel(play) {
   const status = table?.turn > 0 && h("div.status", prose(table.status.join(" ")));
   return {
     head: [question(play), !few && status],
-    body: few ? [feed(play.caughtUp ? [] : events), crosshairs(play), status] : news ? [feed(events), choices] : [choices, feed(events)],
+    body: few ? [feed(play.caughtUp ? [] : events), crosshairs(play), standing(play), status] : news ? [feed(events), choices] : [choices, feed(events)],
     pad: few && h(main ? "div" : "div.pairs", optionList(play, play.options.filter((option) => option !== main))),
     actions: few ? [!play.caughtUp && cantButton(play), primary(play, main)] : [cantButton(play), button("More", more), done && button("Pass", () => play.say("done")), primary(play, main)],
   };
