@@ -1,11 +1,13 @@
 """Sharing out targets: what one more attack adds to those that are already meant for them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ai.context import Context
 from ai.damage import measures
 from campaigns.engine import Unit
-from campaigns.tactics import Attack, Effect
+from campaigns.tactics import Attack, Effect, Effects
 
 Odds = dict[Effect, float]
 
@@ -28,8 +30,9 @@ class FirePlan:
     def __init__(self, context: Context) -> None:
         self.context = context
         self.attacks: dict[tuple[str, str], Attack] = {}
-        self._odds: dict[tuple[Attack, str], Odds] = {}
-        self._sums: dict[tuple[str, tuple[Attack, ...]], tuple[Odds, float]] = {}
+        self._values: dict[tuple[str, tuple[Attack, ...]], float] = {}
+        # By identity, with the throws kept so that their ids are not used again.
+        self._sums: dict[tuple[int, ...], tuple[Sequence[Effects], Odds]] = {}
         self._on: dict[str, list[Attack]] = {}
 
     def place(self, attack: Attack) -> None:
@@ -49,24 +52,24 @@ class FirePlan:
         own, gain = self.attacks.get((attack.units[0].id, attack.weapon)), 0.0
         for unit, _ in attack.effects:
             others = tuple(other for other in self._on.get(unit.id, ()) if other is not own)
-            gain += self._sum(unit, (*others, attack))[1] - self._sum(unit, others)[1]
+            gain += self._value(unit, (*others, attack)) - self._value(unit, others)
         return gain
 
-    def _sum(self, unit: Unit, attacks: tuple[Attack, ...]) -> tuple[Odds, float]:
-        """The odds of what some attacks do to a unit between them, and what that is worth."""
-        if not attacks:
-            return {Effect(): 1.0}, 0.0
-        if (key := (unit.id, attacks)) not in self._sums:
-            odds = _together(self._sum(unit, attacks[:-1])[0], self._own(attacks[-1], unit))
-            mean = np.array(list(odds.values())) @ np.array([*map(measures, odds)])
+    def _value(self, unit: Unit, attacks: tuple[Attack, ...]) -> float:
+        """What some attacks take from a unit between them."""
+        if (key := (unit.id, attacks)) not in self._values:
             context = self.context
+            odds = self._sum(context.tactics.throws(attacks, unit))
+            mean = np.array(list(odds.values())) @ np.array([*map(measures, odds)])
             importance = context.importance[context.threats.index[unit.id]]
-            self._sums[key] = odds, float(mean @ context.prices.prices(unit) * importance)
-        return self._sums[key]
+            self._values[key] = float(mean @ context.prices.prices(unit) * importance)
+        return self._values[key]
 
-    def _own(self, attack: Attack, unit: Unit) -> Odds:
-        if (key := (attack, unit.id)) not in self._odds:
-            effects = next(effects for target, effects in attack.effects if target.id == unit.id)
-            odds = {effect: p.numerator / p.denominator for effect, p in effects.items()}
-            self._odds[key] = odds | {Effect(): 1 - sum(odds.values())}
-        return self._odds[key]
+    def _sum(self, throws: Sequence[Effects]) -> Odds:
+        if not throws:
+            return {Effect(): 1.0}
+        if (key := tuple(map(id, throws))) not in self._sums:
+            last = {effect: p.numerator / p.denominator for effect, p in throws[-1].items()}
+            last[Effect()] = 1 - sum(last.values())
+            self._sums[key] = throws, _together(self._sum(throws[:-1]), last)
+        return self._sums[key][1]

@@ -13,7 +13,7 @@ from campaigns.engine.room import full_places
 from campaigns.engine.scoring import fielded, points
 from campaigns.table import Point
 from campaigns.table.lattice import Row
-from campaigns.tactics.actions import Offer, Pick
+from campaigns.tactics.actions import Attack, Offer, Pick
 from campaigns.tactics.effects import Effects, Situation
 from campaigns.tactics.space import Space
 
@@ -135,6 +135,10 @@ class Tactics:
         ]
         joined = _joined(order, alike)
         return joined if joined is order or decision.allows(self.view, joined) else order
+
+    def throws(self, attacks: Sequence[Attack], unit: Unit) -> list[Effects]:
+        """The separate throws that several attacks make at a unit, where firers may combine."""
+        return [each for attack in attacks for on, each in attack.effects if on.id == unit.id]
 
     def victory(self) -> Victory:
         view = self.view

@@ -1,5 +1,6 @@
 """Nick Nascati's rules as the AI sees them. Each squad has a pool of points, and so has HQ."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
@@ -17,7 +18,6 @@ from campaigns.rules.pips.combat import (
     chances,
     defending,
     fighting,
-    fire_odds,
     firing,
     searching,
     under_fire,
@@ -38,6 +38,7 @@ from campaigns.rules.pips.figures import (
     has_grenade,
     middle,
     opponents,
+    plays,
     troop,
     vehicle,
     weapon_named,
@@ -51,7 +52,7 @@ from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
 from campaigns.rules.pips.spotting import flashes, overlooked, searches
 from campaigns.rules.pips.squads import leaders, points, spare, squads
 from campaigns.rules.pips.targets import cannot_fire, caught, targets
-from campaigns.rules.pips.volley import Aim
+from campaigns.rules.pips.volley import Aim, teams
 from campaigns.table import EDGES, Point, bearing, opposite
 from campaigns.table.lattice import Row, off_arcs
 from campaigns.table.waypoints import inside
@@ -237,8 +238,44 @@ class PipsTactics(TapeTactics, rules="pips"):
             return super().order(decision, picks)
         aims = [aim for pick in picks if isinstance(o := pick.order, Direct) for aim in o.aims]
         aims.sort(key=lambda aim: (aim.target, aim.weapon))
+        if plays(self.rules, "each_figure_fires"):
+            shared = Counter(self._lots[aim.target][0].id for aim in aims)
+            aims = [a.but(together=shared[self._lots[a.target][0].id] > 1) for a in aims]
         quiet = [key for key in self._armed if all(aim.unit != key for aim in aims)]
         return OpenFire(decision.side, (*aims, *map(Aim, quiet)))
+
+    def throws(self, attacks: Sequence[Attack], unit: Unit) -> list[Effects]:
+        """Those who fire at one group do so together."""
+        group = {mate.id for mate in self._lots[unit.id]}
+        aimed = [attack for attack in attacks if attack.effects[0][0].id in group]
+        if len(aimed) < 2:
+            return super().throws(attacks, unit)
+        arms = sorted(
+            ((*self._arms[attack], attack) for attack in aimed),
+            key=lambda arm: (not arm[0].burst, -arm[1]),
+        )
+        bursts = sum(bool(weapon.burst) for weapon, _, _ in arms)
+        sizes = teams(bursts, len(arms), self.rules.tables["fire"]["supporters"])
+        joint = []
+        for (weapon, score, attack), size in zip(arms, sizes, strict=False):
+            defence = self._defence(attack.units[0], weapon, attack.effects[0][0], size)
+            joint.append(self._throw(score, defence, unit))
+        return joint + super().throws([a for a in attacks if a not in aimed], unit)
+
+    def _defence(self, firer: Unit, weapon: Weapon, target: Unit, helpers: int = 0) -> int:
+        key, view = ("defence", firer.id, weapon.id, target.id, helpers), self.view
+        return view.kept(key, lambda: under_fire(view, target, firer, weapon, helpers).total)
+
+    def _throw(self, score: int, defence: int, unit: Unit) -> Effects:
+        key = ("throw", score, defence, unit.type, unit.marks & _STATES)
+        return self.rules.memo.get(
+            key, lambda: self._effects(chances(self.rules, score, defence, unit), unit)
+        )
+
+    @cached_property
+    def _arms(self) -> dict[Attack, tuple[Weapon, int]]:
+        """The weapon and the score of each attack that has been offered."""
+        return {}
 
     def _spending(self) -> Iterator[Action]:
         view, rules, costs = self.view, self.rules, self.rules.tables["command"]["costs"]
@@ -270,10 +307,12 @@ class PipsTactics(TapeTactics, rules="pips"):
 
         within = [stride.within() for stride in strides]
         go = partial(pay, kind="move", units=tuple(u.noted(moved=view.turn) for u in units))
-        yield go(order=move, cost=dear, cells=space.abreast(strides, within))
+        cells = space.abreast(strides, within)
         if cheap < dear:
             easy = [mask & stride.easy() for mask, stride in zip(within, strides, strict=True)]
-            yield go(order=move, cost=cheap, cells=space.abreast(strides, easy))
+            yield go(order=move, cost=cheap, cells=(level := space.abreast(strides, easy)))
+            cells = np.setdiff1d(cells, level, assume_unique=True)
+        yield go(order=move, cost=dear, cells=cells)
         facing = natural_facing(view, guide, guide.spot)
         if view.enemies and facing != guide.facing and not vehicle(self.rules, guide):
             turned = tuple(unit.but(facing=facing) for unit in units)
@@ -361,21 +400,20 @@ class PipsTactics(TapeTactics, rules="pips"):
             for weapon, target in shots:
                 spare_one = weapon.id == GRENADE and has_grenade(rules, firer)
                 score = firing(rules, firer, weapon, did(view, firer, "moved")).total
-                odds = {u.id: fire_odds(view, firer, weapon, target) for u in self._lots[target.id]}
+                defence = self._defence(firer, weapon, target)
+                struck = {unit.id: (unit, defence) for unit in self._lots[target.id]}
                 for unit in caught(view, weapon, target, view.on_table()):
-                    defence = under_fire(view, unit, firer, weapon).total
-                    odds.setdefault(unit.id, chances(rules, score, defence, unit))
-                yield Attack(
+                    struck.setdefault(unit.id, (unit, self._defence(firer, weapon, unit)))
+                attack = Attack(
                     kind="grenade" if spare_one else "fire",
                     order=Direct(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
                     units=(firer,),
-                    effects=tuple(
-                        (view.units[unit], self._effects(each, view.units[unit]))
-                        for unit, each in odds.items()
-                    ),
+                    effects=tuple((u, self._throw(score, each, u)) for u, each in struck.values()),
                     spends=1.5 * spare_one,
                     reveals=firer.hidden,
                 )
+                self._arms[attack] = (weapon, score)
+                yield attack
 
     def _pregame(self, order: Order) -> Action:
         """Hiding is worth more than extra points only where there is cover to hide in."""
