@@ -105,6 +105,22 @@ class Suspicion:
             left[near] = 0.0
         return found
 
+    @cached_property
+    def awaited(self) -> list[tuple[Unit, float]]:
+        """Stand-ins for an enemy who has yet to deploy, along the front of his zone."""
+        view, space, army = self.view, self.space, self.view.scenario.sides[1 - self.view.side]
+        units = sorted(view.army(1 - view.side, "waiting"), key=lambda unit: unit.type)
+        depth = space.from_edge(army.edge)
+        front = np.flatnonzero(depth == depth[depth <= army.zone[1]].max(initial=0))
+        count = min(len(units), len(front), _SUSPECTS)
+        found = []
+        for number in range(count):
+            share = (number + 0.5) / count
+            unit, cell = units[int(len(units) * share)], front[int(len(front) * share)]
+            place = {"status": "table", "at": space.points[cell], "facing": inward(army.edge)}
+            found.append((unit.but(id=f"!{number}", **place), len(units) / count))
+        return found
+
     def guess(self, rng: Random) -> World:
         """One world that fits the view, and is likely by this belief."""
         view, points = self.view, self.space.points

@@ -216,7 +216,8 @@ class Bidder:
         effort = weight["effort"] * count**0.5
         posted = measure.is_posted(context, unit)
         if posted:
-            effort += weight["settled"] * count
+            # To move what has only just been set out is the most galling.
+            effort += weight["settled"] * count * (4 if self.view.turn == 1 else 1)
         else:
             effort += weight["dawdling"] * count * self.scorer.drive(unit)
         terms = {
@@ -226,14 +227,15 @@ class Bidder:
             * count
             * measure.second_thoughts(context, stand),
         }
-        # A short leg that is the only way on, as up to a bridge, saves a whole turn.
+        # A short leg that is the only way on, as up to a bridge or through a ford, saves a whole turn.
         gone = measure.advance(context, stand) - measure.advance(context, here)
-        if not posted and 0 < gone.max() < 0.6 and context.turns_left > 1:
-            safe = np.minimum(gains.get("exposure", 0.0), gains.get("harm risked", 0.0)) > -1e-3
-            needful = (gone >= gone.max() * 0.9) & safe
-            terms["the only way on"] = needful * effort
+        if not posted and gone.max() > 0 and context.turns_left > 1:
+            needful = gone >= gone.max() * 0.9
             if not (terms["nudge"][gone >= gone.max() / 3] == 0).any():
                 terms["nudge"] = terms["nudge"] * ~needful
+            if gone.max() < 0.6:
+                risk = np.minimum(gains.get("exposure", 0.0), gains.get("harm risked", 0.0))
+                terms["the only way on"] = needful * (risk > -1e-3) * effort
         return terms
 
     # Riding.

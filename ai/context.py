@@ -58,7 +58,9 @@ class Context:
 
     @cached_property
     def _threats(self) -> ThreatMap:
-        return ThreatMap(self.tactics, self.prices, self.suspicion.suspects)
+        return ThreatMap(
+            self.tactics, self.prices, self.suspicion.suspects + self.suspicion.awaited
+        )
 
     @cached_property
     def _drawn(self) -> dict[str, Row]:

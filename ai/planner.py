@@ -102,12 +102,11 @@ class Planner:
     def bids(self, offer: Offer) -> list[Bid]:
         """Each action alone, as if friends with the same task were going to share its danger."""
         self.bidder.expect(offer.actions)
-        most = max(sum(pools.values()) for pools in offer.budget.pools)
         found = (
             self._bid(action, self._company(action, offer))
             for action in offer.actions
             if not getattr(action, "default", False)
-            and (offer.must or action.cost <= most or isinstance(action, Attack))
+            and (offer.must or offer.budget.covers(action) or isinstance(action, Attack))
         )
         return [bid for bid in found if bid]
 

@@ -89,8 +89,7 @@ class Yardstick:
         return [Pick(best)]
 
     def _picks(self, offer: Offer) -> list[Pick]:
-        most = max(sum(pools.values()) for pools in offer.budget.pools)
-        actions = [action for action in offer.actions if action.cost <= most]
+        actions = [*filter(offer.budget.covers, offer.actions)]
         shots = self._shots([a for a in actions if isinstance(a, Attack)])
         # Where a shot takes the unit's whole turn, it comes first.
         if paid := [pick for pick in shots if pick.action.cost and not offer.budget.saves]:

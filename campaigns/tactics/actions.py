@@ -110,6 +110,11 @@ class Budget(NamedTuple):
     pools: Sequence[Mapping[str, int]] = ({"": 0},)
     saves: int = 0
 
+    def covers(self, action: Action) -> bool:
+        return any(
+            pools.get(name, 0) >= action.cost for pools in self.pools for name in action.pools
+        )
+
 
 class Offer(NamedTuple):
     """Actions to choose a set from. With `must`, exactly one is chosen, however poor."""

@@ -121,6 +121,12 @@ class TapeSpace(Space):
         """The free cells that a move can end in."""
         return self.abreast([stride], [stride.within()])
 
+    def beyond(self, stride: Stride) -> Cells:
+        """The next cells, where the going is too slow to reach them: see `Stride.onward`."""
+        near = self.distances(stride.unit.spot) <= self.table.spacing * 1.5
+        effort = stride.effort()
+        return np.flatnonzero(near & (effort > stride.limit) & np.isfinite(effort))
+
     @cached_property
     def _crowd(self) -> Cells:
         """How many bases are in the way in each cell."""

@@ -4,6 +4,7 @@ The tests in positions/ put each rule set's own cases to `regular`. Here the com
 that a player meets: a veteran, or a regular with a personality.
 """
 
+import math
 from random import Random
 
 import pytest
@@ -14,8 +15,9 @@ from campaigns import rules
 from campaigns.rules.cards.evasion import KeepCard
 from campaigns.rules.metsasota.fire_orders import Call, Hold
 from tests.ai.positions.test_cards_positions import shot_at
-from tests.playing import play
-from tests.tabletop import Battle, piece, unit
+from tests.card_table import CardBattle
+from tests.playing import Playing, play
+from tests.tabletop import Battle, piece, scenario, unit
 
 FOOT = {"battlecry": "rifles", "cards": "infantry", "combat": "rifle"}
 FOOT |= {"metsasota": "rifle", "pips": "rifle"}
@@ -236,3 +238,73 @@ def test_it_does_not_find_hidden_units_by_knowing_where_they_are(name):
 @commanders
 def test_it_keeps_a_card_that_is_worth_more_than_the_evasion(player):
     assert shot_at("tank", "armoured-car").choice(player).order == KeepCard("s-t1")
+
+
+@pytest.mark.parametrize("name", ["combat", "metsasota", "pips"])
+@pytest.mark.parametrize("width", [0.02, 0.045, 0.08])
+def test_infantry_wades_a_brook_with_no_bridge(name, width):
+    table = rules.get(name).table(None)
+    y = table.depth * 0.41
+    brook = [piece("river", "Brook", line=[[0, y], [table.width, y]], width=table.depth * width)]
+    south = [foot(name, 0.5, 0.3), *[unit("leader", 5, 5)] * (name == "metsasota")]
+    battle = Battle(name, south, far_off(name), brook, objectives=goal(name, 0.5, 0.55), turns=20)
+    play(battle, "regular", 9)
+    assert battle.world.holders == (0,)
+
+
+def test_it_wades_on_under_fire_though_a_move_reaches_no_waypoint():
+    brook = [piece("river", "Brook", line=[[0, 30], [120, 30]], width=9)]
+    battle = forest([unit("rifle", 61.5, 28.5), unit("leader", 2, 2)], [], brook)
+    battle.edit("s-r1", "under fire").ai_orders()
+    assert battle["s-r1"].at[1] > 30
+
+
+@every_rule_set
+def test_with_no_objective_it_hunts(name):
+    south = [foot(name, x, 0.1) for x in (0.2, 0.3, 0.4)]
+    wood = [patch(name, "wood", "Lair", 0.8, 0.8, 0.2, 0.2)]
+    battle = Battle(name, south, [foot(name, 0.8, 0.8)], wood, turns=30)
+    (prey,), before = battle.world.army(1), battle.world.army(0)
+    play(battle, "regular", a_while(battle) + 1)
+    after = battle.world.army(0)
+    near = [min(battle.world.distance(unit, prey) for unit in army) for army in (before, after)]
+    assert near[1] < near[0] * 0.85
+
+
+def test_machine_guns_with_a_shot_stay_in_their_buildings():
+    houses = [piece("building", f"House {x}", rect=[x, 10, 4, 3]) for x in (22, 38)]
+    south = [unit("mg", x, 10.5) for x in (22, 38)] + [unit("rifle", x, 16) for x in (27, 33)]
+    north = [unit("rifle", x, 33) for x in range(22, 39, 4)]
+    held = goal("combat", 0.5, 0.75, held_by="n")
+    battle = Battle("combat", south, north, houses, objectives=held)
+    *moves, volley = play(battle, "regular")
+    assert not {"s-m1", "s-m2"} & {key for order in moves for key in order.actors()}
+    assert {"s-m1", "s-m2"} <= set(volley.actors())
+
+
+@commanders
+def test_it_does_not_move_under_its_own_fire_mission(player):
+    south = [unit("leader", 60, 30), unit("battery"), *(unit("smg", x, 46) for x in (54, 60, 66))]
+    battle = forest(south, [unit("hmg", x, 62) for x in (57, 60, 63)], points=6)
+    calls = [order for order in play(battle, player) if isinstance(order, Call)]
+    gaps = [math.dist(call.at, base.at) for call in calls for base in battle.world.army(0)]
+    assert min(gaps, default=99) > 12
+    assert calls or battle["s-s1"].at != (54, 46)
+
+
+def test_tanks_keep_under_their_flak():
+    south = [unit("tank", 18, 20), unit("aa-gun", 18, 7.8)]
+    battle = CardBattle(south, [unit("aircraft"), unit("infantry", 35, 35)]).deal()
+    for _ in range(2):
+        battle.play(battle.choice().order)
+    assert battle.world.distance(battle["s-t1"], battle["s-aa1"]) < 12
+
+
+@every_rule_set
+def test_a_defender_is_set_out_where_it_means_to_stay(name):
+    cover = [patch(name, COVER[name], "Keep", 0.5, 0.1, 0.2)]
+    held = goal(name, 0.5, 0.1, held_by="s")
+    built = scenario(name, [unit(FOOT[name])] * 2, [foot(name, 0.9, 0.97)], cover, objectives=held)
+    battle = Playing(built.rules.setup(built))
+    play(battle, "regular", 2)
+    assert not [event for event in battle.events if event.kind == "move" and event.side == 0]

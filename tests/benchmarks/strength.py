@@ -3,6 +3,7 @@
 python -m tests.benchmarks.strength play veteran regular --games 40 --log games.jsonl
 python -m tests.benchmarks.strength report games.jsonl
 python -m tests.benchmarks.strength crowd
+python -m tests.benchmarks.strength orders --games 30
 
 `play` takes the rule sets in turn and logs each pair, so a run may be stopped, or taken up again
 with --skip.
@@ -12,7 +13,7 @@ import json
 import math
 import resource
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import groupby, islice
 from pathlib import Path
 from random import Random
@@ -24,8 +25,9 @@ from ai.battles import positions
 from ai.players import choose
 from campaigns import rules
 from campaigns.engine import Decision
+from campaigns.engine.dice import seeded
 from campaigns.engine.scoring import losses
-from campaigns.files.scenarios import build_scenario
+from campaigns.files.scenarios import build_scenario, random_scenario
 from campaigns.tactics import tactics_for
 from solo.arena import Match, wilson
 
@@ -136,6 +138,37 @@ def crowd(name, runs):
     for small, large in costs:
         click.echo(f"{small:.1f} ms at 12, {large:.1f} ms at 120: {large / small:.1f} times")
     click.echo(f"Median: {median(large / small for small, large in costs):.1f} times as much")
+
+
+def kind_of(view, order):
+    """An order's first word, with the type of unit where that makes it another thing."""
+    verb, units = order.say(view).split()[0], [view.units[key] for key in order.actors()]
+    if units and verb == "fire" and units[0].status == "support":
+        return f"fire ({units[0].type})"
+    return "charge" if verb == "assault" and "mounted" in units[0].traits else verb
+
+
+@main.command()
+@click.option("--games", default=30, help="In each rule set.")
+@click.option("--rules", "names", multiple=True, default=rules.ids())
+@click.option("--seed", default=7)
+def orders(games, names, seed):
+    """How often `regular` gives each kind of order, against itself."""
+    for name in names:
+        counts = Counter()
+        for game in range(games):
+            scenario, minds = random_scenario(rules.get(name), seed * 1000 + game), [None, None]
+            position = scenario.rules.setup(scenario)
+            while prompt := position.prompt:
+                if isinstance(prompt, Decision):
+                    view = position.world.view(prompt.side)
+                    choice = choose("regular", view, prompt, Random(game), minds[prompt.side])
+                    minds[prompt.side] = choice.mind
+                    counts[kind_of(view, choice.order)] += 1
+                    position = position.play(choice.order)
+                else:
+                    position = position.play(seeded(prompt, game))
+        click.echo(f"{name}: " + ", ".join(f"{kind} {n}" for kind, n in counts.most_common()))
 
 
 if __name__ == "__main__":

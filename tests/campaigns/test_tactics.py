@@ -23,7 +23,7 @@ def offered(request):
         for tactics in [tactics_for(position.world.view(position.prompt.side))]
         for offer in tactics.offers(position.prompt)
         for action in offer.actions
-        if action.cost <= max(sum(pools.values()) for pools in offer.budget.pools)
+        if offer.budget.covers(action)
     ]
 
 

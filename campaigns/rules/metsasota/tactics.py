@@ -158,6 +158,9 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
             yield Manoeuvre(
                 kind="move", order=order, units=(unit,), cost=1, cells=cells, fires=fires
             )
+            if len(deep := space.beyond(stride)):
+                wade = partial(Manoeuvre, kind="move", units=(unit,), cost=1, cells=deep)
+                yield wade(order=lambda to: _move(unit, stride.onward(to) or to))
             if army.exit_turn and stride.way_out():
                 yield Leave(kind="withdraw", order=Withdraw((unit.id,)), units=(unit,), cost=1)
             return
