@@ -6,7 +6,17 @@ Importing this package makes every record in it known, so that a save can be rea
 from campaigns.engine.battle_rules import BattleRules, presenter, rules_of
 from campaigns.engine.corrections import Overrule, go_anyway, no_exit, no_sight, no_way, see_anyway
 from campaigns.engine.deployment import Deploy, Deployment, LineUp, Ready, deployments
-from campaigns.engine.dice import Chance, Deal, Dice, Faces, Measure, Odds, Throw, enumerate_odds
+from campaigns.engine.dice import (
+    Call,
+    Chance,
+    Deal,
+    Dice,
+    Faces,
+    Measure,
+    Odds,
+    Throw,
+    enumerate_odds,
+)
 from campaigns.engine.events import Event
 from campaigns.engine.form import ResultForm, result_form
 from campaigns.engine.hiding import hide, reveal
@@ -45,6 +55,7 @@ __all__ = [
     "BattleRecord",
     "BattleRules",
     "Board",
+    "Call",
     "Chance",
     "Deal",
     "Decision",

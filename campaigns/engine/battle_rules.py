@@ -5,13 +5,13 @@ from typing import ClassVar, Protocol, cast
 
 from campaigns.engine.dice import Odds
 from campaigns.engine.moves import Mover
-from campaigns.engine.position import Agenda, Position
+from campaigns.engine.position import Agenda, Position, Step
 from campaigns.engine.presentation import Presenter
 from campaigns.engine.ruleset import RuleSet
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.scoring import judge
 from campaigns.engine.units import HIDDEN, Unit
-from campaigns.engine.world import Board, Draft, Result, World
+from campaigns.engine.world import Board, Draft, Result, View, World
 
 
 class BattleRules(RuleSet, tag="engine.BattleRules"):
@@ -53,6 +53,10 @@ class BattleRules(RuleSet, tag="engine.BattleRules"):
 
     def settle(self, world: Draft) -> None:
         """Bring the world in line after a deployment or a correction, such as by spotting."""
+
+    def correction(self, view: View, line: str) -> Step | None:
+        """The correction that a typed line makes, if it is one that only these rules have."""
+        return None
 
     def judge(self, world: Draft, at_limit: bool) -> Result | None:
         """The result if the battle is over."""

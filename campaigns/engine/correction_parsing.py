@@ -44,6 +44,8 @@ def parse_correction(
     With `fallen_too` a ruling may name a casualty, whose shot is about to be taken back.
     """
     verb, _, rest = line.partition(" ")
+    if step := rules_of(view).correction(view, line):
+        return step
     if line == "concede":
         return Concede(view.side)
     if verb == "place":

@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from campaigns.errors import Unreadable, suggest
+from campaigns.errors import Refusal, Unreadable, suggest
 from campaigns.records import Record
 
 T = TypeVar("T")
 Faces = tuple[Any, ...]
 Odds = dict[str, Fraction]
+ROLLED = "~"
 
 
 class Chance(Record, tag="engine.Chance"):
@@ -146,6 +147,49 @@ class Measure(Chance, tag="engine.Measure"):
             if text.strip().casefold() in (word, word[0]):
                 return (word,)
         raise Unreadable(f"'{text.strip()}' does not answer that. Measure, then type yes or no.")
+
+
+class Call(Chance, tag="engine.Call"):
+    """Something that the player's own rules settle, and that they report with one tap or word.
+
+    `answers` are those words with their labels, and Enter gives the `obvious` one. Unless it is
+    `always` asked, it is thrown like dice. The program picks by `weights`, and its face starts
+    with ROLLED, so that the rules can tell it from a report.
+    """
+
+    answers: tuple[tuple[str, str], ...] = ()
+    weights: tuple[tuple[str, int], ...] = ()
+    obvious: str = ""
+    always: bool = True
+
+    def weighted(self, chances: Mapping[str, Fraction | float]) -> Self:
+        weights = ((face, round(chance * 10_000)) for face, chance in chances.items())
+        return self.but(weights=tuple((ROLLED + face, n) for face, n in weights if n))
+
+    def sample(self, rng: Random) -> Faces:
+        faces, weights = zip(*self.weights, strict=True)
+        return tuple(rng.choices(faces, weights))
+
+    def branches(self) -> Iterator[tuple[Fraction, Faces]]:
+        total = sum(weight for _, weight in self.weights)
+        return ((Fraction(weight, total), (face,)) for face, weight in self.weights)
+
+    def choices(self) -> Sequence[str]:
+        return [word for word, _ in self.answers]
+
+    def parse(self, text: str) -> Faces:
+        said = text.strip().casefold()
+        exact = [word for word, label in self.answers if said in (word, label.casefold())]
+        begun = [word for word, _ in self.answers if word.startswith(said)]
+        if not exact and len(begun) != 1:
+            raise Unreadable(f"'{said}' does not answer that. {suggest(said, self.choices())}")
+        return ((exact or begun)[0],)
+
+    def allows(self, faces: Faces) -> bool:
+        try:
+            return any(faces == (face,) for face, _ in self.weights) or super().allows(faces)
+        except Refusal:
+            return False
 
 
 class Wanted(Exception):

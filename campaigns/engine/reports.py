@@ -1,6 +1,7 @@
 """A battle's outcome, in the one form that a campaign takes it in however it was fought."""
 
-from typing import ClassVar
+from dataclasses import field
+from typing import Any, ClassVar
 
 from campaigns.engine.position import Decision, Order
 from campaigns.engine.scenario import Scenario
@@ -16,12 +17,13 @@ class Report(Record, tag="engine.Report"):
     reason: str
     turns: int
     units: tuple[Unit, ...]
+    learned: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, world: World) -> "Report":
         assert world.result is not None
         units = tuple(world.units.values())
-        return cls(world.result.winner, world.result.reason, world.turn, units)
+        return cls(world.result.winner, world.result.reason, world.turn, units, world.learned)
 
 
 class Service(Record, tag="engine.Service"):

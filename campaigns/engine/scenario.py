@@ -47,6 +47,8 @@ class Scenario(Record, tag="engine.Scenario"):
     figures: dict[str, int] = field(default_factory=dict)
     # Taken up from the real table: a unit that has a place is neither deployed nor hidden.
     under_way: bool = False
+    # What the campaign's earlier battles have taught the rules: see `Board.learned`.
+    learned: dict[str, Any] = field(default_factory=dict)
 
     bulky: ClassVar[bool] = True
 

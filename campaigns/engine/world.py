@@ -56,6 +56,12 @@ class Board(Record, tag="engine.Board"):
     def over(self) -> bool:
         return self.result is not None
 
+    @property
+    def learned(self) -> dict[str, Any]:
+        """What a rule set has gathered from the player's reports. A campaign hands it on."""
+        found: dict[str, Any] = self.notes.get("learned", self.scenario.learned)
+        return found
+
     def kept(self, key: Hashable, find: Callable[[], T]) -> T:
         """Something that follows from the board alone. A view, which never changes, keeps it."""
         return find()

@@ -122,7 +122,7 @@ def _only_rule_set(path: Path, types: list[str]) -> RuleSet:
         wanted = {spelt(kind) for kind in types if kind and not isinstance(kind, NoValue)}
         return [
             book
-            for book in map(rules.get, rules.ids())
+            for book in map(rules.get, rules.published())
             if wanted <= {spelt(w) for kind in book.types.values() for w in (kind.id, kind.name)}
         ]
 

@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from campaigns.errors import Refusal, Unreadable, suggest
@@ -17,12 +18,26 @@ def ids() -> list[str]:
     return sorted(folder.name for folder in pkgutil.iter_modules(__path__) if folder.ispkg)
 
 
+def starters() -> dict[str, Path]:
+    """The shipped rulebook files by id. Each is in the folder of the rule set that reads it."""
+    return {path.stem: path for path in sorted(Path(__file__).parent.glob("*/starters/*.toml"))}
+
+
+def published() -> list[str]:
+    """The ids of those that are one author's rules, and not set by a rulebook file."""
+    return sorted(set(ids()) - {path.parts[-3] for path in starters().values()})
+
+
 @cache
 def get(name: str) -> "BattleRules":
     wanted = name.strip().casefold().replace("ä", "a")
-    if wanted not in ids():
-        raise Unreadable(f"There is no rule set '{name}'. {suggest(name, ids())}")
-    rules: BattleRules = importlib.import_module(f"{__name__}.{wanted}").load()
+    if wanted not in (known := [*ids(), *starters()]):
+        remedy = suggest(name, known)
+        if remedy.startswith("Choose"):
+            remedy += " For any other rulebook, 'solo copy dice-bag' writes a file to fit to it."
+        raise Unreadable(f"There is no rule set '{name}'. {remedy}")
+    folder, given = (wanted, ()) if wanted in ids() else (starters()[wanted].parts[-3], (wanted,))
+    rules: BattleRules = importlib.import_module(f"{__name__}.{folder}").load(*given)
     return rules
 
 

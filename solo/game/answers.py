@@ -96,10 +96,11 @@ def open_battle(game: Game, scenario: Scenario, on_table: bool = True) -> tuple[
     """Brief the player, and run the battle to its first prompt."""
     if on_table and game.settings.collection:
         scenario = fitted(scenario, game.settings.collection)
-    if game.settings.dice != "program" and "real_cards" in scenario.rules.tables["options"]:
+    truths = {"real_cards": game.settings.dice != "program", "at_table": on_table}
+    if given := {k: True for k in scenario.rules.tables["options"] if truths.get(k)}:
         sides = list(scenario.sides)
         mine = sides[game.side]
-        sides[game.side] = mine.but(options=mine.options | {"real_cards": True})
+        sides[game.side] = mine.but(options=mine.options | given)
         scenario = scenario.but(sides=tuple(sides))
     battle = rules_of(scenario).setup(scenario)
     game, told = _moved(game, "battle", battle)

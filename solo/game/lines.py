@@ -1,8 +1,9 @@
 """One typed line: split into orders, and each read against the prompt that it meets."""
 
 import re
+from contextlib import suppress
 
-from campaigns.engine import Chance, Deal, Decision, Event, Measure, Step, counted
+from campaigns.engine import Call, Chance, Deal, Decision, Event, Faces, Measure, Step, counted
 from campaigns.engine.correction_parsing import CORRECTIONS, parse_correction
 from campaigns.engine.marches import onward
 from campaigns.engine.moves import forgiven
@@ -148,6 +149,8 @@ def _give_one(run: Run, journal: Journal, part: str, anyway: bool) -> None:
         run.resolve(1)
     elif part == "follow":
         run.apply(hinted(game).order, "player")
+    elif faces := _reported(game, part):
+        run.apply(faces, "player")
     elif correction := _correction(game, journal, part):
         repairs = as_they_were(run, journal, correction)
         for step in (correction, *repairs):
@@ -158,6 +161,15 @@ def _give_one(run: Run, journal: Journal, part: str, anyway: bool) -> None:
         _give_faces(run, prompt, part)
     elif prompt is not None:
         _give_order(run, prompt, part, anyway)
+
+
+def _reported(game: Game, part: str) -> Faces:
+    """The answer to a call, if that is what is asked and the line gives one."""
+    call = game.position.chance
+    if isinstance(call, Call) and not game.paused and (part or call.obvious):
+        with suppress(Unreadable):
+            return call.parse(part or call.obvious)
+    return ()
 
 
 def _carry_on(run: Run, journal: Journal, part: str) -> None:

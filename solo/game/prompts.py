@@ -2,7 +2,18 @@
 
 from typing import NamedTuple
 
-from campaigns.engine import Chance, Deal, Measure, Odds, Order, ResultForm, Throw, counted, worded
+from campaigns.engine import (
+    Call,
+    Chance,
+    Deal,
+    Measure,
+    Odds,
+    Order,
+    ResultForm,
+    Throw,
+    counted,
+    worded,
+)
 from campaigns.table import Point
 from solo.game import moving
 from solo.game.answers import HowToFight, decision_for_player
@@ -18,7 +29,7 @@ class Option(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """`kind` is "pause", "dice", "cards", "measure", "fight", "form", "map" or "battle".
+    """`kind` is "pause", "dice", "cards", "measure", "call", "fight", "form", "map" or "battle".
 
     `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`,
     and `slots` says whom each is for. `aimed` has the orders that take any spot.
@@ -92,6 +103,10 @@ def _chance(chance: Chance, side: int) -> Prompt:
     if isinstance(chance, Measure):
         options = tuple(Option(face, face.capitalize()) for face in faces)
         return Prompt("measure", text, options, chance.expected)
+    if isinstance(chance, Call):
+        options = (*(Option(*answer) for answer in chance.answers), Option("roll", "Roll for me"))
+        verbs = {"roll": "roll: let the program settle it this time"}
+        return Prompt("call", text, options, chance.obvious or "roll", verbs)
     if isinstance(chance, Deal):
         kind, ask, let = "cards", f"Type {counted(chance.count, 'card')}.", "deal"
     else:

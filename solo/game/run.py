@@ -10,7 +10,17 @@ from ai.choice import Choice, Scored
 from ai.mind import Mind
 from ai.personalities import draw_personality
 from ai.players import COMMANDERS, choose
-from campaigns.engine import Chance, Deal, Decision, Deployment, Engagement, Event, Faces, Order
+from campaigns.engine import (
+    Call,
+    Chance,
+    Deal,
+    Decision,
+    Deployment,
+    Engagement,
+    Event,
+    Faces,
+    Order,
+)
 from campaigns.engine.dice import seeded
 from campaigns.records import Record
 from campaigns.store import Entry
@@ -64,7 +74,10 @@ def program_dice(game: Game, chance: Chance) -> Faces:
 def _fire_goes_on(game: Game, seen: Sequence[Event]) -> bool:
     """Whether only shots wait, and the player has the next die to throw, which is pause enough."""
     chance = game.position.chance
-    firing = all(e.kind in ("shot", "reveal") for e in seen if e.wait and e.side != game.side)
+    waiting = (e for e in seen if e.wait and e.side != game.side)
+    # A unit that moves and then calls for its result has given one order.
+    firer = chance.about[:1] if isinstance(chance, Call) else None
+    firing = all(e.kind in ("shot", "reveal") or e.units == firer for e in waiting)
     same_turn = all(event.kind != "turn" for event in seen)
     throws = chance is not None and not isinstance(chance, Deal) and game.throws(chance)
     return firing and same_turn and throws

@@ -7,6 +7,7 @@ from ai.personality import Personality
 from campaigns.collection import Collection
 from campaigns.engine import (
     BattleRecord,
+    Call,
     Chance,
     Engagement,
     Measure,
@@ -138,7 +139,9 @@ class Game(Record, tag="solo.game.Game"):
 
     def throws(self, chance: Chance) -> bool:
         """Whether the player answers this prompt, rather than the program."""
-        dice = self.settings.dice
-        if dice == "program" or chance.seen_by not in (None, self.side):
+        dice, always = self.settings.dice, isinstance(chance, Call) and chance.always
+        if (dice == "program" and not always) or chance.seen_by not in (None, self.side):
             return False
-        return dice == "all" or isinstance(chance, Measure) or chance.side in (None, self.side)
+        return (
+            dice == "all" or isinstance(chance, Measure | Call) or chance.side in (None, self.side)
+        )

@@ -1,5 +1,6 @@
 """The terminal's loop: show what happened, ask, answer."""
 
+import re
 import sys
 import time
 from collections.abc import Callable, Sequence
@@ -26,6 +27,12 @@ def cue(prompt: Prompt) -> str:
     if prompt.kind == "measure":
         others = (option.say for option in prompt.options if option.say != prompt.default)
         return f"[Enter: {' | '.join([str(prompt.default), *others])}] "
+    if prompt.kind == "call":
+        words = (option.say for option in prompt.options if option.say != prompt.default)
+        line = re.sub(
+            r"\b1 \| (?:\d \| )*(\d) ", r"1-\1 ", " | ".join([str(prompt.default), *words])
+        )
+        return f"[Enter: {line}] "
     return f"[Enter: {prompt.default}] > " if prompt.default else "> "
 
 
@@ -58,7 +65,7 @@ def steadied(read: Reader, screen: Screen, clock: Callable[[], float] = time.mon
         if hurrying and prompt.kind == "battle" and not line and clock() - asked < _GLANCE:
             screen.say("It is your go now. Press Enter again if you meant that.", "dim")
             line = read(game, prompt)
-        hurrying = not line and prompt.kind in ("pause", "dice", "cards")
+        hurrying = not line and prompt.kind in ("pause", "dice", "cards", "call")
         return line
 
     return steady

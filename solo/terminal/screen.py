@@ -98,7 +98,7 @@ class Screen:
         if prompt.kind == "pause":
             return
         self.say(prompt.text, "bold green")
-        if prompt.kind in ("dice", "cards", "measure"):
+        if prompt.kind in ("dice", "cards", "measure", "call"):
             return
         if len(prompt.options) <= _MENU:
             for option in prompt.options:

@@ -98,7 +98,7 @@ def test_a_force_gives_up_a_lost_battle_unless_the_war_hangs_on_the_place():
     assert not isinstance(choose("hold", view, battle.prompt, Random(0)).order, Concede)
 
 
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_the_estimate_foretells_battles_that_it_was_not_fitted_to(name):
     campaign = random_campaign(rules.get(name), 0, "short")
     found = fit_estimate.accuracy(campaign, fit_estimate.read(name)[1])

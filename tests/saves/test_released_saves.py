@@ -17,7 +17,7 @@ SAVES = sorted(HERE.glob("format-*/*.solo"))
 
 
 def test_each_rule_set_has_a_save():
-    assert {path.stem for path in SAVES} >= set(rules.ids())
+    assert {path.stem for path in SAVES} >= set(rules.published())
 
 
 @pytest.mark.parametrize("saved", SAVES, ids=lambda path: f"{path.parent.name}/{path.stem}")

@@ -70,7 +70,7 @@ def test_a_random_battle_has_even_forces_and_differs_by_seed(name):
     assert one.table != two.table
 
 
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_each_rule_set_ships_an_attack_a_meeting_and_a_withdrawal(name):
     shipped = [s["id"] for s in library.catalogue("scenarios") if s["rules"] == name]
     assert {load_scenario(s).mission for s in shipped} == {"attack", "meeting", "withdrawal"}

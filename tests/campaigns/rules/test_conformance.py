@@ -18,21 +18,33 @@ from campaigns.records import decode, encode
 from tests.playing import guessed
 
 SCENARIOS = library.catalogue("scenarios")
-every_rule_set = pytest.mark.parametrize("name", rules.ids())
+every_rule_set = pytest.mark.parametrize("name", [*rules.published(), *rules.starters()])
+PLATOON = [{"type": kind} for kind in ("infantry", "infantry", "mortar", "tank")]
+
+
+def generated(name, seed):
+    """The starters share their code, so each plays a small battle."""
+    if name in rules.starters():
+        return random_scenario(rules.get(name), seed, PLATOON).but(turns=4)
+    return random_scenario(rules.get(name), seed)
 
 
 @cache
 def game(name, levels=("random", "regular"), seed=1):
-    scenario = random_scenario(rules.get(name), seed)
-    return list(islice(positions(scenario, levels, seed), 20_000))
+    return list(islice(positions(generated(name, seed), levels, seed), 20_000))
 
 
 @cache
 def attack(name):
     """A shipped attack, where the defender has the most to hide."""
     scenarios = (load_scenario(s["id"]) for s in SCENARIOS if s["rules"] == name)
-    scenario = next(s for s in scenarios if s.mission == "attack")
-    return list(positions(scenario, ("regular", "regular"), 1))
+    if scenario := next((s for s in scenarios if s.mission == "attack"), None):
+        return list(positions(scenario, ("regular", "regular"), 1))
+    scenario = generated(name, 1)
+    sides = (scenario.sides[0], scenario.sides[1].but(zone=(0.0, 30.0)))
+    played = list(positions(scenario.but(sides=sides), ("rush", "hold"), 1))
+    assert any(unit.hidden and p.world.turn for p in played for unit in p.world.on_table())
+    return played
 
 
 def decisions(played, most):
@@ -67,7 +79,7 @@ def test_a_reserve_does_not_come_on_beside_an_enemy(name):
 
 @every_rule_set
 def test_a_seed_repeats(name):
-    again = positions(random_scenario(rules.get(name), 1), ("random", "regular"), 1)
+    again = positions(generated(name, 1), ("random", "regular"), 1)
     assert list(islice(again, 80)) == game(name)[:80]
 
 

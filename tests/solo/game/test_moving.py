@@ -60,7 +60,7 @@ def test_a_long_move_is_a_full_one_and_says_so_beyond_a_tenth(tmp_path, typed, t
     assert not marches(session.game.view)
 
 
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_every_rule_set_cuts_a_long_move(tmp_path, name):
     session = ready(tmp_path, lone(name))
     before, table = me(session), session.game.view.table
@@ -99,7 +99,7 @@ def far_field(name):
     return [piece("field", "Far Field", **shape)]
 
 
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_enter_takes_a_unit_on_to_a_far_place(tmp_path, name):
     session = ready(tmp_path, lone(name, far_field(name)))
     assert "next leg" in say(session, f"move {me(session).label} to far field")
@@ -134,7 +134,7 @@ def test_a_halt_or_another_move_ends_a_march(tmp_path, line):
         say(session, "march")
 
 
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_wait_passes_quiet_turns_and_one_undo_takes_them_back(tmp_path, name):
     session = ready(tmp_path, lone(name, turns=5))
     # A side without a leader gets a marker in its first turn, which is news.

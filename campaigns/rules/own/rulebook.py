@@ -1,0 +1,81 @@
+"""The tables for a rulebook: what its file says, over the defaults in tables.toml."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from campaigns.engine import read_tables
+from campaigns.engine.units import plain
+from campaigns.records import decode
+from campaigns.rules.own.roles import guess_role
+
+_ORDER = {"move": 0.0, "fire": 0.0} | dict.fromkeys(("assault", "rally", "cover", "ambush"), False)
+_MARKER = {"stops": (), "stops_at": 1, "most": 6, "ends": "rally"}
+_MARKER |= dict.fromkeys(("counted", "with_losses", "test"), False)
+_TYPE = {"quality": "regular", "armour": 0.0}
+_TYPE |= dict.fromkeys(("indirect", "spots", "vehicle"), False)
+_USUAL_ORDERS = (
+    {"name": "Fire", "fire": 1},
+    {"name": "Advance", "move": 1, "fire": 0.5, "assault": True},
+    {"name": "Run", "move": 2},
+    {"name": "Rally", "rally": True},
+)
+_USUAL_MARKERS = ({"name": "pinned", "stops": ("move",)},)
+_CM = 2.5
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[\W_]+", "-", plain(name)).strip("-")
+
+
+def defaults() -> dict[str, Any]:
+    return read_tables(__package__)
+
+
+def tables_for(file: Mapping[str, Any]) -> dict[str, Any]:
+    """`file` is a sound rulebook file's data."""
+    file, tables = decode(dict(file)), defaults()
+    if file.get("unit") == "cm":
+        _to_centimetres(tables)
+    for section in ("book", "battle"):
+        tables[section] |= {key: file[key] for key in tables[section] if key in file}
+    if "zone" not in file:
+        tables["battle"]["zone"] = min(tables["battle"]["zone"], tables["battle"]["table"][1] / 4)
+    for kind, row in file.get("terrain", {}).items():
+        tables["terrain"][kind] |= row
+    tables["sight"] = {k: row["sight"] for k, row in tables["terrain"].items() if row["sight"] >= 0}
+    for key, usual, row in (
+        ("orders", _USUAL_ORDERS, _ORDER),
+        ("markers", _USUAL_MARKERS, _MARKER),
+    ):
+        tables[key] = {slug(entry["name"]): {**row, **entry} for entry in file.get(key, usual)}
+    roles = tables.pop("roles")
+    tables["units"] = {role: _row(_TYPE | row | {"like": role}) for role, row in roles.items()}
+    written = {slug(entry["name"]): unit_row(tables, entry) for entry in file.get("units", ())}
+    # The rulebook's own types come first, and so are the ones that stand for their roles.
+    tables["units"] = written | {k: row for k, row in tables["units"].items() if k not in written}
+    return tables
+
+
+def _to_centimetres(tables: dict[str, Any]) -> None:
+    lengths = ("move", "range", "sight", "spotting", "zone", "base", "objective_radius")
+    battle = tables["battle"]
+    for row in (tables["book"], battle, *tables["roles"].values(), *tables["terrain"].values()):
+        row |= {key: row[key] * _CM for key in lengths if key in row}
+    battle["table"] = tuple(side * _CM for side in battle["table"])
+
+
+def _row(row: dict[str, Any]) -> dict[str, Any]:
+    row["strength"] = row.pop("men")
+    return row
+
+
+def unit_row(tables: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A unit type, with its role's numbers for those left out. More riflemen have more punch."""
+    role = entry.get("role") or guess_role(entry["name"])
+    usual = next(row for row in tables["units"].values() if row["like"] == role)
+    row = usual | {"men": usual["strength"]}
+    if role == "infantry":
+        share = entry.get("men", row["men"]) / row["men"]
+        row |= {"vs_men": row["vs_men"] * share, "points": max(round(row["points"] * share), 1)}
+    return _row(row | {key: value for key, value in entry.items() if key != "role"})
