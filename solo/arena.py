@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 from ai.battles import fight
 from ai.strategy.wars import wage
-from campaigns import rules
 from campaigns.engine import Scenario
+from campaigns.files.rulebooks import rules_named
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.theatre import Campaign, load_campaign
 
@@ -48,7 +48,7 @@ class Match(NamedTuple):
             return load_campaign(self.name)
         if self.kind == "scenario":
             return load_scenario(self.name)
-        return random_scenario(rules.get(self.name), self.seed * 100_000 + pair)
+        return random_scenario(rules_named(self.name), self.seed * 100_000 + pair)
 
 
 def play_pair(match: Match, pair: int) -> list[Bout]:

@@ -36,6 +36,7 @@ from campaigns.engine.phase import Phase
 from campaigns.engine.position import Agenda, Decision, Order, Position, Step
 from campaigns.engine.presentation import Presenter
 from campaigns.engine.reports import BattleRecord, Engagement, Report, Service
+from campaigns.engine.rulebook import Rulebook
 from campaigns.engine.ruleset import Objective, RuleSet, stats
 from campaigns.engine.scenario import Army, Scenario
 from campaigns.engine.tables import read_tables
@@ -90,6 +91,7 @@ __all__ = [
     "Result",
     "ResultForm",
     "RuleSet",
+    "Rulebook",
     "Scenario",
     "Service",
     "Step",

@@ -1,7 +1,7 @@
 """Finding a roster's header row, and what each of its columns holds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import get_close_matches
 
 from campaigns.engine.units import plain
@@ -46,8 +46,15 @@ def headers(rows: list[Row]) -> Iterator[tuple[int, int]]:
             yield 1 if len(known) >= 2 else 2, index
 
 
-def columns_of(headings: list[str], rows: list[Row]) -> list[str | None]:
+def columns_of(
+    headings: list[str], rows: list[Row], more: Mapping[str, Sequence[str]]
+) -> list[str | None]:
+    """`more` has further columns, each with its headings, the surest first."""
     columns = [_EXACT.get(_word(heading)) for heading in headings]
+    given = list(map(_word, headings))
+    for column, names in more.items():
+        for name in [name for name in names if name in given][:1]:
+            columns[given.index(name)] = column
     words = list(map(_usual, headings))
     for column in _USUAL:
         for word in (word for word in _words(column) if word in words):

@@ -1,14 +1,15 @@
 """Puts a player's roster in place of a battle's or a campaign's own troops."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Any
 
-from campaigns.engine import Scenario, Unit
+from campaigns.engine import RuleSet, Scenario, Unit
 from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.errors import BadFile
 from campaigns.exchange.rosters import Line, Roster
-from campaigns.files.forces import UnitEntry, check_army, enlist
+from campaigns.files.forces import MOST_UNITS, UnitEntry, check_army, enlist
 
 
 def _by_side(roster: Roster, sides: Sequence[tuple[str, str]], mine: int) -> dict[int, list[Line]]:
@@ -26,6 +27,7 @@ def _entry(line: Line) -> dict[str, Any]:
 
 def in_battle(scenario: Scenario, roster: Roster, mine: int) -> Scenario:
     """A force in the roster is a squad on the table."""
+    scenario = scenario.but(rules=roster.book or scenario.rules)
     given = _by_side(roster, [(army.id, army.name) for army in scenario.sides], mine)
     units: list[Unit] = []
     faults: list[str] = []
@@ -37,6 +39,23 @@ def in_battle(scenario: Scenario, roster: Roster, mine: int) -> Scenario:
     if faults:
         raise BadFile("The roster", faults)
     return scenario.but(units=tuple(units))
+
+
+def matched(scenario: Scenario, mine: int, usual: RuleSet, rng: Random) -> Scenario:
+    """With a new enemy, drawn from the forces of the `usual` rules to about the player's points."""
+    book, entries = scenario.rules, list[UnitEntry]()
+    left = sum(book.types[unit.type].points for unit in scenario.units if unit.side == mine)
+    while left > 0 and len(entries) < MOST_UNITS:
+        drawn, before = usual.muster(rng), left
+        # A line unit first, so that even a small force can hold ground.
+        for entry in [drawn[0], *rng.sample(drawn[1:], len(drawn) - 1)]:
+            if (points := book.types[entry["type"]].points) <= left * 1.25 or not entries:
+                entries.append(UnitEntry(**entry))
+                left -= points
+        left *= left != before
+    theirs = enlist(book, 1 - mine, scenario.sides[1 - mine].id, entries, "", [])
+    units = [*(unit for unit in scenario.units if unit.side == mine), *theirs]
+    return scenario.but(units=tuple(sorted(units, key=lambda unit: unit.side)))
 
 
 def in_campaign(data: dict[str, Any], roster: Roster, mine: int) -> dict[str, Any]:

@@ -9,13 +9,16 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, ValidationError
 
 from campaigns import rules
-from campaigns.engine import RuleSet, listed
+from campaigns.engine import Rulebook, RuleSet, listed
 from campaigns.engine.units import plain, stem
 from campaigns.errors import BadFile, Refusal, suggest
+from campaigns.exchange import army_lists
+from campaigns.exchange.army_lists import ArmyList
 from campaigns.exchange.columns import COLUMNS, columns_of, headers, is_exact, misspelt
 from campaigns.exchange.spreadsheets import Row, readings
 from campaigns.exchange.workbooks import NoValue
 from campaigns.files.reading import Name, Section, Word, complaint, read_toml, validated
+from campaigns.files.rulebooks import Men, Points
 
 MOST_UNITS = 1000
 HEADER_WITHIN = 50
@@ -29,6 +32,10 @@ class Line(Section):
     side: Word | None = None
     force: Name | None = None
     traits: list[Word] = []
+    # For a rulebook, whose unit types come with the list.
+    role: Word | None = None
+    men: Men | None = None
+    points: Points | None = None
 
 
 class RosterFile(Section):
@@ -37,52 +44,76 @@ class RosterFile(Section):
 
 
 class Roster(NamedTuple):
+    """`book` is a rulebook with the list's own unit types added."""
+
     rules: str
     lines: list[Line]
     notes: list[str]
+    book: Rulebook | None = None
 
     def data(self) -> dict[str, Any]:
         lines = [line.model_dump(exclude_defaults=True) for line in self.lines]
+        for line in lines:
+            line["type"] = self.book.types[line["type"]].name if self.book else line["type"]
         return {"rules": self.rules, "roster": lines}
 
 
-def read_roster(path: Path, book: RuleSet | None) -> Roster:
+def read_roster(path: Path, book: RuleSet | None, army: ArmyList | None = None) -> Roster:
     """Without a rule set, a spreadsheet is read for the only one that has all its types."""
     if path.suffix.casefold() == ".toml":
-        return _from_toml(path, book)
-    reader = _reader(path)
+        return _from_toml(path, book, army)
+    reader = _reader(path, army or (ArmyList(book) if isinstance(book, Rulebook) else None))
     book = book or _only_rule_set(path, [row["type"] for _, row in reader.rows])
     lines = list(reader.lines(book))
     if sum(line.count for line in lines) > MOST_UNITS:
         reader.faults.append(f"has over {MOST_UNITS} units. Keep fewer.")
     if reader.faults or not lines:
         raise BadFile(str(path), reader.faults or ["has no units under its header. Add a row."])
-    return Roster(book.id, lines, reader.notes)
+    return _roster(book, lines, reader.notes, reader.army)
 
 
-def _from_toml(path: Path, book: RuleSet | None) -> Roster:
+def _roster(book: RuleSet, lines: list[Line], notes: list[str], army: ArmyList | None) -> Roster:
+    extended, guesses = army.finish() if army else (None, [])
+    return Roster(book.id, lines, notes + guesses, extended)
+
+
+def _from_toml(path: Path, book: RuleSet | None, army: ArmyList | None) -> Roster:
     faults: list[str] = []
-    file = validated(RosterFile, read_toml(path), str(path), faults)
-    if book and book.id != file.rules:
+    file = validated(RosterFile, data := read_toml(path), str(path), faults)
+    if book and book.id != (
+        rules.get(file.rules).id if file.rules in rules.starters() else file.rules
+    ):
         fault = f"rules: it is for {file.rules}, not {book.id}. Use another."
         raise BadFile(str(path), [*faults, fault])
     try:
         book = book or rules.get(file.rules)
     except Refusal as refusal:
         raise BadFile(str(path), [*faults, f"rules: {refusal}"]) from None
+    army = army or (ArmyList(book) if isinstance(book, Rulebook) else None)
     for number, line in enumerate(file.roster, 1):
         try:
-            line.type = book.type_named(line.type).id
+            if army:
+                words = " ".join(str(data["roster"][number - 1].get("type", line.type)).split())
+                words = words if words.casefold() == line.type else line.type
+                line.type, line.role = army.place(
+                    words, line.name, line.role, line.men, line.points
+                )
+            else:
+                line.type = book.type_named(line.type).id
+                for key in (key for key in army_lists.HEADINGS if getattr(line, key)):
+                    faults.append(
+                        f"roster[{number}].{key}: only a rulebook takes it. Leave it out."
+                    )
         except Refusal as refusal:
             faults.append(f"roster[{number}].type: {refusal}")
         for trait in (trait for trait in line.traits if trait not in book.traits):
             faults.append(f"roster[{number}].traits: no '{trait}'. {suggest(trait, book.traits)}")
     if faults:
         raise BadFile(str(path), faults)
-    return Roster(book.id, file.roster, [])
+    return _roster(book, file.roster, [], army)
 
 
-def _reader(path: Path) -> "_Reader":
+def _reader(path: Path, army: ArmyList | None) -> "_Reader":
     """For the first visible sheet with the surest header."""
     sheets = list(readings(path))
     found = sorted(
@@ -103,7 +134,7 @@ def _reader(path: Path) -> "_Reader":
     notes = list(sheet.notes)
     if sheet.name and sum(bool(other.rows) for other in sheets) > 1:
         notes.append(f"Only the sheet '{sheet.name}' was read.")
-    return _Reader(sheet.rows[index], sheet.rows[index + 1 :], notes)
+    return _Reader(sheet.rows[index], sheet.rows[index + 1 :], notes, army)
 
 
 def _by_line(said: dict[str, list[int]]) -> list[str]:
@@ -134,12 +165,14 @@ def _only_rule_set(path: Path, types: list[str]) -> RuleSet:
 
 
 class _Reader:
-    def __init__(self, header: Row, rows: list[Row], notes: list[str]) -> None:
+    def __init__(
+        self, header: Row, rows: list[Row], notes: list[str], army: ArmyList | None
+    ) -> None:
         self.faults: list[str] = []
-        self.notes = notes
+        self.notes, self.army = notes, army
         self.remarks: dict[str, list[int]] = defaultdict(list)
         number, headings = header
-        columns = columns_of(headings, rows)
+        columns = columns_of(headings, rows, army_lists.HEADINGS if army else {})
         self._check_header(number, headings, columns)
         named = {column: h for column, h in zip(columns, headings, strict=True) if column}
         self.guessed = {column for column, heading in named.items() if not is_exact(heading)}
@@ -166,7 +199,7 @@ class _Reader:
             if column and columns.count(column) > 1:
                 self.faults.append(f"line {number}: more than one column is '{column}'. Keep one.")
                 return
-            if column and not is_exact(heading):
+            if column and not is_exact(heading) and heading.casefold() != column:
                 self.notes.append(f"The column {heading!r} was read as '{column}'.")
             if not column and heading:
                 if near := misspelt(heading.casefold(), missing):
@@ -207,7 +240,7 @@ class _Reader:
                 )
         if not row["type"]:
             raise Refusal("it has no type. Give one, or delete the row.")
-        kind = book.type_named(row["type"])
+        kind = None if self.army else book.type_named(row["type"])
         # Three noughts could be a thousand.
         whole = r"\+?(\d{1,6})(?:[.,]0{0,2})?(?:[eE]\+?0+)?"
         if not (count := re.fullmatch(whole, row["count"] or "1")):
@@ -216,7 +249,8 @@ class _Reader:
             self.notes.append(f"Line {number} was left out: its count is 0.")
             return None
         experience, traits = row["experience"].casefold(), []
-        if experience == "green":
+        experience = army_lists.quality(experience) if self.army else experience
+        if experience == "green" and experience not in book.traits:
             self.remarks[f"{book.name} treats green troops as regulars."].append(number)
         elif experience not in _ORDINARY:
             traits = [word.strip() for word in re.split(r"[,+ ]+", experience)]
@@ -228,7 +262,19 @@ class _Reader:
                 self.remarks[f"{fault}, so it is left out."].append(number)
                 traits = [trait for trait in traits if trait in book.traits]
         side, force = row["side"] or None, row["force"] or None
-        name = row["name"] or kind.name
-        return Line(
-            name=name, type=kind.id, count=int(count[1]), side=side, force=force, traits=traits
+        name, words = (kind.name, kind.id) if kind else (row["type"], row["type"])
+        line = Line(
+            name=row["name"] or name,
+            type=words,
+            count=int(count[1]),
+            side=side,
+            force=force,
+            traits=traits,
+            men=army_lists.number(row, "men"),
+            # A free unit, such as an observer, is still worth its role's points.
+            points=army_lists.number(row, "points") or None,
         )
+        if self.army:
+            words, role = " ".join(words.split()), row.get("role")
+            line.type, line.role = self.army.place(words, line.name, role, line.men, line.points)
+        return line

@@ -21,6 +21,7 @@ from campaigns.engine import (
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, faulty, read_toml, validated
+from campaigns.files.rulebooks import rules_named, written_rules
 from campaigns.files.tables import TableEntry, build_table
 from campaigns.files.themes import themed
 from campaigns.table import EDGES, Table
@@ -77,7 +78,7 @@ def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None =
     faults: list[str] = []
     file = validated(ScenarioFile, data, str(path), faults)
     try:
-        book = rules.changed(file.rules, house)
+        book = rules_named(written_rules(data, file.rules), house, path)
     except Refusal as refusal:
         raise BadFile(str(path), [*faults, f"rules: {refusal}"]) from None
     table = build_table(book, file.table, "table", faults)

@@ -67,6 +67,7 @@ class Settle(Order, tag="theatre.Settle"):
         marched = (bool(own[0].came or own[0].caught == "crossing") for own in clash.forces)
         assaults = tuple(map(sum, zip(world.assaults, marched, strict=True)))
         world.set(battles=(*world.battles, record), assaults=assaults)
+        world.set(learned=report.learned or world.learned)
         if report.winner is not None:
             self._consequences(world, report.winner)
         return ()
@@ -101,6 +102,8 @@ def _settle(war: WarDraft, dice: Dice, unit: Unit, winner: int | None) -> str:
         return _casualty(war, dice, unit, winner)
     marks = unit.marks.intersection(campaign.rules.lasting)
     strength = min(unit.strength, campaign.units[unit.id].strength)
+    if strength < member.strength and campaign.arms.get("wounded_return"):
+        strength += _wounded(war, dice, unit, member.strength - strength, winner)
     war.amend(unit.id, strength=strength, marks=marks)
     harm = sorted(marks - member.marks)
     if strength < member.strength:
@@ -108,6 +111,21 @@ def _settle(war: WarDraft, dice: Dice, unit: Unit, winner: int | None) -> str:
     if harm:
         war.tell("aftermath", f"{_titled(war, unit)} is {listed(harm)}.", unit.side)
     return listed(harm) or "came through"
+
+
+def _wounded(war: WarDraft, dice: Dice, unit: Unit, men: int, winner: int | None) -> int:
+    """How many of the men whom a unit lost were only lightly wounded: a casualty roll for each."""
+    needs = war.campaign.number("back_on") - war.campaign.number("field_bonus") * (
+        winner == unit.side
+    )
+    name, volley = _titled(war, unit), f"casualties/{len(war.battles) + 1}"
+    ask = f"Wounded of {name}: {counted(men, 'die', 'dice')}, each {needs} or more a man back."
+    faces = dice.take(Throw(f"{volley}/{unit.id}", ask, unit.side, men, volley=volley))
+    if back := sum(face >= needs for face in faces):
+        war.tell(
+            "aftermath", f"{name}: {back} of {men} wounded back with it.", unit.side, faces=faces
+        )
+    return back
 
 
 def _titled(war: WarDraft, unit: Unit) -> str:

@@ -239,4 +239,5 @@ def stage(war: War, clash: Clash) -> Scenario:
         mission=clash.mission,
         briefing=briefing,
         rostered=True,
+        learned=war.learned,
     )

@@ -29,8 +29,8 @@ def arms_of(rules: RuleSet) -> dict[str, Any]:
     )
     # A unit type from a house-rule file goes with the one that it is like.
     for kind, row in rules.tables["units"].items():
-        for arm in ("vehicles", "guns", "aircraft"):
-            arms[arm] += (kind,) * (row.get("like") in arms[arm])
+        for arm in ("vehicles", "guns", "aircraft", "leaders"):
+            arms[arm] += (kind,) * (row.get("like") in arms[arm] and kind not in arms[arm])
     return arms
 
 

@@ -40,6 +40,11 @@ def shape_of(length: str) -> Shape:
 
 
 def generate(rules: RuleSet, seed: int, shape: Shape) -> Campaign:
+    return build_campaign(*generated(rules, seed, shape), rules)
+
+
+def generated(rules: RuleSet, seed: int, shape: Shape) -> tuple[dict[str, Any], Path]:
+    """A campaign file's data, and the name that it goes by."""
     maker = _Maker(rules, Random(f"campaign/{rules.id}/{seed}/{tuple(shape)}"), shape)
     armies = [maker.army() for _ in range(shape.forces)]
     data = {
@@ -52,7 +57,7 @@ def generate(rules: RuleSet, seed: int, shape: Shape) -> Campaign:
         "roads": maker.roads(),
         "sides": [maker.side(side, armies) for side in (0, 1)],
     }
-    return build_campaign(data, Path(f"random-{seed}.toml"), rules)
+    return data, Path(f"random-{seed}.toml")
 
 
 class _Maker:

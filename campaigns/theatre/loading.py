@@ -10,12 +10,12 @@ from zlib import crc32
 
 import networkx as nx
 
-from campaigns import rules
 from campaigns.engine import RuleSet, Unit
 from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
 from campaigns.files.forces import UnitEntry, check_options, enlist
 from campaigns.files.reading import faulty, validated
+from campaigns.files.rulebooks import rules_named, written_rules
 from campaigns.files.tables import build_table
 from campaigns.records import decode
 from campaigns.table.generator import countries
@@ -48,7 +48,7 @@ def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None
             fault = f"sides[{number}]: that is over the limit of {MOST_UNITS} units. Raise fewer."
             raise BadFile(str(path), [*unknown, fault])
     try:
-        reader = _Reader(file, rules.changed(file.rules, book), unknown)
+        reader = _Reader(file, rules_named(written_rules(data, file.rules), book, path), unknown)
     except Refusal as refusal:
         raise BadFile(str(path), [*unknown, f"rules: {refusal}"]) from None
     campaign = reader.campaign(path.stem)

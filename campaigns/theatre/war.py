@@ -1,5 +1,6 @@
 """A war's state: whole (War), being edited (WarDraft), or as one side knows it (WarView)."""
 
+from dataclasses import field
 from typing import Any
 
 from campaigns.engine import BattleRecord, Event, Result, Unit
@@ -170,6 +171,8 @@ class War(Front, tag="theatre.War"):
     seed: str
     sightings: tuple[tuple[Sighting, ...], tuple[Sighting, ...]]
     raised: tuple[int, int]
+    # What the battles so far have taught the rules: see `Board.learned`.
+    learned: dict[str, Any] = field(default_factory=dict)
 
     def draft(self) -> "WarDraft":
         draft = object.__new__(WarDraft)

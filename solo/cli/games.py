@@ -56,6 +56,9 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
     default="medium",
     help="The size of a generated campaign.",
 )
+@click.option(
+    "--rules", "rulebook", metavar="RULEBOOK", help="Fight the campaign with a starter or a file."
+)
 @click.option("--side", metavar="S", help="The side that you play. Default: the first.")
 @click.option(
     "--level", metavar="L", default="regular", help="recruit, regular (the default) or veteran."
@@ -84,6 +87,7 @@ def new(
     dice: str,
     seed: int | None,
     roster: str | None,
+    rulebook: str | None,
     no_places: bool,
     house: "BattleRules | None",
     **what: str | None,
@@ -92,6 +96,7 @@ def new(
     from ai.personalities import load_personality
     from ai.players import check_commander, check_level
     from campaigns.exchange.rosters import read_roster
+    from campaigns.files.rulebooks import rules_named
     from solo import saves
     from solo.game import starting
     from solo.game.session import Session
@@ -99,12 +104,12 @@ def new(
 
     (kind, name), path = one_of(**what), saves.new_path(game)
     seed = secrets.randbelow(10**6) if seed is None else seed
-    start = starting.load_start(kind, name, seed, length, house, places=not no_places)
-    mine = starting.side_named(start, side)
-    notes: list[str] = []
+    book = rules_named(rulebook) if rulebook is not None else None
+    setting = starting.setting_for(kind, name, seed, length, house, not no_places, book)
+    mine = starting.side_named(setting.start, side)
     if roster:
-        troops = read_roster(Path(roster), start.rules)
-        start, notes = starting.with_roster(start, kind, name, troops, mine), troops.notes
+        setting.bring(read_roster(Path(roster), setting.start.rules), mine)
+    start, notes = setting.start, setting.notes
     settings = Settings(mine, check_level(level), seed, dice)
     if personality is not None:
         check_commander(level)

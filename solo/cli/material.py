@@ -20,7 +20,8 @@ _FILE = click.Path(path_type=Path)
 def copy(name: str, file: Path | None) -> None:
     """Copy a shipped file to FILE (default: NAME.toml), as a start for your own.
 
-    NAME is a scenario, a campaign or a personality, or a rule set for a house-rule file.
+    NAME is a scenario, a campaign, a personality or a starter rulebook (dice-bag, side-by-side,
+    alternating or command-points), or a rule set for a house-rule file.
     """
     from ai import personalities
     from campaigns import library, rules
@@ -29,6 +30,7 @@ def copy(name: str, file: Path | None) -> None:
 
     wanted = name.strip().casefold()
     shipped = library.shipped("scenarios") | library.shipped("campaigns") | personalities.paths()
+    shipped |= rules.starters()
     if wanted not in (*shipped, *rules.ids()):
         raise Refusal(
             f"Nothing shipped is called '{name}'. {suggest(name, [*shipped, *rules.ids()])}"
@@ -42,12 +44,16 @@ def copy(name: str, file: Path | None) -> None:
 @click.argument("file", type=_FILE)
 @house_rules_flag
 def check(file: Path, house: "BattleRules | None") -> None:
-    """List every fault in a scenario, campaign, house-rule, doctrine, roster or my-table file."""
+    """List every fault in a file of your own.
+
+    It may be a scenario, campaign, rulebook, house-rule, doctrine, roster or my-table file.
+    """
     from ai.personalities import build_personality, is_doctrine
     from campaigns.collection.file import load_collection
     from campaigns.exchange.rosters import read_roster
     from campaigns.files.house_rules import load_house_rules
     from campaigns.files.reading import read_toml
+    from campaigns.files.rulebooks import build_rulebook, is_rulebook
     from campaigns.files.scenarios import build_scenario
     from campaigns.theatre.loading import build_campaign
 
@@ -59,6 +65,8 @@ def check(file: Path, house: "BattleRules | None") -> None:
         raise Refusal(f"{file} has nothing in it. 'solo copy' writes a file to start from.")
     if "places" in data or "roads" in data:
         what = f"campaign: {build_campaign(data, file, house).name}"
+    elif is_rulebook(data):
+        what = f"rulebook: {build_rulebook(data, str(file)).name}"
     elif is_doctrine(data):
         what = f"doctrine: {build_personality(data, file).name}"
     elif "roster" in data:
@@ -111,7 +119,7 @@ def _converted(
     roster = read_roster(file, book)
     return (
         roster.data(),
-        [(line.name, line.type, line.count) for line in roster.lines],
+        [(line.name, line.role or line.type, line.count) for line in roster.lines],
         roster.notes,
     )
 
@@ -128,10 +136,10 @@ def import_(
     file: Path, name: str | None, house: "BattleRules | None", out: Path | None, as_json: bool
 ) -> None:
     """Read a roster (CSV, TSV or XLSX), a Memoir '44 scenario (.m44) or a map (.graphml)."""
-    from campaigns import rules
+    from campaigns.files.rulebooks import rules_named
     from campaigns.files.writing import as_toml, write_new
 
-    data, units, notes = _converted(file, rules.changed(name, house) if name else house)
+    data, units, notes = _converted(file, rules_named(name, house) if name else house)
     if out:
         write_new(out, as_toml(data))
     if as_json:

@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 _LISTS = ("rules", "scenarios", "campaigns", "games", "units")
 
 
-def _catalogue(what: str, only: str | None) -> list[dict[str, Any]]:
+def _catalogue(what: str, only: "BattleRules | None") -> list[dict[str, Any]]:
     from campaigns import library, rules
 
     if what in ("scenarios", "campaigns"):
         return library.catalogue(what)
     if what == "games":
         return _games()
-    books = [rules.get(name) for name in ([only] if only else rules.ids())]
+    books = [only] if only else [*map(rules.get, rules.ids())]
     if what == "rules":
         return [{"id": book.id, "name": book.name, "rules": book.id} for book in books]
     return [
@@ -53,10 +53,12 @@ def _games() -> list[dict[str, Any]]:
 @json_flag
 def list_(what: str, only: str | None, as_json: bool) -> None:
     """What there is: rules, scenarios, campaigns, games or units."""
-    from campaigns import rules
+    book = None
+    if only:
+        from campaigns.files.rulebooks import rules_named
 
-    only = rules.get(only).id if only else None
-    rows = [row for row in _catalogue(what, only) if only in (None, row["rules"])]
+        book = rules_named(only)
+    rows = [row for row in _catalogue(what, book) if not book or book.id == row["rules"]]
     if as_json:
         print_json(rows)
         return
@@ -89,11 +91,11 @@ def odds(
     as_json: bool,
 ) -> None:
     """The exact odds of one attack."""
-    from campaigns import rules
+    from campaigns.files.rulebooks import rules_named
 
     if not 0 <= distance < math.inf:
         raise Refusal(f"A range cannot be {distance:g}. Give a distance of 0 or more.")
-    outcomes = rules.changed(name, house).presenter.odds(
+    outcomes = rules_named(name, house).presenter.odds(
         firer, target, distance, [tag.casefold() for tag in tags]
     )
     if as_json:

@@ -48,7 +48,7 @@ def tune(
 
     from ai.personalities import load_personality
     from ai.tuning import Tuner, judges
-    from campaigns import rules
+    from campaigns.files.rulebooks import rules_named
     from solo.arena import wilson
     from solo.history.export import check_target, write_file
 
@@ -56,7 +56,10 @@ def tune(
     if out.exists():
         raise Refusal(f"{out} exists already. Name a new file.")
     start, score = load_personality(personality), None
-    tuner, end = Tuner(rules.get(name).id, start, population, seed), time.monotonic() + minutes * 60
+    tuner, end = (
+        Tuner(rules_named(name).id, start, population, seed),
+        time.monotonic() + minutes * 60,
+    )
     with (
         suppress(KeyboardInterrupt),
         judges(jobs or os.cpu_count() or 1) as judge,

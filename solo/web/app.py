@@ -11,12 +11,19 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from campaigns.errors import Refusal, failure
-from solo.web import editors, history, photographs, play, start
+from solo.web import editors, history, photographs, play, rulebooks, start
 from solo.web.guard import LOOPBACK, Guard
 from solo.web.open_games import OpenGames
 
 STATIC = Path(__file__).parent / "static"
-ROUTERS = (start.router, play.router, history.router, photographs.router, editors.router)
+ROUTERS = (
+    start.router,
+    play.router,
+    history.router,
+    photographs.router,
+    rulebooks.router,
+    editors.router,
+)
 
 # Windows may know .js as plain text, which no browser runs as a module.
 mimetypes.add_type("text/javascript", ".js")

@@ -1,10 +1,12 @@
 """All that the page shows of a game, as JSON. It is built from the player's view alone."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 from campaigns.engine import Event, Unit, View, counted, presenter, rules_of, worded
 from campaigns.engine.names import spelt
+from campaigns.errors import Illegal
 from campaigns.table import HexBoard, Point, Table
 from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from solo.drawing import chart_svg, drawn_at, table_svg
@@ -81,6 +83,10 @@ def _refusals(opened: OpenGame, view: View) -> list[Json]:
         deed = ("fire " if shot else "move ") * both
         say, order = f"can't {deed}{unit.tag(view.side)}", orders.index(veto.event)
         offered.append({"say": say, "label": worded(label, view.side), "order": order})
+        with suppress(Illegal):
+            if not shot and rules_of(view).correction(view, say := f"failed {unit.tag(view.side)}"):
+                label = worded(f"{unit}: it failed its order", view.side)
+                offered.append({"say": say, "label": label, "order": order})
     return offered
 
 

@@ -11,6 +11,7 @@ from solo.game.starting import load_start
 from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder
 from solo.web.open_games import OpenGames, TheOpenGames
+from solo.web.rulebooks import kept_rulebooks
 
 router = APIRouter(prefix="/api")
 Kind = Literal["campaign", "scenario", "random", "random_campaign"]
@@ -25,7 +26,7 @@ class NewGame(Choices):
 def _offered(kind: Kind) -> list[dict[str, str]]:
     if kind in ("campaign", "scenario"):
         return [*folder.catalogue(kind), *library.catalogue(f"{kind}s")]
-    return [{"id": key, "name": rules.get(key).name, "rules": key} for key in rules.ids()]
+    return [{"id": key, "name": rules.get(key).name, "rules": key} for key in rules.published()]
 
 
 def _shipped(kind: Kind, key: str) -> str:
@@ -59,6 +60,7 @@ def catalogue(shelf: TheOpenGames) -> dict[str, Any]:
             ),
             "scenario": _offered("scenario"),
             "random": _offered("random"),
+            "rulebooks": kept_rulebooks(),
             "levels": OFFERED_LEVELS,
         }
 

@@ -7,6 +7,8 @@ from campaigns.rules.own import tactics as tactics
 from campaigns.rules.own.rules import Own
 
 
-def load(starter: str = "side-by-side") -> Own:
+def load(starter: str = "") -> Own:
+    if not starter:
+        return Own.of({})
     text = files(__name__).joinpath("starters", f"{starter}.toml").read_text("utf-8")
     return Own.of(tomllib.loads(text))

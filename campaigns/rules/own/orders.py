@@ -1,5 +1,6 @@
 """What a unit may be told to do. Each takes one of the rulebook's orders, named or the fittest."""
 
+from fractions import Fraction
 from typing import ClassVar
 
 from campaigns.engine import (
@@ -14,6 +15,7 @@ from campaigns.engine import (
     ForUnit,
     Judge,
     Leg,
+    Odds,
     Step,
     Stride,
     Unit,
@@ -43,7 +45,7 @@ from campaigns.rules.own.acting import (
     stride_for,
 )
 from campaigns.rules.own.estimates import ASSAULT
-from campaigns.rules.own.fire import Shoot, Spring, has_shot, put_back
+from campaigns.rules.own.fire import Shoot, Spring, aim, has_shot, put_back
 from campaigns.rules.own.markers import borne, failure, rallied, stopped_by
 from campaigns.table import Point, wording
 from campaigns.table.sight import along
@@ -62,9 +64,9 @@ def _test(world: Draft, unit: Unit, text: str, passes: float) -> Call:
     return call.weighted(weights)
 
 
-def _announce(world: Draft, unit: Unit, text: str) -> None:
+def _announce(world: Draft, unit: Unit, text: str, gist: str | None = None) -> None:
     """An order that moves nobody. All that is told of a hidden unit's is that it has had one."""
-    world.tell("order", text, unit.side, seen_by=unit.seen_by, units=(unit.id,))
+    world.tell("order", text, unit.side, seen_by=unit.seen_by, units=(unit.id,), gist=gist)
     if unit.hidden and world.rules.tables["book"]["activation"] not in ("sides", "points"):
         world.tell("order", "A hidden unit takes its order.", unit.side, seen_by=1 - unit.side)
 
@@ -159,6 +161,15 @@ class Fire(AtUnit, ForUnit, tag="rules.own.Fire"):
     def label(self, view: View) -> str:
         return f"{view.units[self.unit]} fires at {view.units[self.target]}"
 
+    def odds(self, view: View) -> Odds:
+        """Roughly, since the player's own rules have the last word."""
+        firer, brief = view.units[self.unit], dict[str, Fraction]()
+        shot = aim(view, firer, view.units[self.target], firer.note("shot") or 1.0)
+        for face, chance in shot.odds().items():
+            key = "losses" if face[0].isdecimal() else face
+            brief[key] = brief.get(key, Fraction(0)) + chance
+        return brief
+
     def check(self, view: View) -> None:
         firer, target = on_table(view.units[self.unit]), enemy_on_table(view, self.target, _STRAY)
         if not firer.note("shot") or stopped_by(view.rules, firer, "fire"):
@@ -231,11 +242,12 @@ class Hold(ForUnit, tag="rules.own.Hold"):
             raise Illegal(f"{unit} has no marker that a rally removes. Give it another order.")
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
-        text = f"{self.label(world.view(world.units[self.unit].side))}."
-        unit = spend(world, world.units[self.unit], self.order)
+        before = world.units[self.unit]
+        text, unit = f"{self.label(world.view(before.side))}.", spend(world, before, self.order)
         if self.order and world.rules.tables["orders"][self.order]["rally"]:
             return (Rally(unit.id, self.order),)
-        _announce(world, unit, text)
+        # A new marker says it all.
+        _announce(world, unit, text, "" if unit.marks - before.marks else None)
         return ()
 
 

@@ -7,7 +7,6 @@ from typing import Any
 from campaigns.engine import read_tables
 from campaigns.engine.units import plain
 from campaigns.records import decode
-from campaigns.rules.own.roles import guess_role
 
 _ORDER = {"move": 0.0, "fire": 0.0} | dict.fromkeys(("assault", "rally", "cover", "ambush"), False)
 _MARKER = {"stops": (), "stops_at": 1, "most": 6, "ends": "rally"}
@@ -33,7 +32,7 @@ def defaults() -> dict[str, Any]:
 
 
 def tables_for(file: Mapping[str, Any]) -> dict[str, Any]:
-    """`file` is a sound rulebook file's data."""
+    """`file` is a sound rulebook file's data, with a role for each unit type."""
     file, tables = decode(dict(file)), defaults()
     if file.get("unit") == "cm":
         _to_centimetres(tables)
@@ -50,8 +49,15 @@ def tables_for(file: Mapping[str, Any]) -> dict[str, Any]:
     ):
         tables[key] = {slug(entry["name"]): {**row, **entry} for entry in file.get(key, usual)}
     roles = tables.pop("roles")
+    for key, given in (("move", "foot_move"), ("range", "rifle_range")):
+        scale = file.get(given, roles["infantry"][key]) / roles["infantry"][key]
+        for role in roles.values():
+            role[key] = round(role[key] * scale, 1)
     tables["units"] = {role: _row(_TYPE | row | {"like": role}) for role, row in roles.items()}
-    written = {slug(entry["name"]): unit_row(tables, entry) for entry in file.get("units", ())}
+    written = {
+        slug(entry["name"]): unit_row(tables["units"][entry["role"]], entry)
+        for entry in file.get("units", ())
+    }
     # The rulebook's own types come first, and so are the ones that stand for their roles.
     tables["units"] = written | {k: row for k, row in tables["units"].items() if k not in written}
     return tables
@@ -70,12 +76,9 @@ def _row(row: dict[str, Any]) -> dict[str, Any]:
     return row
 
 
-def unit_row(tables: Mapping[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
-    """A unit type, with its role's numbers for those left out. More riflemen have more punch."""
-    role = entry.get("role") or guess_role(entry["name"])
-    usual = next(row for row in tables["units"].values() if row["like"] == role)
+def unit_row(usual: dict[str, Any], entry: Mapping[str, Any]) -> dict[str, Any]:
+    """A unit type, with another's numbers for those left out. More riflemen have more punch."""
     row = usual | {"men": usual["strength"]}
-    if role == "infantry":
-        share = entry.get("men", row["men"]) / row["men"]
+    if row["like"] == "infantry" and (share := entry.get("men", row["men"]) / row["men"]) != 1:
         row |= {"vs_men": row["vs_men"] * share, "points": max(round(row["points"] * share), 1)}
     return _row(row | {key: value for key, value in entry.items() if key != "role"})

@@ -11,10 +11,10 @@ from campaigns.engine import (
     Draft,
     Odds,
     Presenter,
+    Rulebook,
     Scenario,
     Step,
     Stride,
-    TapeRules,
     Unit,
     View,
     deployments,
@@ -32,16 +32,18 @@ from campaigns.rules.own.estimates import Shot
 from campaigns.rules.own.fire import aim
 from campaigns.rules.own.orders import Failed
 from campaigns.rules.own.presentation import OwnPresenter
-from campaigns.rules.own.rulebook import defaults, tables_for
+from campaigns.rules.own.roles import guess_role
+from campaigns.rules.own.rulebook import defaults, slug, tables_for, unit_row
 from campaigns.rules.own.sequence import Turn
 from campaigns.table.routes import Going
 
 
-class Own(TapeRules, tag="rules.own.Own"):
+class Own(Rulebook, tag="rules.own.Own"):
     id: ClassVar[str] = "own"
     presenter_type: ClassVar[type[Presenter]] = OwnPresenter
     traits: ClassVar[tuple[str, ...]] = ("green", "veteran")
     terrain: ClassVar[tuple[str, ...]] = tuple(defaults()["terrain"])
+    roles: ClassVar[tuple[str, ...]] = tuple(defaults()["roles"])
 
     @classmethod
     def of(cls, file: Mapping[str, Any]) -> Self:
@@ -65,10 +67,24 @@ class Own(TapeRules, tag="rules.own.Own"):
     def states(self) -> tuple[str, ...]:  # type: ignore[override]
         return tuple(markers.states(self))
 
+    def guess_role(self, words: str) -> str:
+        return guess_role(words)
+
+    def with_type(self, like: str, entry: Mapping[str, Any]) -> tuple[Self, str]:
+        units = self.tables["units"]
+        row = unit_row(units[like], entry)
+        if same := next((kind for kind, other in units.items() if other == row), None):
+            return self, same
+        stem = slug(row["name"]) or like
+        kind = next(
+            k for k in (stem, *(f"{stem}-{n + 2}" for n in range(len(units)))) if k not in units
+        )
+        return self.but(tables=self.tables | {"units": units | {kind: row}}), kind
+
     def muster(self, rng: Random) -> list[dict[str, Any]]:
-        """Drawn by role, from the rulebook's own types where it has any, at the roles' points."""
+        """Drawn by role, at the roles' usual points, from any types of the rulebook's own."""
         usual, army = defaults()["roles"], self.tables["army"]
-        force, left = [], army["points"]
+        force, left = list[str](), army["points"]
         for role in (*army["core"], *rng.sample(army["draw"], len(army["draw"]))):
             if usual[role]["points"] <= left or not force:
                 kinds = [kind for kind, row in self.tables["units"].items() if row["like"] == role]

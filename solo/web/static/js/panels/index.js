@@ -1,4 +1,5 @@
 // Chooses the panel for a prompt. A panel is {head, body, pad, actions}.
+import { callPanel } from "./call.js";
 import { fightPanel, mapPanel } from "./campaign.js";
 import { correctionPanel } from "./corrections.js";
 import { dicePanel } from "./dice.js";
@@ -11,6 +12,7 @@ const PANELS = {
   pause: enemyPanel,
   dice: dicePanel,
   cards: dicePanel,
+  call: callPanel,
   map: mapPanel,
   fight: fightPanel,
   form: formPanel,

@@ -70,7 +70,7 @@ export async function gameScreen(root, signal, key) {
     head.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "center" });
     const now = panel.keepsPlace ?? `${state.step} ${play.selected} ${play.correcting} ${play.caughtUp} ${innerWidth}`;
     body.scrollTop = now === showing ? scrolled : 0;
-    const hands = body.querySelector(`.order, [data-hands], [data-kind="put back"]${state.prompt?.kind === "dice" ? ", .enemy" : ""}`);
+    const hands = body.querySelector(`.order, [data-hands], [data-kind="put back"]${["dice", "call"].includes(state.prompt?.kind) ? ", .enemy" : ""}`);
     if (hands && now !== showing && play.selected === play.presumed) scrollTo(hands);
     offerUnseen();
     showing = now;

@@ -2,6 +2,7 @@
 import { editorTiles } from "../../editors/entry.js";
 import { api } from "../api.js";
 import { button, captioned, fill, h } from "../dom.js";
+import { rulebookTiles } from "../rulebook.js";
 import { openSheet } from "../sheet.js";
 import { address, startSheet } from "../starting.js";
 
@@ -27,6 +28,7 @@ export async function startScreen(root, signal) {
       shelf("Continue", games),
       older.length > 0 && h("details", h("summary", `Older games (${older.length})`), h("div.tiles", older)),
       shelf("Start a campaign", all.campaign.map(offer("campaign"))),
+      shelf("Play by your own rules", rulebookTiles(all)),
       shelf("Make your own", editorTiles()),
       shelf("Fight one battle", all.scenario.map(offer("scenario"))),
       shelf("A battle on a new table", all.random.map(offer("random", "Two equal forces meet"))),

@@ -1,0 +1,93 @@
+"""A campaign that was written for one rule set, fought with a rulebook: units convert by role."""
+
+import math
+from collections import defaultdict
+from typing import Any
+
+from campaigns.engine import Rulebook, RuleSet, listed
+from campaigns.table.terrain import CM
+from campaigns.theatre.campaign import arms_of
+from campaigns.theatre.schema import CampaignFile
+
+Data = dict[str, Any]
+_LENGTHS = ("size", "rect", "oval", "line", "polygon", "width")
+
+
+class Conversion:
+    """`data` is a sound campaign file's, for `source`. Afterwards it is for `book`."""
+
+    def __init__(self, data: Data, source: RuleSet, book: Rulebook) -> None:
+        self.source, self.book, self._arms = source, book, arms_of(source)
+        self._dropped: set[str] = set()
+        self.data = CampaignFile.model_validate(data).model_dump(exclude_unset=True)
+        self.data["rules"] = book.id
+        for place in self.data["places"]:
+            if place.get("table"):
+                place["table"] = self._table(place["table"])
+        for side in self.data["sides"]:
+            options = side.get("options", {}).items()
+            side["options"] = {
+                key: value for key, value in options if key in book.tables["options"]
+            }
+            side["replacements"] = self._troops(side.get("replacements", []), "Replacements")
+            for force in side["forces"]:
+                force["units"] = self._troops(force["units"], force["name"])
+
+    @property
+    def notes(self) -> list[str]:
+        left_out = (
+            f"A rulebook has no aircraft, so these are left out: {listed(sorted(self._dropped))}."
+        )
+        return [left_out] * bool(self._dropped)
+
+    def _table(self, table: Data) -> Data | None:
+        """In the rulebook's unit. A board of hexes is laid afresh for the place's country."""
+        old, new = self.source.table(None), self.book.table(None)
+        if table.get("country") or old.hexes:
+            return table if table.get("country") else None
+
+        def scaled(value: Any) -> Any:
+            if isinstance(value, list | tuple):
+                return [*map(scaled, value)]
+            return round(value * CM[old.unit] / CM[new.unit], 2)
+
+        table.setdefault("size", (old.width, old.depth))
+        for row in (table, *table.get("terrain", ())):
+            row |= {key: scaled(row[key]) for key in _LENGTHS if row.get(key)}
+        return table
+
+    def _role(self, kind: str) -> str:
+        source, row = self.source, self.source.tables["units"][kind]
+        if isinstance(source, Rulebook):
+            return source.role(kind)
+        if row.get("support"):
+            return "mortar"
+        # Where a unit is one man, those with light weapons belong to their squad.
+        if self._arms["men"] and row.get("symbol") == "lmg":
+            return "infantry"
+        return self.book.guess_role(row.get("symbol", "")) or "infantry"
+
+    def _troops(self, entries: list[Data], force: str) -> list[Data]:
+        troops, squads = [], defaultdict[str, int](int)
+        for entry in entries:
+            kind = self.source.type_named(entry["type"])
+            traits = [trait for trait in entry.get("traits", ()) if trait in self.book.traits]
+            if kind.id in self._arms["aircraft"]:
+                self._dropped.add(entry.get("name") or kind.name)
+            elif (role := self._role(kind.id)) == "infantry" and self._arms["men"]:
+                men = len(entry.get("names", ())) or entry.get("count", 1)
+                squads[entry.get("group") or force] += men
+            else:
+                named = {} if entry.get("names") else {"name": entry.get("name") or kind.name}
+                troops.append(entry | named | {"type": self.book.type_for(role), "traits": traits})
+        return [*(team for squad in squads.items() for team in self._teams(*squad)), *troops]
+
+    def _teams(self, name: str, men: int) -> list[Data]:
+        """Single figures as teams of about five, so that a squad is more than one piece."""
+        count, teams = math.ceil(men / 5), []
+        for number in range(count):
+            size = men // count + (number < men % count)
+            entry = {"name": "Rifle Team", "men": size}
+            self.book, kind = self.book.with_type(self.book.type_for("infantry"), entry)
+            teams.append({"type": kind, "name": f"{name[:70]} {chr(ord('A') + number % 26)}"})
+        return teams
