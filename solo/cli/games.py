@@ -77,6 +77,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
 @click.option("--seed", type=int, metavar="N", help="The same seed and answers give the same game.")
 @click.option("--roster", metavar="FILE", help="Your own armies: a spreadsheet, or its import.")
 @click.option("--no-places", is_flag=True, help="Measure to each base, even inside a building.")
+@click.option("--orders", is_flag=True, help="Fight by sealed orders, and enter no positions.")
 @house_rules_flag
 def new(
     game: str,
@@ -88,6 +89,7 @@ def new(
     seed: int | None,
     roster: str | None,
     rulebook: str | None,
+    orders: bool,
     no_places: bool,
     house: "BattleRules | None",
     **what: str | None,
@@ -110,7 +112,7 @@ def new(
     if roster:
         setting.bring(read_roster(Path(roster), setting.start.rules), mine)
     start, notes = setting.start, setting.notes
-    settings = Settings(mine, check_level(level), seed, dice)
+    settings = Settings(mine, check_level(level), seed, dice, sealed=orders)
     if personality is not None:
         check_commander(level)
         settings = settings.but(personality=load_personality(personality))
@@ -144,7 +146,7 @@ def show(game: str | None, as_json: bool) -> None:
         print_json(situation(session))
         return
     seen = session.answer("map") + session.answer("units")
-    if session.game.paused or session.game.result:
+    if session.game.paused or session.game.result or session.game.sealed:
         seen += session.recent()
     _report(session, seen)
 

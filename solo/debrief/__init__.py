@@ -1,6 +1,8 @@
 """After a battle: the enemy's secrets, where it turned, what went wrong, and the dice."""
 
 from campaigns.engine import Event
+from campaigns.errors import Illegal
+from campaigns.sealed import is_sealed
 from campaigns.store import Journal
 from solo.debrief import balance, enemy, luck, mistakes
 from solo.debrief.battle_log import BattleLog, read_battle_log
@@ -10,6 +12,8 @@ from solo.game.state import Game
 def debrief(game: Game, journal: Journal, number: int | None = None) -> list[Event]:
     """Of one finished battle, by default the last. The chart's `target` is its number."""
     log = read_battle_log(game, journal, number)
+    if is_sealed(log.end):
+        return [Event("battle", _heading(log)), _section("The enemy", enemy.told_if_sealed(log))]
     chances = balance.chances(log)
     return [
         Event("battle", _heading(log)),
@@ -24,7 +28,9 @@ def debrief(game: Game, journal: Journal, number: int | None = None) -> list[Eve
 def chart_svg(game: Game, journal: Journal, number: int) -> str:
     from solo.debrief.balance_chart import balance_svg
 
-    return balance_svg(balance.chances(read_battle_log(game, journal, number)))
+    if is_sealed((log := read_battle_log(game, journal, number)).end):
+        raise Illegal("A battle by sealed orders has no chart. 'debrief' tells the enemy's plan.")
+    return balance_svg(balance.chances(log))
 
 
 def _heading(log: BattleLog) -> str:

@@ -4,12 +4,21 @@ from collections import Counter
 from collections.abc import Iterator
 
 from campaigns.engine import counted, listed, presenter
+from campaigns.sealed.groups import members, true_groups
 from campaigns.table import wording
 from solo.debrief.battle_log import BattleLog
 
 
 def told(log: BattleLog) -> list[str]:
     return [*_commander(log), *_plans(log), *_weight(log), *_hidden(log)]
+
+
+def told_if_sealed(log: BattleLog) -> list[str]:
+    """With no positions known, there is only the plan and what each blind was."""
+    start = log.moves[0].after.world
+    blinds = (group for group in true_groups(start.view(1 - log.side)) if group.blind)
+    hid = (f"{group} hid {members(start, group) or 'nothing'}." for group in blinds)
+    return [*_commander(log), *_plans(log), *hid]
 
 
 def _commander(log: BattleLog) -> Iterator[str]:

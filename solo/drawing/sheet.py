@@ -5,6 +5,9 @@ from typing import Any
 from markupsafe import Markup
 
 from campaigns.engine import Unit, View, presenter, rules_of, worded
+from campaigns.sealed import is_sealed
+from campaigns.sealed.groups import IN_PLAY
+from campaigns.sealed.sequence import group_lines
 from campaigns.table import KINDS, Feature, wording
 from solo.drawing import svg
 from solo.drawing.counters import face, symbol_of
@@ -21,6 +24,7 @@ def setup_sheet(view: View) -> str:
         for side in (view.side, 1 - view.side)
     ]
     size = f"{table.width:g} by {table.length(table.depth)}"
+    status = group_lines(view) if is_sealed(view) else presenter(view).status(view)
     return (
         templates(__package__)
         .get_template("sheet.html")
@@ -32,7 +36,7 @@ def setup_sheet(view: View) -> str:
             pieces=[_piece(view, feature) for feature in (*pieces, *presenter(view).litter(view))],
             objectives=zip(scenario.objectives, view.holders, strict=True),
             armies=armies,
-            status=[worded(line, view.side) for line in presenter(view).status(view)],
+            status=[worded(line, view.side) for line in status],
             # The labels come from the order of battle, which says nothing of who is hidden where.
             labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
         )
@@ -56,6 +60,8 @@ def _unit(view: View, unit: Unit) -> dict[str, Any]:
         place += rules.presenter.pose(unit)
     elif unit.status == "reserve":
         place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
+    elif unit.status == IN_PLAY:
+        place = "on the table"
     else:
         place = "to deploy" if unit.status == "waiting" else "off the table"
     state = [word for word in rules.presenter.state(unit) if word not in ("waiting", "reserve")]

@@ -13,6 +13,7 @@ from solo.drawing import svg
 from solo.drawing.arrows import draw_arrows, lanes
 from solo.drawing.counters import counters
 from solo.drawing.ground import frame, ground
+from solo.drawing.group_markers import group_markers
 from solo.drawing.landmarks import landmarks
 from solo.drawing.paper import Paper, traced
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, WHITE, shape, stroke, tag
@@ -67,6 +68,7 @@ def layers(board: Board, arrows: Sequence[Event], bottom: str) -> Layers:
     units, boxes = counters(paper, board, viewer, clear)
     labels = draw_arrows(paper, heard, boxes, named.boxes)
     labels += named.names if paper.table.hexes else ""
+    labels += group_markers(paper, board)
     litter = tuple(presenter(board).litter(board))
     objectives, deploying = board.scenario.objectives, board.turn == 0 and not board.over
     zones = tuple((a.name, a.edge, a.zone) for a in board.scenario.sides if deploying)

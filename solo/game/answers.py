@@ -18,6 +18,7 @@ from campaigns.engine import (
 )
 from campaigns.errors import Illegal
 from campaigns.records import Record
+from campaigns.sealed import sealed_battle
 from solo.game.briefing import battle_briefing, forces_briefing
 from solo.game.state import Game
 
@@ -44,7 +45,7 @@ class CarriedOut(Order, tag="solo.game.CarriedOut"):
 
 
 class Fight(Order, tag="solo.game.Fight"):
-    """`way` is "fight" (on the table, against the AI), "result" (by the form) or "auto"."""
+    """`way` is one of `labels`."""
 
     way: str
 
@@ -52,6 +53,7 @@ class Fight(Order, tag="solo.game.Fight"):
         "fight": "Fight it on the table against the AI",
         "result": "Fight it away from the program, and enter the result",
         "auto": "Let the program resolve it",
+        "orders": "Fight it by sealed orders, and enter no positions",
     }
 
     def say(self, view: Any) -> str:
@@ -62,10 +64,12 @@ class Fight(Order, tag="solo.game.Fight"):
 
 
 class HowToFight(Decision, tag="solo.game.HowToFight"):
-    """`chance` is the player's chance of winning, where the campaign has estimated it."""
+    """`chance` is the player's chance of winning, where the campaign has estimated it, and `usual`
+    the way that they fight."""
 
     place: str
     chance: float | None = None
+    usual: str = "fight"
 
     verbs: ClassVar[dict[str, str]] = {way: f"{way}: {text}" for way, text in Fight.labels.items()}
 
@@ -82,19 +86,24 @@ class HowToFight(Decision, tag="solo.game.HowToFight"):
         return [Fight(way) for way in Fight.labels]
 
     def default(self, view: Any) -> Order | None:
-        return Fight("auto" if self.walkover else "fight")
+        return Fight("auto" if self.walkover else self.usual)
+
+
+def usual_way(game: Game) -> str:
+    return "orders" if game.settings.sealed else "fight"
 
 
 def decision_for_player(game: Game, decision: Decision) -> Decision:
     if not isinstance(decision, Engagement):
         return decision
     chance = decision.chances[game.side] if decision.chances else None
-    return HowToFight(game.side, decision.place, chance)
+    return HowToFight(game.side, decision.place, chance, usual_way(game))
 
 
-def open_battle(game: Game, scenario: Scenario, on_table: bool = True) -> tuple[Game, Told]:
+def open_battle(game: Game, scenario: Scenario, way: str) -> tuple[Game, Told]:
     """Brief the player, and run the battle to its first prompt."""
-    if on_table and game.settings.collection:
+    # Nobody lays a table for a battle that the program resolves.
+    if way != "auto" and game.settings.collection:
         scenario = fitted(scenario, game.settings.collection)
     truths = {"real_cards": game.settings.dice != "program", "at_table": on_table}
     if given := {k: True for k in scenario.rules.tables["options"] if truths.get(k)}:
@@ -102,7 +111,8 @@ def open_battle(game: Game, scenario: Scenario, on_table: bool = True) -> tuple[
         mine = sides[game.side]
         sides[game.side] = mine.but(options=mine.options | given)
         scenario = scenario.but(sides=tuple(sides))
-    battle = rules_of(scenario).setup(scenario)
+    sealed = way == "orders"
+    battle = sealed_battle(scenario, game.side) if sealed else rules_of(scenario).setup(scenario)
     game, told = _moved(game, "battle", battle)
     return game, (*battle_briefing(battle.world.view(game.side)), *told)
 
@@ -117,8 +127,7 @@ def advance(game: Game, answer: Any) -> tuple[Game, Told]:
     engagement = game.engagement
     if isinstance(answer, Fight) and engagement and not game.battle:
         if answer.way != "result":
-            # Nobody lays a table for a battle that the program resolves.
-            return open_battle(game, engagement.scenario, on_table=answer.way == "fight")
+            return open_battle(game, engagement.scenario, answer.way)
         owned, scenario = game.settings.collection, engagement.scenario
         form = result_form(fitted(scenario, owned) if owned else scenario, game.side)
         view = form.world.view(game.side)

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from campaigns.engine import Event, Scenario, View, counted, listed, presenter
 from campaigns.engine.scoring import fielded
 from campaigns.engine.units import Unit, UnitType
+from campaigns.sealed import is_sealed
 from campaigns.table import wording
 from campaigns.theatre import Campaign
 from solo.game.layout import terrain
 from solo.game.naming import Naming
+
+_SEALED = (
+    "Sealed orders: you play each enemy group by the rules, as its order says. "
+    "It keeps to cover, and fires on the nearest unit that it can harm."
+)
 
 
 def campaign_briefing(campaign: Campaign, side: int) -> Event:
@@ -38,7 +44,8 @@ def battle_briefing(view: View) -> tuple[Event, Event]:
         f"Yours: {_figures(view, view.side, labels=True)}.",
         f"Enemy: {_figures(view, 1 - view.side, labels=True)}.",
     ]
-    whole, short = ("\n".join(filter(None, part)) for part in (lines, gist))
+    how = _SEALED * is_sealed(view)
+    whole, short = ("\n".join(filter(None, [*part, how])) for part in (lines, gist))
     return Event("briefing", whole, gist=short), terrain(view)
 
 

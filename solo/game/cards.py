@@ -31,7 +31,7 @@ class Beat(NamedTuple):
 
 
 def table_of(game: Game) -> View | None:
-    return None if game.on_form else game.table_view
+    return game.table_view if game.has_positions else None
 
 
 def cards(start: Table, beats: Sequence[Beat]) -> list[Event]:

@@ -5,6 +5,8 @@ from itertools import groupby
 
 from campaigns.engine import Event, Unit, View, listed, presenter
 from campaigns.engine.deployment import setting_out
+from campaigns.sealed import is_sealed
+from campaigns.sealed.sequence import group_lines
 from campaigns.table import KINDS, Feature, Table, heading, wording
 from solo.game.changes import Changes, bare
 
@@ -62,6 +64,8 @@ def _measuring(table: Table) -> Iterator[str]:
 def setup_sheet(view: View) -> str:
     """Everything needed to rebuild the table as it stands."""
     lines = [terrain_list(view)]
+    if is_sealed(view):
+        return "\n".join([*lines, f"{view.name(1 - view.side)} groups:", *group_lines(view)])
     lines += [
         f"  {piece.name}: {wording.placing(view.table, piece)}"
         for piece in presenter(view).litter(view)
@@ -73,6 +77,8 @@ def setup_sheet(view: View) -> str:
 
 def standing(view: View) -> Event:
     """The table as it stands, by place, with the whole set-up sheet on request."""
+    if is_sealed(view):
+        return Event("table", "\n".join([str(terrain(view).gist), *group_lines(view)]))
     changes = Changes(bare(view), view)
     lines = [str(terrain(view).gist), *changes.placings(changes.units, {})]
     lines += [*changes.outcomes(view.on_table(), {}), *changes.litter()]

@@ -17,6 +17,7 @@ from solo.game.closing_up import close_up
 from solo.game.disputes import last_shot
 from solo.game.queries import hinted
 from solo.game.run import Run, program_dice
+from solo.game.sealed import NO_POSITIONS
 from solo.game.state import Game
 from solo.game.waiting import wait
 
@@ -80,7 +81,7 @@ def give(run: Run, journal: Journal, line: str) -> None:
 
 def _correction(game: Game, journal: Journal, part: str) -> Step | None:
     view = game.table_view
-    if view is None or game.on_form:
+    if view is None or not game.has_positions:
         return None
     bare = not any(character.isdigit() for character in part)
     return parse_correction(view, part, last_shot(game, journal) if bare else ())
@@ -89,7 +90,7 @@ def _correction(game: Game, journal: Journal, part: str) -> Step | None:
 def _readings(game: Game, part: str) -> list[str]:
     """An order as typed, then in the words of the cards: from the player's edge, and verbless."""
     view, prompt = game.table_view, game.position.prompt
-    if view is None or game.on_form or not part:
+    if view is None or not game.has_positions or not part:
         return [part]
     turned = view.viewpoint.by_compass(part.removesuffix("."))
     # "Me" is also how the name of a place might start.
@@ -146,6 +147,8 @@ def _give_one(run: Run, journal: Journal, part: str, anyway: bool) -> None:
     elif part == "finish" and (game.battle or game.engagement):
         if game.on_form:
             raise Illegal("This battle is on the result form. 'undo' back to choose 'auto'.")
+        if game.sealed:
+            raise Illegal(NO_POSITIONS)
         run.resolve(1)
     elif part == "follow":
         run.apply(hinted(game).order, "player")
@@ -187,7 +190,7 @@ def _carry_on(run: Run, journal: Journal, part: str) -> None:
 def _give_order(run: Run, prompt: Decision, part: str, anyway: bool) -> None:
     decision, view = decision_for_player(run.game, prompt), run.game.view
     verb, _, who = part.partition(" ")
-    if not run.game.battle or run.game.on_form:
+    if not run.game.has_positions:
         _give_plainly(run, decision, part)
     elif part == "wait":
         wait(run, decision)

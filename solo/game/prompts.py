@@ -14,6 +14,7 @@ from campaigns.engine import (
     counted,
     worded,
 )
+from campaigns.sealed import Question
 from campaigns.table import Point
 from solo.game import moving
 from solo.game.answers import HowToFight, decision_for_player
@@ -29,7 +30,8 @@ class Option(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """`kind` is "pause", "dice", "cards", "measure", "call", "fight", "form", "map" or "battle".
+    """`kind` is "pause", "dice", "cards", "measure", "call", "fight", "form", "orders", "map"
+    or "battle".
 
     `default` is what a bare Enter says. A throw or a deal takes `wanted` of its `faces`,
     and `slots` says whom each is for. `aimed` has the orders that take any spot.
@@ -85,7 +87,7 @@ def prompt_for(game: Game, can_refuse: bool = False, word_moves: bool = True) ->
         return Option(say, label, order.actors(), order.aim(), order.odds(view))
 
     options = tuple(map(option, decision.options(view)))
-    kinds = {HowToFight: "fight", ResultForm: "form"}
+    kinds = {HowToFight: "fight", ResultForm: "form", Question: "orders"}
     kind = kinds.get(type(decision), "battle" if game.battle else "map")
     text = worded(decision.text(view), side)
     obvious = default.say(view) if default else None

@@ -17,9 +17,12 @@ from campaigns.engine import (
 from campaigns.engine.correction_parsing import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
+from campaigns.sealed import Question
+from campaigns.sealed.sequence import group_lines
 from campaigns.store import Journal
 from campaigns.table import wording
 from campaigns.theatre.chart import roster_of, summary_of
+from solo.game import sealed
 from solo.game.briefing import aims, forces_briefing
 from solo.game.closing_up import CLOSE_UP
 from solo.game.disputes import can_refuse
@@ -60,6 +63,7 @@ _DISPUTES = {
 def anytime(game: Game) -> dict[str, str]:
     """The words that every prompt takes, less those with nothing to act on."""
     idle: tuple[str, ...] = () if game.battle else ("units", "odds", "finish", "setup")
+    idle += ("odds", "hint", "follow", "finish") if game.sealed else ()
     idle += () if game.war else ("roster",)
     return {word: text for word, text in _ANYTIME.items() if word not in idle}
 
@@ -90,6 +94,10 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
     }
     if verb not in asked or (rest and verb not in ("odds", "why", "help", "?")):
         return None
+    if game.sealed and verb == "odds":
+        raise Illegal(f"{sealed.UNPLACED} 'solo odds' gives the odds of any shot.")
+    if game.sealed and verb == "why":
+        return [Event("reply", "\n".join(sealed.why(game, journal, rest)))]
     return [Event("reply", "\n".join(asked[verb]()))]
 
 
@@ -137,7 +145,7 @@ def _help(game: Game, topic: str) -> Iterator[str]:
     if prompt and prompt.can_wait:
         marching = MARCH_HELP if "move" in sections["Now:"] else {}
         sections["Now:"] = sections["Now:"] | marching | WAIT_HELP
-    if game.battle and not game.on_form:
+    if game.has_positions:
         sections["When the real table disagrees:"] = CORRECTIONS | _DISPUTES
     every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]
     if topic and (asked := [f"  {text}" for verb, text in every if verb.startswith(topic)]):
@@ -161,8 +169,10 @@ def _rules(game: Game) -> Iterator[str]:
 def _units(game: Game) -> Iterator[str]:
     if (view := game.table_view) is None:
         yield from _roster(game)
-    elif game.on_form:
+    elif game.on_form or (game.sealed and view.over):
         yield forces_briefing(view).text
+    elif game.sealed:
+        yield from group_lines(view)
     else:
         for unit in sorted(view.units.values(), key=lambda unit: unit.side != view.side):
             place = (
@@ -201,7 +211,7 @@ def hinted(game: Game) -> Choice:
     if (
         game.paused
         or not isinstance(decision, Decision)
-        or isinstance(decision, Engagement | ResultForm)
+        or isinstance(decision, Engagement | ResultForm | Question)
     ):
         raise Illegal("A hint is for your own orders. Answer this prompt first.")
     return ai_choice(game, decision)

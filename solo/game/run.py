@@ -23,6 +23,7 @@ from campaigns.engine import (
 )
 from campaigns.engine.dice import seeded
 from campaigns.records import Record
+from campaigns.sealed import EnemyOrders
 from campaigns.store import Entry
 from solo.game.answers import (
     CarriedOut,
@@ -64,6 +65,10 @@ def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
     view, rest = game.position.world.view(decision.side), game.position.agenda[1:]
     if decision.side == game.side:
         return choose("regular", view, decision, rng).but(mind=None)
+    if isinstance(decision, EnemyOrders):
+        from ai.strategy.sealed import command
+
+        return command(view, commander(game) or Mind(), rng)
     return choose(game.settings.level, view, decision, rng, commander(game), rest, live)
 
 

@@ -10,8 +10,8 @@ from campaigns.engine import Event, Scenario, View, worded
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
-from solo.game import disputes, ledger, lines, soundness
-from solo.game.answers import Correct, open_battle
+from solo.game import disputes, ledger, lines, sealed, soundness
+from solo.game.answers import Correct, open_battle, usual_way
 from solo.game.briefing import campaign_briefing
 from solo.game.cards import Beat, Table, cards, table_of
 from solo.game.layout import put_back
@@ -41,7 +41,7 @@ class Session:
     def create(cls, path: Path, what: Scenario | theatre.Campaign, settings: Settings) -> "Session":
         game = Game(settings.but(collection=settings.collection or saves.collection()))
         if isinstance(what, Scenario):
-            game, events = open_battle(game, what)
+            game, events = open_battle(game, what, usual_way(game))
         else:
             war = theatre.begin(what, settings.seed)
             game = game.but(war=war.but(events=()))
@@ -74,12 +74,12 @@ class Session:
     def recent(self) -> list[Event]:
         """What the player was last shown, to show again when a game is taken up."""
         if notice := self.journal.notice():
-            return self._withheld(notice)
+            return self._withheld(sealed.with_orders(self.game, notice))
         # While an order waits it stays on show, whatever has been corrected since.
         shown = cards(*self._since(self.journal.head, past_corrections=self.game.paused))
         if self.game.result and not any(event.kind == "result" for event in shown):
             shown[:0] = self._verdict()
-        return self._withheld(shown)[-40:]
+        return self._withheld(sealed.with_orders(self.game, shown))[-40:]
 
     def _since(self, head: int | None, past_corrections: bool = True) -> tuple[Table, list[Beat]]:
         """The table when the player last answered, and what has been told from then to `head`."""
@@ -109,6 +109,7 @@ class Session:
 
     def _withheld(self, shown: list[Event]) -> list[Event]:
         """A result is kept until the order that brought it has been carried out."""
+        shown = sealed.in_brief(self.game, shown)
         return _folded([e for e in shown if not (self.game.paused and e.kind == "result")])
 
     def _cards(self, run: Run, resumed: bool) -> list[Event]:
@@ -237,7 +238,8 @@ class Session:
             run.onward()
         run.told[:0] = [Event("note", "Undone."), *self._put_back(run.game)]
         self.refused = None
-        return self._commit(run, resumed=True)
+        shown = self._commit(run, resumed=True)
+        return self._withheld(sealed.with_orders(self.game, shown))
 
     def _put_back(self, earlier: Game, unless_pending: bool = False) -> list[Event]:
         now, then = self.game.table_view, earlier.table_view
@@ -250,7 +252,8 @@ class Session:
                 None if now else self._last_table(),
                 "If the table is as the battle left it:",
             )
-        changes = put_back(now, then) if now and now.scenario.name == then.scenario.name else []
+        undone = sealed.put_back if earlier.sealed else put_back
+        changes = undone(now, then) if now and now.scenario.name == then.scenario.name else []
         return told + [Event("put back", "\n  ".join([lead, *changes]))] * bool(changes)
 
     def _last_table(self) -> View | None:
@@ -267,6 +270,8 @@ class Session:
             raise Illegal("This game is over. Read it with 'solo replay'.")
         if self.game.on_form:
             raise Illegal("A result form is open. Finish it, or 'solo undo' back out of it.")
+        if self.game.sealed:
+            raise Illegal(sealed.NO_POSITIONS)
         goal = None if battles is None else len(self.game.battles) + battles
         while not self.game.result and (goal is None or len(self.game.battles) < goal):
             run = Run(self.journal.head, self.game, patient=False)

@@ -20,6 +20,7 @@ from campaigns.engine import (
     World,
 )
 from campaigns.records import Record
+from campaigns.sealed import is_sealed
 from campaigns.theatre import War
 from campaigns.theatre.aftermath import Settle
 
@@ -29,6 +30,7 @@ class Settings(Record, tag="solo.game.Settings"):
 
     `collection` is the game's own copy of the player's table, terrain and figures, and
     `personality` of the enemy's doctrine file. Without one, each commander draws its own.
+    With `sealed`, a lone battle is fought by sealed orders, and a campaign's are by default.
     """
 
     side: int = 0
@@ -37,6 +39,7 @@ class Settings(Record, tag="solo.game.Settings"):
     dice: str = "program"
     collection: Collection | None = None
     personality: Personality | None = None
+    sealed: bool = False
 
 
 class Game(Record, tag="solo.game.Game"):
@@ -85,6 +88,16 @@ class Game(Record, tag="solo.game.Game"):
     def on_form(self) -> bool:
         """Whether the battle is being entered on the result form, and so is not on the table."""
         return isinstance(self.position.prompt, ResultForm)
+
+    @property
+    def sealed(self) -> bool:
+        """Whether the battle is by sealed orders, or was until its result form."""
+        return self.battle is not None and is_sealed(self.battle.world)
+
+    @property
+    def has_positions(self) -> bool:
+        """Whether there is a battle in which the program knows where the units stand."""
+        return self.battle is not None and not self.on_form and not self.sealed
 
     @property
     def number(self) -> int:

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from campaigns.engine import BattleRecord, Board, Event, Unit, counted, listed
+from campaigns.engine import BattleRecord, Board, Event, Unit, counted, listed, worded
 from campaigns.engine.scoring import fielded, losses
+from campaigns.sealed import is_sealed
 from campaigns.table import Point
 from solo.drawing.strength import Series, strength_svg
 from solo.drawing.table import table_pieces
@@ -26,6 +27,8 @@ def account(battle: Fought) -> Iterator[Block]:
     yield Paragraph(" ".join(_forces(battle)), "The forces")
     if battle.on_form:
         yield Paragraph("It was fought away from the program, so only its result is known.")
+    elif is_sealed(battle.moments[0].world):
+        yield from _sealed_course(battle)
     else:
         yield from _course(battle)
     if record:
@@ -65,6 +68,18 @@ def _forces(battle: Fought) -> Iterator[str]:
         order = listed(f"{count} {kind}" for kind, count in kinds.most_common())
         points = counted(fielded(board, side), "point")
         yield f"{army.name}, from the {army.edge}: {order} ({points})."
+
+
+def _sealed_course(battle: Fought) -> Iterator[Block]:
+    """All that is known of a battle by sealed orders: each new order, and what was reported."""
+    yield Paragraph("It was fought by sealed orders.")
+    turns: dict[int, list[str]] = {}
+    for step in battle.steps(battle.viewers[0]):
+        for event in step.events:
+            if event.turn and event.kind in ("intention", "reveal", "objective", "loss"):
+                turns.setdefault(event.turn, []).append(worded(event.text, None))
+    if turns:
+        yield Items([Paragraph(" ".join(told), f"Turn {turn}") for turn, told in turns.items()])
 
 
 def _course(battle: Fought) -> Iterator[Block]:

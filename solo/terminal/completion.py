@@ -16,7 +16,7 @@ from solo.game.state import Game
 class Orders(Completer):
     def __init__(self, game: Game, prompt: Prompt) -> None:
         says = (option.say.split()[0] for option in prompt.options)
-        corrections = CORRECTIONS if game.battle else ()
+        corrections = CORRECTIONS if game.has_positions else ()
         passing = ("wait", "halt") if prompt.can_wait else ()
         self.verbs = [*(prompt.verbs or ()), *says, *passing, *anytime(game), *corrections]
         self.nouns = ["to", "toward", "at", "anyway", *_names(game), *prompt.faces]

@@ -11,6 +11,7 @@ from rich.text import Text
 from campaigns.engine import Event, presenter, worded
 from solo.game.prompts import Prompt
 from solo.game.reports import event_text
+from solo.game.sealed import menu
 from solo.game.state import Game
 from solo.terminal.campaign_map import campaign_map
 from solo.terminal.plain import plain
@@ -100,7 +101,10 @@ class Screen:
         self.say(prompt.text, "bold green")
         if prompt.kind in ("dice", "cards", "measure", "call"):
             return
-        if len(prompt.options) <= _MENU:
+        if prompt.kind == "orders":
+            for line in menu(prompt):
+                self.say(line)
+        elif len(prompt.options) <= _MENU:
             for option in prompt.options:
                 self.say(f"  {option.say}: {option.label}")
         elif prompt.verbs and prompt.verbs != self._reminded:

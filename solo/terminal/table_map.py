@@ -7,6 +7,7 @@ import shapely
 from rich.text import Text
 
 from campaigns.engine import View, presenter
+from campaigns.sealed import groups_of
 from campaigns.table import KINDS, Feature, Point
 from campaigns.table.hexes import HexBoard
 from solo.terminal.canvas import Canvas
@@ -49,6 +50,8 @@ def table_map(view: View, columns: int) -> Text:
         flag = "?" if unit.hidden else "!" if view.rules.stuck(unit) else ""
         style = _MINE if unit.side == view.side else _THEIRS
         canvas.write(*sheet.cell(unit.spot), unit.tag(view.side) + flag, style, roam=3)
+    for group in (group for group in groups_of(view) if group.blind):
+        canvas.write(*sheet.cell(group.at), f"{group.letter}?", _THEIRS, roam=3)
     for objective, holder in zip(view.scenario.objectives, view.holders, strict=False):
         style = {view.side: _MINE, None: "bold black on yellow"}.get(holder, _THEIRS)
         canvas.write(*sheet.cell(objective.at), "*", style)

@@ -16,7 +16,9 @@ class Choices(BaseModel):
     side: int = Field(0, ge=0, le=1)
     level: str = Field("regular", max_length=40, pattern=r"^\w+$")
     dice: Literal["program", "mine", "all"] = "program"
+    sealed: bool = False
 
     def settings(self) -> Settings:
         """With a fresh seed."""
-        return Settings(self.side, check_level(self.level), secrets.randbelow(10**6), self.dice)
+        level, seed = check_level(self.level), secrets.randbelow(10**6)
+        return Settings(self.side, level, seed, self.dice, sealed=self.sealed)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from campaigns.engine import Event, Unit, View, counted, presenter, rules_of, worded
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
+from campaigns.sealed import Question, is_sealed
 from campaigns.table import HexBoard, Point, Table
 from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from solo.drawing import chart_svg, drawn_at, table_svg
@@ -14,6 +15,7 @@ from solo.game.briefing import battle_briefing
 from solo.game.disputes import refusable
 from solo.game.prompts import Option, Prompt
 from solo.game.reports import detail_text
+from solo.game.sealed import with_orders
 from solo.game.state import Game
 from solo.web.drags import move_verbs
 from solo.web.open_games import OpenGame
@@ -40,8 +42,9 @@ def describe(opened: OpenGame, bottom: Edge | None) -> Json:
         "prompt": prompt and _prompt(prompt, view.table if view else None),
         "events": events(_told(opened), game.side, _waiting(opened)),
         "refusals": _refusals(opened, view) if view else [],
-        "table": _table(opened, view, bottom) if view and not on_form else None,
+        "table": _table(opened, view, bottom) if view and not (on_form and game.war) else None,
         "form": _form(view) if view and on_form else None,
+        "sealed": _sealed(game) if game.sealed else None,
         "war": _war(game, drawn=view is None or on_form) if game.war else None,
     }
 
@@ -49,8 +52,8 @@ def describe(opened: OpenGame, bottom: Edge | None) -> Json:
 def _told(opened: OpenGame) -> list[Event]:
     """The briefing stays for as long as the player is deploying."""
     view, prompt = opened.session.game.table_view, opened.prompt
-    if not (view and prompt and prompt.kind == "battle" and not view.turn):
-        return opened.told
+    if not (view and prompt and prompt.kind in ("battle", "orders") and not view.turn):
+        return with_orders(opened.session.game, opened.told)
     briefing, table = battle_briefing(view)
     shown = {event.text.partition("\n")[0] for event in opened.told if event.kind == "briefing"}
     # They have been read once, so they come back closed.
@@ -181,6 +184,7 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
         | {"moves": list(movable.get(unit.id, ())), "faces": bool(rules.facings(unit))}
         for unit in view.units.values()
     ]
+    status = () if is_sealed(view) else rules.presenter.status(view)
     cells = table.cells() if isinstance(table, HexBoard) else ()
     return {
         "svg": table_svg(view, arrows=shown, bottom=edge),
@@ -194,7 +198,7 @@ def _table(opened: OpenGame, view: View, bottom: Edge | None) -> Json:
         "cells": [[*drawn_at(table, at), spelt(at)] for at in cells],
         "units": units,
         "states": rules.states,
-        "status": [worded(line, view.side) for line in rules.presenter.status(view)],
+        "status": [worded(line, view.side) for line in status],
         "focus": [drawn_at(table, at) for at in _focus(opened, view, shown)],
     }
 
@@ -205,6 +209,13 @@ def _focus(opened: OpenGame, view: View, shown: Sequence[Event]) -> list[Point]:
     placed = (view.units.get(key) for e in parts if e.kind == "reveal" for key in e.units)
     ends = [at for event in shown for path in event.paths for at in path]
     return ends + [unit.at for unit in placed if unit and unit.at]
+
+
+def _sealed(game: Game) -> Json:
+    """`asides` are the reports that may be made besides the answer to the question."""
+    question, view = game.position.prompt, game.view
+    asides = question.asides(view) if isinstance(question, Question) else ()
+    return {"asides": [{"say": aside.say(view), "label": aside.label(view)} for aside in asides]}
 
 
 def _form(view: View) -> Json:

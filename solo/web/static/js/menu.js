@@ -30,7 +30,7 @@ export function toolbar(play) {
     iconButton("undo", "Undo", () => play.say("undo")),
     iconButton("hint", "Hint", () => hint(play), { disabled: !["battle", "map"].includes(play.state.prompt?.kind) }),
     play.state.table
-      ? iconButton("correct", "Correct", correct, { "aria-pressed": play.correcting })
+      ? iconButton("correct", "Correct", correct, { "aria-pressed": play.correcting, disabled: Boolean(play.state.sealed) })
       : iconButton("roster", "Roster", () => openRoster(play.state.war)),
     iconButton("log", "Log", () => log(play)),
     iconButton("rules", "Rules", () => ask(play, "rules", play.state.rules)),
@@ -51,7 +51,7 @@ export function openMenu(play) {
     speak(play.state.events);
     openMenu(play);
   }
-  const fighting = table && !result;
+  const fighting = table && !result && !play.state.form;
   openSheet("Menu", [
     h(
       "div.list",
@@ -61,7 +61,7 @@ export function openMenu(play) {
       table && item("How to lay the table", () => ask(play, "setup", "The table as it stands")),
       table && link("Printable set-up sheet", `/games/${play.key}/sheet`, "_blank"),
       table && war && item("Campaign roster", () => openRoster(war)),
-      fighting && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
+      fighting && !play.state.sealed && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
       fighting && item("Concede", () => confirmed(play, "Concede", "You give up the field.", "concede")),
       (result || war) && item("Debrief the last battle", () => debrief(play)),
       link("Replay and war diary", `/games/${play.key}/replay`),

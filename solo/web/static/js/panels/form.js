@@ -26,7 +26,7 @@ export function formPanel(play) {
   const briefing = events.filter(({ kind }) => kind === "briefing" || kind === "table");
   return {
     head: [h("div.question", h("p", `How did it end? ${form.name}`)), segments(winners, winner, (who) => play.say(`winner ${who}`))],
-    body: [army(true), army(false), feed(briefing)],
+    body: [feed(events.filter(({ kind }) => kind === "intention")), army(true), army(false), feed(briefing)],
     actions: button("Enter this result", () => play.say("done"), "primary"),
     keepsPlace: "form",
   };

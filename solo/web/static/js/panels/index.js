@@ -7,6 +7,7 @@ import { enemyPanel } from "./enemy.js";
 import { formPanel } from "./form.js";
 import { ordersPanel } from "./orders.js";
 import { endPanel, justFought, outcomePanel } from "./outcome.js";
+import { sealedPanel } from "./sealed.js";
 
 const PANELS = {
   pause: enemyPanel,
@@ -16,6 +17,7 @@ const PANELS = {
   map: mapPanel,
   fight: fightPanel,
   form: formPanel,
+  orders: sealedPanel,
 };
 
 export function panelFor(play) {

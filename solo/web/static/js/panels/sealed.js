@@ -1,0 +1,35 @@
+// A battle by sealed orders: the enemy's orders for the turn, over one question.
+import { button, capital, h } from "../dom.js";
+import { openSheet } from "../sheet.js";
+import { feed } from "./feed.js";
+import { obvious, question } from "./options.js";
+
+/** Reports that are labelled "Group A: at half" share a row for each subject. */
+function rows(play, reports) {
+  const answer = (text, { say }) => button(capital(text), () => play.say(say), "", { "data-say": say });
+  const subjects = new Map();
+  for (const report of reports) {
+    const cut = report.say.startsWith("press ") ? -1 : report.label.lastIndexOf(": ");
+    const [subject, text] = cut < 0 ? ["", report.label] : [report.label.slice(0, cut), report.label.slice(cut + 2)];
+    subjects.set(subject, [...(subjects.get(subject) ?? []), answer(text, report)]);
+  }
+  return [...subjects].map(([subject, answers]) => h("div.report", subject && h("strong", subject), answers));
+}
+
+function more(play) {
+  const end = button("The battle is over", () => play.say("end"), "option");
+  openSheet("Also report", h("div.list", rows(play, play.state.sealed.asides), end));
+}
+
+export function sealedPanel(play) {
+  const { events, table, prompt } = play.state;
+  const main = obvious(play);
+  const go = button(table.turn ? "No change" : "Both sides are set out", () => play.say(main.say), "primary");
+  if (!table.turn) return { head: question(play), body: feed(events), actions: go };
+  const last = prompt.default !== "same";
+  return {
+    body: feed(events),
+    pad: [question(play), rows(play, play.options.filter(({ say }) => say.includes(" ")))],
+    actions: [button("More", () => more(play)), !last && button("Next turn", () => play.say("next")), go],
+  };
+}
