@@ -69,10 +69,20 @@ class Staff(Assignment):
 
     def share(self, groups: Sequence[Group]) -> dict[str, Task]:
         parties = {group.letter: reckoning.survivors(self.view, group) for group in groups}
-        home = {key: self._way_home(party[0], self.before) for key, party in parties.items()}
-        free = {key: party for key, party in parties.items() if not home[key]}
+        bound = {
+            g.letter: self._way_home(parties[g.letter][0], self.before) or self._fight_in_hand(g)
+            for g in groups
+        }
+        free = {key: party for key, party in parties.items() if not bound[key]}
         tasks = dict(zip(free, self._shared_out(list(free.values()), self.before), strict=True))
-        return tasks | {key: task for key, task in home.items() if task}
+        return tasks | {key: task for key, task in bound.items() if task}
+
+    def _fight_in_hand(self, group: Group) -> Task | None:
+        """A group that is already at an objective of the player's does not walk away from it."""
+        table, had = self.view.table, self.before.get(group.units[0])
+        theirs = had and self.holders.get(had.name) == 1 - self.view.side
+        near = had and table.distance(group.at, had.at) <= table.depth / 4
+        return had.but(aim="take") if had and theirs and near else None
 
     def committed(self, group: Group) -> Group:
         """The reserve goes in at a setback, to meet an attack, or while it can still arrive."""
@@ -107,6 +117,7 @@ class Staff(Assignment):
             return "hunt" if task else "shell", (target, self.places[target])
         if task and task.aim != "leave":
             return "cover" if group.role == "support" else task.aim, (task.name, task.at)
-        if task or 0 < view.scenario.sides[view.side].exit_turn <= view.turn + 1:
+        leaving = group.intention and group.intention.aim == "leave"
+        if task or leaving or 0 < view.scenario.sides[view.side].exit_turn <= view.turn + 1:
             return "leave", None
         return "retire" if group.left < 1 else "wait", None

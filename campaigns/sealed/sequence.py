@@ -102,7 +102,8 @@ def _surprise(old: Group, new: Group) -> tuple[str, str]:
         return "The reserve is committed.", ""
     if new.intention and new.intention.aim == "keep" and old.intention in (None, new.intention):
         return "Ambush!", "They fire on your nearest unit in range."
-    return "Hidden troops move out.", ""
+    attacks = new.intention and new.intention.aim == "take"
+    return "Counter-attack!" if attacks else "Hidden troops move out.", ""
 
 
 class Dispose(Issue, tag="sealed.Dispose"):

@@ -32,6 +32,7 @@ def setup_sheet(view: View) -> str:
             view=view,
             scenario=scenario,
             size=size,
+            from_edges=wording.from_edges,
             picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
             pieces=[_piece(view, feature) for feature in (*pieces, *presenter(view).litter(view))],
             objectives=zip(scenario.objectives, view.holders, strict=True),

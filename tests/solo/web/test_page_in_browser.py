@@ -284,3 +284,37 @@ def test_the_debrief_draws_its_chart(tablet):
     chart.evaluate("image => image.decode()")
     assert 200 < chart.bounding_box()["width"] <= 390
     assert tablet.page.get_by_text("Its commander was").count() == 1
+
+
+def test_a_whole_battle_by_sealed_orders(tablet, monkeypatch):
+    monkeypatch.setattr("secrets.randbelow", lambda limit: 1)
+    page = tablet.page
+    page.goto(tablet.address)
+    tablet.press(page.locator(".tile", has_text="Sikrenvaara Farm").first)
+    tablet.press("None: sealed orders")
+    tablet.press("Start")
+    tablet.settle()
+    tablet.key = page.url.rpartition("/")[2]
+    assert page.locator(".canvas .blind").count() >= 2
+    tablet.answer("Both sides are set out")
+    before = tablet.gestures
+    tablet.choose("mine gun hill")
+    page.screenshot(path="/tmp/sealed_1.png")
+    tablet.answer("No more losses")
+    page.screenshot(path="/tmp/sealed_2.png")
+    tablet.choose("press sikrenvaara farm")
+    assert (tablet.game.view.turn, tablet.gestures - before) == (2, 3)
+    assert "Take Gun Hill" in page.locator(".feed").text_content()
+    assert not tablet.too_small()
+    assert not tablet.out_of_reach("More", "Next turn", "No objective taken")
+    page.screenshot(path="/tmp/sealed_3.png")
+    tablet.press("More")
+    tablet.answer(page.locator('dialog [data-say^="spot"]').first)
+    assert page.locator('.feed [data-kind="reveal"]').count() == 1
+    while not tablet.game.on_form:
+        wiped_out = page.locator('[data-say^="gone"]')
+        tablet.answer(wiped_out.last if wiped_out.count() else page.locator(".actions .primary"))
+    assert "breaks off" in page.locator(".panel").text_content()
+    tablet.answer("Enter this result")
+    page.screenshot(path="/tmp/sealed_4.png")
+    assert page.locator(".verdict").text_content() == "Finnish victory"

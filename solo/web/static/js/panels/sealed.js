@@ -2,7 +2,7 @@
 import { button, capital, h } from "../dom.js";
 import { openSheet } from "../sheet.js";
 import { feed } from "./feed.js";
-import { obvious, question } from "./options.js";
+import { question } from "./options.js";
 
 /** Reports that are labelled "Group A: at half" share a row for each subject. */
 function rows(play, reports) {
@@ -23,13 +23,17 @@ function more(play) {
 
 export function sealedPanel(play) {
   const { events, table, prompt } = play.state;
-  const main = obvious(play);
-  const go = button(table.turn ? "No change" : "Both sides are set out", () => play.say(main.say), "primary");
-  if (!table.turn) return { head: question(play), body: feed(events), actions: go };
-  const last = prompt.default !== "same";
+  const primary = (label) => button(label, () => play.say(prompt.default), "primary");
+  if (!table.turn) return { head: question(play), body: feed(events), actions: primary("Both sides are set out") };
+  const reports = play.options.filter(({ say }) => say.includes(" "));
+  const asked = [question(play), rows(play, reports)];
+  const verb = reports[0].say.split(" ")[0];
+  const same = { press: "As before", half: "No more losses", gone: "No more losses" }[verb] ?? "No objective taken";
+  // A new turn's orders get the whole panel, since its first question comes only once it is played.
+  const fresh = events.some(({ kind }) => kind === "turn");
   return {
-    body: feed(events),
-    pad: [question(play), rows(play, play.options.filter(({ say }) => say.includes(" ")))],
-    actions: [button("More", () => more(play)), !last && button("Next turn", () => play.say("next")), go],
+    body: [feed(events), fresh && asked],
+    pad: !fresh && asked,
+    actions: [button("More", () => more(play)), verb !== "press" && button("Next turn", () => play.say("next")), primary(same)],
   };
 }
