@@ -44,7 +44,7 @@ from campaigns.table import inward, wording
 def sealed_battle(scenario: Scenario, side: int) -> Position[World]:
     """`side` is the player's. Nobody dices for edges, since the orders name them."""
     south, north = (army.but(options=army.options | {"pregame": False}) for army in scenario.sides)
-    world = rules_of(scenario).setup(scenario.but(sides=(south, north))).world
+    world = rules_of(scenario).setup(scenario.but(sides=(south, north), under_way=False)).world
     world = world.but(notes=world.notes | {"sealed_groups": ()})
     return Position.begin(world, (EnemyOrders(1 - side), Question(side, "ready"), NextTurn(side)))
 

@@ -12,7 +12,7 @@ _SIZE = 36
 
 def group_markers(paper: Paper, board: Board) -> str:
     marks: dict[tuple[Point, bool], list[str]] = {}
-    for group in groups_of(board):
+    for group in sorted(groups_of(board), key=lambda group: not group.blind):
         if group.blind or group.intention:
             at = group.intention.goal if group.intention else group.at
             marks.setdefault((at, group.blind), []).append(group.letter)

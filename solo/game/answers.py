@@ -100,12 +100,12 @@ def decision_for_player(game: Game, decision: Decision) -> Decision:
     return HowToFight(game.side, decision.place, chance, usual_way(game))
 
 
-def open_battle(game: Game, scenario: Scenario, way: str) -> tuple[Game, Told]:
+def open_battle(game: Game, scenario: Scenario, way: str = "fight") -> tuple[Game, Told]:
     """Brief the player, and run the battle to its first prompt."""
     # Nobody lays a table for a battle that the program resolves.
     if way != "auto" and game.settings.collection:
         scenario = fitted(scenario, game.settings.collection)
-    truths = {"real_cards": game.settings.dice != "program", "at_table": on_table}
+    truths = {"real_cards": game.settings.dice != "program", "at_table": way != "auto"}
     if given := {k: True for k in scenario.rules.tables["options"] if truths.get(k)}:
         sides = list(scenario.sides)
         mine = sides[game.side]

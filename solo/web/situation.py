@@ -7,12 +7,13 @@ from typing import Any, Literal
 from campaigns.engine import Event, Unit, View, counted, presenter, rules_of, worded
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
-from campaigns.sealed import Question, is_sealed
+from campaigns.sealed import Question, groups_of, is_sealed
 from campaigns.table import HexBoard, Point, Table
 from campaigns.theatre.chart import chart_of, roster_of, summary_of
 from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.briefing import battle_briefing
 from solo.game.disputes import refusable
+from solo.game.naming import Naming
 from solo.game.prompts import Option, Prompt
 from solo.game.reports import detail_text
 from solo.game.sealed import with_orders
@@ -215,7 +216,11 @@ def _sealed(game: Game) -> Json:
     """`asides` are the reports that may be made besides the answer to the question."""
     question, view = game.position.prompt, game.view
     asides = question.asides(view) if isinstance(question, Question) else ()
-    return {"asides": [{"say": aside.say(view), "label": aside.label(view)} for aside in asides]}
+    labels = Naming(view).labels
+    return {
+        "asides": [{"say": aside.say(view), "label": aside.label(view)} for aside in asides],
+        "members": {str(g): labels([view.units[key] for key in g.units]) for g in groups_of(view)},
+    }
 
 
 def _form(view: View) -> Json:

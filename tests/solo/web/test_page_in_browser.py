@@ -299,15 +299,12 @@ def test_a_whole_battle_by_sealed_orders(tablet, monkeypatch):
     tablet.answer("Both sides are set out")
     before = tablet.gestures
     tablet.choose("mine gun hill")
-    page.screenshot(path="/tmp/sealed_1.png")
     tablet.answer("No more losses")
-    page.screenshot(path="/tmp/sealed_2.png")
     tablet.choose("press sikrenvaara farm")
     assert (tablet.game.view.turn, tablet.gestures - before) == (2, 3)
     assert "Take Gun Hill" in page.locator(".feed").text_content()
     assert not tablet.too_small()
     assert not tablet.out_of_reach("More", "Next turn", "No objective taken")
-    page.screenshot(path="/tmp/sealed_3.png")
     tablet.press("More")
     tablet.answer(page.locator('dialog [data-say^="spot"]').first)
     assert page.locator('.feed [data-kind="reveal"]').count() == 1
@@ -316,5 +313,4 @@ def test_a_whole_battle_by_sealed_orders(tablet, monkeypatch):
         tablet.answer(wiped_out.last if wiped_out.count() else page.locator(".actions .primary"))
     assert "breaks off" in page.locator(".panel").text_content()
     tablet.answer("Enter this result")
-    page.screenshot(path="/tmp/sealed_4.png")
     assert page.locator(".verdict").text_content() == "Finnish victory"

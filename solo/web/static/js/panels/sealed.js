@@ -13,7 +13,8 @@ function rows(play, reports) {
     const [subject, text] = cut < 0 ? ["", report.label] : [report.label.slice(0, cut), report.label.slice(cut + 2)];
     subjects.set(subject, [...(subjects.get(subject) ?? []), answer(text, report)]);
   }
-  return [...subjects].map(([subject, answers]) => h("div.report", subject && h("strong", subject), answers));
+  const who = (subject) => subject && h("strong", subject, h("small", play.state.sealed.members[subject]));
+  return [...subjects].map(([subject, answers]) => h("div.report", who(subject), answers));
 }
 
 function more(play) {
@@ -28,7 +29,8 @@ export function sealedPanel(play) {
   const reports = play.options.filter(({ say }) => say.includes(" "));
   const asked = [question(play), rows(play, reports)];
   const verb = reports[0].say.split(" ")[0];
-  const same = { press: "As before", half: "No more losses", gone: "No more losses" }[verb] ?? "No objective taken";
+  const before = reports.find(({ say }) => say === prompt.default)?.label;
+  const same = { press: `As before: ${before}`, half: "No more losses", gone: "No more losses" }[verb] ?? "No objective taken";
   // A new turn's orders get the whole panel, since its first question comes only once it is played.
   const fresh = events.some(({ kind }) => kind === "turn");
   return {
