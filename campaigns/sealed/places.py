@@ -9,7 +9,6 @@ from campaigns.table.compass import EDGES
 from campaigns.tactics import tactics_for
 
 Place = tuple[str, Point]
-_OWN_EDGE = "its own edge"
 _SHELTER = ("wood", "building", "orchard", "rocks", "hill", "trench", "bunker")
 _APPROACHES = (*_SHELTER, "road", "bridge", "ford", "field")
 
@@ -38,21 +37,24 @@ def between(board: Board, start: Point, end: Point, share: float) -> Point:
     return board.table.nearest_spot((x, y))
 
 
-def _toward(view: View, side: int, at: Point, kinds: tuple[str, ...]) -> Place:
-    """The nearest piece that lies well on the way from a spot to a side's edge, or that edge."""
+def _toward(view: View, side: int, at: Point, kinds: tuple[str, ...]) -> Place | None:
+    """The nearest piece that lies well on the way from a spot to a side's edge."""
     table, edge = view.table, view.scenario.sides[side].edge
-    limit, rim = table.from_edge(at, edge) - table.depth / 9, table.on_edge(at, edge)
+    limit = table.from_edge(at, edge) - table.depth / 9
     pieces = [(f.name, table.centre(f)) for f in table.features if f.kind in kinds]
     near = [
         (name, spot)
         for name, spot in pieces
         if table.from_edge(spot, edge) <= limit and table.distance(at, spot) <= table.depth / 2
     ]
-    edge_place = (
-        _OWN_EDGE if side == view.side else "the way from your edge",
-        table.nearest_spot(rim),
-    )
-    return min(near, key=lambda place: table.distance(at, place[1]), default=edge_place)
+    return min(near, key=lambda place: table.distance(at, place[1]), default=None)
+
+
+def _refuge(view: View, at: Point) -> Place:
+    """Shelter to the rear of a spot, or failing that the square halfway to its own edge."""
+    rim = view.table.on_edge(at, view.scenario.sides[view.side].edge)
+    behind = between(view, at, rim, 0.5)
+    return _toward(view, view.side, at, _SHELTER) or (view.table.square(behind), behind)
 
 
 def _vantage(view: View, unit: Unit, start: Point, target: Point) -> Point:
@@ -69,7 +71,7 @@ def _own_place(view: View, group: Group, aim: str) -> Place:
     """Where a group waits, retires to or leaves by."""
     edge, old = view.scenario.sides[view.side].edge, group.intention
     if aim == "leave":
-        return _OWN_EDGE, view.table.nearest_spot(view.table.on_edge(group.at, edge))
+        return "its own edge", view.table.nearest_spot(view.table.on_edge(group.at, edge))
     if aim == "retire" and old:
         return (old.place, old.goal) if old.aim == aim else old.refuge
     return place_words(view, view.side, group.at), group.at
@@ -94,8 +96,8 @@ def intend(view: View, group: Group, aim: str, place: Place | None) -> Intention
     army, rear = view.scenario.sides[view.side], between(view, group.at, goal, 0.5)
     if aim == "cover":
         rear = goal = _vantage(view, view.units[group.units[0]], group.at, goal)
-    refuge = _toward(view, view.side, goal if aim == "keep" else rear, _SHELTER)
-    ahead = _toward(view, 1 - view.side, goal, _APPROACHES)[0]
+    refuge = _refuge(view, goal if aim == "keep" else rear)
+    ahead, _ = _toward(view, 1 - view.side, goal, _APPROACHES) or ("the way from your edge", goal)
     fallback = f"At half strength, fall back to {refuge[0]}."
     text = {
         "take": f"Take {name}, then cover {ahead}. {fallback}",

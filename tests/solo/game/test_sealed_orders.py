@@ -45,7 +45,6 @@ def farm(tmp_path):
 def test_a_whole_battle_in_every_rule_set(tmp_path, name):
     session = begun(tmp_path, random_scenario(rules.get(name), 1).but(turns=3))
     assert any(group.blind for group in groups_of(session.game.view))
-    assert "Blind" in setup_sheet(session.game.view)
     asked = []
     while not session.game.on_form:
         for group in secrets(session):
@@ -66,6 +65,7 @@ def test_what_a_blind_hides_is_told_only_when_it_is_lifted(farm):
     real, dummy = (next(g for g in blinds if bool(g.units) == kind) for kind in (True, False))
     hidden = [farm.game.battle.world.units[key] for group in blinds for key in group.units]
     path = farm.journal.path
+    assert f"Blind {real.letter}" in setup_sheet(farm.game.view)
     seen = say(farm, "units", "setup", "log", "why", "map", "details")
     seen += json.dumps([ask("show", path), encode(farm.game.view.notes)])
     seen += run("replay", path, "--battle", 1).stdout.partition("Set out")[2]
