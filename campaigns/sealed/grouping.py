@@ -31,15 +31,16 @@ def form_groups(view: View, detachments: Sequence[Detachment], rng: Random) -> t
 
 
 def _divided(view: View, detachment: Detachment, largest: bool) -> Iterator[Group]:
-    """The largest gives up a third of its line as a reserve, and in an attack its heavy weapons.
-    Only those who will stay where they are lie hidden."""
+    """The largest gives up a third of its line as a reserve. In an attack, heavy weapons give
+    cover. Only those who will stay where they are lie hidden."""
     tactics, table, (units, goal, defend) = tactics_for(view), view.table, detachment
     roles = {unit.id: tactics.profile(unit).role for unit in units}
     line = tactics.parties([unit for unit in units if roles[unit.id] == "line"])
     line.sort(key=lambda party: -table.distance(party[0].spot, goal))
     spares = largest and len(line) > 1 and not view.scenario.sides[view.side].exit_turn
     reserve = [unit for party in line[: max(len(line) // 3, 1) * spares] for unit in party]
-    weapons = [unit for unit in units if roles[unit.id] == "support" and largest and not defend]
+    weapons = [unit for unit in units if roles[unit.id] == "support" and line and not defend]
+    weapons = weapons if largest or len(weapons) > 1 else []
     rest = [unit for unit in units if unit not in reserve + weapons]
     # A group's first unit sets its pace, and says whether it can hold ground.
     rest.sort(key=lambda unit: (roles[unit.id] != "line", tactics.profile(unit).pace))
