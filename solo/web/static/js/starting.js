@@ -8,7 +8,7 @@ export const address = (key) => `#/game/${encodeURIComponent(key)}`;
 
 /** `rows(choice, wanted)` lays out its own choices, and `start(wanted)` asks the server for the game. */
 export function startSheet(title, levels, defaults, rows, start) {
-  const wanted = { side: 0, level: "regular", dice: recall("dice") ?? "program", ...defaults };
+  const wanted = { side: 0, level: "regular", sealed: false, dice: recall("dice") ?? "program", ...defaults };
   const form = h("div");
   const choice = (heading, name, choices) => [
     h("h3", heading),
@@ -22,6 +22,7 @@ export function startSheet(title, levels, defaults, rows, start) {
       form,
       refusal && h("p.refusal", refusal),
       rows(choice, wanted),
+      !wanted.under_way && choice("Positions", "sealed", [[false, "I enter them"], [true, "None: sealed orders"]]),
       choice("Dice", "dice", DICE),
       choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
     );

@@ -51,8 +51,7 @@ async function setUp(kind, row, levels) {
     about.briefing && h("p", about.briefing),
     h("p.quiet", `Rules: ${about.credit}.`),
     choice("Your side", "side", [...about.sides.entries()]),
-    choice("Positions", "sealed", [[false, "I enter them"], [true, "None: sealed orders"]]),
     about.places && choice("Buildings and small woods", "places", [[true, "One place each"], [false, "Measured inside"]]),
   ];
-  startSheet(row.name, levels, { sealed: false, kind, id: row.id, places: true }, rows, (wanted) => api("games", wanted));
+  startSheet(row.name, levels, { kind, id: row.id, places: true }, rows, (wanted) => api("games", wanted));
 }
