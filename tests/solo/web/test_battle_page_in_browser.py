@@ -77,7 +77,7 @@ def test_done_waits_until_each_line_of_a_long_card_has_been_on_the_screen(tablet
     run.apply(run.game.position.prompt.parse(view, f"move {moves}"), "ai")
     run.onward()
     session.journal.commit(run.base, run.start, run.entries, None)
-    tablet.page.set_viewport_size({"width": 390, "height": 664})
+    tablet.page.set_viewport_size({"width": 390, "height": 560})
     tablet.open()
     tablet.press("Next")
     tablet.page.evaluate("window.later += 1000")
