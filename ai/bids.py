@@ -227,7 +227,7 @@ class Bidder:
             * count
             * measure.second_thoughts(context, stand),
         }
-        # A short leg that is the only way on, as up to a bridge or through a ford, saves a whole turn.
+        # A short leg that is the only way on, as up to a bridge or in a ford, is worth making.
         gone = measure.advance(context, stand) - measure.advance(context, here)
         if not posted and gone.max() > 0 and context.turns_left > 1:
             needful = gone >= gone.max() * 0.9

@@ -100,7 +100,7 @@ def crowding(context: Context, stand: Stand) -> Row:
     """How many friends an attack on it would fall on as well."""
     space, unit, cells = context.space, stand.unit, cells_of(context, stand)
     middle = space.table.middle
-    spots = np.array([middle(spot) for _, spot in context.line.rest(stand.together)]).reshape(-1, 2)
+    spots = context.line.middles(stand.together)
     there = np.array([middle(unit.spot)]) if stand.where is HERE else space.middles[cells]
     gaps = np.hypot(there[:, 0] - spots[:, :1], there[:, 1] - spots[:, 1:])
     mates = (context.line.units.get(key) for key in stand.together if key != unit.id)

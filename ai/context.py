@@ -141,6 +141,7 @@ class FiringLine:
         firers = [unit for unit in friends if context.profile(unit).fires]
         for key, shots in context.where_they_stand(firers, threats.outgoing).items():
             self.aimed[self._rows[key]] = self._spread(shots)
+        self._middles: dict[Point, Point] = {}
         self._start = (dict(self.spots), self.drawn.copy(), self.aimed.copy())
         # It changes whenever anyone is placed or put back.
         self.version = 0
@@ -179,6 +180,12 @@ class FiringLine:
         """Shots as shares of their targets."""
         shares: Row = shots / self._whole[:, None]
         return shares
+
+    def middles(self, without: Collection[str]) -> Row:
+        """Where the rest stand, with all in one place at its middle."""
+        for spot in set(self.spots.values()) - self._middles.keys():
+            self._middles[spot] = self.context.view.table.middle(spot)
+        return np.array([self._middles[spot] for _, spot in self.rest(without)]).reshape(-1, 2)
 
     def rest(self, without: Collection[str]) -> Sequence[tuple[str, Point]]:
         return [(key, spot) for key, spot in self.spots.items() if key not in without]

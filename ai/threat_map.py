@@ -127,6 +127,8 @@ class ThreatMap:
         profile, space = self.prices.profile(unit), self.space
         if known := self._known(key := ("out", profile.weapon), unit, where):
             return known
+        if space.alike and isinstance(where, np.ndarray):
+            return Fire(*(rows[:, where] for rows in self.outgoing(unit, EVERYWHERE)))
         seen, cells, bands = self._lines(unit, where)
         levels = space.ground_of(self.enemies, unit)
         levels = levels if levels.shape[1] == 1 else levels[:, cells]
@@ -155,11 +157,20 @@ class ThreatMap:
         seen = self.space.sight(self._spots, unit)[:, cells] * self._placed
         bands = self._bands[:, :, cells]
         if where is HERE and not self._is_on_cell(unit):
-            for row, enemy in enumerate(self.view.enemies):
-                band = np.searchsorted(self.space.bands, self.view.apart(unit, enemy))
-                bands[:2, row] = band
-                seen[row] = band < len(self.space.bands) and self.space.sees(unit, enemy)
+            known = len(self.view.enemies)
+            bands[:2, :known, 0], seen[:known, 0] = self._exactly(unit)
         return seen, cells, bands
+
+    def _exactly(self, unit: Unit) -> tuple[Cells, list[bool]]:
+        """The range band and the sight from a unit's own place to each enemy in view."""
+        view, space = self.view, self.space
+
+        def look() -> tuple[Cells, list[bool]]:
+            bands = np.searchsorted(space.bands, [view.apart(unit, e) for e in view.enemies])
+            near = zip(view.enemies, (bands < len(space.bands)).tolist(), strict=True)
+            return bands, [close and space.sees(unit, enemy) for enemy, close in near]
+
+        return view.kept(("lines", unit.id, unit.at, view.rules.facings(unit)), look)
 
     def _key(self, key: Hashable, unit: Unit, where: Where) -> Hashable:
         if where is HERE:
