@@ -4,7 +4,7 @@ Harm is a rating times a factor for the weapon against that kind of target, time
 A battle keeps only the sums that the factors are fitted to: see `Board.learned`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from math import ceil, comb
@@ -153,10 +153,10 @@ def _odds(rules: RuleSet, men: float, marker: float, left: int, fails: float) ->
     if not men:
         return {}
     first = [(key, row["with_losses"]) for key, row in rules.tables["markers"].items()][:1]
-    parts = {FAILED: int(fails * _PARTS)}
+    parts = Counter({FAILED: int(fails * _PARTS)})
     for lost, chance in enumerate(_losses(men, left)):
         marked = 0.0 if lost == left or not first else 1.0 if lost and first[0][1] else marker
         for markers, share in (((), 1 - marked), (tuple((k, 1) for k, _ in first), marked)):
-            parts[Harm(lost, markers)] = int(chance * share * (1 - fails) * _PARTS)
+            parts[Harm(lost, markers)] += int(chance * share * (1 - fails) * _PARTS)
     parts[Harm()] += _PARTS - sum(parts.values())
     return {harm.say(left): Fraction(part, _PARTS) for harm, part in parts.items() if part}

@@ -64,6 +64,7 @@ def failure(rules: RuleSet, unit: Unit) -> float:
 
 
 def burden(rules: RuleSet, row: dict[str, Any]) -> float:
-    """About how much of a turn's action one such marker costs."""
+    """About how many turns of action one such marker costs, until a rally takes it off."""
+    combat = rules.tables["combat"]
     stops = 0.4 * ("move" in row["stops"]) + 0.6 * ("fire" in row["stops"])
-    return float(stops / row["stops_at"] + 2 * row["test"] * rules.tables["combat"]["fails"])
+    return float((stops / row["stops_at"] + 2 * row["test"] * combat["fails"]) / combat["rallies"])

@@ -65,7 +65,7 @@ def shoot(tablet, shot):
 
 
 @both_sizes
-@pytest.mark.parametrize("name", rules.ids())
+@pytest.mark.parametrize("name", rules.published())
 def test_two_turns_take_few_gestures(tablet, name):
     new_game(skirmish(name), level="hold")
     tablet.open()
