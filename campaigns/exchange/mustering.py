@@ -44,12 +44,12 @@ def in_battle(scenario: Scenario, roster: Roster, mine: int) -> Scenario:
 def matched(scenario: Scenario, mine: int, usual: RuleSet, rng: Random) -> Scenario:
     """With a new enemy, drawn from the forces of the `usual` rules to about the player's points."""
     book, entries = scenario.rules, list[UnitEntry]()
-    left = sum(book.types[unit.type].points for unit in scenario.units if unit.side == mine)
+    left = whole = sum(book.types[unit.type].points for unit in scenario.units if unit.side == mine)
     while left > 0 and len(entries) < MOST_UNITS:
         drawn, before = usual.muster(rng), left
         # A line unit first, so that even a small force can hold ground.
         for entry in [drawn[0], *rng.sample(drawn[1:], len(drawn) - 1)]:
-            if (points := book.types[entry["type"]].points) <= left * 1.25 or not entries:
+            if (points := book.types[entry["type"]].points) <= min(left * 1.25, whole / 2) or not entries:
                 entries.append(UnitEntry(**entry))
                 left -= points
         left *= left != before

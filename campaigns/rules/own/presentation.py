@@ -22,7 +22,7 @@ _DEEDS |= {"ambush": "fires at the first enemy to move into its sight"}
 
 def _order(row: dict[str, Any]) -> str:
     deeds = [f"{deed}s x{row[deed]:g}" for deed in ("move", "fire") if row[deed]]
-    return f"  {row['name']}: {listed(deeds + [_DEEDS[d] for d in _DEEDS if row[d]]) or 'waits'}"
+    return f"Order {row['name']}: {listed(deeds + [_DEEDS[d] for d in _DEEDS if row[d]]) or 'waits'}."
 
 
 def _marker(row: dict[str, Any]) -> str:
@@ -31,7 +31,7 @@ def _marker(row: dict[str, Any]) -> str:
     deeds += ["calls for an order test"] * row["test"] + ["comes with any loss"] * row[
         "with_losses"
     ]
-    return f"  {row['name']}: {listed(deeds) or 'stops nothing'}"
+    return f"Marker {row['name']}: {listed(deeds) or 'stops nothing'}."
 
 
 class OwnPresenter(Presenter):
@@ -42,14 +42,14 @@ class OwnPresenter(Presenter):
         tables = self.rules.tables
         lines = [
             _WAYS[tables["book"]["activation"]],
-            "Orders:",
+            
             *map(_order, tables["orders"].values()),
         ]
         lines += ["Markers:"] * bool(tables["markers"]) + [
             *map(_marker, tables["markers"].values())
         ]
         lines.append(
-            "Resolve each shot by your own rules, and report: nothing, a marker, so many men,\n"
+            "Resolve each shot by your own rules, and report: nothing, a marker, so many men, "
             "destroyed, or failed. 'failed xi1' puts back a unit that failed its order to move."
         )
         return "\n".join(lines)
