@@ -29,10 +29,12 @@ def quality(word: str) -> str:
 def number(row: Mapping[str, str], column: str) -> int | None:
     if row.get(column, "") in ("", "-"):
         return None
-    whole = r"\+?(\d{1,6})(?:[.,]0{0,2})?(?:e\+?0+)?\s?(?:pts?|points|men)?"
-    if not (found := re.fullmatch(whole, row[column].casefold())):
+    # Three noughts could be a thousand.
+    written = r"(\+?\d{1,6}(?:[.,]\d{0,2})?|\d[.,]?\d*e\+?0?[0-5])\s?(?:pts?|points|men)?"
+    found = re.fullmatch(written, row[column].casefold())
+    if not found or (value := round(float(found[1].replace(",", ".")), 6)) % 1:
         raise Refusal(f"the {column} '{row[column]}' is not a whole number. Write it as 10.")
-    return int(found[1])
+    return int(value)
 
 
 class ArmyList:

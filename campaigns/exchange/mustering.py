@@ -49,7 +49,9 @@ def matched(scenario: Scenario, mine: int, usual: RuleSet, rng: Random) -> Scena
         drawn, before = usual.muster(rng), left
         # A line unit first, so that even a small force can hold ground.
         for entry in [drawn[0], *rng.sample(drawn[1:], len(drawn) - 1)]:
-            if (points := book.types[entry["type"]].points) <= min(left * 1.25, whole / 2) or not entries:
+            if (points := book.types[entry["type"]].points) <= min(
+                left * 1.25, whole / 2
+            ) or not entries:
                 entries.append(UnitEntry(**entry))
                 left -= points
         left *= left != before

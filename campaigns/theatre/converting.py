@@ -62,9 +62,6 @@ class Conversion:
             return source.role(kind)
         if row.get("support"):
             return "mortar"
-        # Where a unit is one man, those with light weapons belong to their squad.
-        if self._arms["men"] and row.get("symbol") == "lmg":
-            return "infantry"
         return self.book.guess_role(row.get("symbol", "")) or "infantry"
 
     def _troops(self, entries: list[Data], force: str) -> list[Data]:

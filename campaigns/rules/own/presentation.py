@@ -22,7 +22,9 @@ _DEEDS |= {"ambush": "fires at the first enemy to move into its sight"}
 
 def _order(row: dict[str, Any]) -> str:
     deeds = [f"{deed}s x{row[deed]:g}" for deed in ("move", "fire") if row[deed]]
-    return f"Order {row['name']}: {listed(deeds + [_DEEDS[d] for d in _DEEDS if row[d]]) or 'waits'}."
+    return (
+        f"Order {row['name']}: {listed(deeds + [_DEEDS[d] for d in _DEEDS if row[d]]) or 'waits'}."
+    )
 
 
 def _marker(row: dict[str, Any]) -> str:
@@ -40,14 +42,8 @@ class OwnPresenter(Presenter):
     @property
     def reference(self) -> str:  # type: ignore[override]
         tables = self.rules.tables
-        lines = [
-            _WAYS[tables["book"]["activation"]],
-            
-            *map(_order, tables["orders"].values()),
-        ]
-        lines += ["Markers:"] * bool(tables["markers"]) + [
-            *map(_marker, tables["markers"].values())
-        ]
+        lines = [_WAYS[tables["book"]["activation"]], *map(_order, tables["orders"].values())]
+        lines += map(_marker, tables["markers"].values())
         lines.append(
             "Resolve each shot by your own rules, and report: nothing, a marker, so many men, "
             "destroyed, or failed. 'failed xi1' puts back a unit that failed its order to move."
@@ -73,7 +69,10 @@ class OwnPresenter(Presenter):
         kept = [orders[key]["name"] for key in stances(self.rules) if key in unit.marks]
         found = borne(self.rules, unit)
         return (
-            *(f"{row['name']} {n}" if row["counted"] else row["name"] for _, row, n in found),
+            *(
+                counted(n, row["name"].removesuffix("s")) if row["counted"] else row["name"]
+                for _, row, n in found
+            ),
             *kept,
         )
 

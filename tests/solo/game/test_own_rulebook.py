@@ -136,7 +136,8 @@ def test_a_type_that_cannot_be_placed_is_refused_by_name_until_it_has_a_role(arm
     army.write_text("name,type,men,role\nAlf,Goliath,2,\nBert,Rifle squad,many,\n")
     said = refusal("import", army, "--rules", "own")
     assert "line 2: 'Goliath' names no role" in said and "line 3: the men 'many'" in said
-    army.write_text("name,type,men,role\nAlf,Goliath,2,anti-tank\n")
+    army.write_text("name,type,men,role\nAlf,Goliath,1.2E+01,anti-tank\n")
+    assert read_roster(army, rules.get("own")).lines[0].men == 12
     assert ask("import", army, "--rules", "own")["units"][0]["type"] == "anti-tank"
 
 
