@@ -21,7 +21,7 @@ _DEEDS |= {"ambush": "fires at the first enemy to move into its sight"}
 
 
 def _order(row: dict[str, Any]) -> str:
-    deeds = [f"{deed}s x{row[deed]:g}" for deed in ("move", "fire") if row[deed]]
+    deeds = [f"{deed}s ×{row[deed]:g}" for deed in ("move", "fire") if row[deed]]
     return (
         f"Order {row['name']}: {listed(deeds + [_DEEDS[d] for d in _DEEDS if row[d]]) or 'waits'}."
     )
@@ -84,9 +84,9 @@ class OwnPresenter(Presenter):
         lines = [f"Yet to act: {waiting}."] * bool(waiting and view.turn)
         found = factors(self.rules, view.learned).weapons.items()
         learnt = [
-            f"{role.replace('-', ' ')} x{factor:.1f} against {against}"
+            f"{role.replace('-', ' ')} ×{factor:.1f} against {against}"
             for key, factor in found
             for measure, role, against in [key.split("/")]
-            if measure == "men" and not 0.7 < factor < 1.4
+            if measure == "men" and not 0.6 < factor < 1.5
         ]
         return lines + [f"Learnt: {', '.join(learnt)}."] * bool(learnt)

@@ -49,6 +49,7 @@ def test_the_player_resolves_a_shot_in_one_answer_and_can_undo_it(tmp_path):
     session.answer("undo")
     assert session.game == before
     say(session, "pin", "set i1 pins 3", "finish")
+    assert Report.of(session.game.battle.world).learned
     assert run("replay", session.journal.path, "--verify").exit_code == 0
     assert "Fire at" in run("replay", session.journal.path, "--battle", 1).stdout
     assert "enemy" in run("debrief", session.journal.path).stdout

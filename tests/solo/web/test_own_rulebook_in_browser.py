@@ -42,8 +42,8 @@ def test_a_new_rulebook_and_an_army_list_reach_the_enemys_first_order_in_few_ges
     while not has_ordered(tablet):
         tablet.read_on()
         tablet.answer("Done") if tablet.game.paused else tablet.choose("done")
-    # Typing the name and picking the file are one each.
-    assert tablet.gestures + 2 <= 15
+    # Typing the name, picking the file and scrolling to it are one each.
+    assert tablet.gestures + 3 <= 15
     book = tablet.game.rules
     assert (book.name, book.tables["book"]["activation"]) == ("Club <b>night</b>", "alternating")
     assert [u.name for u in tablet.game.view.friends] == ["Able", "Browning", "Betty", "Zook"]
