@@ -19,7 +19,15 @@ from campaigns.engine.dice import ROLLED
 from campaigns.engine.tape import tape
 from campaigns.rules.own.acting import at_table, order_name, spend
 from campaigns.rules.own.estimates import ASSAULT, Shot
-from campaigns.rules.own.markers import count, failure, has_stance, stances, stopped_by, with_count
+from campaigns.rules.own.markers import (
+    count,
+    failure,
+    has_stance,
+    hindrance,
+    stances,
+    stopped_by,
+    with_count,
+)
 from campaigns.rules.own.results import Harm, Outcome, read_harm
 
 
@@ -44,6 +52,11 @@ def has_shot(board: Board, firer: Unit, target: Unit) -> bool:
 def aim(board: Board, firer: Unit, target: Unit, share: float = 1.0, close: bool = False) -> Shot:
     cover = ASSAULT if close else tape(board).cover(board, target)
     return Shot(board.rules, board.learned, firer, target, board.apart(firer, target), cover, share)
+
+
+def defence(board: Board, unit: Unit) -> float:
+    """The share of its strength with which a unit fights back. Markers weaken it."""
+    return 1 / (1 + hindrance(board.rules, unit))
 
 
 def targets(board: Board, firer: Unit) -> list[Unit]:
@@ -80,10 +93,9 @@ class Shoot(Step, tag="rules.own.Shoot"):
         if not (firer.at and target.at and (close or has_shot(world, firer, target))):
             return ()
         mine = at_table(world, firer.side)
+        shares = {"moved": firer.note("shot"), "defence": defence(world, firer)}
         share = rules.tables["orders"][self.order]["fire"] if self.how == "order" else 1.0
-        shot = aim(
-            world, firer, target, firer.note("shot") if self.how == "moved" else share, close
-        )
+        shot = aim(world, firer, target, shares.get(self.how, share), close)
         odds = shot.odds(failure(rules, firer) if self.how == "order" else 0.0)
         text = self._words(world, firer, target)
         call = Outcome.of(rules, target, odds, not mine and self.how not in ("ambush", "defence"))

@@ -63,6 +63,11 @@ def failure(rules: RuleSet, unit: Unit) -> float:
     return float(min(tested * rules.tables["combat"]["fails"], 0.8))
 
 
+def hindrance(rules: RuleSet, unit: Unit) -> float:
+    """The turns of action that a unit's markers cost it."""
+    return min(sum(number * burden(rules, row) for _, row, number in borne(rules, unit)), 1.5)
+
+
 def burden(rules: RuleSet, row: dict[str, Any]) -> float:
     """About how many turns of action one such marker costs, until a rally takes it off."""
     combat = rules.tables["combat"]

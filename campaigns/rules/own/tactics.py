@@ -11,7 +11,7 @@ from campaigns.rules.own import markers
 from campaigns.rules.own.acting import best_first, open_orders
 from campaigns.rules.own.activation import Activation, assaults
 from campaigns.rules.own.estimates import Shot, factors, manning, quality
-from campaigns.rules.own.fire import aim, spotters, targets
+from campaigns.rules.own.fire import aim, defence, spotters, targets
 from campaigns.rules.own.orders import Fire, Hold, Move, Withdraw, fire_order
 from campaigns.rules.own.results import limits, read_harm
 from campaigns.rules.own.rules import Own
@@ -66,7 +66,7 @@ class OwnTactics(TapeTactics, rules="own"):
 
     def profile(self, unit: Unit) -> Profile:
         rules, view, row = self.rules, self.view, stats(self.rules, unit)
-        found, grade = markers.borne(rules, unit), quality(rules, unit)
+        grade = quality(rules, unit)
         silent, obeys = markers.stopped_by(rules, unit, "fire"), 1 - markers.failure(rules, unit)
         firing = [o["move"] for o in open_orders(view, unit, "move").values() if o["fire"]]
         if self._way in ("sides", "points"):
@@ -84,7 +84,7 @@ class OwnTactics(TapeTactics, rules="own"):
             closes=row["move"] * max(firing, default=0),
             readiness=0.0 if silent else readiness * obeys,
             rate=0.5 if silent else obeys,
-            suppressed=min(sum(n * markers.burden(rules, marker) for _, marker, n in found), 1.5),
+            suppressed=markers.hindrance(rules, unit),
             spots_for=tuple(guns) if row["spots"] and unit.side == view.side else (),
         )
 
@@ -193,13 +193,7 @@ class OwnTactics(TapeTactics, rules="own"):
                     view.units[order.target],
                     np.array([self.space.cell(order.contact(view))]),
                 )
-                blow, reply = (
-                    aim(view, unit, target, close=True),
-                    aim(view, target, unit, close=True),
-                )
-                stands = 1 - blow.odds().get("destroyed", 0)
-                answer = {effect: p * stands for effect, p in self._harm(reply).items()}
-                effects = ((target, self._harm(blow)), (unit, answer))
+                effects = self._assault(unit, target)
                 yield manoeuvre(kind="assault", order=order, cells=cells, effects=effects)
         if (steady := markers.rallied(rules, unit)) != unit:
             for key in list(open_orders(view, unit, "rally"))[:1]:
@@ -207,6 +201,14 @@ class OwnTactics(TapeTactics, rules="own"):
         for key in list(open_orders(view, unit, "cover"))[:1]:
             level = _COVERS.index(rules.cover(view, unit.mark(key)))
             yield manoeuvre(kind="cover", order=Hold(unit.id, key), ground=level)
+
+    def _assault(self, unit: Unit, target: Unit) -> tuple[tuple[Unit, Effects], ...]:
+        """The blow, and the answer of whoever is likely to be left."""
+        view, blow = self.view, aim(self.view, unit, target, close=True)
+        left = target.but(strength=max(round(target.strength - blow.means()[0]), 1))
+        reply = self._harm(aim(view, left, unit, defence(view, target), close=True))
+        stands = 1 - blow.odds().get("destroyed", 0)
+        return (target, self._harm(blow)), (unit, {e: p * stands for e, p in reply.items()})
 
     def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
         """A unit with nothing better to do waits in ambush, or else rallies."""
