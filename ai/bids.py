@@ -231,7 +231,8 @@ class Bidder:
         gone = measure.advance(context, stand) - measure.advance(context, here)
         if not posted and gone.max() > 0 and context.turns_left > 1:
             needful = gone >= gone.max() * 0.9
-            if not (terms["nudge"][gone >= gone.max() / 3] == 0).any():
+            nearly_there = measure.advance(context, here)[0] > -0.5 and gains["claim"].max() < 0.1
+            if not (nearly_there or (terms["nudge"][gone >= gone.max() / 3] == 0).any()):
                 terms["nudge"] = terms["nudge"] * ~needful
             if gone.max() < 0.6:
                 risk = np.minimum(gains.get("exposure", 0.0), gains.get("harm risked", 0.0))

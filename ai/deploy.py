@@ -15,8 +15,9 @@ from campaigns.table import EDGES, step
 from campaigns.table.lattice import Row
 from campaigns.tactics import Cells
 
-# A party starts in formation if it has this many turns to march, and no fire to fear.
-_FAR = 1.0
+# A party starts in formation if it has this many turns to march, and no fire to fear. In a force
+# of many it does so regardless, since they could not all be moved one by one.
+_FAR, _MANY = 1.0, 24
 _RANKS = {"line": 0, "support": 1, "transport": 2, "leader": 3}
 
 
@@ -83,14 +84,15 @@ class LineUp:
         return leg if leg and context.profile(carrier).seats and march(leg) > 2 else None
 
     def _form_up(self, party: Sequence[Unit]) -> bool:
-        """Stand a party side by side, if it has a march ahead and a safe place to start from."""
+        """Stand a party side by side, if it has a march ahead."""
         context, guide = self.context, party[0]
         cells, scores = self._scores(guide)
         spacing = context.profile(guide).spacing
         risk = -measure.harm_risked(context, Stand(guide, cells, together=[guide.id]))
         across = EDGES[context.view.scenario.sides[guide.side].edge] + 90
         for index in np.argsort(-(scores - risk * len(party)), kind="stable")[:20].tolist():
-            if not spacing or context.turns(guide)[cells[index]] < _FAR or risk[index] > 0.1:
+            exposed = risk[index] > 0.1 and len(context.tasks) <= _MANY
+            if not spacing or context.turns(guide)[cells[index]] < _FAR or exposed:
                 return False
             middle, legs = self.space.points[cells[index]], list[Leg]()
             for number, unit in enumerate(party):

@@ -47,8 +47,10 @@ def test_no_harm_is_dealt_by_one_who_cannot_fire_after_its_move():
 
 
 def test_a_target_that_friends_fire_at_is_worth_less():
-    supported = forest(unit("hmg", 50, 30))
-    assert at(measure.harm_dealt, supported, OPEN) < at(measure.harm_dealt, forest(), OPEN)
+    context = forest(unit("hmg", 50, 30))
+    supported = at(measure.harm_dealt, context, OPEN)
+    context.line.place(gun := context.view.units["s-h1"], gun.at, fires=0.0)
+    assert supported < at(measure.harm_dealt, context, OPEN)
 
 
 @pytest.mark.parametrize("risk", [measure.harm_risked, measure.exposure])

@@ -108,11 +108,10 @@ def test_each_commander_draws_a_personality_in_secret(tmp_path):
 
 def test_the_bold_go_further_into_fire_than_the_cautious():
     def advance(personality):
-        wood = [piece("wood", "Wood", rect=[60, 22, 30, 10])]
-        south = [unit("rifle", 57, 22), unit("rifle", 63, 22), unit("leader", 2, 2)]
-        north = [unit("hmg", 60, 75), *REAR]
+        south = [unit("rifle", 57, 20), unit("rifle", 63, 20), unit("leader", 2, 2)]
+        north = [unit("hmg", 60, 78), *REAR]
         cross = [{"name": "Cross", "at": [60, 45]}]
-        battle = Battle("metsasota", south, north, wood, objectives=cross).say(3)
+        battle = Battle("metsasota", south, north, objectives=cross).say(3)
         battle.ai_orders(f"regular:{personality}")
         return battle["s-r1"].at[1] + battle["s-r2"].at[1]
 

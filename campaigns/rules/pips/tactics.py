@@ -89,6 +89,8 @@ _STATES = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
 _HQ = "the platoon commander's"
 # The figures that march as one group, and the nearest targets that a figure weighs.
 _TEAM, _TARGETS = 4, 6
+# The most figures that a side can move one by one.
+_FEW = 16
 
 
 class SquadSpace(TapeSpace):
@@ -178,13 +180,14 @@ class PipsTactics(TapeTactics, rules="pips"):
         return total
 
     def parties(self, units: Sequence[Unit]) -> list[list[Unit]]:
-        """Those who touch. A squad that has yet to deploy is cut into teams that move alike."""
+        """Those who touch. Before they deploy, only a force that has too few points to move its
+        men singly is cut into teams, since a team suffers as one."""
         found = groups(self.rules, [unit for unit in units if unit.at])
         teams: dict[tuple[str, str], list[Unit]] = {}
         for unit in (unit for unit in units if not unit.at):
-            alone = not self.profile(unit).spacing or unit.marks
-            teams.setdefault((unit.group, unit.id if alone else troop(self.rules, unit)), [])
-            teams[unit.group, unit.id if alone else troop(self.rules, unit)].append(unit)
+            alone = len(units) <= _FEW or not self.profile(unit).spacing or unit.marks
+            key = (unit.group, unit.id if alone else troop(self.rules, unit))
+            teams.setdefault(key, []).append(unit)
         for men in teams.values():
             count = -(-len(men) // _TEAM)
             found += [

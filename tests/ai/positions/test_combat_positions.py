@@ -141,7 +141,7 @@ def test_a_squad_rides_to_a_far_objective_and_gets_out():
     battle = moving_last([*south, unit("m3-halftrack", 30, 6)], north, goal=[40, 38])
     orders = [type(order) for _ in range(3) for order in advance(battle)]
     assert orders.index(Load) < orders.index(Unload)
-    assert all(battle.world.table.distance(u.spot, (40, 38)) < 10 for u in battle.world.army(0))
+    assert all(battle.world.table.distance(battle[f"s-r{n}"].at, (40, 38)) < 10 for n in (1, 2, 3))
 
 
 def test_a_rearguard_holds_and_then_gets_away():
