@@ -65,7 +65,8 @@ class LineUp:
         if unit.type not in self._zones:
             spots = zone_placer(context.view, unit).spots()
             self._zones[unit.type] = np.array([*map(self.space.cell, spots)], dtype=np.intp)
-        stand = Stand(unit, self._zones[unit.type], together=[unit.id], company=2.0)
+        # Its first shot counts, or it would be set out in hiding and step out on the first turn.
+        stand = Stand(unit, self._zones[unit.type], 1.0, together=[unit.id], company=2.0)
         scores = total(self.scorer.this_turn(stand) | self.scorer.later_turns(stand))
         # The enemy is not yet in sight, and bunched men are a gift to him.
         scores = scores - context.weight["spacing"] * measure.crowding(context, stand)
