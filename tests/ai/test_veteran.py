@@ -16,7 +16,7 @@ from ai.personality import Personality
 from ai.plan import Plan, revised
 from ai.players import choose
 from campaigns import library, rules
-from campaigns.files.scenarios import load_scenario
+from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.tactics import tactics_for
 from solo.game.session import Session
 from solo.game.verify import verify
@@ -49,7 +49,8 @@ def firefight(**more):
 def test_it_looks_ahead_in_an_attack_with_no_sight_of_secrets(name, monkeypatch):
     monkeypatch.setattr(veteran, "NODES", 1)
     shipped = (load_scenario(s["id"]) for s in library.catalogue("scenarios") if s["rules"] == name)
-    attack = next(s for s in shipped if s.mission == "attack")
+    attacks = (s for s in shipped if s.mission == "attack")
+    attack = next(attacks, None) or random_scenario(rules.get(name), 1)
     position = next(
         p
         for p in positions(attack, ("rush", "hold"), 1)

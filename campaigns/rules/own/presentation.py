@@ -79,6 +79,10 @@ class OwnPresenter(Presenter):
     def figures(self, unit: Unit) -> str:
         return counted(unit.strength, "man", "men") if super().figures(unit) else ""
 
+    def state(self, unit: Unit) -> list[str]:
+        short = unit.status != "lost" and unit.strength < self.rules.types[unit.type].strength
+        return [self.figures(unit)] * short + super().state(unit)
+
     def status(self, view: View) -> Sequence[str]:
         waiting = " ".join(unit.label for unit in ready(view, view.side))
         lines = [f"Yet to act: {waiting}."] * bool(waiting and view.turn)

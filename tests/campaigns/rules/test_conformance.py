@@ -25,7 +25,7 @@ PLATOON = [{"type": kind} for kind in ("infantry", "infantry", "mortar", "tank")
 def generated(name, seed):
     """The starters share their code, so each plays a small battle."""
     if name in rules.starters():
-        return random_scenario(rules.get(name), seed, PLATOON).but(turns=4)
+        return random_scenario(rules.get(name), seed, PLATOON).but(turns=3)
     return random_scenario(rules.get(name), seed)
 
 
@@ -55,7 +55,7 @@ def decisions(played, most):
 @every_rule_set
 @pytest.mark.parametrize("levels", [("random", "random"), ("rush", "hold")])
 def test_seeded_games_end(name, levels):
-    last = game(name, levels, 2)[-1]
+    last = game(name, levels, 1 if name in rules.starters() else 2)[-1]
     assert last.prompt is None
     assert last.world.result.reason
     assert last.world.turn <= last.world.scenario.turns

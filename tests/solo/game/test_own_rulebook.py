@@ -190,6 +190,10 @@ def test_a_squad_keeps_its_losses_and_the_enemy_what_it_has_learnt(tmp_path, arm
     war = game.war.play(battle.settle(Report(None, "dusk", 8, ended, learned)))
     assert war.chance.count == 4
     war = war.play((1, 6, 2, 1))
+    assert (
+        rules.get("own").presenter.state(war.world.unit(squad.id).but(type="infantry"))[0]
+        == "7 men"
+    )
     assert (squad.strength, war.world.unit(squad.id).strength) == (10, 7)
     assert (
         stage(

@@ -55,9 +55,9 @@ const encoded = (file) =>
 function armyList(book) {
   const found = h("div.answers");
   function role([type, guess], roles) {
-    const onchange = ({ target }) => (book.army.roles[type] = target.value);
+    const correct = ({ target }) => (book.army.roles[type] = target.value);
     const options = roles.map((value) => h("option", { value, selected: value === guess }, capital(value.replace("-", " "))));
-    return h("label", h("span", type), h("select", { onchange }, !guess && h("option", { value: "" }, "What is it?"), options));
+    return h("label", h("span", type), h("select", { onchange: correct }, !guess && h("option", { value: "" }, "What is it?"), options));
   }
   async function onchange({ target }) {
     const [file] = target.files;
