@@ -30,7 +30,7 @@ class Yardstick:
 
     def __init__(self, view: View, decision: Decision) -> None:
         self.view, self.decision, self.tactics = view, decision, tactics_for(view)
-        self.space = self.tactics.space
+        self.space, self._taken = self.tactics.space, list[Point]()
 
     def way(self, unit: Unit) -> Row | None:
         """How far each cell is from where a unit wants to be. None if it is there."""
@@ -96,6 +96,10 @@ class Yardstick:
             return paid
         stages: Sequence[Callable[[Sequence[Action]], Iterator[Pick]]]
         stages = (self._first_look, self._moves, self._recoveries, self._looks)
+        # Where moving costs nothing, each goes his own way, and all in one order.
+        free = [a for a in actions if a.kind == "move" and not a.cost and not a.units[1:]]
+        if moves := list(self._moves(free)):
+            return moves
         first = next((pick for stage in stages for pick in stage(actions)), None)
         return [first] if first else shots
 
@@ -131,9 +135,13 @@ class Yardstick:
     def _move(self, action: Manoeuvre, way: Row, least: float) -> Pick | None:
         """To the cell that is nearest by a way, if any is nearer than `least`."""
         assert action.cells is not None
-        for cell in action.cells[np.argsort(way[action.cells], kind="stable")[:12]].tolist():
+        cells = action.cells
+        for spot in self._taken:
+            cells = cells[self.space.distances(spot)[cells] >= self.space.room]
+        for cell in cells[np.argsort(way[cells], kind="stable")[:12]].tolist():
             pick = Pick(action, self.space.points[cell])
             if way[cell] < least and self.decision.allows(self.view, pick.order):
+                self._taken.append(self.space.points[cell])
                 return pick
         return None
 

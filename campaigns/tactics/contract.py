@@ -133,8 +133,11 @@ class Tactics:
             if pick.action.kind == first.action.kind
             and [unit.hidden for unit in pick.action.units[:1]] == hidden
         ]
-        joined = _joined(order, alike)
-        return joined if joined is order or decision.allows(self.view, joined) else order
+        if (joined := _joined(order, alike)) is order or decision.allows(self.view, joined):
+            return joined
+        for other in alike:
+            order = more if decision.allows(self.view, more := _joined(order, [other])) else order
+        return order
 
     def throws(self, attacks: Sequence[Attack], unit: Unit) -> list[Effects]:
         """The separate throws that several attacks make at a unit, where firers may combine."""
