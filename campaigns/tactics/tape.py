@@ -145,7 +145,7 @@ class TapeSpace(Space):
         free = self._crowd == sum((self._near(unit.spot) for unit in standing), start=0)
         free &= self.vacant([stride.unit.id for stride in strides], ())
         masks = [mask & free & s.ground.open for s, mask in zip(strides, masks, strict=True)]
-        cells = np.flatnonzero(masks[0])
+        cells = np.flatnonzero(masks[0] & (self.distances((x, y)) > 0))
         for stride, mask in zip(strides[1:], masks[1:], strict=True):
             there = lattice.x[cells] + stride.unit.spot[0] - x
             along = lattice.y[cells] + stride.unit.spot[1] - y

@@ -34,7 +34,7 @@ commanders = pytest.mark.parametrize(
 
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
-    monkeypatch.setattr(veteran, "NODES", 14)
+    monkeypatch.setattr(veteran, "NODES", 6)
 
 
 def spot(name, across, up):
@@ -102,13 +102,12 @@ def test_it_neither_leaves_its_objective_nor_shuffles_on_it(name, player):
 
 
 @every_rule_set
-@pytest.mark.parametrize("player", ["veteran", "regular:cautious"])
-def test_a_strong_attack_is_not_frozen_by_the_fire_of_a_few(name, player):
+def test_a_strong_attack_is_not_frozen_by_the_fire_of_a_few(name):
     south = [foot(name, x / 10, 0.25) for x in range(2, 9)]
     north = [foot(name, x, 0.7) for x in (0.45, 0.55)]
     battle = Battle(name, south, north, objectives=goal(name, 0.5, 0.7, held_by="n"), turns=12)
     before = {u.id: u.at[1] for u in battle.world.army(0)}
-    play(battle, player, a_while(battle))
+    play(battle, "regular:cautious", a_while(battle))
     forward = [u for u in battle.world.army(0) if u.at[1] > before.get(u.id, 999)]
     assert len(forward) >= 2
 

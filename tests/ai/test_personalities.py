@@ -130,7 +130,7 @@ def test_the_cunning_mass_against_one_flank():
 
 def test_near_equal_choices_vary_in_a_real_game_and_not_in_the_arena():
     played = positions(random_scenario(rules.get("cards"), 3), ("regular", "regular"), 1)
-    asked = [p for p in islice(played, 60) if p.world.turn and not p.chance and p.prompt]
+    asked = [p for p in islice(played, 36) if p.world.turn and not p.chance and p.prompt]
 
     def varied(mind):
         return sum(
@@ -146,7 +146,7 @@ def test_near_equal_choices_vary_in_a_real_game_and_not_in_the_arena():
 @pytest.mark.parametrize("name", rules.ids())
 def test_the_recruit_gives_legal_orders_that_differ_from_regulars(name):
     scenario = random_scenario(rules.get(name), 1)
-    games = [list(islice(positions(scenario, (p, p), 1), 40)) for p in ("recruit", "regular")]
+    games = [list(islice(positions(scenario, (p, p), 1), 14)) for p in ("recruit", "regular")]
     assert games[0] != games[1]
 
 

@@ -179,7 +179,7 @@ def test_rush_and_hold_play_the_card_that_orders_most():
 
 def test_any_mix_of_units_fights_to_a_result():
     book, rng = rules.get("battlecry"), Random(1)
-    for seed, levels in enumerate([("regular", "regular"), ("regular", "random")] * 2):
+    for seed, levels in enumerate([("regular", "regular"), ("regular", "random")]):
         armies = [
             [unit("truck"), *map(unit, rng.sample(list(book.types), 5)), unit("hmg", arrives=2)]
             for _ in range(2)

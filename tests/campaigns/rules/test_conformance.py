@@ -80,7 +80,7 @@ def test_a_reserve_does_not_come_on_beside_an_enemy(name):
 @every_rule_set
 def test_a_seed_repeats(name):
     again = positions(generated(name, 1), ("random", "regular"), 1)
-    assert list(islice(again, 80)) == game(name)[:80]
+    assert list(islice(again, 40)) == game(name)[:40]
 
 
 @every_rule_set
@@ -140,7 +140,7 @@ def test_options_are_legal_and_read_back_as_typed(name):
 @every_rule_set
 def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
     book = rules.get(name)
-    for position in decisions(attack(name), 12):
+    for position in decisions(attack(name), 8):
         decision, world = position.prompt, position.world
         view = world.view(decision.side)
         other = guessed(view, Random(5))

@@ -265,7 +265,7 @@ def test_the_defender_deploys_hidden_even_in_the_open():
 
 def test_a_hidden_figure_cannot_be_fired_at_even_after_it_fires():
     game = attack().say("done", 1, "done", 1, 6, 6)
-    assert "Unspotted fire from the middle of Mill House" in game.told(0)
+    assert "Unspotted fire from Mill House" in game.told(0)
     assert "xr1" not in game.told(0)
     with pytest.raises(Unreadable):
         game.say("fire r1 at xr1")

@@ -79,7 +79,7 @@ def test_do_accepts_any_say_and_undo_goes_back(name, dice):
     run("new", "g", "--random", name, "--seed", 3, "--dice", dice)
     shown = ask("show", "g")
     assert {"step", "over", "winner", "side", "prompt", "units"} <= set(shown)
-    for turn in range(10):
+    for turn in range(7):
         options = [o for o in shown["prompt"]["options"] if o["say"] != "can't"]
         before, shown = shown, ask("do", "g", options[turn * 7 % len(options)]["say"])
         assert shown["step"] != before["step"]

@@ -116,7 +116,7 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     tablet.settle()
     order = next(event for event in tablet.opened.told if event.number == 1)
     assert order.side == 1 and tablet.game.paused
-    assert tablet.game.view.units["blue-r1"].marks >= {"pinned"}
+    assert tablet.game.view.scenario.units[1].marks >= {"pinned"}
     tablet.read_on()
     assert order.units and all(unit.startswith("red-") for unit in order.units)
     assert tablet.button("Can't").is_visible()

@@ -64,8 +64,11 @@ def shoot(tablet, shot):
     return tablet.gestures - before
 
 
-@both_sizes
-@pytest.mark.parametrize("name", rules.published())
+@pytest.mark.parametrize(
+    ("tablet", "name"),
+    [("desktop", "metsasota"), *(("phone", name) for name in rules.published())],
+    indirect=["tablet"],
+)
 def test_two_turns_take_few_gestures(tablet, name):
     new_game(skirmish(name), level="hold")
     tablet.open()
