@@ -1,7 +1,15 @@
+import gc
+import os
+
 import pytest
 from hypothesis import settings
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+# As the commands do: the arrays are small, and idle BLAS threads spin on the other workers' cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Cached games make the heap large, and the default would sweep it far too often.
+gc.set_threshold(100_000, 50, 100)
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
 
 

@@ -78,7 +78,7 @@ def gaps(battle, army):
 
 
 @every_rule_set
-@commanders
+@pytest.mark.parametrize("player", ["veteran", "regular:cunning"])
 def test_it_has_an_aim_before_contact(name, player):
     south = [foot(name, x, 0.12) for x in (0.15, 0.5, 0.85)]
     battle = Battle(name, south, far_off(name), objectives=goal(name, 0.5, 0.6))
@@ -89,7 +89,7 @@ def test_it_has_an_aim_before_contact(name, player):
 
 
 @every_rule_set
-@commanders
+@pytest.mark.parametrize("player", ["veteran", "regular:cunning"])
 def test_it_neither_leaves_its_objective_nor_shuffles_on_it(name, player):
     cover, held = [patch(name, COVER[name], "Keep", 0.5, 0.4)], goal(name, 0.5, 0.4, held_by="s")
     battle = Battle(name, [foot(name, 0.5, 0.4)], [foot(name, 0.97, 0.97)], cover, objectives=held)

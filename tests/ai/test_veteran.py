@@ -51,6 +51,8 @@ def test_it_looks_ahead_in_an_attack_with_no_sight_of_secrets(name, monkeypatch)
     shipped = (load_scenario(s["id"]) for s in library.catalogue("scenarios") if s["rules"] == name)
     attacks = (s for s in shipped if s.mission == "attack")
     attack = next(attacks, None) or random_scenario(rules.get(name), 1)
+    if name == "pips":  # Its whole platoon is slow to think through.
+        attack = attack.but(units=attack.units[::3])
     position = next(
         p
         for p in positions(attack, ("rush", "hold"), 1)

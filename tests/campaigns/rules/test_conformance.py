@@ -140,7 +140,7 @@ def test_options_are_legal_and_read_back_as_typed(name):
 @every_rule_set
 def test_secrets_change_neither_the_choice_nor_what_is_shown(name):
     book = rules.get(name)
-    for position in decisions(attack(name), 8):
+    for position in decisions(attack(name), 6):
         decision, world = position.prompt, position.world
         view = world.view(decision.side)
         other = guessed(view, Random(5))

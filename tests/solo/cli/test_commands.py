@@ -105,7 +105,7 @@ def test_auto_fights_a_number_of_battles_and_replay_reports_them():
 
 def test_the_same_seed_gives_the_same_game_in_any_process(home):
     for name in "ab":
-        run("new", name, "--scenario", "polvikoski", "--seed", 5)
+        run("new", name, "--scenario", "la-fiere", "--seed", 5)
     solo("auto", "a", PYTHONHASHSEED="1")
     run("auto", "b")
     assert ask("show", "a") == ask("show", "b")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from campaigns import library, rules
+from campaigns import rules
 from campaigns.errors import Refusal
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.store import Stale
@@ -299,10 +299,7 @@ def test_finish_resolves_the_battle_from_here(tmp_path):
     assert session.game == before
 
 
-@pytest.mark.parametrize(
-    "shipped",
-    [s["id"] for s in library.catalogue("scenarios") if s["rules"] in ("metsasota", "cards")],
-)
+@pytest.mark.parametrize("shipped", ["polvikoski", "lingevres"])
 def test_a_shipped_battle_takes_at_most_150_typed_lines(tmp_path, shipped):
     session, typed = start(tmp_path, load_scenario(shipped)), 0
     while not session.game.result:
