@@ -19,7 +19,7 @@ def offered(request):
     asked = (p for p in played if isinstance(p.prompt, Decision) and p.world.turn > 1)
     return [
         (tactics, position.prompt, action)
-        for position in islice(asked, 0, 45, 3)
+        for position in islice(asked, 0, 60, 2)
         for tactics in [tactics_for(position.world.view(position.prompt.side))]
         for offer in tactics.offers(position.prompt)
         for action in offer.actions
