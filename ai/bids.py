@@ -1,6 +1,7 @@
 """Scoring each kind of action against doing nothing."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -194,7 +195,7 @@ class Bidder:
             # Later turns are judged by what lasts: its state, but not that it has just moved.
             ground = action.ground if action.lasting else None
             there = scorer.later_turns(Stand(self._as(before, unit), where, ground=ground))
-            here = self._later_here(self._as(before, unit.but(facing=before.facing)), before)
+            here = self._later_here(self._as(before, unit.but(facing=before.facing)))
             self._later[key] = {name: row - here.get(name, 0.0) for name, row in there.items()}
         return gains | self._later[key]
 
@@ -204,7 +205,7 @@ class Bidder:
         made = before.but(marks=after.marks, facing=after.facing)
         return self._lasting.setdefault((made.id, made.marks, made.facing), made)
 
-    def _later_here(self, unit: Unit, before: Unit) -> Terms:
+    def _later_here(self, unit: Unit) -> Terms:
         if (key := (unit.id, unit.marks)) not in self._later:
             self._later[key] = self.scorer.later_turns(Stand(unit, HERE))
         return self._later[key]
@@ -351,9 +352,7 @@ class Bidder:
 
     def _work(self, action: Work) -> Terms:
         """A delay is worth what it costs the enemy, less what it costs its own side."""
-        mine, theirs = (
-            self._traffic(side)[action.cells] for side in (self.view.side, 1 - self.view.side)
-        )
+        mine, theirs = (row[action.cells] for row in self._traffic)
         gain = self.weight["works"] * action.delay
         return {
             "hinders the enemy": gain * theirs * (action.delay > 0),
@@ -361,26 +360,22 @@ class Bidder:
             "effort": np.full(1, -self.weight["effort"] * bool(action.units)),
         }
 
-    def _traffic(self, side: int) -> Row:
+    @cached_property
+    def _traffic(self) -> tuple[Row, Row]:
+        """Its own side's, and the enemy's."""
+        return self._passing(self.view.side), self._passing(1 - self.view.side)
+
+    def _passing(self, side: int) -> Row:
         """The worth that is likely to pass through each cell, on its way to an objective."""
-
-        def add_up() -> Row:
-            context, space, row = (
-                self.context,
-                self.context.space,
-                np.zeros(len(self.context.space.points)),
-            )
-            goals = [(o.at, o.radius) for o in self.view.scenario.objectives]
-            goals = goals or [(unit.spot, 0.0) for unit in self.view.friends[:3]]
-            for unit in (unit for unit in self.view.army(side) if context.profile(unit).pace):
-                task, here = context.tasks.get(unit.id), space.cell(unit.spot)
-                ends = [(task.at, task.radius)] if task and task.aim != "leave" else goals
-                there = way_to(space, unit, unit.spot, 0.0)
-                for way in (way_to(space, unit, *end) for end in ends):
-                    detour = np.abs(there + way - way[here]) / context.profile(unit).pace
-                    row += (
-                        context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
-                    )
-            return row
-
-        return self.view.kept(("traffic", side, id(self)), add_up)
+        context, space = self.context, self.context.space
+        row = np.zeros(len(space.points))
+        goals = [(o.at, o.radius) for o in self.view.scenario.objectives]
+        goals = goals or [(unit.spot, 0.0) for unit in self.view.friends[:3]]
+        for unit in (unit for unit in self.view.army(side) if context.profile(unit).pace):
+            task, here = context.tasks.get(unit.id), space.cell(unit.spot)
+            ends = [(task.at, task.radius)] if task and task.aim != "leave" else goals
+            there = way_to(space, unit, unit.spot, 0.0)
+            for way in (way_to(space, unit, *end) for end in ends):
+                detour = np.abs(there + way - way[here]) / context.profile(unit).pace
+                row += context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
+        return row
