@@ -7,6 +7,7 @@ play: .venv/.play
 	@$(BIN)/solo
 
 test: .venv/.dev
+	@$(BIN)/python -m compileall -q ai campaigns solo
 	$(BIN)/python -m pytest -q -n auto
 
 lint: .venv/.dev node_modules/.lint

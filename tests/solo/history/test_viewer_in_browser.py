@@ -7,8 +7,6 @@ from solo.history.chronicle import Chronicle
 from tests.evening import run, say
 from tests.solo.history.annals import NASTY, ambush, short_war
 
-pytestmark = pytest.mark.xdist_group("browser")
-
 
 @pytest.mark.parametrize("tablet", ["desktop"], indirect=True)
 def test_the_file_steps_scrubs_plays_and_changes_sides_without_a_request(tablet, tmp_path):

@@ -68,7 +68,9 @@ _IN_REACH = """(element, scrolling) => {
 
 
 def chromium_path():
-    names = (os.environ.get("SOLO_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    """The headless shell if there is one: a whole browser takes far longer to open each page."""
+    whole = ("chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("SOLO_CHROMIUM"), "chromium-headless-shell", *whole)
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 

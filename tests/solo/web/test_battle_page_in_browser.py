@@ -15,7 +15,6 @@ from tests.solo.game import disputed
 from tests.solo.web.tablet import new_game
 from tests.tabletop import piece, scenario, unit
 
-pytestmark = pytest.mark.xdist_group("browser")
 ORDER_BUTTONS = ("Can't", "Why", "Details", "Done", "Undo")
 
 

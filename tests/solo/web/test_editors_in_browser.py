@@ -7,7 +7,6 @@ import pytest
 from campaigns import theatre
 from campaigns.files.scenarios import load_scenario
 
-pytestmark = pytest.mark.xdist_group("browser")
 on_desktop = pytest.mark.parametrize("tablet", ["desktop"], indirect=True)
 
 _DRAWN = """() => new Promise(function look(done) {

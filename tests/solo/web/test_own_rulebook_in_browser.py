@@ -8,10 +8,7 @@ from tests.own_table import ARMY, rulebook, scenario
 from tests.solo.web.tablet import new_game
 from tests.tabletop import unit
 
-pytestmark = [
-    pytest.mark.xdist_group("browser"),
-    pytest.mark.parametrize("tablet", ["phone"], indirect=True),
-]
+pytestmark = pytest.mark.parametrize("tablet", ["phone"], indirect=True)
 
 
 def has_ordered(tablet):

@@ -13,7 +13,6 @@ from tests.solo.web.tablet import (
 )
 from tests.tabletop import piece, scenario, unit
 
-pytestmark = pytest.mark.xdist_group("browser")
 both_sizes = pytest.mark.parametrize("tablet", SIZES, indirect=True)
 
 
