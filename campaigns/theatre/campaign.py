@@ -55,8 +55,11 @@ class Road(Record, tag="theatre.Road"):
 
 
 class Leader(Record, tag="theatre.Leader"):
+    """`personality` is how he fights when the AI has his side."""
+
     name: str
     trait: str = ""
+    personality: str = ""
 
 
 class Formation(Record, tag="theatre.Formation"):

@@ -7,8 +7,10 @@ from campaigns.errors import Illegal
 from campaigns.table import opposite
 from campaigns.theatre.aftermath import Settle
 from campaigns.theatre.battle_setup import clash_at, dug_site, stage
+from campaigns.theatre.campaign import Leader
+from campaigns.theatre.commanders import appoint, in_command
 from campaigns.theatre.estimate import Forecast, forecast_scenario
-from campaigns.theatre.war import Front, WarDraft, WarView
+from campaigns.theatre.war import Front, War, WarDraft, WarView
 
 
 class Battle(Engagement, tag="theatre.Battle"):
@@ -23,6 +25,9 @@ class Battle(Engagement, tag="theatre.Battle"):
 
     def forecast(self, front: Front) -> Forecast:
         return forecast_scenario(front.campaign, self.scenario, self.attacker, self.dug)
+
+    def commander(self, war: War, side: int) -> Leader | None:
+        return in_command(war, self.site, side)
 
     def text(self, view: WarView) -> str:
         return f"Battle {self.number}: {self.scenario.name}."
@@ -52,6 +57,8 @@ class Contact(Step, tag="theatre.Contact"):
         contested = (f.place for f in world.army(0) if world.at(f.place, 1))
         if (place := next(contested, None)) is None:
             return ()
+        # A force may have been formed since the turn began.
+        appoint(world)
         clash = clash_at(world, place)
         scenario, attacker = stage(world, clash), clash.attacker
         dug = opposite(clash.edge) in dug_site(world, clash).trenches

@@ -174,7 +174,12 @@ class _Reader:
             if any(plain(other.name) == plain(force.name) for other in formations):
                 self.faults.append(f"{here}.name: two forces are called {force.name}. Rename one.")
             if force.leader:
-                leader = Leader(force.leader.name, force.leader.trait or "")
+                leader = Leader(**force.leader.model_dump(exclude_none=True))
+                if leader.personality:
+                    known = self.tables["commanders"]["personalities"]
+                    self._known(
+                        leader.personality, known, f"{here}.leader.personality", "personality"
+                    )
                 if leader.trait:
                     self._known(
                         leader.trait, self.tables["traits"], f"{here}.leader.trait", "trait"

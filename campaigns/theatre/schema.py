@@ -24,6 +24,7 @@ class TroopEntry(Section):
 class LeaderEntry(Section):
     name: Name
     trait: Word | None = None
+    personality: Word | None = None
 
 
 class ForceEntry(Section):

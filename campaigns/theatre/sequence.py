@@ -2,6 +2,7 @@
 
 from campaigns.engine import Agenda, Dice, Position, Result, Step, listed
 from campaigns.theatre.campaign import Campaign
+from campaigns.theatre.commanders import appoint
 from campaigns.theatre.contact import Contact
 from campaigns.theatre.deck import draw_event
 from campaigns.theatre.fog import first_reports, patrol
@@ -48,6 +49,7 @@ def begin(campaign: Campaign, seed: object) -> Position[War]:
 
 class MapTurn(Step, tag="theatre.MapTurn"):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
+        appoint(world)
         if not world.turn:
             first_reports(world, 0)
             first_reports(world, 1)

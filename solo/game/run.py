@@ -8,7 +8,7 @@ from typing import Any
 
 from ai.choice import Choice, Scored
 from ai.mind import Mind
-from ai.personalities import draw_personality
+from ai.personalities import draw_personality, shipped
 from ai.players import COMMANDERS, choose
 from campaigns.engine import (
     Call,
@@ -51,12 +51,13 @@ class Reasons(Record, tag="solo.game.Reasons"):
 
 
 def commander(game: Game) -> Mind | None:
-    """The enemy's mind. Each battle has a new commander, whose personality is drawn in secret."""
+    """The enemy's mind. A commander with no personality of his own draws one for each battle."""
     settings = game.settings
     if game.mind or not game.battle or settings.level not in COMMANDERS:
         return game.mind
     lot = Random(f"{settings.seed}/{game.number}/personality")
-    return Mind(settings.personality or draw_personality(lot))
+    own = shipped().get(leader.personality) if (leader := game.opponent) else None
+    return Mind(settings.personality or own or draw_personality(lot))
 
 
 def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
@@ -146,7 +147,9 @@ class Run:
         ended = over and (before.paused or not before.position.world.over)
         if ended and game.mind and (self.patient or not self.unattended):
             who = game.mind.personality.name
-            self.note(f"The enemy commander was {who}. 'debrief' goes over the battle.")
+            name = leader.name if (leader := game.opponent) else ""
+            was = f", {name}, was" if name else " was"
+            self.note(f"The enemy commander{was} {who}. 'debrief' goes over the battle.")
 
     def _record(self, entry: Entry, game: Game) -> None:
         game, entry.events = announce(game, entry.events)

@@ -21,8 +21,9 @@ from campaigns.engine import (
 )
 from campaigns.records import Record
 from campaigns.sealed import is_sealed
-from campaigns.theatre import War
+from campaigns.theatre import Battle, War
 from campaigns.theatre.aftermath import Settle
+from campaigns.theatre.campaign import Leader
 
 
 class Settings(Record, tag="solo.game.Settings"):
@@ -83,6 +84,14 @@ class Game(Record, tag="solo.game.Game"):
     def engagement(self) -> Engagement | None:
         prompt = self.war.prompt if self.war else None
         return prompt if isinstance(prompt, Engagement) else None
+
+    @property
+    def opponent(self) -> Leader | None:
+        """The enemy's commander in the campaign's battle, if he has a name."""
+        battle = self.engagement
+        if not (self.war and isinstance(battle, Battle)):
+            return None
+        return battle.commander(self.war.world, 1 - self.side)
 
     @property
     def on_form(self) -> bool:

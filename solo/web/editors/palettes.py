@@ -71,6 +71,7 @@ def palette(book: RuleSet, owned: Collection | None) -> Data:
         "countries": list(countries()),
         "roads": list(war["road_kinds"]),
         "leaders": war["traits"],
+        "personalities": war["commanders"]["personalities"],
     }
 
 

@@ -24,6 +24,8 @@ function card(bench, force) {
   const traits = Object.entries(bench.palette.leaders).map(([trait, effect]) => [trait, `${capital(trait)}: ${effect}`]);
   const setLeader = (name) => put(force, "leader", name ? { ...force.leader, name } : null);
   const setTrait = (trait) => put((force.leader ??= { name: "The commander" }), "trait", trait);
+  const personalities = bench.palette.personalities.map((name) => [name, capital(name)]);
+  const setPersonality = (name) => put((force.leader ??= { name: "The commander" }), "personality", name);
   const places = bench.file.places.map(({ name }) => [name, name]);
   return inspector(
     bench,
@@ -34,6 +36,7 @@ function card(bench, force) {
       nameField(bench, { ...force.leader }, { label: "Leader", placeholder: "None", set: setLeader }),
       listField(bench, "Leader's trait", [[null, "None"], ...traits], force.leader?.trait, setTrait),
     ),
+    listField(bench, "Personality, as the enemy", [[null, "Drawn in secret"], ...personalities], force.leader?.personality, setPersonality),
     row(
       listField(bench, "Starts at", places, force.at, (name) => (force.at = name)),
       toggle("Dug in", Boolean(force.dug_in), () => bench.edit(() => put(force, "dug_in", force.dug_in ? null : true))),
