@@ -64,7 +64,6 @@ class Bidder:
         self.defaults: dict[tuple[str, str], Attack] = {}
         self._placed: list[Bid] = []
         self._later: dict[tuple[object, ...], Terms] = {}
-        self._still: dict[tuple[object, ...], Terms] = {}
         self._lasting: dict[tuple[str, frozenset[str], float], Unit] = {}
 
     def expect(self, actions: Sequence[Action]) -> None:
@@ -184,9 +183,8 @@ class Bidder:
             unit, where, action.fires, together, company + len(together) - 1, action.ground
         )
         still = Stand(before, HERE, float(context.profile(before).fires), together, stand.company)
-        if (key := (unit.id, *together, company, context.line.version)) not in self._still:
-            self._still[key] = scorer.this_turn(still)
-        going, staying = scorer.this_turn(stand), self._still[key]
+        going = scorer.this_turn(stand)
+        staying = context.line.kept((unit.id, company, *together), lambda: scorer.this_turn(still))
         gains = {name: going.get(name, _NIL) - staying.get(name, _NIL) for name in going | staying}
         if eased := context.profile(before).suppressed - context.profile(unit).suppressed:
             freed = eased * context.prices.prices(unit)[2] * (context.turns_left > 1)

@@ -1,6 +1,7 @@
 """Giving up a battle to save a force that the war still needs."""
 
-from ai.choice import Choice, scored
+from ai.choice import Choice
+from ai.scored import scored
 from campaigns.engine import Decision, Deployment, View
 from campaigns.engine.scoring import losses
 from campaigns.engine.victory import Concede, left_behind

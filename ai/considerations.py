@@ -4,6 +4,7 @@ A consideration's name, with underscores, is also the name of its weight in a do
 """
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -99,36 +100,45 @@ def harm_risked(context: Context, stand: Stand) -> Row:
 def crowding(context: Context, stand: Stand) -> Row:
     """How many friends an attack on it would fall on as well."""
     space, unit, cells = context.space, stand.unit, cells_of(context, stand)
+    if not context.kept("spills", lambda: space.spill(np.zeros(1)).any()):
+        return np.zeros(1)
     middle = space.table.middle
     spots = context.line.middles(stand.together)
     there = np.array([middle(unit.spot)]) if stand.where is HERE else space.middles[cells]
-    gaps = np.hypot(there[:, 0] - spots[:, :1], there[:, 1] - spots[:, 1:])
+    gaps = np.sqrt((there[:, 0] - spots[:, :1]) ** 2 + (there[:, 1] - spots[:, 1:]) ** 2)
     mates = (context.line.units.get(key) for key in stand.together if key != unit.id)
     within = [space.table.distance(unit.spot, mate.spot) for mate in mates if mate]
-    row: Row = space.spill(gaps).sum(axis=0) + space.spill(np.array(within)).sum()
-    return row
+    row: Row = space.spill(gaps).sum(axis=0)
+    return row + space.spill(np.array(within)).sum() if within else row
 
 
 def claim(context: Context, stand: Stand) -> Row:
     """Being on an objective that turns on it: one unit is enough to take one, or to keep it."""
     view, space, unit = context.view, context.space, stand.unit
-    cells = cells_of(context, stand)
-    row = np.zeros(len(space.xy[cells]))
-    if not view.rules.claims(unit):
-        return row
+    row = np.zeros(1 if stand.where is HERE else len(space.xy[stand.where]))
     for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
         if stand.where is HERE:
-            there = np.array([view.table.separation(unit.spot, objective.at) <= objective.radius])
+            there = view.table.separation(unit.spot, objective.at) <= objective.radius
         else:
-            there = area(space, objective.at, objective.radius)[cells]
-        if there.any():
-            guards = sum(
-                view.table.separation(spot, objective.at) <= objective.radius
-                and view.rules.claims(view.units[key])
-                for key, spot in context.line.rest(stand.together)
-            )
-            row += there * _at_stake(context, objective, holder) * 0.2**guards
+            there = area(space, objective.at, objective.radius)[stand.where]
+        if np.any(there) and view.rules.claims(unit):
+            guards = len(_guards(context, objective).difference(stand.together))
+            stake = context.kept(objective, partial(_at_stake, context, objective, holder))
+            row += there * stake * 0.2**guards
     return row
+
+
+def _guards(context: Context, objective: Objective) -> set[str]:
+    view = context.view
+    return context.line.kept(
+        ("guards", objective.at),
+        lambda: {
+            key
+            for key, spot in context.line.spots.items()
+            if view.table.separation(spot, objective.at) <= objective.radius
+            and view.rules.claims(view.units[key])
+        },
+    )
 
 
 def _at_stake(context: Context, objective: Objective, holder: int | None) -> float:
@@ -213,12 +223,17 @@ def overwatch(context: Context, stand: Stand) -> Row:
     """Sight, within its range, of the way by which the enemy would come to its objective."""
     view, space, task = context.view, context.space, context.tasks[stand.unit.id]
     (x, y), reach = task.at, context.profile(stand.unit).reach
-    far_x, far_y = view.table.on_edge(task.at, view.scenario.sides[1 - view.side].edge)
-    ways = ((x + (far_x - x) * share, y + (far_y - y) * share) for share in (0.0, 0.25, 0.5))
-    spots = tuple(space.points[space.cell(way)] for way in ways)
-    near = np.array([space.ranges(spot) <= reach for spot in spots])
-    row: Row = (space.sight(spots, stand.unit) & near).mean(axis=0)[cells_of(context, stand)]
-    return row * (task.aim in ("take", "keep"))
+
+    def watch() -> Row:
+        far_x, far_y = view.table.on_edge(task.at, view.scenario.sides[1 - view.side].edge)
+        ways = ((x + (far_x - x) * share, y + (far_y - y) * share) for share in (0.0, 0.25, 0.5))
+        spots = tuple(space.points[space.cell(way)] for way in ways)
+        near = np.array([space.ranges(spot) <= reach for spot in spots])
+        row: Row = (space.sight(spots, stand.unit) & near).mean(axis=0)
+        return row * (task.aim in ("take", "keep"))
+
+    key = ("overwatch", task, reach, space.alike or stand.unit.id)
+    return context.kept(key, watch)[cells_of(context, stand)]
 
 
 def advance(context: Context, stand: Stand) -> Row:

@@ -8,11 +8,12 @@ import numpy as np
 from ai.belief import Suspicion
 from ai.curves import ramp
 from ai.damage import Prices
-from ai.mind import Mind
+from ai.mind import Mind, checksum
 from ai.objectives import turns_left
 from ai.tasks import Assignment, Task, turns_to
 from ai.threat_map import Fire, ThreatMap
 from campaigns.engine import Unit, View
+from campaigns.memo import Memo, T
 from campaigns.table import Point
 from campaigns.table.lattice import Row
 from campaigns.tactics import Cells, tactics_for
@@ -25,19 +26,27 @@ class Context:
         self.space, self.prices = self.tactics.space, Prices(self.tactics, self.weight)
         self.profile, self.turns_left = self.prices.profile, turns_left(view)
         self.suspicion = Suspicion(view, mind.belief)
-        self._standoffs: dict[str, float] = {}
-        self._turns: dict[tuple[str, float], Row] = {}
+        # For whatever follows from the view and the mind alone.
+        self.kept = Memo(10_000).get
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
-        army = [*self.view.friends, *self.view.army(self.view.side, "waiting")]
-        return Assignment(self.prices, self.suspicion, self.mind.plan).tasks(army, self.mind.tasks)
+        """Shared out afresh each turn, and when a unit or an objective has changed hands."""
+        view, before = self.view, self.mind.tasks
+        if self.mind.tasks_in == self.roll_call and all(t.aim != "hunt" for t in before.values()):
+            return before
+        army = [*view.friends, *view.army(view.side, "waiting")]
+        return Assignment(self.prices, self.suspicion, self.mind.plan).tasks(army, before)
+
+    @cached_property
+    def roll_call(self) -> int:
+        view = self.view
+        army = [(unit.id, self.profile(unit).carrier is None) for unit in view.friends]
+        return checksum(view.turn, view.holders, army, len(view.enemies), self.mind.plan)
 
     def standoff(self, unit: Unit) -> float:
         """How far from its objective a unit is content to stay, until the last turns."""
-        if unit.id not in self._standoffs:
-            self._standoffs[unit.id] = self._standoff(unit)
-        return self._standoffs[unit.id]
+        return self.kept(("standoff", unit.id), lambda: self._standoff(unit))
 
     def _standoff(self, unit: Unit) -> float:
         view, profile, task = self.view, self.profile(unit), self.tasks[unit.id]
@@ -52,9 +61,10 @@ class Context:
 
     def turns(self, unit: Unit) -> Row:
         """The turns that a unit needs from each cell to be at its task."""
-        if (key := (unit.id, self.profile(unit).pace)) not in self._turns:
-            self._turns[key] = turns_to(self.prices, unit, self.tasks[unit.id], self.standoff(unit))
-        return self._turns[key]
+        return self.kept(
+            ("turns", unit.id, self.profile(unit).pace),
+            lambda: turns_to(self.prices, unit, self.tasks[unit.id], self.standoff(unit)),
+        )
 
     @cached_property
     def _threats(self) -> ThreatMap:
@@ -141,10 +151,12 @@ class FiringLine:
         firers = [unit for unit in friends if context.profile(unit).fires]
         for key, shots in context.where_they_stand(firers, threats.outgoing).items():
             self.aimed[self._rows[key]] = self._spread(shots)
-        self._middles: dict[Point, Point] = {}
         self._start = (dict(self.spots), self.drawn.copy(), self.aimed.copy())
-        # It changes whenever anyone is placed or put back.
-        self.version = 0
+        self._kept = Memo(10_000)
+
+    def kept(self, key: Hashable, find: Callable[[], T]) -> T:
+        """Something that holds until anyone is placed or put back."""
+        return self._kept.get(key, find)
 
     def _spread(self, shots: Row) -> Row:
         """One attack, spread over the enemies by how it likes them, as a share of each."""
@@ -152,14 +164,14 @@ class FiringLine:
         return row
 
     def place(self, unit: Unit, at: Point, fires: float) -> None:
-        self.spots[unit.id], self.version = at, self.version + 1
+        self.spots[unit.id], self._kept = at, Memo(10_000)
         if (row := self._rows.get(unit.id)) is not None:
             threats, cell = self.context.threats, np.array([self.context.space.cell(at)])
             self.drawn[row] = threats.incoming(unit, cell).now[:, 0]
             self.aimed[row] = fires and fires * self._spread(threats.outgoing(unit, cell).now[:, 0])
 
     def put_back(self, key: str) -> None:
-        (spots, drawn, aimed), self.version = self._start, self.version + 1
+        (spots, drawn, aimed), self._kept = self._start, Memo(10_000)
         if (row := self._rows.get(key)) is None:
             self.spots.pop(key, None)
         else:
@@ -168,10 +180,16 @@ class FiringLine:
     def others(self, unit: Unit, without: Collection[str]) -> tuple[Row, Row]:
         """For each enemy: the fire that the rest draw from the weapon that would fire at a unit,
         and the share of him that their own fire takes."""
-        rest = np.ones(len(self._rows), dtype=bool)
-        rest[[self._rows[key] for key in without if key in self._rows]] = False
-        same_lane = rest & (self._lanes == self.context.profile(unit).lane)
-        return (same_lane @ self.drawn)[:, None], (rest @ self.aimed)[:, None]
+        lane = self.context.profile(unit).lane
+
+        def add_up() -> tuple[Row, Row]:
+            rest = np.ones(len(self._rows))
+            rest[[self._rows[key] for key in without if key in self._rows]] = 0
+            return (rest * (self._lanes == lane) @ self.drawn)[:, None], (rest @ self.aimed)[
+                :, None
+            ]
+
+        return self.kept(("others", lane, *without), add_up)
 
     def is_under_fire(self, unit: Unit) -> bool:
         return bool(self.drawn[self._rows[unit.id]].any())
@@ -183,9 +201,11 @@ class FiringLine:
 
     def middles(self, without: Collection[str]) -> Row:
         """Where the rest stand, with all in one place at its middle."""
-        for spot in set(self.spots.values()) - self._middles.keys():
-            self._middles[spot] = self.context.view.table.middle(spot)
-        return np.array([self._middles[spot] for _, spot in self.rest(without)]).reshape(-1, 2)
+        middle = self.context.view.table.middle
+        return self.kept(
+            ("middles", *without),
+            lambda: np.array([middle(spot) for _, spot in self.rest(without)]).reshape(-1, 2),
+        )
 
     def rest(self, without: Collection[str]) -> Sequence[tuple[str, Point]]:
         return [(key, spot) for key, spot in self.spots.items() if key not in without]

@@ -1,5 +1,6 @@
 """What a commander carries from one decision to the next. The game keeps it, in secret."""
 
+import zlib
 from dataclasses import field
 from random import Random
 
@@ -7,8 +8,9 @@ from ai.belief import Belief
 from ai.doctrine import Doctrine, Factors, tempered
 from ai.personality import Personality
 from ai.plan import Plan, opening_plan, revised
+from ai.scored import Scored
 from ai.tasks import Task
-from campaigns.engine import Decision, LineUp, View
+from campaigns.engine import Decision, LineUp, Order, View
 from campaigns.records import Record
 from campaigns.table import Point
 from campaigns.tactics import tactics_for
@@ -26,11 +28,30 @@ class Trail(Record, tag="ai.Trail"):
     has_ridden: bool = False
 
 
+class Intent(Record, tag="ai.Intent"):
+    """An order decided on and not yet given, for units in the state that `of` sums up.
+
+    A search stands for the turn that it `looks_on`, whatever the searches before it find.
+    """
+
+    order: Order
+    reason: str
+    weighed: tuple[Scored, ...]
+    of: int
+    looks_on: int = -1
+
+
+def checksum(*facts: object) -> int:
+    """It is the same in any process."""
+    return zlib.crc32(repr(facts).encode())
+
+
 class Mind(Record, tag="ai.Mind"):
     """`stance` and the traits of its `mood` were settled on `turn`, and last for that turn.
 
     `tasks` and `trails` are by unit. One that is `steady` has no whims. Those who are `idle` were
-    found to have nothing worth doing, in the situation that `idle_in` sums up.
+    found to have nothing worth doing, and its `intents` were formed, in the situation that
+    `idle_in` sums up. `tasks_in` does the same for its tasks.
     """
 
     personality: Personality = Personality()
@@ -44,6 +65,8 @@ class Mind(Record, tag="ai.Mind"):
     steady: bool = False
     idle: frozenset[str] = frozenset()
     idle_in: int = 0
+    intents: tuple[Intent, ...] = ()
+    tasks_in: int = 0
 
     def doctrine(self, view: View) -> Doctrine:
         return tempered(self.personality.doctrine(view.rules.id), self.mood)

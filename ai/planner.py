@@ -1,11 +1,10 @@
 """`regular`: bids for every action, buys the best set, and gives the next order of it.
 
-It plans again before each order, so a correction is taken in stride.
+It plans again whenever anything but its own orders has changed the table.
 """
 
-import zlib
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
@@ -14,12 +13,13 @@ import numpy as np
 from ai import reasons
 from ai.bids import Bid, Bidder
 from ai.budget import Basket, best_set, needs
-from ai.choice import Choice, Scored, scored
+from ai.choice import Choice
 from ai.context import Context
 from ai.curves import diminishing
 from ai.damage import expected
 from ai.deploy import deploy
-from ai.mind import Mind
+from ai.mind import Intent, Mind, checksum
+from ai.scored import Scored, scored
 from ai.tasks import Task
 from campaigns.engine import Decision, LineUp, Order, View
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
@@ -31,13 +31,19 @@ _SHOWN = 3
 
 def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: bool = True) -> Choice:
     """`mind` has been prepared for this decision."""
+    situation = _situation(view, decision)
+    if mind.idle_in != situation:
+        looks = tuple(i for i in mind.intents if i.looks_on == view.turn and view.unseen)
+        mind = mind.but(idle=frozenset(), intents=looks, idle_in=situation)
+    for intent in mind.intents[:1]:
+        if intent.of == _state(view, intent.order) and decision.allows(view, intent.order):
+            return _given(mind, mind.intents)
     context = Context(view, mind)
     if isinstance(decision, LineUp):
         order = deploy(context, rng) or decision.options(view)[0]
         return Choice(order, "covers the objectives", mind=mind.but(tasks=context.tasks))
     planner, chosen, bids, kept = Planner(context, decision), list[Bid](), list[Bid](), None
-    situation = _situation(view, decision)
-    idle = set(mind.idle if mind.idle_in == situation else ())
+    idle = set(mind.idle)
     for offer in context.tactics.offers(decision):
         if actions := [action for action in offer.actions if not _is_idle(action, idle)]:
             offer = offer._replace(actions=actions)
@@ -47,22 +53,33 @@ def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: boo
             idle |= weighed_ids - {unit.id for bid in chosen for unit in bid.action.units}
             if chosen:
                 break
-    order = context.tactics.order(decision, [bid.pick for bid in chosen])
-    given = chosen[:1] + [bid for bid in chosen[1:] if _is_part(bid, chosen[0], order)]
-    mind = _after(context, given).but(idle=frozenset(idle), idle_in=situation)
-    if not explain:
-        return Choice(order, mind=mind)
-    weighed = _weighed(view, decision, given, bids)
-    weighed += [scored("Keep the points", kept)] if kept else []
-    reason = reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
-    return Choice(order, reason, tuple(weighed), mind)
+    intents = []
+    for order, given in planner.orders(chosen):
+        reason, weighed = "", []
+        if explain:
+            weighed = _weighed(view, decision, given, bids)
+            weighed += [scored("Keep the points", kept)] if kept else []
+            reason = reasons.reason(context, given) if given else ""
+            reason = reason if given else reasons.for_waiting(context, bids, kept)
+        looks_on = view.turn if given and isinstance(given[0].action, Search) else -1
+        intents.append(Intent(order, reason, tuple(weighed), _state(view, order), looks_on))
+    return _given(_after(context, chosen).but(idle=frozenset(idle)), intents)
+
+
+def _given(mind: Mind, intents: Sequence[Intent]) -> Choice:
+    first, *rest = intents
+    return Choice(first.order, first.reason, first.weighed, mind.but(intents=tuple(rest)))
 
 
 def _situation(view: View, decision: Decision) -> int:
-    """A sum of all that its own orders do not change. It is the same in any process."""
+    """A sum of all that its own orders do not change."""
     enemies = [(unit.id, unit.at, unit.strength, sorted(unit.marks)) for unit in view.enemies]
-    seen = (view.turn, repr(decision), enemies, len(view.rulings), len(view.friends))
-    return zlib.crc32(repr(seen).encode())
+    return checksum(view.turn, decision, enemies, len(view.rulings), len(view.friends))
+
+
+def _state(view: View, order: Order) -> int:
+    units = (view.units[key] for key in order.actors())
+    return checksum([(unit.at, unit.strength, sorted(unit.marks)) for unit in units])
 
 
 def _is_part(bid: Bid, first: Bid, order: Order) -> bool:
@@ -79,13 +96,12 @@ def _after(context: Context, given: Sequence[Bid]) -> Mind:
     mind = context.mind
     riders = [u.id for bid in given if isinstance(bid.action, Ride) for u in bid.action.units]
     ridden = {key: mind.trails[key].but(has_ridden=True) for key in riders if key in mind.trails}
-    tasks = vars(context).get("tasks", mind.tasks)
-    same = tasks == mind.tasks and not ridden
-    return mind if same else mind.but(tasks=tasks, trails=mind.trails | ridden)
+    trails = mind.trails | ridden if ridden else mind.trails
+    return mind.but(tasks=context.tasks, tasks_in=context.roll_call, trails=trails)
 
 
 def _stage(bid: Bid) -> tuple[int, float]:
-    """Looking comes first, and fire last: a move changes who is nearest or under a shell."""
+    """Looking comes first, and fire last."""
     action = bid.action
     if isinstance(action, Search | Ride | Leave):
         return (0, -bid.gain)
@@ -204,6 +220,23 @@ class Planner:
                     self.bidder.place(best)
         spoiled = {first.action for first, bid in zip(wanted, placed, strict=True) if not bid}
         return [bid for bid in placed if bid], spoiled
+
+    def orders(self, chosen: Sequence[Bid]) -> Iterator[tuple[Order, list[Bid]]]:
+        """The orders to give before thinking again, each with the bids that it carries out.
+
+        Fire is weighed again after a move, which changes who is nearest or under a shell, and
+        after a shot, unless all is thrown in one volley.
+        """
+        firing = bool(chosen) and isinstance(chosen[0].action, Attack)
+        while True:
+            order = self.context.tactics.order(self.decision, [bid.pick for bid in chosen])
+            given = [bid for bid in chosen if _is_part(bid, chosen[0], order)] or [*chosen[:1]]
+            yield order, given
+            chosen = [bid for bid in chosen if all(bid is not other for other in given)]
+            if not chosen or isinstance(chosen[0].action, Attack) != firing:
+                return
+            if firing and not self.bidder.defaults:
+                return
 
     def _rivals(self, bid: Bid, bids: Sequence[Bid]) -> list[Action]:
         """An attack may turn to any other target that costs no more."""

@@ -1,6 +1,6 @@
 """How long a unit needs to get somewhere, and the best place that each cell leads to."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 import numpy as np
@@ -26,32 +26,39 @@ def _search(graph: Any, costs: Row, starts: Row) -> Row:
     return found
 
 
-def _way(space: Space, unit: Unit, key: Hashable, ends: Mask, gaps: Row) -> Row:
+def _way(space: Space, unit: Unit, key: Hashable, goal: Callable[[], tuple[Mask, Row]]) -> Row:
+    """`goal` gives the cells to be reached, and each other's straight distance from them."""
     going, graph = space.routes(unit)
 
     def search() -> Row:
-        return _search(graph, graph.data, np.where(ends, 0.0, np.inf))
+        ends, gaps = goal()
+        way = _search(graph, graph.data, np.where(ends, 0.0, np.inf))
+        # With no way there, nearer is still better.
+        return np.where(np.isfinite(way), way, np.maximum(gaps, 0) * 3 + space.table.width * NEVER)
 
-    way = space.table.rows.get(("way", going, key), search)
-    # With no way there, nearer is still better.
-    return np.where(np.isfinite(way), way, np.maximum(gaps, 0) * 3 + space.table.width * NEVER)
+    return space.table.rows.get(("way", going, key), search)
 
 
 def area(space: Space, at: Point, radius: float) -> Mask:
     """The cells that are surely within a radius, or failing that the nearest."""
-    gaps = space.ranges(at)
-    mask: Mask = gaps <= max(radius - space.margin, gaps.min())
-    return mask
+
+    def find() -> Mask:
+        gaps = space.ranges(at)
+        return np.asarray(gaps <= max(radius - space.margin, gaps.min()))
+
+    return space.table.rows.get(("area", at, radius), find)
 
 
 def way_to(space: Space, unit: Unit, at: Point, radius: float) -> Row:
     """The move that a unit needs from each cell, by the real route, to be within a radius."""
-    return _way(space, unit, (at, radius), area(space, at, radius), space.ranges(at) - radius)
+    return _way(
+        space, unit, (at, radius), lambda: (area(space, at, radius), space.ranges(at) - radius)
+    )
 
 
 def way_off(space: Space, unit: Unit, edge: str) -> Row:
     gaps = space.from_edge(edge)
-    return _way(space, unit, edge, gaps <= gaps.min(), gaps)
+    return _way(space, unit, edge, lambda: (gaps <= gaps.min(), gaps))
 
 
 def best_onward(space: Space, unit: Unit, value: Row, toll: Row) -> Row:

@@ -1,8 +1,6 @@
 """Adding the considerations by a doctrine's weights, into what a place is worth to a unit."""
 
-from collections import Counter, defaultdict
 from collections.abc import Hashable
-from functools import cached_property
 from statistics import median_high
 
 import numpy as np
@@ -29,13 +27,11 @@ class Scorer:
     def __init__(self, context: Context) -> None:
         self.context, self.weight = context, context.weight
         self._kept: dict[Hashable, Terms] = {}
-        self._drives: dict[str, float] = {}
 
     def this_turn(self, stand: Stand) -> Terms:
         context, weight = self.context, self.weight
         size = max(len(context.view.friends) / 12, 1)
         stake = size * (weight["claim"] + weight["last_word"] / context.turns_left**2)
-        exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]
         crowd = measure.crowding(context, stand)
         terms = {"claim": stake * measure.claim(context, stand)}
         if context.threats.enemies:
@@ -43,7 +39,8 @@ class Scorer:
             terms["harm risked"] = weight["harm_risked"] * risk
             if np.any(stand.fires):
                 terms["harm dealt"] = weight["harm_dealt"] * measure.harm_dealt(context, stand)
-        if context.turns_left > 1:
+        if context.turns_left > 1 and crowd.any():
+            exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]
             terms["spacing"] = weight["spacing"] * crowd * exposed
         return terms
 
@@ -62,9 +59,7 @@ class Scorer:
 
     def drive(self, unit: Unit) -> float:
         """What a turn's march towards its task is worth to a unit."""
-        if unit.id not in self._drives:
-            self._drives[unit.id] = self._drive(unit)
-        return self._drives[unit.id]
+        return self.context.kept(("drive", unit.id), lambda: self._drive(unit))
 
     def _drive(self, unit: Unit) -> float:
         context, view, weight = self.context, self.context.view, self.weight
@@ -75,7 +70,10 @@ class Scorer:
         mine, theirs = (view.holders.count(side) for side in (view.side, 1 - view.side))
         short = 0.0 if mine > theirs else 1.0 if mine < theirs else 0.5
         pressure = 1 + weight["behind"] * short * min(view.turn / deadline, 1)
-        pressure += weight["impatience"] * short * self._waited[task]
+        if short:
+            pressure += (
+                weight["impatience"] * short * context.kept(task, lambda: self._waited(task))
+            )
         turns = float(context.turns(unit)[context.space.cell(unit.at)]) if unit.at else 0.0
         # Under fire a march is slower, so the clock presses well before the last turn.
         late = round(ramp(context.turns_left - 2 * turns, 6, 0) * 3) / 3
@@ -84,21 +82,22 @@ class Scorer:
         last_chance = task.aim == "take" and short and 0 <= context.turns_left - turns < 1
         return float(drive + weight["last_chance"] * (last_chance and view.rules.claims(unit)))
 
-    @cached_property
-    def _waited(self) -> Counter[Task]:
-        """For each task, the turns for which those on their way to it have stood with no shot.
+    def _waited(self, task: Task) -> int:
+        """The turns for which those on their way to a task have stood with no shot.
 
         They grow impatient together, so that they go in together.
         """
-        context, waits = self.context, defaultdict[Task, list[int]](list)
-        for unit in context.view.friends:
+        context, waits = self.context, {}
+        for unit in (unit for unit in context.view.friends if context.tasks[unit.id] == task):
             trail = context.mind.trails.get(unit.id)
             if trail and context.profile(unit).pace and not measure.is_posted(context, unit):
-                firing = context.threats.outgoing(unit, HERE).now.any()
-                waits[context.tasks[unit.id]].append(
-                    0 if firing else context.view.turn - trail.turn
-                )
-        return Counter({task: min(median_high(turns), 4) for task, turns in waits.items()})
+                waits[unit.id] = context.view.turn - trail.turn
+        if not waits or not median_high(waits.values()):
+            return 0
+        waiting = [context.view.units[key] for key, turns in waits.items() if turns]
+        shots = context.where_they_stand(waiting, context.threats.outgoing)
+        waits |= {key: 0 for key, row in shots.items() if row.any()}
+        return min(median_high(waits.values()), 4)
 
     def _staying(self, stand: Stand) -> Terms:
         context, weight, unit = self.context, self.weight, stand.unit

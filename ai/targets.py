@@ -1,8 +1,7 @@
 """Sharing out targets: what one more attack adds to those that are already meant for them."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from operator import mul
 
 from ai.context import Context
 from ai.damage import measures
@@ -60,9 +59,10 @@ class FirePlan:
         if (key := (unit.id, attacks)) not in self._values:
             context = self.context
             odds = self._sum(context.tactics.throws(attacks, unit))
-            mean = np.array(list(odds.values())) @ np.array([*map(measures, odds)])
+            prices = context.prices.prices(unit).tolist()
+            mean = sum(p * sum(map(mul, measures(effect), prices)) for effect, p in odds.items())
             importance = context.importance[context.threats.index[unit.id]]
-            self._values[key] = float(mean @ context.prices.prices(unit) * importance)
+            self._values[key] = float(mean * importance)
         return self._values[key]
 
     def _sum(self, throws: Sequence[Effects]) -> Odds:

@@ -10,13 +10,15 @@ import numpy as np
 
 from ai.damage import Prices, expected
 from campaigns.engine import Unit
-from campaigns.table.lattice import Row
+from campaigns.table.lattice import Mask, Row
 from campaigns.tactics import Cells, Situation, Tactics
 
 # A unit's own place, exactly, and not the cell nearest to it.
 HERE = None
 EVERYWHERE = slice(None)
 Where = Cells | slice | None
+# These rows are the bulk of the arithmetic, and need few digits.
+_SHORT = np.float32
 
 
 class Fire(NamedTuple):
@@ -59,7 +61,8 @@ class ThreatMap:
         counts = [1.0] * (len(view.enemies) + len(guns))
         self.counts = _column(counts + [weight["suspected"] * count for _, count in suspects])
         self._in_view = _column([row < len(view.enemies) for row in range(len(profiles))])
-        self._placed = _column([enemy.at is not None for enemy in self.enemies])
+        self._placed = _column([enemy.at is not None for enemy in self.enemies]) > 0
+        self._present = self._placed * np.minimum(self.counts, 1)
         self._ready = self.counts * _column([profile.readiness for profile in profiles])
         self._rate = self.counts * _column([profile.rate for profile in profiles])
         self._closes = weight["enemy_closes"] * _column([p.closes > 0 for p in profiles])
@@ -70,53 +73,56 @@ class ThreatMap:
         self.far, self._bands, self._rows = self._survey()
         # What each enemy is worth to attack. The planner raises it for those that matter most.
         self.prizes = np.array([prices.prices(enemy) for enemy in self.enemies]).reshape(-1, 4)
-        self._kept: dict[Hashable, Row | Fire] = {}
+        self._tables: dict[Hashable, Row] = {}
+        self._kept: dict[Hashable, Fire] = {}
 
     def _survey(self) -> tuple[Row, Cells, Row]:
         """Each enemy's distances; its range bands for a shot at it, for its own, and for its own
         after a move; and its arc, its sight after that move, and what others spot for it."""
         space, size = self.space, len(self.space.points)
         far = np.zeros((len(self.enemies), size))
-        bands, rows = np.zeros((3, *far.shape), dtype=np.intp), np.zeros((3, *far.shape))
+        bands = np.zeros((3, *far.shape), dtype=np.intp)
+        rows = np.zeros((3, *far.shape), dtype=_SHORT)
         for row, enemy in enumerate(self.enemies):
             if (spotted := space.spotted(enemy)) is not None:
                 rows[2, row] = spotted
             if enemy.at:
-                profile, arc = self.prices.profile(enemy), space.arc(enemy)
-                step = profile.closes or profile.pace
-                nearer, rows[1, row] = space.approach(enemy, step)
-                far[row], rows[0, row] = space.ranges(enemy.at), 1.0 if arc is None else arc
-                bands[:2, row] = self._banded(enemy, far[row])
-                bands[2, row] = np.searchsorted(space.bands, nearer - space.table.gap)
+                arc = space.arc(enemy)
+                far[row], bands[:, row], rows[1, row] = self._around(enemy)
+                rows[0, row] = 1.0 if arc is None else arc
         return far, bands, rows
 
-    def _banded(self, enemy: Unit, far: Row) -> Cells:
-        """It counts on no range that is only just made, nor on one that is only just avoided."""
-        space = self.space
+    def _around(self, enemy: Unit) -> tuple[Row, Cells, Row]:
+        space, profile = self.space, self.prices.profile(enemy)
+        step = profile.closes or profile.pace
 
-        def band() -> Cells:
-            ranges = far - space.table.gap
-            return np.searchsorted(space.bands, [ranges + space.margin, ranges - space.margin])
+        def measure() -> tuple[Row, Cells, Row]:
+            far, (nearer, glimpse) = space.ranges(enemy.spot), space.approach(enemy, step)
+            # It counts on no range that is only just made, nor on one that is only just avoided.
+            ranges = np.array([far + space.margin, far - space.margin, nearer]) - space.table.gap
+            return far, np.searchsorted(space.bands, ranges).astype(np.int8), glimpse
 
-        return space.table.rows.get(("bands", enemy.at), band)
+        if not space.alike:
+            return measure()
+        return space.table.rows.get(("around", enemy.at, step, space.routes(enemy)[0]), measure)
 
     def incoming(self, unit: Unit, where: Where, ground: int | None = None) -> Fire:
         """What each enemy would take from a unit, were it his only target."""
-        profile = self.prices.profile(unit)
-        key = ("in", profile.body, self.prices.prices(unit).tobytes(), ground)
+        body, prices = self.prices.profile(unit).body, self.prices.prices(unit)
+        key = ("in", body, prices.tobytes(), ground)
         if known := self._known(key, unit, where):
             return known
         seen, cells, bands = self._lines(unit, where)
-        levels = self.space.ground_at(unit, self.enemies)[:, cells]
         if where is HERE and not self._is_on_cell(unit):
             levels = np.array([[self.space.level(unit, enemy.at)] for enemy in self.enemies])
+        else:
+            levels = self.space.ground_at(unit, self.enemies)[:, cells]
         levels = levels if ground is None else levels * 0 + ground
-        if ("threats", key[1:3]) not in self._kept:
+        if key[:3] not in self._tables:
             charts = np.array([chart(self.prices, enemy, unit) for enemy in self.enemies])
-            self._kept["threats", key[1:3]] = charts @ self.prices.prices(unit)
-        table = self._kept["threats", key[1:3]]
+            self._tables[key[:3]] = (charts @ prices).astype(_SHORT)
         arc, glimpse, spotted = self._rows[:, :, cells]
-        direct, moved = _look_up(table, levels, bands[1]), _look_up(table, levels, bands[2])
+        direct, moved = _look_up(self._tables[key[:3]], levels, bands[1:])
         moved *= glimpse
         now = np.maximum(direct * np.maximum(seen * arc, spotted), self._closes * moved)
         later = np.maximum(direct * np.maximum(seen, spotted), self.weight["enemy_closes"] * moved)
@@ -127,22 +133,19 @@ class ThreatMap:
         profile, space = self.prices.profile(unit), self.space
         if known := self._known(key := ("out", profile.weapon), unit, where):
             return known
-        if space.alike and isinstance(where, np.ndarray):
-            return Fire(*(rows[:, where] for rows in self.outgoing(unit, EVERYWHERE)))
         seen, cells, bands = self._lines(unit, where)
         levels = space.ground_of(self.enemies, unit)
         levels = levels if levels.shape[1] == 1 else levels[:, cells]
-        if ("shots", profile.weapon) not in self._kept:
+        if key not in self._tables:
             charts = np.array([chart(self.prices, unit, enemy) for enemy in self.enemies])
-            self._kept["shots", profile.weapon] = np.einsum("elbm,em->elb", charts, self.prizes)
-        table, stays = self._kept["shots", profile.weapon], self.weight["stays_put"]
+            self._tables[key] = np.einsum("elbm,em->elb", charts, self.prizes).astype(_SHORT)
         if where is HERE and (arc := space.arc(unit)) is not None:
-            seen = seen * (arc[self.cells, None] == 1)
-        if (spotted := space.spotted(unit)) is not None:
-            seen = np.maximum(seen, spotted[self.cells, None])
-        direct = _look_up(table, levels, bands[0]) * seen
-        moved = _look_up(table, levels, bands[2]) * self._rows[1][:, cells]
-        later = (stays * direct + (1 - stays) * moved) * self._placed * np.minimum(self.counts, 1)
+            seen = seen & (arc[self.cells, None] == 1)
+        direct, moved = _look_up(self._tables[key], levels, bands[::2])
+        spotted, stays = space.spotted(unit), self.weight["stays_put"]
+        direct *= seen if spotted is None else np.maximum(seen, spotted[self.cells, None])
+        moved *= self._rows[1][:, cells]
+        later = (stays * direct + (1 - stays) * moved) * self._present
         now = np.where(self._moves_first, later, direct) * self._in_view
         return self._keep(key, unit, where, Fire(now, later * profile.rate))
 
@@ -151,10 +154,10 @@ class ThreatMap:
         on_cell = self.space.points[self.space.cell(unit.spot)] == unit.at
         return on_cell and not self.view.rulings_on(unit)
 
-    def _lines(self, unit: Unit, where: Where) -> tuple[Row, Cells | slice, Cells]:
+    def _lines(self, unit: Unit, where: Where) -> tuple[Mask, Cells | slice, Cells]:
         """Sight to each enemy, the columns for a place, and the range bands there."""
         cells = np.array([self.space.cell(unit.spot)]) if where is HERE else where
-        seen = self.space.sight(self._spots, unit)[:, cells] * self._placed
+        seen = self.space.sight(self._spots, unit)[:, cells] & self._placed
         bands = self._bands[:, :, cells]
         if where is HERE and not self._is_on_cell(unit):
             known = len(self.view.enemies)
@@ -182,9 +185,9 @@ class ThreatMap:
             size = 1 if where is HERE else len(np.zeros(len(self.space.points))[where])
             return Fire(np.zeros((0, size)), np.zeros((0, size)))
         known = self._kept.get(self._key(key, unit, where))
-        if not isinstance(known, Fire):
-            return None
-        return known if where is HERE else Fire(known.now[:, where], known.later[:, where])
+        if known is None or not isinstance(where, np.ndarray):
+            return known
+        return Fire(known.now.take(where, axis=1), known.later.take(where, axis=1))
 
     def _keep(self, key: Hashable, unit: Unit, where: Where, fire: Fire) -> Fire:
         if where is HERE or where is EVERYWHERE:
@@ -193,12 +196,11 @@ class ThreatMap:
 
 
 def _column(values: Sequence[float]) -> Row:
-    return np.array(values, dtype=float)[:, None]
+    return np.array(values, dtype=_SHORT)[:, None]
 
 
-def _look_up(table: Row | Fire, levels: Cells, bands: Cells) -> Row:
-    """Each enemy's entry for a ground level and a range band."""
-    assert isinstance(table, np.ndarray)
+def _look_up(table: Row, levels: Cells, bands: Cells) -> Row:
+    """Each enemy's entry for a ground level and each of some range bands."""
     enemies, _, width = table.shape
     starts = np.arange(enemies)[:, None] * table[0].size
-    return np.asarray(table.take(starts + levels * width + bands))
+    return np.asarray(table.take(starts + levels * width + bands, mode="clip"))

@@ -7,12 +7,13 @@ from random import Random
 from statistics import fmean
 
 from ai.belief import Suspicion
-from ai.choice import Choice, Scored
+from ai.choice import Choice
 from ai.doctrine import Factors
 from ai.lookahead import Lookahead
 from ai.mind import Mind
 from ai.objectives import logistic, turns_left, turns_to
 from ai.planner import decide
+from ai.scored import Scored
 from campaigns.engine import Agenda, Decision, Order, Position, View
 from campaigns.errors import Refusal
 

@@ -1,9 +1,11 @@
 """A bounded cache that lives and dies with its owner, such as one table."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 class Memo:
@@ -13,6 +15,11 @@ class Memo:
 
     def make_room(self, size: int) -> None:
         self._size = max(self._size, size)
+
+    def of(self, find: Callable[[K], T], key: K) -> T:
+        """`find(key)`, in a memo that serves one function. A hit costs half of what `get` does."""
+        found: T | Memo = self._kept.get(key, self)
+        return self.get(key, partial(find, key)) if isinstance(found, Memo) else found
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         found: T

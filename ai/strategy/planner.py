@@ -7,8 +7,9 @@ from importlib.resources import files
 from itertools import combinations
 from random import Random
 
-from ai.choice import Choice, scored
+from ai.choice import Choice
 from ai.doctrine import Doctrine
+from ai.scored import scored
 from ai.strategy.appraisal import Appraisal, Plan
 from ai.strategy.situation import Intent, Situation
 from campaigns.engine import Order

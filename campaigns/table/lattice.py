@@ -10,6 +10,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from campaigns.memo import Memo
 from campaigns.table.compass import Point
 
 Row = NDArray[np.floating[Any]]
@@ -37,6 +38,7 @@ class Lattice:
         self.points: list[Point] = list(zip(self.x.tolist(), self.y.tolist(), strict=True))
         # Pairs of waypoints that follow each other through a narrow passage.
         self.links: list[tuple[int, int]] = []
+        self._nearest = Memo(20_000)
 
     def thread(self, ways: Iterable[Sequence[Point]]) -> None:
         """Shift the nearest waypoints onto some ways. Each keeps its index in the grid."""
@@ -60,6 +62,9 @@ class Lattice:
         return len(self.points)
 
     def nearest(self, point: Point) -> int:
+        return self._nearest.of(self._find, point)
+
+    def _find(self, point: Point) -> int:
         if self.links:
             return int(self.distances(point).argmin())
         column = min(max(round((point[0] - self._west) / self.pitch), 0), self.columns - 1)

@@ -122,6 +122,12 @@ class Ground:
         """About what the route from a point to each waypoint costs."""
         return self._search(origin)[0]
 
+    def within(self, waypoint: int, limit: float) -> Mask:
+        """The waypoints that a route from one reaches within a limit. Quicker than `costs`."""
+        from scipy.sparse.csgraph import dijkstra
+
+        return np.asarray(dijkstra(self._searched, indices=waypoint, limit=limit) <= limit)
+
     def straight_costs(self, origin: Point) -> Row:
         """The distance to each waypoint that a straight line reaches unbarred."""
 

@@ -118,13 +118,16 @@ class Table(Record, tag="table.Table"):
             f for f in self.features if f.kind == "building" or (f.kind == "wood" and small(f))
         )
 
+    @cached_property
+    def _homes(self) -> Memo:
+        return Memo(20_000)
+
     def place_at(self, point: Point) -> Feature | None:
         """A road or a trench that lies on top of a place is no part of it."""
+        return self._homes.of(self._home, point) if self.places else None
 
-        def find() -> Feature | None:
-            return next((f for f in self.features_at(point)[:1] if f in self.places), None)
-
-        return self.memo.get(("place", point), find) if self.places else None
+    def _home(self, point: Point) -> Feature | None:
+        return next((f for f in self.features_at(point)[:1] if f in self.places), None)
 
     def middle(self, point: Point) -> Point:
         """The spot that sight is taken from: in a place, its middle."""
@@ -140,7 +143,10 @@ class Table(Record, tag="table.Table"):
             ends = (p.area if p else shapely.Point(at) for p, at in ((here, a), (there, b)))
             return float(shapely.distance(*ends))
 
-        return self.memo.get(("separation", a, b), measure)
+        # By identity, since a piece is slow to hash and the table keeps it alive.
+        return self.memo.get(
+            ("separation", id(here) if here else a, id(there) if there else b), measure
+        )
 
     def length(self, distance: float) -> str:
         """A distance as the player's tape shows it: whole centimetres, or half inches."""

@@ -18,7 +18,7 @@ from campaigns.tactics.space import Cells, Space
 
 # Spots tried for an enemy's next move are every so many waypoints, so their sight is soon cached.
 _COARSE = 3
-_MOST_TRIED = 10
+_MOST_TRIED = 8
 
 
 class TapeSpace(Space):
@@ -76,8 +76,7 @@ class TapeSpace(Space):
             seen, far = sight.row(unit.spot), self.ranges(unit.spot)
             if not distance:
                 return far, seen * 1.0
-            start = lattice.points[self.cell(unit.spot)]
-            near = np.flatnonzero(ground(self.table, going).costs(start) <= distance)
+            near = np.flatnonzero(ground(self.table, going).within(self.cell(unit.spot), distance))
             near = near[(near % lattice.columns % _COARSE + near // lattice.columns % _COARSE) == 0]
             tried = near[:: len(near) // _MOST_TRIED + 1].tolist()
             rows = [seen, *(sight.row(lattice.points[cell]) for cell in tried)]
@@ -88,10 +87,8 @@ class TapeSpace(Space):
         return self.table.rows.get(("approach", unit.spot, going, distance), sweep)
 
     def _cover(self, unit: Unit) -> Cells:
-        shelter, names = tuple(self.rules.shelter(unit).items()), self.covers(unit)
-
         def find() -> Cells:
-            index = np.zeros(len(self.points), dtype=np.intp)
+            index, names = np.zeros(len(self.points), dtype=np.intp), self.covers(unit)
             for kind, cover in reversed(shelter):
                 # Not the very rim: the order should still work when the base is a little off.
                 index[inside(self.table, (kind,), self.margin)] = names.index(cover)
@@ -99,6 +96,7 @@ class TapeSpace(Space):
                     index[cells] = names.index(cover) if place.kind == kind else index[cells]
             return index
 
+        shelter = tuple(self.rules.shelter(unit).items())
         return self.table.kept.get(("cover", shelter), find)
 
     def level(self, unit: Unit, source: Point | None = None) -> int:
@@ -115,7 +113,8 @@ class TapeSpace(Space):
 
     def shelter(self, unit: Unit) -> Row:
         index = self._cover(unit)
-        return np.where(index > 0, 1.25 - 0.25 * index, 0.0)
+        key = ("shelter", *self.rules.shelter(unit).items())
+        return self.table.kept.get(key, lambda: np.where(index > 0, 1.25 - 0.25 * index, 0.0))
 
     def reach(self, stride: Stride) -> Cells:
         """The free cells that a move can end in."""

@@ -6,10 +6,11 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from ai.choice import Choice, Scored
+from ai.choice import Choice
 from ai.mind import Mind
 from ai.personalities import draw_personality, shipped
 from ai.players import COMMANDERS, choose
+from ai.scored import Scored
 from campaigns.engine import (
     Call,
     Chance,

@@ -237,12 +237,15 @@ class CardTactics(TapeTactics, rules="cards"):
             yield Leave(kind="withdraw", order=Withdraw(unit.id), units=(unit,), cost=1)
 
     def _facings(self, unit: Unit, at: Point) -> tuple[float, ...]:
+        return self.view.kept(("facings", unit.id, at), lambda: self._best_facings(unit, at))
+
+    def _best_facings(self, unit: Unit, at: Point) -> tuple[float, ...]:
         """The compass points that watch the most: targets first, then whoever could come next."""
         rules, view, watch = self.rules, self.view, []
         for enemy in view.enemies:
             moves = max(math.dist(at, enemy.spot) - sight_range(view), 0) / (rules.pace(enemy) or 1)
             in_view = not moves and rules.clear(view, at, enemy.spot)
-            stake = aim(rules, unit, enemy).hits(4) + aim(rules, enemy, unit).hits(4) / 2
+            stake = self._stake(unit, enemy)
             watch.append((bearing(at, enemy.spot), stake * (in_view or 0.3 / (1 + moves) ** 2)))
         if not watch:
             return (front(view, unit, at),)
@@ -256,6 +259,13 @@ class CardTactics(TapeTactics, rules="cards"):
         # An enemy on the very edge of an arc may prove to be outside it on the table.
         covered = np.clip(spare / 10, 0, 1) + np.maximum(spare, 0) / 500
         return tuple(float(_POINTS[way]) for way in choices[int((covered @ stakes).argmax())])
+
+    def _stake(self, unit: Unit, enemy: Unit) -> float:
+        rules = self.rules
+        return rules.memo.get(
+            ("stake", unit.type, unit.traits, enemy.type, enemy.traits),
+            lambda: aim(rules, unit, enemy).hits(4) + aim(rules, enemy, unit).hits(4) / 2,
+        )
 
     def _smoke(self, decision: Activation, unit: Unit) -> Iterator[Action]:
         """Across the line of each enemy who has yet to fire, near one end or the other."""

@@ -2,7 +2,19 @@
 
 import math
 
-from campaigns.engine import Agenda, Board, Dice, Draft, Overrule, Step, Throw, Unit, reveal, stats
+from campaigns.engine import (
+    Agenda,
+    Board,
+    Dice,
+    Draft,
+    Overrule,
+    RuleSet,
+    Step,
+    Throw,
+    Unit,
+    reveal,
+    stats,
+)
 from campaigns.engine.events import spot_mention
 from campaigns.engine.tape import tape
 from campaigns.rules.metsasota.bases import PANICKING, leader
@@ -36,14 +48,19 @@ def scattered(at: Point, way: int, reach: int) -> Point:
 
 
 def is_caught(board: Board, spot: Point, at: Point, run: float | None) -> bool:
+    """Whether a base is under a mission. One that falls on a place takes all who are in it."""
+    table = board.table
+    return in_blast(table, spot, at, 0) or is_under(board.rules, table.middle(spot), at, run)
+
+
+def is_under(rules: RuleSet, spot: Point, at: Point, run: float | None) -> bool:
     """Whether a spot is in the blast, or under an aircraft flying on the bearing `run`."""
-    missions = board.rules.tables["missions"]
+    missions = rules.tables["missions"]
     if run is None:
-        return in_blast(board.table, spot, at, missions["blast"] + HAIR)
-    if in_blast(board.table, spot, at, 0):
-        return True
-    spot = board.table.middle(spot)
+        return bool(math.dist(spot, at) <= missions["blast"] + HAIR)
     length, width = missions["strip"]
+    if math.dist(spot, at) > (length + width) / 2:
+        return False
     start, end = step(at, run, -length / 2), step(at, run, length / 2)
     across = gap_to_line(spot, start, end)
     along = math.sqrt(max(math.dist(spot, at) ** 2 - across**2, 0))

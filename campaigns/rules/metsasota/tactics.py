@@ -26,7 +26,7 @@ from campaigns.rules.metsasota.bases import (
 from campaigns.rules.metsasota.command import Command
 from campaigns.rules.metsasota.fire_orders import Burst, Call, Hold, Target, callers
 from campaigns.rules.metsasota.hiding import last_seen
-from campaigns.rules.metsasota.missions import is_caught, is_spotted, scattered
+from campaigns.rules.metsasota.missions import is_spotted, is_under, scattered
 from campaigns.rules.metsasota.move_orders import (
     Advance,
     Move,
@@ -74,6 +74,7 @@ _STATES = frozenset({*_LOST_TURNS, IMMOBILISED})
 _TARGETS, _AIMS = 6, 12
 # The furthest that a scatter and a blast or a strafing run can reach from the spot named.
 _DANGER = 17.5
+_FALLS = [scattered((0, 0), *faces) for faces in product(range(1, 7), repeat=2)]
 
 
 class ForestSpace(TapeSpace):
@@ -250,11 +251,12 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
 
     def _caught(self, unit: Unit, at: Point, run: float | None) -> Fraction:
         """The chance that a base is under a mission, once it has scattered."""
-        offset = (round(unit.spot[0] - at[0], 1), round(unit.spot[1] - at[1], 1))
+        x, y = self.view.table.middle(unit.spot)
+        offset = (round(x - at[0], 1), round(y - at[1], 1))
 
         def count() -> Fraction:
-            falls = [scattered((0, 0), *faces) for faces in product(range(1, 7), repeat=2)]
-            return Fraction(sum(is_caught(self.view, offset, to, run) for to in falls), len(falls))
+            caught = sum(is_under(self.rules, offset, to, run) for to in _FALLS)
+            return Fraction(caught, len(_FALLS))
 
         far = math.hypot(*offset) > _DANGER
         return Fraction() if far else self.rules.memo.get(("caught", offset, run), count)
