@@ -9,7 +9,7 @@ from campaigns.engine.units import Unit, UnitType, plain, stem
 from campaigns.errors import Unreadable, suggest
 from campaigns.memo import Memo
 from campaigns.records import Record
-from campaigns.table import Feature, Point, Table
+from campaigns.table import Country, Feature, Point, Table
 
 
 class Objective(Record, tag="engine.Objective"):
@@ -49,7 +49,7 @@ class RuleSet(Record, tag="engine.RuleSet"):
     def table(self, size: Point | None, features: tuple[Feature, ...] = ()) -> Table:
         raise NotImplementedError
 
-    def lay_table(self, rng: Random, country: str) -> Table:
+    def lay_table(self, rng: Random, country: str | Country) -> Table:
         """A generated table, for a battle between its south and north edges."""
         raise NotImplementedError
 

@@ -12,7 +12,7 @@ from campaigns.engine.tape_moves import Placer, Stride
 from campaigns.engine.units import Unit
 from campaigns.engine.world import Board, Draft
 from campaigns.errors import Illegal
-from campaigns.table import HAIR, Feature, PlaceRule, Point, Table
+from campaigns.table import HAIR, Country, Feature, PlaceRule, Point, Table
 from campaigns.table.generator import lay_table
 from campaigns.table.routes import Going
 from campaigns.table.sight import Sight
@@ -58,7 +58,7 @@ class TapeRules(BattleRules, tag="engine.TapeRules"):
             return table
         return table.but(place_rule=PlaceRule(float(places["wood"]), float(places["ground"])))
 
-    def lay_table(self, rng: Random, country: str) -> Table:
+    def lay_table(self, rng: Random, country: str | Country) -> Table:
         battle = self.tables["battle"]
         density, most = battle.get("density", 1.0), battle.get("most_pieces", 0)
         return lay_table(rng, self.table(None), country, self.terrain, density, most)

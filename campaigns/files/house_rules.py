@@ -23,7 +23,7 @@ from campaigns.files.reading import read_toml
 from campaigns.files.scenarios import random_scenario
 from campaigns.records import decode, encode
 from campaigns.table import KINDS
-from campaigns.table.generator import countries
+from campaigns.table.countries import TEMPERATE
 
 MOST_ROWS = 100
 _PATTERNS = {"name": r"(?=.*[^\W_])\S.{0,39}", "letter": r"(?!x)[a-z]{1,3}"}
@@ -62,7 +62,7 @@ def load_house_rules(path: Path) -> BattleRules:
 
 def _too_narrow(book: RuleSet) -> str:
     """A kind of terrain whose width rounds to nothing. The trial's one table may have none."""
-    for country in countries():
+    for country in TEMPERATE:
         table = book.lay_table(Random(0), country)
         for piece in table.features:
             if piece.shape == "line" and table.length(piece.width) == table.length(0):

@@ -19,6 +19,7 @@ from campaigns.engine import (
     listed,
 )
 from campaigns.errors import BadFile, Refusal, suggest
+from campaigns.files.countries import Lands, build_countries
 from campaigns.files.forces import UnitEntry, check_army, check_options, enlist
 from campaigns.files.reading import Name, Number, Section, Text, Word, faulty, read_toml, validated
 from campaigns.files.rulebooks import rules_named, written_rules
@@ -26,7 +27,7 @@ from campaigns.files.tables import TableEntry, build_table
 from campaigns.files.themes import themed
 from campaigns.table import EDGES, Table
 from campaigns.table.compass import parse_heading
-from campaigns.table.generator import countries
+from campaigns.table.countries import TEMPERATE, USUAL_REGION, landmark, regions
 from campaigns.table.routes import ground
 
 MISSIONS = ("attack", "meeting", "withdrawal")
@@ -56,7 +57,7 @@ class SideEntry(Section):
     units: Annotated[list[UnitEntry], Field(min_length=1, max_length=200)]
 
 
-class ScenarioFile(Section):
+class ScenarioFile(Lands):
     name: Name
     rules: Word
     mission: Word = "meeting"
@@ -81,7 +82,7 @@ def build_scenario(data: dict[str, Any], path: Path, house: BattleRules | None =
         book = rules_named(written_rules(data, file.rules), house, path)
     except Refusal as refusal:
         raise BadFile(str(path), [*faults, f"rules: {refusal}"]) from None
-    table = build_table(book, file.table, "table", faults)
+    table = build_table(book, file.table, "table", faults, build_countries(book, file, faults))
     ids = [side.id for side in file.sides]
 
     def side_of(word: str | None, key: str) -> int | None:
@@ -196,7 +197,7 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
     worthy = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
     chosen: dict[str, Objective] = {}
     few = book.tables["battle"].get("most_pieces")
-    for share, name in ((0.5, "Centre"), (0.2, "West"), (0.8, "East")):
+    for share in (0.5, 0.2, 0.8):
         wanted = table.nearest_spot((table.width * share, table.depth * line))
         near = [
             (table.distance(at, wanted) + 2 * abs(at[1] - wanted[1]), piece.name, at)
@@ -207,7 +208,8 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
         gap, piece_name, at = min(near, default=(table.width, "", wanted))
         # A table of few pieces is laid with three near its middle.
         if not piece_name or (gap > table.depth * 0.3 and not few):
-            piece_name, at = f"{name} Ground", wanted
+            taken = [*chosen, *(piece.name for piece in table.features)]
+            piece_name, at = landmark(regions()[USUAL_REGION], wanted, taken), wanted
         chosen[piece_name] = book.objective(table, piece_name, at, None)
     return tuple(chosen.values())
 
@@ -217,7 +219,7 @@ def random_scenario(
 ) -> Scenario:
     """A meeting of two equal forces on a generated table. Both take any `army.options`."""
     rng = Random(f"scenario/{book.id}/{seed}")
-    table = book.lay_table(rng, rng.choice(sorted(countries())))
+    table = book.lay_table(rng, rng.choice(TEMPERATE))
     options = book.tables["army"].get("options", {})
     if not muster:
         muster, more = themed(book, book.muster(rng), Random(f"theme/{book.id}/{seed}"))

@@ -1,5 +1,6 @@
 """The [table] of a scenario or of a campaign's place."""
 
+from collections.abc import Mapping
 from random import Random
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from campaigns.engine import RuleSet
 from campaigns.errors import suggest
 from campaigns.files.reading import Facing, Name, Number, Section, Word, faulty, key_path
 from campaigns.table import Feature, Point, Table
-from campaigns.table.generator import countries
+from campaigns.table.countries import LOOKS, Country, countries, sorts
 
 LONGEST = 1000
 Size = Annotated[float, Field(gt=0, le=LONGEST)]
@@ -33,6 +34,7 @@ class PieceEntry(Section):
     hexes: Points | None = None
     width: Size | None = None
     facing: Facing | None = None
+    look: Word | None = None
 
 
 class TableEntry(Section):
@@ -42,9 +44,26 @@ class TableEntry(Section):
     terrain: Annotated[list[PieceEntry], Field(max_length=200)] = []
     country: Word | None = None
     seed: int = 0
+    look: Word | None = None
 
 
-def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) -> Table:
+def build_table(
+    rules: RuleSet,
+    entry: TableEntry,
+    key: str,
+    faults: list[str],
+    known: Mapping[str, Country] | None = None,
+) -> Table:
+    """`known` has the countries that the file may name, if they are not just the shipped ones."""
+    table = _table(rules, entry, key, faults, known or countries())
+    if entry.look and entry.look not in LOOKS:
+        faults.append(f"{key}.look: there is no look '{entry.look}'. {suggest(entry.look, LOOKS)}")
+    return table.but(look=entry.look) if entry.look in LOOKS else table
+
+
+def _table(
+    rules: RuleSet, entry: TableEntry, key: str, faults: list[str], known: Mapping[str, Country]
+) -> Table:
     size = entry.size
     bare = rules.table(size)
     if bare.hexes and max(bare.width, bare.depth) > MOST_HEXES:
@@ -54,14 +73,15 @@ def build_table(rules: RuleSet, entry: TableEntry, key: str, faults: list[str]) 
         size = (MOST_HEXES, MOST_HEXES) if bare.hexes else (LONGEST, LONGEST)
         bare = rules.table(size)
     if entry.country:
-        if entry.country not in countries():
-            faults.append(f"{key}.country: unknown. {suggest(entry.country, countries())}")
+        if entry.country not in known:
+            if not faulty(faults, "countries", f"countries.{entry.country}"):
+                faults.append(f"{key}.country: unknown. {suggest(entry.country, known)}")
         elif entry.terrain or entry.size:
             faults.append(
                 f"{key}: a generated table has no size or terrain. Keep one or the other."
             )
         else:
-            return rules.lay_table(Random(entry.seed), entry.country)
+            return rules.lay_table(Random(entry.seed), known[entry.country])
     features: dict[str, Feature] = {}
     for index, piece in enumerate(entry.terrain):
         here = f"{key}.terrain{key_path(index)}"
@@ -82,6 +102,8 @@ def _feature(rules: RuleSet, bare: Table, piece: PieceEntry) -> Feature:
         raise ValueError(
             f"{rules.name} has no '{piece.kind}'. {suggest(piece.kind, rules.terrain)}"
         )
+    if piece.look and piece.look not in sorts():
+        raise ValueError(f"there is no look '{piece.look}'. {suggest(piece.look, sorts())}")
     allowed = _SHAPES[-1:] if bare.hexes else _SHAPES[:-1]
     given = [shape for shape in _SHAPES if getattr(piece, shape)]
     if len(given) != 1 or given[0] not in allowed:
@@ -100,4 +122,4 @@ def _feature(rules: RuleSet, bare: Table, piece: PieceEntry) -> Feature:
     if outside := [point for point in anchors if not bare.contains(point)]:
         raise ValueError(f"{list(outside[0])} is off the table. Move it onto the table.")
     width = (piece.width or bare.lattice.pitch * 4 / 3) if shape == "line" else 0.0
-    return Feature(piece.kind, piece.name, shape, points, width, piece.facing)
+    return Feature(piece.kind, piece.name, shape, points, width, piece.facing, piece.look or "")

@@ -12,6 +12,7 @@ from campaigns.table.compass import (
     opposite,
     step,
 )
+from campaigns.table.countries import Country
 from campaigns.table.hexes import HexBoard
 from campaigns.table.pieces import KINDS, Feature
 from campaigns.table.terrain import PlaceRule, Table, Tape
@@ -20,6 +21,7 @@ __all__ = [
     "EDGES",
     "HAIR",
     "KINDS",
+    "Country",
     "Feature",
     "HexBoard",
     "PlaceRule",

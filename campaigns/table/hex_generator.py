@@ -4,54 +4,55 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from campaigns.table.compass import Point
-from campaigns.table.generator import countries, namer, plan
+from campaigns.table.countries import Country, Namer, Sort, country_of
+from campaigns.table.generator import pieces_under, plan
 from campaigns.table.hexes import HexBoard
 from campaigns.table.pieces import Feature
 
-# What stands in for a kind that a game's tiles lack, and the most hexes in one piece.
-_LIKE = {"rocks": "rough", "hedge": "fence", "wall": "fence"}
+# The most hexes in one piece.
 _LARGEST = {"wood": 3, "hill": 3, "field": 2, "orchard": 2, "swamp": 2, "fence": 2}
 
 
 def lay_hexes(
-    rng: Random, bare: HexBoard, country: str, kinds: Collection[str], most: int = 0
+    rng: Random, bare: HexBoard, country: str | Country, kinds: Collection[str], most: int = 0
 ) -> HexBoard:
     """Terrain of the given kinds, for a battle fought from south to north.
 
     It has at `most` so many pieces besides the river, if there is a limit.
     """
-    mix, layout = countries()[country], _Layout(rng, bare)
-    if "river" in kinds and rng.random() < mix["river"]:
+    country = country_of(country)
+    layout = _Layout(rng, bare, Namer(rng, country.region))
+    pieces = pieces_under(country.pieces, kinds, hexes=True)
+    if "river" in kinds and rng.random() < country.river:
         layout.river()
     if most:
-        like = {k if k in kinds else _LIKE.get(k, k): n for k, n in mix["pieces"].items()}
         spare = most - sum(piece.kind == "bridge" for piece in layout.laid)
-        for kind, spot in plan(rng, mix | {"pieces": like}, kinds, spare):
-            layout.near(kind, spot)
-        return bare.but(features=tuple(layout.laid))
+        for sort, spot in plan(rng, country, pieces, spare):
+            layout.near(sort, spot)
+        return bare.but(features=tuple(layout.laid), look=country.look)
     middle = [at for at in bare.cells() if abs(at[1] - bare.depth // 2) <= 1]
-    for _ in range(mix["buildings"]):
-        layout.piece("building", middle, 1)
+    for _ in range(round(country.house.count)):
+        layout.piece(country.house, middle, 1)
     inland = [at for at in bare.cells() if 0 < at[1] < bare.depth - 1]
-    for wanted, pairs in mix["pieces"].items():
-        kind = wanted if wanted in kinds else _LIKE.get(wanted, wanted)
-        for _ in range(pairs if kind in kinds else 0):
-            size = rng.randint(1, _LARGEST.get(kind, 1))
+    for sort in pieces:
+        for _ in range(round(sort.count)):
+            size = rng.randint(1, _LARGEST.get(sort.kind, 1))
             # Each piece has a twin as far from the other edge, so neither side has all the cover.
-            if first := layout.piece(kind, inland, size):
+            if first := layout.piece(sort, inland, size):
                 row = bare.depth - 1 - first[0][1]
-                layout.piece(kind, [at for at in inland if at[1] == row], size)
-    return bare.but(features=tuple(layout.laid))
+                layout.piece(sort, [at for at in inland if at[1] == row], size)
+    return bare.but(features=tuple(layout.laid), look=country.look)
 
 
 class _Layout:
-    def __init__(self, rng: Random, bare: HexBoard) -> None:
-        self.rng, self.board, self.name = rng, bare, namer(rng)
+    def __init__(self, rng: Random, bare: HexBoard, name: Namer) -> None:
+        self.rng, self.board, self.name = rng, bare, name
         self.laid: list[Feature] = []
         self.taken: dict[Point, str] = {}
 
-    def _lay(self, kind: str, cells: Sequence[Point]) -> None:
-        self.laid.append(Feature(kind, self.name(kind), "hexes", tuple(cells)))
+    def _lay(self, what: Sort | str, cells: Sequence[Point]) -> None:
+        kind, look = (what, "") if isinstance(what, str) else (what.kind, what.look)
+        self.laid.append(Feature(kind, self.name(what), "hexes", tuple(cells), look=look))
         self.taken |= dict.fromkeys(cells, kind)
 
     def river(self) -> None:
@@ -74,18 +75,18 @@ class _Layout:
         for stretch in (course[1:half], course[half + 1 : -1]):
             self._lay("bridge", [self.rng.choice(stretch)])
 
-    def near(self, kind: str, shares: Point) -> None:
+    def near(self, sort: Sort, shares: Point) -> None:
         """One of the largest of its kind, as near to a spot as there is room for it."""
         board = self.board
         wanted = (round((board.width - 1) * shares[0]), round((board.depth - 1) * shares[1]))
         for off in (1, 2, 3):
             starts = [at for at in board.cells() if board.distance(at, wanted) <= off]
             inland = [at for at in starts if 0 < at[1] < board.depth - 1]
-            if self.piece(kind, inland, _LARGEST.get(kind, 1)):
+            if self.piece(sort, inland, _LARGEST.get(sort.kind, 1)):
                 return
 
-    def piece(self, kind: str, starts: Sequence[Point], size: int) -> list[Point]:
-        board, taken = self.board, self.taken
+    def piece(self, sort: Sort, starts: Sequence[Point], size: int) -> list[Point]:
+        board, taken, kind = self.board, self.taken, sort.kind
 
         def free(at: Point) -> bool:
             # Pieces of a kind stay apart, so that each name means one; a bridge keeps its way on.
@@ -94,7 +95,7 @@ class _Layout:
             return at not in taken and not any(other in barred for other in beside)
 
         cells: list[Point] = []
-        while len(cells) < size and (choices := list(filter(free, starts))):
+        while self.name.left and len(cells) < size and (choices := list(filter(free, starts))):
             cells.append(self.rng.choice(choices))
             starts = [
                 near
@@ -105,5 +106,5 @@ class _Layout:
                 and (kind != "fence" or near[1] == at[1])
             ]
         if cells:
-            self._lay(kind, cells)
+            self._lay(sort, cells)
         return cells

@@ -36,7 +36,9 @@ class Feature(Record, tag="table.Feature"):
     """One terrain piece.
 
     `points` are opposite corners for a "rect" or an "oval", the centre line for a "line" (which
-    has a `width`), the corners of a "polygon", or the cells of "hexes".
+    has a `width`), the corners of a "polygon", or the cells of "hexes". The rules read
+    only its `kind`: `look` is how it is drawn, such as "dune" for a hill, and `stand_in` the kind
+    of model that the player uses for it, if they have none of its own.
     """
 
     kind: str
@@ -45,6 +47,8 @@ class Feature(Record, tag="table.Feature"):
     points: tuple[Point, ...]
     width: float = 0.0
     facing: float | None = None
+    look: str = ""
+    stand_in: str = ""
 
     @cached_property
     def area(self) -> BaseGeometry:

@@ -51,6 +51,8 @@ class Table(Record, tag="table.Table"):
     # Whether waypoints are shifted into narrow passages, and routes found by exact costs.
     exact_routes: bool = False
     place_rule: PlaceRule | None = None
+    # How the ground is drawn, such as "desert".
+    look: str = ""
 
     hexes: ClassVar[bool] = False
 

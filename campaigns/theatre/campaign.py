@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterable
+from dataclasses import field
 from functools import cached_property
 from importlib.resources import files
 from typing import Any, ClassVar
@@ -10,7 +11,7 @@ from campaigns.engine import RuleSet, Unit
 from campaigns.engine.tables import merged
 from campaigns.memo import Memo
 from campaigns.records import Record, decode
-from campaigns.table import Point, Table
+from campaigns.table import Country, Point, Table
 
 
 def _read(package: str, *path: str) -> dict[str, Any]:
@@ -114,6 +115,8 @@ class Campaign(Record, tag="theatre.Campaign"):
     deck: tuple[Card, ...]
     tables: dict[str, Any]
     arms: dict[str, Any]
+    # The places' countries as the war began with them. A war of save format 1 has none.
+    countries: dict[str, Country] = field(default_factory=dict)
 
     bulky: ClassVar[bool] = True
 

@@ -13,7 +13,7 @@ import networkx as nx
 
 from campaigns.engine import RuleSet
 from campaigns.errors import Unreadable, suggest
-from campaigns.table.generator import countries
+from campaigns.table.countries import TEMPERATE
 from campaigns.theatre.campaign import Campaign, arms_of, default_tables
 from campaigns.theatre.loading import build_campaign
 
@@ -96,7 +96,7 @@ class _Maker:
                 (0.0, 0.0) if cell == self.twin(cell) else (rng.uniform(-2.5, 2.5) for _ in "xy")
             )
             value = 3 if cell in (self.base, self.prize) else rng.choice((1, 1, 2))
-            country = rng.choice(sorted(countries()))
+            country = rng.choice(TEMPERATE)
             for side, own, sign in ((0, cell, 1), (1, self.twin(cell), -1)):
                 at = [round(own[0] * 10 + dx * sign, 1), round(own[1] * 10 + dy * sign, 1)]
                 made[own] = {"name": self.names[own], "at": at, "value": value, "country": country}

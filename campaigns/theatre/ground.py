@@ -5,6 +5,7 @@ from random import Random
 
 from campaigns.engine import Objective
 from campaigns.table import EDGES, Feature, Point, Table, bearing, heading, opposite, step
+from campaigns.table.countries import landmark
 from campaigns.theatre.campaign import Campaign
 from campaigns.theatre.war import Site
 
@@ -14,8 +15,9 @@ _WORTHY = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
 def bare_table(campaign: Campaign, place: str) -> Table:
     """The table as it was before the war."""
     at = campaign.places[place]
+    country = campaign.countries.get(at.country, at.country)
     return at.table or campaign.memo.get(
-        ("table", place), lambda: campaign.rules.lay_table(Random(at.seed), at.country)
+        ("table", place), lambda: campaign.rules.lay_table(Random(at.seed), country)
     )
 
 
@@ -65,6 +67,9 @@ def objectives(
         gap, name, at = min(near, default=(table.width, "", wanted))
         if gap > table.depth * 0.3:
             name, at = f"{flank} Ground", wanted
+            if country := campaign.countries.get(campaign.places[place].country):
+                taken = [*chosen, *(piece.name for piece in table.features)]
+                name = landmark(country.region, (place, wanted), taken)
         chosen[name] = spots[flank] = at
     return tuple(campaign.rules.objective(table, n, at, holder) for n, at in chosen.items())
 

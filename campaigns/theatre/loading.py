@@ -13,12 +13,12 @@ import networkx as nx
 from campaigns.engine import RuleSet, Unit
 from campaigns.engine.units import plain
 from campaigns.errors import BadFile, Refusal, suggest
+from campaigns.files.countries import build_countries
 from campaigns.files.forces import UnitEntry, check_options, enlist
 from campaigns.files.reading import faulty, validated
 from campaigns.files.rulebooks import rules_named, written_rules
 from campaigns.files.tables import build_table
 from campaigns.records import decode
-from campaigns.table.generator import countries
 from campaigns.theatre.campaign import (
     Campaign,
     Card,
@@ -64,7 +64,7 @@ def place_id(name: str) -> str:
 class _Reader:
     def __init__(self, file: CampaignFile, book: RuleSet, faults: list[str]) -> None:
         self.file, self.book, self.tables = file, book, default_tables()
-        self.faults = faults
+        self.faults, self.countries = faults, build_countries(book, file, faults)
         self.unsure = {what for what, key in _DEFINED_BY.items() if faulty(faults, key)}
         self.ids = [side.id for side in file.sides]
         self.places: dict[str, Place] = {}
@@ -84,6 +84,8 @@ class _Reader:
             *(name, file.name, file.briefing, self.book, sides, self.places, roads),
             *(self.units, file.turns, deck, tables, arms_of(self.book)),
         )
+        used = {place.country for place in self.places.values()}
+        campaign = campaign.but(countries={k: c for k, c in self.countries.items() if k in used})
         self._check_map(campaign)
         self._check_ending(campaign)
         return campaign
@@ -132,15 +134,19 @@ class _Reader:
                 continue
             if any(place.at == entry.at for place in self.places.values()):
                 self.faults.append(f"{key}.at: another place is at {list(entry.at)}. Move one.")
-            self._known(entry.country, countries(), f"{key}.country", "country")
+            if not faulty(self.faults, "countries", f"countries.{entry.country}"):
+                self._known(entry.country, self.countries, f"{key}.country", "country")
             source = self._side_of(entry.supplies, f"{key}.supplies")
             holder = self._side_of(entry.held_by, f"{key}.held_by") if entry.held_by else source
             table = None
             if entry.table:
-                table = build_table(self.book, entry.table, f"{key}.table", self.faults)
+                table = build_table(
+                    self.book, entry.table, f"{key}.table", self.faults, self.countries
+                )
+            country = (entry.table and entry.table.country) or entry.country
             seed = crc32(f"{self.file.name}/{name}".encode())
             self.places[name] = Place(
-                name, entry.name, entry.at, entry.value, holder, source, entry.country, seed, table
+                name, entry.name, entry.at, entry.value, holder, source, country, seed, table
             )
 
     def _roads(self) -> tuple[Road, ...]:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from campaigns.files.countries import Lands
 from campaigns.files.reading import Name, Number, Section, Text, Word
 from campaigns.files.tables import TableEntry
 
@@ -86,7 +87,7 @@ class EventEntry(Section):
     reveals: bool = False
 
 
-class CampaignFile(Section):
+class CampaignFile(Lands):
     name: Name
     rules: Word
     briefing: Text = ""

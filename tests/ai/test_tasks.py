@@ -15,7 +15,7 @@ from campaigns.engine import Decision
 from campaigns.engine.dice import seeded
 from campaigns.engine.tape import tape
 from campaigns.files.scenarios import middle_objectives, random_scenario
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from campaigns.table.routes import ground
 from tests.tabletop import Battle, scenario, unit
 

@@ -30,7 +30,7 @@ from campaigns.rules.battlecry.movers import Placer
 from campaigns.rules.battlecry.presentation import BattleCryPresenter
 from campaigns.rules.battlecry.sequence import Turn
 from campaigns.rules.battlecry.units import HexRules
-from campaigns.table import Feature, HexBoard, Point, Table, wording
+from campaigns.table import Country, Feature, HexBoard, Point, Table, wording
 from campaigns.table.hex_generator import lay_hexes
 
 
@@ -52,7 +52,7 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
         whole = (f.but(points=tuple(map(bare.nearest_cell, f.points))) for f in features)
         return bare.but(features=tuple(whole))
 
-    def lay_table(self, rng: Random, country: str) -> Table:
+    def lay_table(self, rng: Random, country: str | Country) -> Table:
         most = self.tables["battle"].get("most_pieces", 0)
         return lay_hexes(rng, self.table(None), country, self.terrain, most)
 

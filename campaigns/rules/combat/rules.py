@@ -31,7 +31,7 @@ from campaigns.rules.combat.models import (
 from campaigns.rules.combat.models import passengers as aboard
 from campaigns.rules.combat.presentation import CombatPresenter
 from campaigns.rules.combat.sequence import Turn
-from campaigns.table import Table
+from campaigns.table import Country, Table
 from campaigns.table.routes import Going
 
 
@@ -52,7 +52,7 @@ class Combat(TapeRules, tag="rules.combat.Combat"):
     def opening(self, scenario: Scenario) -> Agenda:
         return (*deployments(scenario), Turn())
 
-    def lay_table(self, rng: Random, country: str) -> Table:
+    def lay_table(self, rng: Random, country: str | Country) -> Table:
         table, width = super().lay_table(rng, country), float(self.tables["battle"]["lining"])
         pieces = (f.but(width=width) if f.kind in ("hedge", "wall") else f for f in table.features)
         return table.but(features=tuple(pieces))

@@ -8,7 +8,7 @@ from campaigns.collection import Collection
 from campaigns.collection.layout import on_table
 from campaigns.engine import Army, RuleSet, Scenario
 from campaigns.table import Feature, Point, Table, Tape
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from campaigns.theatre.campaign import default_tables
 from solo.drawing import svg
 from solo.drawing.counters import face

@@ -15,7 +15,7 @@ from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.exchange.graphml import as_graphml
 from campaigns.files.reading import read_toml
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from solo import saves
 from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder, maps, tables

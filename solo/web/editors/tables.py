@@ -8,11 +8,13 @@ from pydantic import TypeAdapter, ValidationError
 from campaigns.collection import Collection
 from campaigns.engine import Army, Chance, RuleSet, Scenario, Unit, World
 from campaigns.errors import Refusal
+from campaigns.files.countries import build_countries
 from campaigns.files.forces import MOST_UNITS, UnitEntry, enlist
 from campaigns.files.reading import validated
 from campaigns.files.scenarios import ObjectiveEntry, ScenarioFile, SideEntry
 from campaigns.files.tables import PieceEntry, Side, TableEntry, build_table
 from campaigns.table import EDGES, Feature, HexBoard, Table
+from campaigns.table.countries import LOOKS
 from solo.drawing import table_svg
 from solo.game.answers import advance, open_battle
 from solo.game.run import program_dice
@@ -27,7 +29,7 @@ def as_draft(data: Data, name: str) -> Data:
     """The same battle, with everything that can be dragged given a place of its own."""
     file = validated(ScenarioFile, data, name)
     book = book_of({"rules": file.rules})
-    table = build_table(book, file.table, "table", [])
+    table = build_table(book, file.table, "table", [], build_countries(book, file, []))
     if file.table.country and not file.table.terrain:
         file.table = laid(table)
     centres = {feature.name.casefold(): table.centre(feature) for feature in table.features}
@@ -41,7 +43,8 @@ def as_draft(data: Data, name: str) -> Data:
 
 
 def laid(table: Table) -> TableEntry:
-    return TableEntry(size=(table.width, table.depth), terrain=list(map(_entry, table.features)))
+    terrain = list(map(_entry, table.features))
+    return TableEntry(size=(table.width, table.depth), terrain=terrain, look=table.look or None)
 
 
 def _entry(feature: Feature) -> PieceEntry:
@@ -51,7 +54,7 @@ def _entry(feature: Feature) -> PieceEntry:
         box = ((west + east) / 2, (south + north) / 2, east - west, north - south)
         shape = [round(value, 2) for value in box]
     more = {feature.shape: shape, "width": feature.width or None, "facing": feature.facing}
-    return PieceEntry(kind=feature.kind, name=feature.name, **more)
+    return PieceEntry(kind=feature.kind, name=feature.name, look=feature.look or None, **more)
 
 
 def sketch(draft: Data, owned: Collection | None) -> Data:
@@ -81,7 +84,11 @@ def _table(book: RuleSet, section: Any, faults: list[str]) -> Table:
     with suppress(ValidationError, AttributeError):
         size = _SIZE.validate_python(section.get("size"))
     pieces, found = sound(PieceEntry, section, "terrain", 200), list[str]()
-    table = build_table(book, TableEntry(size=size, terrain=list(pieces.values())), "table", found)
+    look = section.get("look") if isinstance(section, dict) else None
+    entry = TableEntry(
+        size=size, terrain=list(pieces.values()), look=look if look in LOOKS else None
+    )
+    table = build_table(book, entry, "table", found)
     # The check stops at a side that has no units yet, and these should not wait for that.
     if len(pieces) == len(rows(section, "terrain", 200)):
         faults += [fault for fault in found if fault not in faults]

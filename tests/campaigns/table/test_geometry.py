@@ -8,7 +8,8 @@ import pytest
 from campaigns import rules
 from campaigns.table import Feature, Table, heading, wording
 from campaigns.table.compass import parse_heading
-from campaigns.table.generator import countries, lay_table
+from campaigns.table.countries import countries
+from campaigns.table.generator import lay_table
 from campaigns.table.routes import Going, ground
 from campaigns.table.sight import Sight
 

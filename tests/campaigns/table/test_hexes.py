@@ -6,7 +6,7 @@ import pytest
 
 from campaigns.records import decode, encode
 from campaigns.table import Feature, HexBoard, wording
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from campaigns.table.hex_generator import lay_hexes
 
 BOARD = HexBoard(13, 9, "hex", (Feature("wood", "Mill Wood", "hexes", ((3, 3), (4, 3), (5, 3))),))

@@ -9,7 +9,7 @@ import pytest
 from campaigns import rules
 from campaigns.errors import Illegal
 from campaigns.files.scenarios import random_scenario
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from campaigns.table.places import cells, ranges, room
 from solo.game.session import Session
 from tests.evening import run

@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from campaigns import rules
 from campaigns.engine.deployment import entry_spot
-from campaigns.table.generator import countries
+from campaigns.table.countries import countries
 from campaigns.table.routes import Going, ground
 from tests.tabletop import Battle, piece, scenario, unit
 
