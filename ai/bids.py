@@ -154,10 +154,10 @@ class Bidder:
         if cells is not None and not len(cells):
             return None
         gains: Terms = {}
-        for unit in action.units:
-            for name, row in self._gains(action, unit, company).items():
+        for lot in context.alike(action.units):
+            for name, row in self._gains(action, lot[0], company).items():
                 # One figure is enough to claim an objective.
-                join = np.maximum if name == "claim" else np.add
+                join, row = (np.maximum, row) if name == "claim" else (np.add, row * len(lot))
                 gains[name] = join(gains[name], row) if name in gains else row
         if cells is None:
             found = {name: float(row[0]) for name, row in gains.items()}
@@ -183,19 +183,25 @@ class Bidder:
             unit, where, action.fires, together, company + len(together) - 1, action.ground
         )
         still = Stand(before, HERE, float(context.profile(before).fires), together, stand.company)
-        going = scorer.this_turn(stand)
+        # Later turns come first, since they chart every cell and this turn can then look them up.
+        later, going = self._later_gains(action, stand, before), scorer.this_turn(stand)
         staying = context.line.kept((unit.id, company, *together), lambda: scorer.this_turn(still))
         gains = {name: going.get(name, _NIL) - staying.get(name, _NIL) for name in going | staying}
         if eased := context.profile(before).suppressed - context.profile(unit).suppressed:
             freed = eased * context.prices.prices(unit)[2] * (context.turns_left > 1)
             gains["back in hand"] = np.full(1, freed)
+        return gains | later
+
+    def _later_gains(self, action: Manoeuvre, stand: Stand, before: Unit) -> Terms:
+        """Later turns are judged by what lasts: its state, but not that it has just moved."""
+        unit, ground = stand.unit, action.ground if action.lasting else None
         if (key := (action, unit.id)) not in self._later:
-            # Later turns are judged by what lasts: its state, but not that it has just moved.
-            ground = action.ground if action.lasting else None
-            there = scorer.later_turns(Stand(self._as(before, unit), where, ground=ground))
+            there = self.scorer.later_turns(
+                Stand(self._as(before, unit), stand.where, ground=ground)
+            )
             here = self._later_here(self._as(before, unit.but(facing=before.facing)))
             self._later[key] = {name: row - here.get(name, 0.0) for name, row in there.items()}
-        return gains | self._later[key]
+        return self._later[key]
 
     def _as(self, before: Unit, after: Unit) -> Unit:
         if (after.marks, after.facing) == (before.marks, before.facing):

@@ -29,6 +29,10 @@ class Stand(NamedTuple):
     company: float = 0.0
     ground: int | None = None
 
+    @property
+    def is_firing(self) -> bool:
+        return bool(self.fires.any() if isinstance(self.fires, np.ndarray) else self.fires)
+
 
 def cells_of(context: Context, stand: Stand) -> Cells | slice:
     return np.array([context.space.cell(stand.unit.spot)]) if stand.where is HERE else stand.where
@@ -89,7 +93,7 @@ def harm_risked(context: Context, stand: Stand) -> Row:
     drawn, aimed = line.others(unit, stand.together)
     rivals = weight["fire_shared"] * (drawn + stand.company * threats)
     harm, best = threats * threats / (threats + rivals + 1e-12), 0.0
-    if np.any(stand.fires):
+    if stand.is_firing:
         shots = context.threats.outgoing(unit, stand.where).now * stand.fires
         best = shots.max(axis=0, initial=0)
         aimed = aimed + line.share(shots) * (shots == best)
@@ -118,10 +122,10 @@ def claim(context: Context, stand: Stand) -> Row:
     row = np.zeros(1 if stand.where is HERE else len(space.xy[stand.where]))
     for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
         if stand.where is HERE:
-            there = view.table.separation(unit.spot, objective.at) <= objective.radius
+            there = np.array([view.table.separation(unit.spot, objective.at) <= objective.radius])
         else:
             there = area(space, objective.at, objective.radius)[stand.where]
-        if np.any(there) and view.rules.claims(unit):
+        if there.any() and view.rules.claims(unit):
             guards = len(_guards(context, objective).difference(stand.together))
             stake = context.kept(objective, partial(_at_stake, context, objective, holder))
             row += there * stake * 0.2**guards

@@ -1,6 +1,6 @@
 """All that one decision is weighed against: the enemy's fire, the tasks, and who stands where."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -77,16 +77,20 @@ class Context:
         """The fire that each friend draws from each enemy, where it stands."""
         return self.where_they_stand(self.view.friends, self._threats.incoming)
 
-    def where_they_stand(
-        self, units: Sequence[Unit], fire: Callable[[Unit, Cells], Fire]
-    ) -> dict[str, Row]:
-        """This turn's fire by or on some units, found at once for all that are alike."""
+    def alike(self, units: Sequence[Unit]) -> Iterable[list[Unit]]:
+        """Units in lots, of which the first can stand for all."""
         lots: dict[Hashable, list[Unit]] = {}
         for unit in units:
             key = (unit.type, *self.profile(unit)[:3]) if self.space.alike else unit.id
             lots.setdefault(key, []).append(unit)
+        return lots.values()
+
+    def where_they_stand(
+        self, units: Sequence[Unit], fire: Callable[[Unit, Cells], Fire]
+    ) -> dict[str, Row]:
+        """This turn's fire by or on some units, found at once for all that are alike."""
         found: dict[str, Row] = {}
-        for lot in lots.values():
+        for lot in self.alike(units):
             rows = fire(lot[0], np.array([self.space.cell(unit.spot) for unit in lot])).now.T
             found |= {unit.id: row for unit, row in zip(lot, rows, strict=True)}
         return found

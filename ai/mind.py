@@ -29,16 +29,12 @@ class Trail(Record, tag="ai.Trail"):
 
 
 class Intent(Record, tag="ai.Intent"):
-    """An order decided on and not yet given, for units in the state that `of` sums up.
-
-    A search stands for the turn that it `looks_on`, whatever the searches before it find.
-    """
+    """An order decided on and not yet given, for units in the state that `of` sums up."""
 
     order: Order
     reason: str
     weighed: tuple[Scored, ...]
     of: int
-    looks_on: int = -1
 
 
 def checksum(*facts: object) -> int:

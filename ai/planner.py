@@ -33,8 +33,7 @@ def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: boo
     """`mind` has been prepared for this decision."""
     situation = _situation(view, decision)
     if mind.idle_in != situation:
-        looks = tuple(i for i in mind.intents if i.looks_on == view.turn and view.unseen)
-        mind = mind.but(idle=frozenset(), intents=looks, idle_in=situation)
+        mind = mind.but(idle=frozenset(), intents=(), idle_in=situation)
     for intent in mind.intents[:1]:
         if intent.of == _state(view, intent.order) and decision.allows(view, intent.order):
             return _given(mind, mind.intents)
@@ -61,8 +60,7 @@ def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: boo
             weighed += [scored("Keep the points", kept)] if kept else []
             reason = reasons.reason(context, given) if given else ""
             reason = reason if given else reasons.for_waiting(context, bids, kept)
-        looks_on = view.turn if given and isinstance(given[0].action, Search) else -1
-        intents.append(Intent(order, reason, tuple(weighed), _state(view, order), looks_on))
+        intents.append(Intent(order, reason, tuple(weighed), _state(view, order)))
     return _given(_after(context, chosen).but(idle=frozenset(idle)), intents)
 
 

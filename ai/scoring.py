@@ -37,7 +37,7 @@ class Scorer:
         if context.threats.enemies:
             risk = measure.harm_risked(context, stand) * (1 + crowd)
             terms["harm risked"] = weight["harm_risked"] * risk
-            if np.any(stand.fires):
+            if stand.is_firing:
                 terms["harm dealt"] = weight["harm_dealt"] * measure.harm_dealt(context, stand)
         if context.turns_left > 1 and crowd.any():
             exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]

@@ -178,20 +178,26 @@ class ThreatMap:
     def _key(self, key: Hashable, unit: Unit, where: Where) -> Hashable:
         if where is HERE:
             return (key, unit.id, unit.at, self.view.rules.facings(unit))
-        return (key, self.space.alike or unit.id)
+        return (
+            key,
+            self.space.alike or unit.id,
+            where is EVERYWHERE or np.asarray(where).tobytes(),
+        )
 
     def _known(self, key: Hashable, unit: Unit, where: Where) -> Fire | None:
         if not self.enemies:
             size = 1 if where is HERE else len(np.zeros(len(self.space.points))[where])
             return Fire(np.zeros((0, size)), np.zeros((0, size)))
         known = self._kept.get(self._key(key, unit, where))
-        if known is None or not isinstance(where, np.ndarray):
+        if known or not isinstance(where, np.ndarray):
             return known
-        return Fire(known.now.take(where, axis=1), known.later.take(where, axis=1))
+        whole = self._kept.get(self._key(key, unit, EVERYWHERE))
+        return whole and self._keep(
+            key, unit, where, Fire(*(rows.take(where, 1) for rows in whole))
+        )
 
     def _keep(self, key: Hashable, unit: Unit, where: Where, fire: Fire) -> Fire:
-        if where is HERE or where is EVERYWHERE:
-            self._kept[self._key(key, unit, where)] = fire
+        self._kept[self._key(key, unit, where)] = fire
         return fire
 
 

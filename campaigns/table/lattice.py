@@ -95,8 +95,11 @@ class Fences:
             for ring in shapely.get_rings(shapely.get_parts(area))
         ]
         self._owner = np.array([owner for owner, ring in rings for _ in ring[1:]], dtype=np.intp)
-        self._a = np.concatenate([ring[:-1] for _, ring in rings] or [np.empty((0, 2))])
-        self._b = np.concatenate([ring[1:] for _, ring in rings] or [np.empty((0, 2))])
+        self._corners = np.concatenate([ring for _, ring in rings] or [np.empty((0, 2))])
+        # An edge runs from each corner to the next, but for the last of a ring.
+        ends = np.cumsum([len(ring) for _, ring in rings], dtype=np.intp) - 1
+        self._starts = np.setdiff1d(np.arange(len(self._corners)), ends)
+        self._a, self._b = self._corners[self._starts], self._corners[self._starts + 1]
 
     def crossings(self, origin: Point) -> tuple[NDArray[np.intp], NDArray[np.intp], Row]:
         """Each crossing as (area, waypoint, share of the way from the origin to the waypoint)."""
@@ -104,7 +107,9 @@ class Fences:
         x, y = self._lattice.x - origin[0], self._lattice.y - origin[1]
         # A ray passes between an edge's ends where they lie on opposite sides of it.
         rays = np.stack([y, -x])
-        edge, spot = np.divmod(np.flatnonzero((a @ rays > 0) != (b @ rays > 0)), len(x))
+        left = (self._corners - origin) @ rays > 0
+        spans = (left[:-1] != left[1:])[self._starts]
+        edge, spot = np.divmod(np.flatnonzero(spans), len(x))
         span = b - a
         lever = a[:, 0] * span[:, 1] - a[:, 1] * span[:, 0]
         with np.errstate(divide="ignore", invalid="ignore"):

@@ -45,7 +45,7 @@ from campaigns.rules.pips.figures import (
     weapons,
 )
 from campaigns.rules.pips.fire_orders import Direct, OpenFire
-from campaigns.rules.pips.marches import move_charge, natural_facing
+from campaigns.rules.pips.marches import cannot_move, move_charge, natural_facing
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
@@ -232,7 +232,9 @@ class PipsTactics(TapeTactics, rules="pips"):
         hq, pool = view.notes.get(f"hq{view.side}"), spare(view, view.side)
         own = {squad: left for squad, left in points(view, view.side).items() if squad != hq}
         if pool or any(own.values()):
-            yield Offer([*self._spending()], Budget([own | {_HQ: pool}]))
+            budget = Budget([own | {_HQ: pool}])
+            yield Offer([*self._looks(own, pool)], budget)
+            yield Offer([*self._spending()], budget)
         yield Offer([*self._shots()])
 
     def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
@@ -292,11 +294,17 @@ class PipsTactics(TapeTactics, rules="pips"):
             risen, order = tuple(unit.unmark(SUPPRESSED) for unit in lot), Rally(_ids(lot))
             paid = partial(Manoeuvre, cost=costs["rally"], pools=(lot[0].group, _HQ))
             yield paid(kind="rally", order=order, units=risen, fires=True)
-        for men in squads(view, view.side).values() if view.unseen else ():
+
+    def _looks(self, own: Mapping[str, int], pool: int) -> Iterator[Action]:
+        """They come first, since what they find changes every move. Each is charged for the move
+        that its point would have bought, by how short of points the squad is."""
+        view, rules, cost = self.view, self.rules, self.rules.tables["command"]["costs"]["spot"]
+        for squad, men in squads(view, view.side).items() if view.unseen else ():
+            movers = groups(rules, [unit for unit in men if not cannot_move(view, unit)])
+            short = min(len(movers) / (own.get(squad, 0) + pool or 1), 2.0)
+            look = partial(Search, kind="spot", cost=cost, pools=(squad, _HQ), spends=cost * short)
             for lot in groups(rules, [unit for unit in men if can_spot(view, unit)]):
-                # Looking does not use up a figure's move, so it is no rival to one.
-                look = partial(Search, cost=costs["spot"], pools=(lot[0].group, _HQ))
-                yield look(kind="spot", order=partial(Spot, _ids(lot)), finds=self._finder(lot))
+                yield look(order=partial(Spot, _ids(lot)), finds=self._finder(lot))
 
     def _moves(self, units: Sequence[Unit], lot: Sequence[Unit]) -> Iterator[Action]:
         """`units` are `lot`, with the one whom its move is measured by first."""
@@ -370,11 +378,15 @@ class PipsTactics(TapeTactics, rules="pips"):
         view, man = self.view, lot[0].but(type="rifle", marks=frozenset())
         scores = (searching(view, unit, len(lot) - 1) for unit in lot)
         mine, theirs = max((a.total, b.total) for a, b in scores)
-        odds = [chances(self.rules, mine, theirs + n, man) for n in range(self.space.levels)]
-        found = np.array([1 - float(each.get(NONE, 0)) for each in odds])
+
+        def odds() -> Row:
+            each = (chances(self.rules, mine, theirs + n, man) for n in range(self.space.levels))
+            return np.array([1 - float(results.get(NONE, 0)) for results in each])
+
+        found = self.rules.memo.get(("finds", mine, theirs), odds)[self.space.ground_at(man, ())[0]]
 
         def finds(at: Point) -> Row:
-            row: Row = found[self.space.ground_at(man, ())[0]] * overlooked(view, man.spot, at)
+            row: Row = found * overlooked(view, man.spot, at)
             return row
 
         return finds
