@@ -323,15 +323,22 @@ class Bidder:
         """The fire that it stops this turn, less its own side's."""
         context, line, stopped, masked = self.context, self.context.line, 0.0, 0.0
         friends, enemies = self.view.friends, self.view.enemies
-        clear = np.array([[not action.blocks(f.spot, e.spot) for e in enemies] for f in friends])
+
+        def spared(fire: Row, spot: Point, others: Sequence[Unit]) -> float:
+            """What the best of some lines of fire from a spot loses."""
+            lines = np.argsort(-fire)[: np.count_nonzero(fire)].tolist()
+            left = (fire[n] for n in lines if not action.blocks(spot, others[n].spot))
+            return float(fire.max(initial=0) - next(left, 0.0))
+
         for column, enemy in enumerate(enemies):
             if enemy.id in action.waiting:
                 fire = line.drawn[:, column] / context.profile(enemy).readiness
-                stopped += fire.max() - (fire * clear[:, column]).max()
-        for row, friend in enumerate(friends):
-            if friend.id in action.waiting and not clear[row].all():
-                fire = context.threats.outgoing(friend, HERE).now[: len(enemies), 0]
-                masked += fire.max() - (fire * clear[row]).max()
+                stopped += spared(fire, enemy.spot, friends)
+        shots = context.kept(
+            "shots", lambda: context.where_they_stand(friends, context.threats.outgoing)
+        )
+        for friend in (friend for friend in friends if friend.id in action.waiting):
+            masked += spared(shots[friend.id][: len(enemies)], friend.spot, enemies)
         return {
             "fire screened": action.chance * stopped,
             "own fire masked": -action.chance * masked,

@@ -207,7 +207,9 @@ class Planner:
             for index, first in enumerate(wanted):
                 if old := placed[index]:
                     self.bidder.lift(old)
-                company = 0.0 if final and len(wanted) > 1 else self._company(first.action, offer)
+                # One who goes alone may hope for company only if orders are too few for all.
+                hopes = not final or (len(wanted) == 1 and first.action.cost)
+                company = self._company(first.action, offer) if hopes else 0.0
                 again = (
                     self.bidder.bid(action, company, self.decision if final else None)
                     for action in self._rivals(first, bids)

@@ -48,7 +48,7 @@ def purpose(context: Context, unit: Unit) -> str:
         return f"to {'take' if task.aim == 'take' else 'hold'} {task.name}"
     if context.profile(unit).role == "support":
         return f"to cover {task.name}"
-    return f"to stay behind the men at {task.name}"
+    return f"to follow the men to {task.name}"
 
 
 def _reason(context: Context, bid: Bid, detailed: bool) -> str:

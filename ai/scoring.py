@@ -79,8 +79,19 @@ class Scorer:
         late = round(ramp(context.turns_left - 2 * turns, 6, 0) * 3) / 3
         heft = worth**0.5 + len(context.profile(unit).riders) / 2
         drive = weight["advance"] * heft * pressure * (1 + weight["urgency"] * late)
-        last_chance = task.aim == "take" and short and 0 <= context.turns_left - turns < 1
-        return float(drive + weight["last_chance"] * (last_chance and view.rules.claims(unit)))
+        if task.aim == "take" and short and view.rules.claims(unit) and turns <= context.turns_left:
+            drive += weight["last_chance"] * self._is_last_chance(task, turns) * max(worth, 1)
+        return float(drive)
+
+    def _is_last_chance(self, task: Task, turns: float) -> bool:
+        """Whether it must set off now, or a friend must who is up to a turn behind it."""
+        context = self.context
+        mates = (u for u in context.view.friends if context.tasks[u.id] == task)
+        marches = (
+            context.turns(u)[context.space.cell(u.spot)] for u in mates if not context.standoff(u)
+        )
+        near = (march for march in marches if march <= min(turns + 1, context.turns_left))
+        return bool(context.turns_left - max(near, default=turns) < 1)
 
     def _waited(self, task: Task) -> int:
         """The turns for which those on their way to a task have stood with no shot.

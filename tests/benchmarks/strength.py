@@ -152,13 +152,15 @@ def kind_of(view, order):
 @click.option("--games", default=30, help="In each rule set.")
 @click.option("--rules", "names", multiple=True, default=rules.ids())
 @click.option("--seed", default=7)
-def orders(games, names, seed):
+@click.option("--with", "wanted", default="", help="Only battles with this unit type or trait.")
+def orders(games, names, seed, wanted):
     """How often `regular` gives each kind of order, against itself."""
     for name in names:
         counts = Counter()
-        for game in range(games):
-            scenario, minds = random_scenario(rules.get(name), seed * 1000 + game), [None, None]
-            position = scenario.rules.setup(scenario)
+        drawn = (random_scenario(rules.get(name), seed * 1000 + game) for game in range(1000))
+        fit = (s for s in drawn if any(wanted in ("", u.type, *u.traits) for u in s.units))
+        for game, scenario in enumerate(islice(fit, games)):
+            position, minds = scenario.rules.setup(scenario), [None, None]
             while prompt := position.prompt:
                 if isinstance(prompt, Decision):
                     view = position.world.view(prompt.side)

@@ -83,11 +83,14 @@ def is_behind(
 
 def screens(board: Board, unit: Unit) -> list[tuple[Point, str]]:
     """What a unit could shelter behind: any wreck, and for infantry its own armour."""
+
+    def armour() -> list[tuple[Point, str]]:
+        army = board.army(unit.side)
+        return [(u.spot, str(u)) for u in army if class_of(board.rules, u) == "armoured"]
+
     found = [(spot, "a wreck") for spot in wrecks(board)]
-    if class_of(board.rules, unit) == "infantry":
-        armour = (u for u in board.army(unit.side) if class_of(board.rules, u) == "armoured")
-        found += [(friend.spot, str(friend)) for friend in armour]
-    return found
+    on_foot = class_of(board.rules, unit) == "infantry"
+    return found + board.kept(("armour", unit.side), armour) if on_foot else found
 
 
 def protection(board: Board, target: Unit, fired_from: Point | None) -> str:
@@ -113,5 +116,10 @@ def is_roofed(board: Board, aircraft: Unit, target: Unit) -> bool:
 
 def has_flak(board: Board, target: Unit) -> bool:
     near = board.rules.tables["fire"]["aa_range"]
-    guns = (unit for unit in board.army(target.side) if "anti_air" in stats(board.rules, unit))
-    return any(board.distance(gun, target) <= near + HAIR for gun in guns)
+    return any(board.distance(gun, target) <= near + HAIR for gun in flak(board, target.side))
+
+
+def flak(board: Board, side: int) -> list[Unit]:
+    return board.kept(
+        ("flak", side), lambda: [u for u in board.army(side) if "anti_air" in stats(board.rules, u)]
+    )

@@ -19,6 +19,7 @@ from campaigns.rules.cards.movement import Straight
 from campaigns.rules.cards.observation import (
     blind,
     crosses,
+    flak,
     has_flak,
     is_behind,
     protection,
@@ -53,6 +54,8 @@ from campaigns.tactics import (
 
 # A ground level is the sum of these.
 _HALVED, _ROOFED, _FLAK = 1, 2, 4
+# How many of the nearest enemies a gun thinks of blinding.
+_SMOKED = 5
 _ONE_CARD = Budget([{"": 1}])
 _POINTS = np.arange(8) * 45.0
 # Bases set side by side are given by their front alone; the rest are spread wider.
@@ -112,16 +115,22 @@ class CardSpace(TapeSpace):
         return _HALVED * bool(halved) + _ROOFED * bool(roofed) + _FLAK * has_flak(view, unit)
 
     def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
-        key = ("ground at", class_of(self.rules, unit), unit.type, len(firers))
+        key = ("ground at", unit.type, unit.side, len(firers))
         return self.view.kept(key, lambda: self._ground_at(unit, firers))
 
     def _ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
-        view, fire, (x, y) = self.view, self.rules.tables["fire"], (self.lattice.x, self.lattice.y)
+        fire, kind = self.rules.tables["fire"], class_of(self.rules, unit)
         level = self._cover(unit) + _ROOFED * inside(self.table, fire["no_air"], self.margin)
-        for gun in (gun for gun in view.army(unit.side) if "anti_air" in stats(self.rules, gun)):
-            near = self.distances(gun.spot) <= fire["aa_range"] - self.margin
-            level = level | _FLAK * (near | (gun.type == unit.type))
-        levels = np.tile(level, (len(firers), 1))
+        level |= _FLAK * ("anti_air" in stats(self.rules, unit))
+        key = ("sheltered", unit.side, kind == "infantry", len(firers))
+        return np.asarray(level | self.view.kept(key, lambda: self._sheltered(unit, firers)))
+
+    def _sheltered(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
+        """The levels that flak, wrecks and armour give."""
+        view, fire, (x, y) = self.view, self.rules.tables["fire"], (self.lattice.x, self.lattice.y)
+        levels = np.zeros((len(firers), len(x)), dtype=np.int8)
+        for gun in flak(view, unit.side):
+            levels[:, self.distances(gun.spot) <= fire["aa_range"] - self.margin] = _FLAK
         direct = np.flatnonzero([firer.at is not None for firer in firers])
         sources = np.array([firer.at for firer in firers if firer.at]).reshape(-1, 2)
         for spot, _ in screens(view, unit):
@@ -129,7 +138,7 @@ class CardSpace(TapeSpace):
             behind = is_behind(
                 self.rules, spot, (x[cells], y[cells]), (sources[:, :1], sources[:, 1:])
             )
-            levels[np.ix_(direct, cells)] |= _HALVED * behind
+            levels[direct[:, None], cells] |= behind * np.int8(_HALVED)
         return levels
 
 
@@ -177,13 +186,17 @@ class CardTactics(TapeTactics, rules="cards"):
         safe = not class_of(self.rules, target) or (flies and level & _ROOFED)
         if safe or situation.range > reach(self.rules, firer):
             return {}
-        cover, flak = "cover" * (level & _HALVED), flies and bool(level & _FLAK)
-        return self._hits(aim(self.rules, firer, target, cover, flak), target)[0][1]
+        cover, shot_at = "cover" * (level & _HALVED), flies and bool(level & _FLAK)
+        return self._hits(aim(self.rules, firer, target, cover, shot_at), target)[0][1]
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         """Two bases do not fit on the very rim of the table."""
-        room = np.min([self.space.from_edge(edge) for edge in EDGES], axis=0)
-        return {"room to stand": -0.1 * (room < self.rules.base / 2)}
+
+        def rim() -> Row:
+            room = np.min([self.space.from_edge(edge) for edge in EDGES], axis=0)
+            return np.asarray(-0.1 * (room < self.rules.base / 2))
+
+        return {"room to stand": self.view.table.kept.get("rim", rim)}
 
     def deploy(self, unit: Unit, at: Point, placed: Sequence[Leg]) -> Leg | None:
         """Straight ahead, which is quick to set out, unless an enemy is close already."""
@@ -270,11 +283,14 @@ class CardTactics(TapeTactics, rules="cards"):
     def _smoke(self, decision: Activation, unit: Unit) -> Iterator[Action]:
         """Across the line of each enemy who has yet to fire, near one end or the other."""
         view = self.view
-        if "indirect" not in stats(self.rules, unit):
+        if "indirect" not in stats(self.rules, unit) or not view.friends:
             return
         waiting = frozenset(cards(view)) - {unit.id}
         chance = (7 - self.rules.tables["smoke"]["needs"]) / 6
-        for enemy in (enemy for enemy in view.enemies if enemy.id in waiting):
+        near = sorted(
+            view.enemies, key=lambda e: min(math.dist(e.spot, f.spot) for f in view.friends)
+        )
+        for enemy in [enemy for enemy in near if enemy.id in waiting][:_SMOKED]:
             for attack in [attack for attack in shooting.attacks(view, enemy) if attack.direct][:2]:
                 gap = view.distance(enemy, attack.target)
                 for out in (min(1.5, gap / 2), max(gap - 1.5, gap / 2)):
