@@ -153,12 +153,14 @@ def _command(war: War, clash: Clash, side: int) -> dict[str, int]:
     """What helps or hinders a side's command. The sum counts for one point at most."""
     lead, role = clash.forces[side][0], clash.role(side)
     trait = "bold" if role == "attacker" or clash.mission == "meeting" else "stubborn"
+    led = max(clash.forces[side], key=lambda f: (war.has_trait(f, trait), f is lead))
+    word = led.leader.trait if led.leader else ""
     causes = {
         "cut off": -(lead.cut > 0),
         "a hasty attack": -(clash.is_hasty(side) and war.campaign.plays("missions")),
         "worn out": -war.is_worn(lead),
         "surprised": -(war.campaign.tables["missions"][clash.mission].get("surprised") == role),
-        f"a {trait} leader": int(any(war.has_trait(f, trait) for f in clash.forces[side])),
+        f"a{'n' * word.startswith(tuple('aeiou'))} {word} leader": war.leadership(led, trait),
     }
     return {cause: change for cause, change in causes.items() if change}
 
@@ -222,7 +224,8 @@ def stage(war: War, clash: Clash) -> Scenario:
     holder = None if clash.mission == "meeting" else 1 - attacker
     names = [listed(force.name for force in forces) for forces in clash.forces]
     briefing = (
-        f"Turn {war.turn} of {campaign.name}. {war.name(attacker)}: {names[attacker]}, from "
+        f"Turn {war.turn} of {campaign.name}{campaign.dated(war.turn)}. "
+        f"{war.name(attacker)}: {names[attacker]}, from "
         f"{war.place_name(clash.forces[attacker][0].came)}. "
         f"{war.name(1 - attacker)}: {names[1 - attacker]}."
     )

@@ -1,5 +1,6 @@
 """What a war starts from, and what never changes in it."""
 
+import datetime
 import tomllib
 from collections.abc import Iterable
 from dataclasses import field
@@ -64,13 +65,15 @@ class Leader(Record, tag="theatre.Leader"):
 
 
 class Formation(Record, tag="theatre.Formation"):
-    """A force as it starts the war."""
+    """A force as it enters the war. `fuel` is the roads that it goes on a fill, if it needs any."""
 
     name: str
     place: str
     units: tuple[str, ...]
     leader: Leader | None = None
     dug: bool = False
+    motorised: bool = False
+    fuel: int = 0
 
 
 class Faction(Record, tag="theatre.Faction"):
@@ -98,10 +101,53 @@ class Card(Record, tag="theatre.Card"):
     delays: bool = False
     replacements: int = 0
     reveals: bool = False
+    drains: int = 0
+
+
+class When(Record, tag="theatre.When"):
+    """Conditions that must all hold at the start of a turn, and the turns of `delay` after that.
+
+    `turn` is the earliest. The place `falls` must have changed hands, and be held by `to` if that
+    is given. The side `cut_off` must have a force out of supply.
+    """
+
+    turn: int = 0
+    falls: str = ""
+    to: int | None = None
+    cut_off: int | None = None
+    battles: int = 0
+    delay: int = 0
+
+
+class Fixture(Record, tag="theatre.Fixture"):
+    """One thing on the calendar. It is a secret of its `side`, or of neither, unless `known`.
+
+    `kind` is the "arrival" of a `formation`, the "withdrawal" of its `units`, a "draft" of them
+    for the pool, the "recall" of one, or an "event", whose `card` `lasts` some turns.
+    """
+
+    key: str
+    kind: str
+    when: When
+    name: str
+    side: int | None = None
+    known: bool = False
+    units: tuple[str, ...] = ()
+    formation: Formation | None = None
+    card: Card | None = None
+    lasts: int = 1
+
+    @property
+    def leaves(self) -> bool:
+        return self.kind in ("withdrawal", "recall")
 
 
 class Campaign(Record, tag="theatre.Campaign"):
-    """`units` has every unit that may ever serve. `turns` is None for a war without a limit."""
+    """`units` has every unit that may ever serve. `turns` is None for a war without a limit.
+
+    `starts` is the first turn's date in ISO form, or "", and a turn lasts `days`. What is on the
+    `calendar` to arrive is in neither side's `formations` or `pool`.
+    """
 
     id: str
     name: str
@@ -117,6 +163,9 @@ class Campaign(Record, tag="theatre.Campaign"):
     arms: dict[str, Any]
     # The places' countries as the war began with them. A war of save format 1 has none.
     countries: dict[str, Country] = field(default_factory=dict)
+    starts: str = ""
+    days: int = 1
+    calendar: tuple[Fixture, ...] = ()
 
     bulky: ClassVar[bool] = True
 
@@ -125,6 +174,17 @@ class Campaign(Record, tag="theatre.Campaign"):
 
     def number(self, name: str) -> int:
         return int(self.tables["numbers"][name])
+
+    def date(self, turn: int) -> str:
+        """The day on which a turn begins, as "19 February 1943", or "" in a war without dates."""
+        if not self.starts:
+            return ""
+        day = datetime.date.fromisoformat(self.starts) + datetime.timedelta((turn - 1) * self.days)
+        return f"{day.day} {day:%B} {day.year}"
+
+    def dated(self, turn: int) -> str:
+        """A turn's date, to follow its number."""
+        return f", {self.date(turn)}" if self.starts else ""
 
     def going(self, side: int, kind: str) -> dict[str, Any]:
         """What a kind of road means to one side."""
@@ -149,6 +209,21 @@ class Campaign(Record, tag="theatre.Campaign"):
         for road in self.roads:
             links[road.a][road.b] = links[road.b][road.a] = road.kind
         return links
+
+    @cached_property
+    def first_holders(self) -> dict[str, int | None]:
+        holders = {place.id: place.holder for place in self.places.values()}
+        return holders | {f.place: side for side in (0, 1) for f in self.sides[side].formations}
+
+    @cached_property
+    def as_known(self) -> tuple["Campaign", ...]:
+        """For each side, the campaign without what its calendar keeps from that side."""
+        copies = []
+        for side in (0, 1):
+            known = tuple(one for one in self.calendar if one.known or one.side == side)
+            copies.append(self if known == self.calendar else self.but(calendar=known))
+            copies[-1].__dict__["memo"] = self.memo
+        return tuple(copies)
 
     @cached_property
     def memo(self) -> Memo:

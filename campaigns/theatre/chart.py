@@ -6,6 +6,7 @@ from campaigns.engine import counted, listed
 from campaigns.table import Point
 from campaigns.theatre.campaign import Card, Place, Road
 from campaigns.theatre.fog import size_of
+from campaigns.theatre.timetable import timetable
 from campaigns.theatre.war import LOST, PRESENT, RECOVERING, Force, Front, Site, WarView
 
 
@@ -86,16 +87,20 @@ def condition(front: Front, force: Force) -> str:
     present = front.serving(force, PRESENT)
     points = round(sum(front.campaign.rules.worth(front.unit(unit)) for unit in present))
     damaged, away = sum(map(front.is_damaged, present)), len(front.serving(force, RECOVERING))
+    green = sum(map(front.is_green, present))
     worn = "worn out" if front.is_worn(force) else f"fatigue {force.fatigue}"
     words = {
         f"{counted(len(present), 'unit')}, {counted(points, 'point')}": True,
         f"{damaged} damaged": damaged,
         f"{away} recovering": away,
         "heavy": front.is_heavy(force) and front.campaign.plays("road_kinds"),
+        f"{green} green": green,
+        "motorised": force.motorised,
+        f"fuel {force.fuel} of {force.tank}": force.tank,
         "dug in": force.dug,
         worn: force.fatigue,
         f"cut off for {counted(force.cut, 'turn')}": force.cut,
-        "delayed": force.delayed,
+        "delayed": force.delayed and not force.is_dry,
     }
     line = ", ".join(word for word, true in words.items() if true)
     if leader := force.leader:
@@ -128,6 +133,7 @@ def roster_of(front: Front) -> list[RosterRow]:
             "prisoner": member.prisoner,
             "damaged": serving and member.strength < unit.strength,
             **dict.fromkeys(sorted(member.marks), True),
+            "green": front.is_green(key),
             "veteran": front.is_veteran(key),
         }
         lines = records[key] + [(battles, 1, line) for battles, line in member.log]
@@ -152,7 +158,8 @@ def effects(card: Card) -> str:
 
 def summary_of(view: WarView) -> list[str]:
     campaign, side = view.campaign, view.side
-    lines = [f"Turn {view.turn}" + (f" of {campaign.turns}." if campaign.turns else ".")]
+    limit = f" of {campaign.turns}" if campaign.turns else ""
+    lines = [f"Turn {view.turn}{limit}{campaign.dated(view.turn)}."]
     fed = ", in supply" if campaign.plays("supply") else ""
     for whose, who in ((side, "You win"), (1 - side, "The enemy wins")):
         if goals := campaign.sides[whose].goals:
@@ -170,4 +177,4 @@ def summary_of(view: WarView) -> list[str]:
         if force.leader and force.leader.trait:
             effect = campaign.tables["traits"][force.leader.trait]
             lines.append(f"{force.leader.name} ({force.label}) is {force.leader.trait}: {effect}.")
-    return lines
+    return lines + timetable(view)

@@ -32,6 +32,7 @@ def _new_name(war: War, lot: Random) -> str:
     """With a surname that nobody else in the war has, while there is one."""
     leaders = [one for force in war.forces.values() for one in (force.leader, *force.deputies)]
     leaders += [force.leader for side in war.campaign.sides for force in side.formations]
+    leaders += [one.formation.leader for one in war.campaign.calendar if one.formation]
     names = [leader.name for leader in leaders if leader] + war.campaign.named(war.campaign.units)
     taken = {name.rpartition(" ")[2] for name in names}
     surnames = _words()["surnames"]

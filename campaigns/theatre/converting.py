@@ -1,7 +1,6 @@
 """A campaign that was written for one rule set, fought with a rulebook: units convert by role."""
 
 import math
-from collections import defaultdict
 from typing import Any
 
 from campaigns.engine import Rulebook, RuleSet, listed
@@ -65,7 +64,7 @@ class Conversion:
         return self.book.guess_role(row.get("symbol", "")) or "infantry"
 
     def _troops(self, entries: list[Data], force: str) -> list[Data]:
-        troops, squads = [], defaultdict[str, int](int)
+        troops, squads = [], dict[str, tuple[str, Data, int]]()
         for entry in entries:
             kind = self.source.type_named(entry["type"])
             traits = [trait for trait in entry.get("traits", ()) if trait in self.book.traits]
@@ -73,18 +72,28 @@ class Conversion:
                 self._dropped.add(entry.get("name") or kind.name)
             elif (role := self._role(kind.id)) == "infantry" and self._arms["men"]:
                 men = len(entry.get("names", ())) or entry.get("count", 1)
-                squads[entry.get("group") or force] += men
+                # Men who come and go together, and are as green, make up teams together.
+                alike = {key: entry[key] for key in ("arrives", "withdrawn") if key in entry}
+                alike |= {"traits": ["green"]} if "green" in traits else {}
+                name = entry.get("group") or force
+                key = f"{name}/{alike}"
+                squads[key] = (name, alike, men + squads.get(key, ("", {}, 0))[2])
             else:
                 named = {} if entry.get("names") else {"name": entry.get("name") or kind.name}
                 troops.append(entry | named | {"type": self.book.type_for(role), "traits": traits})
-        return [*(team for squad in squads.items() for team in self._teams(*squad)), *troops]
+        teams: list[Data] = []
+        for name, alike, men in squads.values():
+            first = sum(team["name"][:-2] == name[:70] for team in teams)
+            teams += [team | alike for team in self._teams(name, men, first)]
+        return [*teams, *troops]
 
-    def _teams(self, name: str, men: int) -> list[Data]:
+    def _teams(self, name: str, men: int, first: int) -> list[Data]:
         """Single figures as teams of about five, so that a squad is more than one piece."""
         count, teams = math.ceil(men / 5), []
         for number in range(count):
             size = men // count + (number < men % count)
             entry = {"name": "Rifle Team", "men": size}
             self.book, kind = self.book.with_type(self.book.type_for("infantry"), entry)
-            teams.append({"type": kind, "name": f"{name[:70]} {chr(ord('A') + number % 26)}"})
+            letter = chr(ord("A") + (first + number) % 26)
+            teams.append({"type": kind, "name": f"{name[:70]} {letter}"})
         return teams

@@ -2,27 +2,49 @@
 
 from random import Random
 
-from campaigns.theatre.campaign import Card
+from campaigns.engine import listed
+from campaigns.theatre.campaign import Card, Fixture
 from campaigns.theatre.chart import effects
 from campaigns.theatre.fog import search
+from campaigns.theatre.fuel import drain
 from campaigns.theatre.upkeep import draw_replacements
 from campaigns.theatre.war import War, WarDraft
 
 
-def draw_event(war: WarDraft) -> None:
-    """One card a turn from the second on. The deck is shuffled again when it runs out."""
+def draw_event(war: WarDraft, fixed: list[Fixture]) -> None:
+    """The calendar's events, and then one card a turn from the second on."""
+    cards = []
+    for fixture in fixed:
+        assert fixture.card is not None
+        cards.append(fixture.card)
+        if war.passed[fixture.key] == war.turn:
+            _play(war, fixture.card, Random(f"{war.seed}/{fixture.key}"), fixture.lasts)
     deck = war.campaign.deck
-    war.set(weather=None)
-    if war.turn < 2 or not deck or not war.campaign.plays("events"):
-        return
-    shuffles, index = divmod(war.turn - 2, len(deck))
-    card = Random(f"{war.seed}/deck/{shuffles}").sample(deck, len(deck))[index]
-    rng = Random(f"{war.seed}/event/{war.turn}")
+    if war.turn > 1 and deck and war.campaign.plays("events"):
+        # The deck is shuffled again when it runs out.
+        shuffles, index = divmod(war.turn - 2, len(deck))
+        cards.append(Random(f"{war.seed}/deck/{shuffles}").sample(deck, len(deck))[index])
+        _play(war, cards[-1], Random(f"{war.seed}/event/{war.turn}"))
+    war.set(weather=_combined(list(filter(effects, cards))))
+
+
+def _combined(cards: list[Card]) -> Card | None:
+    """One turn's weather, from every card in force that has any."""
+    if len(cards) < 2:
+        return next(iter(cards), None)
+    return Card(
+        listed(dict.fromkeys(card.name for card in cards)),
+        slows=tuple(dict.fromkeys(kind for card in cards for kind in card.slows)),
+        blinds=any(card.blinds for card in cards),
+        grounds_aircraft=any(card.grounds_aircraft for card in cards),
+    )
+
+
+def _play(war: WarDraft, card: Card, rng: Random, lasts: int = 1) -> None:
     sides = _sides(war, card, rng)
     whose = f" ({war.name(sides[0])})" if len(sides) == 1 else ""
-    war.tell("note", f"{card.name}{whose}. {card.text}".strip() + effects(card))
-    if effects(card):
-        war.set(weather=card)
+    spell = f" This lasts {lasts} turns." if lasts > 1 else ""
+    war.tell("note", f"{card.name}{whose}. {card.text}".strip() + effects(card) + spell)
     for side in sides:
         if card.delays:
             force = war.change(rng.choice(war.army(side)), delayed=True)
@@ -31,6 +53,8 @@ def draw_event(war: WarDraft) -> None:
             war, side, war.army(side), card.replacements
         ):
             war.confide("note", "No replacement can be sent.", side)
+        if card.drains:
+            drain(war, side, card.drains)
         if card.reveals:
             search(war, side, war.campaign.places)
             war.confide("note", "Your map now shows every enemy force as it is.", side)

@@ -11,6 +11,7 @@ from campaigns.theatre.war import PRESENT, Force, Sighting, War, WarDraft
 
 def size_of(sighting: Sighting) -> str:
     size = f"{counted(sighting.units, 'unit')}, {counted(sighting.points, 'point')}"
+    size += ", motorised" * sighting.motorised
     return f"{'' if sighting.sure else 'about '}{size}{', dug in' if sighting.dug else ''}"
 
 
@@ -20,7 +21,9 @@ def _sighting(war: War, force: Force, sure: bool) -> Sighting:
     points = sum(map(war.campaign.rules.worth, units))
     size = (max(round(len(units) * error), 1), max(round(points * error), 1))
     name = force.name if sure else ""
-    return Sighting("", force.place, war.turn, *size, force.dug, sure, name, force.id)
+    return Sighting(
+        "", force.place, war.turn, *size, force.dug, sure, name, force.id, force.motorised
+    )
 
 
 def _file(war: WarDraft, side: int, fresh: Iterable[Sighting], searched: Collection[str]) -> None:

@@ -19,6 +19,7 @@ from campaigns.files.reading import faulty, validated
 from campaigns.files.rulebooks import rules_named, written_rules
 from campaigns.files.tables import build_table
 from campaigns.records import decode
+from campaigns.theatre.calendar_file import CalendarReader, own_trait
 from campaigns.theatre.campaign import (
     Campaign,
     Card,
@@ -34,8 +35,20 @@ from campaigns.theatre.routes import march_graph, supplied
 from campaigns.theatre.schema import CampaignFile, EventEntry, GoingEntry, TroopEntry
 
 MOST_UNITS = 2000
-_AT_LEAST_ONE = ("worn_at", "veteran_at", "scout_reach", "column_arrives", "neighbour_arrives")
-_DEFINED_BY = {"side": "sides[*].id", "place": "places[*].name", "kind of road": "road_kinds"}
+_AT_LEAST_ONE = (
+    "worn_at",
+    "seasoned_at",
+    "veteran_at",
+    "scout_reach",
+    "column_arrives",
+    "neighbour_arrives",
+)
+_DEFINED_BY = {
+    "side": "sides[*].id",
+    "place": "places[*].name",
+    "kind of road": "road_kinds",
+    "trait": "traits",
+}
 
 
 def build_campaign(data: dict[str, Any], path: Path, book: RuleSet | None = None) -> Campaign:
@@ -71,6 +84,7 @@ class _Reader:
         self.units: dict[str, Unit] = {}
         self.letters: Counter[tuple[int, str]] = Counter()
         self.names: Counter[tuple[int, str]] = Counter()
+        self.calendar = CalendarReader(file, faults, self._place, self._side_of)
 
     def campaign(self, name: str) -> Campaign:
         file, tables = self.file, self.tables
@@ -83,6 +97,9 @@ class _Reader:
         campaign = Campaign(
             *(name, file.name, file.briefing, self.book, sides, self.places, roads),
             *(self.units, file.turns, deck, tables, arms_of(self.book)),
+            starts=file.starts or "",
+            days=file.days_a_turn,
+            calendar=tuple(self.calendar.fixtures),
         )
         used = {place.country for place in self.places.values()}
         campaign = campaign.but(countries={k: c for k, c in self.countries.items() if k in used})
@@ -115,6 +132,10 @@ class _Reader:
             if tables["numbers"][name] < 1:
                 self.faults.append(f"numbers.{name}: should be 1 or more.")
         tables["road_kinds"] = self._goings(file.road_kinds, "road_kinds")
+        usual = dict(tables["traits"])
+        for name, entry in file.traits.items():
+            tables["traits"][name], mix = own_trait(entry, usual)
+            tables.setdefault("own_traits", {})[name] = mix
 
     def _goings(self, given: Mapping[str, GoingEntry], key: str) -> dict[str, Any]:
         """The kinds of road with some changed. A new kind starts as a road."""
@@ -191,20 +212,33 @@ class _Reader:
                         leader.trait, self.tables["traits"], f"{here}.leader.trait", "trait"
                     )
             place = self._place(force.at, f"{here}.at")
-            formations.append(Formation(force.name, place, units, leader, force.dug_in))
+            start = Formation(force.name, place, units, leader, force.dug_in, force.motorised)
+            formations.append(start.but(fuel=force.fuel or 0))
+            self.calendar.force(side, force, formations[-1], here)
+        if all(force.arrives for force in entry.forces):
+            self.faults.append(f"{key}.forces: none starts on the map. Leave out an 'arrives'.")
+        pool: list[str] = []
+        for number, draft in enumerate(entry.replacements, 1):
+            units = self._enlist(side, [draft], f"{key}.replacements", number)
+            self.calendar.replacements(side, draft, units, f"{key}.replacements[{number}]")
+            pool += () if draft.arrives else units
         goals = [self._place(name, f"{key}.goals") for name in entry.goals]
         return Faction(
             *(entry.id, entry.name, entry.briefing, tuple(dict.fromkeys(filter(None, goals)))),
-            formations=tuple(formations),
-            pool=self._enlist(side, entry.replacements, f"{key}.replacements"),
+            formations=tuple(
+                f for f, e in zip(formations, entry.forces, strict=True) if not e.arrives
+            ),
+            pool=tuple(pool),
             options=dict(entry.options),
             road_kinds=self._goings(entry.road_kinds, f"{key}.road_kinds"),
         )
 
-    def _enlist(self, side: int, entries: list[TroopEntry], key: str) -> tuple[str, ...]:
+    def _enlist(
+        self, side: int, entries: list[TroopEntry], key: str, first: int = 1
+    ) -> tuple[str, ...]:
         """Units whose labels, and numbered names, run on through the side's whole roster."""
         ids = []
-        for number, entry in enumerate(entries, 1):
+        for number, entry in enumerate(entries, first):
             if entry.names and (entry.name or entry.count > 1):
                 self.faults.append(
                     f"{key}[{number}]: give 'names', or 'name' and 'count'. Not both."
@@ -226,9 +260,10 @@ class _Reader:
         return tuple(ids)
 
     def _deck(self) -> tuple[Card, ...]:
+        """A file whose events are all on the calendar keeps the usual deck."""
         entries = self.file.events
-        if entries is None:
-            entries = [EventEntry.model_validate(row) for row in self.tables["events"]]
+        if entries is None or (entries and all(entry.when for entry in entries)):
+            entries = [*(entries or ()), *map(EventEntry.model_validate, self.tables["events"])]
         deck: list[Card] = []
         for number, entry in enumerate(entries, 1):
             key = f"events[{number}]"
@@ -236,8 +271,9 @@ class _Reader:
                 self._known(entry.side, [*self.ids, "either", "behind"], f"{key}.side", "side")
             for kind in entry.slows:
                 self._known(kind, self.tables["road_kinds"], f"{key}.slows", "kind of road")
-            fields = decode(entry.model_dump(exclude={"copies"}, exclude_none=True))
-            deck += [Card(**fields)] * entry.copies
+            fields = entry.model_dump(exclude={"copies", "when", "lasts"}, exclude_none=True)
+            self.calendar.event(entry, card := Card(**decode(fields)), key)
+            deck += [] if entry.when else [card] * entry.copies
         return tuple(deck)
 
     def _check_map(self, campaign: Campaign) -> None:
@@ -250,8 +286,8 @@ class _Reader:
                     f"places[{number}]: {entry.name} cannot be reached. Add a road to it."
                 )
         taken = {start.place for start in campaign.sides[0].formations}
-        for number, start in enumerate(campaign.sides[1].formations, 1):
-            if start.place and start.place in taken:
+        for number, force in enumerate(self.file.sides[1].forces, 1):
+            if place_id(force.at) in taken and not force.arrives:
                 self.faults.append(
                     f"sides[2].forces[{number}].at: the enemy starts there too. Move one of them."
                 )
@@ -271,9 +307,7 @@ class _Reader:
             self.faults.append(
                 "turns: the war has no way to end. Set 'turns', or a side's 'goals'."
             )
-        holders = {place.id: place.holder for place in self.places.values()}
-        for side, faction in enumerate(campaign.sides):
-            holders |= {start.place: side for start in faction.formations}
+        holders = campaign.first_holders
         for side, faction in enumerate(campaign.sides):
             key, fed = f"sides[{side + 1}].goals", supplied(campaign, dict.fromkeys(holders), side)
             if faction.goals and all(holders[goal] == side for goal in faction.goals):

@@ -3,24 +3,38 @@
 from itertools import product
 
 from campaigns.engine import Agenda, Dice, Step
-from campaigns.theatre.routes import crossing, next_stop
+from campaigns.theatre.routes import crossing, next_stop, stops
 from campaigns.theatre.war import MARCHES, Force, War, WarDraft
 
 
 class March(Step, tag="theatre.March"):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
         steps = {f.id: stop for f in list(world.forces.values()) if (stop := _set_out(world, f))}
+        ways = {key: stops(world, world.forces[key], world.forces[key].target) for key in steps}
         _stop_crossings(world, steps)
         _catch_leavers(world, steps)
-        for key, stop in steps.items():
-            force = world.forces[key]
-            world.change(force, place=stop, came=force.place, progress=0, dug=False)
-            way = f"from {world.place_name(force.place)} to {world.place_name(stop)}"
-            world.confide("move", f"{force.name} marches {way}.", force.side)
-        for force in world.forces.values():
-            if not world.at(force.place, 1 - force.side):
-                take(world, force.place, force.side)
+        _advance(world, steps, "marches")
+        # The motorised go a second road, unless the first has brought them to the enemy.
+        onward = {
+            key: ways[key][1]
+            for key, force in world.forces.items()
+            if key in steps and ways[key][1:] and not world.at(force.place, 1 - force.side)
+        }
+        _stop_crossings(world, onward)
+        _advance(world, onward, "drives on")
         return ()
+
+
+def _advance(war: WarDraft, steps: dict[str, str], verb: str) -> None:
+    for key, stop in steps.items():
+        force = war.forces[key]
+        fuel = max(force.fuel - 1, 0)
+        war.change(force, place=stop, came=force.place, progress=0, dug=False, fuel=fuel)
+        way = f"from {war.place_name(force.place)} to {war.place_name(stop)}"
+        war.confide("move", f"{force.name} {verb} {way}.", force.side)
+    for force in war.forces.values():
+        if not war.at(force.place, 1 - force.side):
+            take(war, force.place, force.side)
 
 
 def take(war: WarDraft, place: str, side: int) -> None:

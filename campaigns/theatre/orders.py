@@ -2,7 +2,7 @@
 
 from campaigns.engine import Agenda, Dice, Done, ForSide, counted, listed
 from campaigns.errors import Illegal
-from campaigns.theatre.routes import crossing, next_stop, turns_to
+from campaigns.theatre.routes import march_turns, next_stop
 from campaigns.theatre.war import MARCHES, Force, Front, WarDraft, WarView
 
 _WORDS = {
@@ -27,15 +27,6 @@ def _own(view: WarView, ids: tuple[str, ...]) -> list[Force]:
         labels = listed(force.label for force in view.forces.values())
         raise Illegal(f"Name each force once, and only your own: {labels}.")
     return [view.forces[key] for key in ids]
-
-
-def march_turns(front: Front, force: Force, target: str) -> int:
-    """The turns until a force would reach a place that it has a way to."""
-    stop, heavy = next_stop(front, force, target), front.is_heavy(force)
-    assert stop is not None
-    spent = force.progress if force.target and next_stop(front, force, force.target) == stop else 0
-    first = max(crossing(front, force.side, heavy, force.place, stop) - spent, 1)
-    return first + force.delayed + turns_to(front.campaign, force.side, heavy, target)[stop]
 
 
 class MapOrder(ForSide, tag="theatre.MapOrder"):
@@ -190,6 +181,9 @@ class Merge(MapOrder, tag="theatre.Merge"):
             cut=max(force.cut for force in forces),
             dug=any(force.dug for force in forces),
             delayed=any(force.delayed for force in forces),
+            motorised=all(force.motorised for force in forces),
+            tank=min((force.tank for force in forces if force.tank), default=0),
+            fuel=min((force.fuel for force in forces if force.tank), default=0),
             progress=0,
         )
         for force in forces[1:]:

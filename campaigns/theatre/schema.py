@@ -1,14 +1,67 @@
 """The keys of a campaign file."""
 
-from typing import Annotated
+import datetime
+import re
+from contextlib import suppress
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from campaigns.files.countries import Lands
 from campaigns.files.reading import Name, Number, Section, Text, Word
 from campaigns.files.tables import TableEntry
 
 Small = Annotated[int, Field(ge=0, le=100)]
+Turn = Annotated[int, Field(ge=1, le=200)]
+Command = Annotated[int, Field(ge=-1, le=1)]
+
+
+def _iso(value: Any) -> str:
+    """A date as text, so that a draft of the file is JSON too. 01/02/1943 could be either month."""
+    text = value.isoformat()[:10] if isinstance(value, datetime.date) else str(value)
+    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b|[,.]", "", text).strip()
+    for form in ("%Y-%m-%d", "%Y/%m/%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"):
+        with suppress(ValueError):
+            if (day := datetime.datetime.strptime(text, form).date()).year < 9000:
+                return day.isoformat()
+    raise ValueError('should be a real date, written as 1943-02-19 or "19 February 1943"')
+
+
+Date = Annotated[str, BeforeValidator(_iso)]
+
+
+class WhenEntry(Section):
+    """A bare number stands for `turn`, and a bare date for `date`."""
+
+    turn: Turn | None = None
+    date: Date | None = None
+    falls: Name | None = None
+    to: Word | None = None
+    cut_off: Word | None = None
+    battles: Turn | None = None
+    delay: Small = 0
+    known: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return value
+        if re.fullmatch(r"\s*-?\d+(\.0*)?\s*", str(value)):
+            return {"turn": value}
+        with suppress(ValueError):
+            return {"date": _iso(value)}
+        raise ValueError('should be a turn, a date such as 1943-02-19, or { falls = "PLACE" }')
+
+
+class TraitEntry(Section):
+    """`attack` and `defence` change command, and `casualties` the casualty roll."""
+
+    attack: Command = 0
+    defence: Command = 0
+    casualties: Annotated[int, Field(ge=-3, le=3)] = 0
+    watchful: bool = False
+    tireless: bool = False
 
 
 class TroopEntry(Section):
@@ -22,6 +75,11 @@ class TroopEntry(Section):
     group: Name | None = None
 
 
+class ReplacementEntry(TroopEntry):
+    arrives: WhenEntry | None = None
+    withdrawn: WhenEntry | None = None
+
+
 class LeaderEntry(Section):
     name: Name
     trait: Word | None = None
@@ -33,6 +91,10 @@ class ForceEntry(Section):
     at: Name
     leader: LeaderEntry | None = None
     dug_in: bool = False
+    motorised: bool = False
+    fuel: Annotated[int, Field(ge=1, le=100)] | None = None
+    arrives: WhenEntry | None = None
+    withdrawn: WhenEntry | None = None
     units: Annotated[list[TroopEntry], Field(min_length=1, max_length=200)]
 
 
@@ -52,7 +114,7 @@ class FactionEntry(Section):
     options: dict[Word, bool | int | Name] = {}
     road_kinds: dict[Word, GoingEntry] = {}
     forces: Annotated[list[ForceEntry], Field(min_length=1, max_length=50)]
-    replacements: Annotated[list[TroopEntry], Field(max_length=200)] = []
+    replacements: Annotated[list[ReplacementEntry], Field(max_length=200)] = []
 
 
 class PlaceEntry(Section):
@@ -75,6 +137,8 @@ class RoadEntry(Section):
 
 
 class EventEntry(Section):
+    """With `when` it is on the calendar, and not in the deck."""
+
     name: Name
     text: Text = ""
     copies: Annotated[int, Field(ge=1, le=20)] = 1
@@ -85,13 +149,19 @@ class EventEntry(Section):
     delays: bool = False
     replacements: Small = 0
     reveals: bool = False
+    drains: Small = 0
+    when: WhenEntry | None = None
+    lasts: Turn = 1
 
 
 class CampaignFile(Lands):
     name: Name
     rules: Word
     briefing: Text = ""
-    turns: Annotated[int, Field(ge=1, le=200)] | None = None
+    turns: Turn | None = None
+    starts: Date | None = None
+    days_a_turn: Annotated[int, Field(ge=1, le=31)] = 1
+    traits: Annotated[dict[Word, TraitEntry], Field(max_length=100)] = {}
     layers: dict[Word, bool] = {}
     numbers: dict[Word, Small] = {}
     road_kinds: dict[Word, GoingEntry] = {}

@@ -1,62 +1,49 @@
-"""The campaign turn: an event, secret orders, the march, battles, upkeep, reports and victory."""
+"""The campaign turn: calendar, event, secret orders, march, battles, upkeep and victory."""
 
 from campaigns.engine import Agenda, Dice, Position, Result, Step, listed
+from campaigns.theatre.calendar import keep_calendar, raise_force, rush_in
 from campaigns.theatre.campaign import Campaign
 from campaigns.theatre.commanders import appoint
 from campaigns.theatre.contact import Contact
 from campaigns.theatre.deck import draw_event
 from campaigns.theatre.fog import first_reports, patrol
+from campaigns.theatre.fuel import halt_dry, refuel
 from campaigns.theatre.march import March
 from campaigns.theatre.order_prompt import MapOrders
 from campaigns.theatre.retreat import disband_empty
 from campaigns.theatre.routes import supplied
 from campaigns.theatre.upkeep import check_supply, needs_rest, work
-from campaigns.theatre.war import LOST, Force, Member, War, WarDraft
+from campaigns.theatre.war import LOST, Force, War, WarDraft
 
 # Even a war with no turn limit must end, should neither side ever attack.
 _LONGEST = 200
 
 
 def begin(campaign: Campaign, seed: object) -> Position[War]:
-    forces, members = dict[str, Force](), dict[str, Member]()
-    for side, faction in enumerate(campaign.sides):
-        for number, start in enumerate(faction.formations, 1):
-            key = f"{faction.id}:f{number}"
-            force = Force(key, side, f"f{number}", start.name, start.place, len(start.units))
-            leader = start.leader if campaign.plays("leaders") else None
-            forces[key] = force.but(leader=leader, dug=start.dug and campaign.plays("fieldworks"))
-            members |= {unit: Member(key, campaign.units[unit].strength) for unit in start.units}
-    holders = {place.id: place.holder for place in campaign.places.values()}
-    holders |= {force.place: force.side for force in forces.values()}
-    raised = (len(campaign.sides[0].formations), len(campaign.sides[1].formations))
-    war = War(
-        campaign,
-        0,
-        forces,
-        members,
-        holders,
-        {},
-        None,
-        (),
-        (0, 0),
-        None,
-        str(seed),
-        ((), ()),
-        raised,
+    holders = dict(campaign.first_holders)
+    empty = War(
+        campaign, 0, {}, {}, holders, {}, None, (), (0, 0), None, str(seed), ((), ()), (0, 0)
     )
-    return Position.begin(war, (MapTurn(),))
+    war = empty.draft()
+    for side, faction in enumerate(campaign.sides):
+        for start in faction.formations:
+            raise_force(war, side, start)
+    return Position.begin(war.finish()[0], (MapTurn(),))
 
 
 class MapTurn(Step, tag="theatre.MapTurn"):
     def run(self, world: WarDraft, dice: Dice) -> Agenda:
-        appoint(world)
         if not world.turn:
+            appoint(world)
             first_reports(world, 0)
             first_reports(world, 1)
         world.set(turn=world.turn + 1)
         limit = f" of {world.campaign.turns}" if world.campaign.turns else ""
-        world.tell("turn", f"Campaign turn {world.turn}{limit}.")
-        draw_event(world)
+        world.tell("turn", f"Campaign turn {world.turn}{limit}{world.campaign.dated(world.turn)}.")
+        fixed = keep_calendar(world)
+        appoint(world)
+        draw_event(world, fixed)
+        halt_dry(world)
         return (MapOrders(0), MapOrders(1), March(), Contact(), Nightfall(dict(world.holders)))
 
 
@@ -71,6 +58,8 @@ class Nightfall(Step, tag="theatre.Nightfall"):
         disband_empty(world)
         for side in (0, 1):
             work(world, side)
+            refuel(world, side)
+            rush_in(world, side)
         if result := _verdict(world):
             who = "The war is drawn"
             if result.winner is not None:

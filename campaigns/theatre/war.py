@@ -1,5 +1,6 @@
 """A war's state: whole (War), being edited (WarDraft), or as one side knows it (WarView)."""
 
+import math
 from dataclasses import field
 from typing import Any
 
@@ -9,6 +10,7 @@ from campaigns.table import Point
 from campaigns.theatre.campaign import Campaign, Card, Leader
 
 PRESENT, RECOVERING, LOST = "present", "recovering", "lost"
+WITHDRAWN = "withdrawn"
 MARCHES = ("move", "attack")
 
 
@@ -32,7 +34,8 @@ class Force(Record, tag="theatre.Force"):
     counts the turns spent on a slow road, and `cut` those out of supply. For this turn only:
     `came` is the place that it left, `caught` says how the enemy stopped its march ("crossing"
     or "leaving"), and the flags say that it `fought`, and that an event `delayed` it.
-    `deputies` led forces that merged into this one.
+    `deputies` led forces that merged into this one. `fuel` is what is left of a full `tank`,
+    which is 0 for a force that needs none.
     """
 
     id: str
@@ -54,6 +57,18 @@ class Force(Record, tag="theatre.Force"):
     fought: bool = False
     delayed: bool = False
     deputies: tuple[Leader, ...] = ()
+    motorised: bool = False
+    tank: int = 0
+    fuel: int = 0
+
+    @property
+    def is_dry(self) -> bool:
+        return self.tank > 0 and not self.fuel
+
+    @property
+    def drives(self) -> bool:
+        """Whether it has the wheels and the fuel for two roads in a turn."""
+        return self.motorised and (not self.tank or self.fuel > 1)
 
 
 class Site(Record, tag="theatre.Site"):
@@ -78,12 +93,15 @@ class Sighting(Record, tag="theatre.Sighting"):
     sure: bool = False
     name: str = ""
     force: str = ""
+    motorised: bool = False
 
 
 class Front(Record, tag="theatre.Front"):
     """What the map's rules read. Who holds each place, the weather and past battles are public.
 
-    `assaults` counts the battles that each side has marched into.
+    `assaults` counts the battles that each side has marched into. By the keys of the calendar,
+    `met` has the turn on which a fixture's conditions first held, and `passed` that on which it
+    happened.
     """
 
     campaign: Campaign
@@ -96,6 +114,8 @@ class Front(Record, tag="theatre.Front"):
     battles: tuple[BattleRecord, ...]
     assaults: tuple[int, int]
     result: Result | None
+    met: dict[str, int] = field(default_factory=dict, kw_only=True)
+    passed: dict[str, int] = field(default_factory=dict, kw_only=True)
 
     @property
     def over(self) -> bool:
@@ -126,12 +146,20 @@ class Front(Record, tag="theatre.Front"):
         """A unit as it would enter a battle."""
         member, unit = self.members[key], self.campaign.units[key]
         traits = unit.traits | {"veteran"} if self.is_veteran(key) else unit.traits
+        if "green" in traits and not self.is_green(key):
+            traits -= {"green"}
         group = member.group or unit.group
         return unit.but(strength=member.strength, marks=member.marks, traits=traits, group=group)
 
     def is_veteran(self, key: str) -> bool:
         earned = self.members[key].experience >= self.campaign.number("veteran_at")
         return earned or "veteran" in self.campaign.units[key].traits
+
+    def is_green(self, key: str) -> bool:
+        seasoned = self.campaign.tables["numbers"].get("seasoned_at", math.inf)
+        return (
+            "green" in self.campaign.units[key].traits and self.members[key].experience < seasoned
+        )
 
     def is_damaged(self, key: str) -> bool:
         member = self.members[key]
@@ -144,11 +172,20 @@ class Front(Record, tag="theatre.Front"):
         return force.fatigue >= self.campaign.number("worn_at")
 
     def has_trait(self, force: Force, trait: str) -> bool:
-        return force.leader is not None and force.leader.trait == trait
+        return self.leadership(force, trait) > 0
+
+    def leadership(self, force: Force, trait: str) -> int:
+        """How much of a usual trait's effect a leader has. A file's own trait may mix several."""
+        own = force.leader.trait if force.leader else ""
+        return int(self.campaign.tables.get("own_traits", {}).get(own, {own: 1}).get(trait, 0))
 
     def pool(self, side: int) -> list[str]:
         """The replacements that a side has yet to draw."""
-        return [unit for unit in self.campaign.sides[side].pool if unit not in self.members]
+        done = [f for f in self.campaign.calendar if f.side == side and f.key in self.passed]
+        drafted = [unit for fixture in done if fixture.kind == "draft" for unit in fixture.units]
+        recalled = {unit for fixture in done if fixture.leaves for unit in fixture.units}
+        units = (*self.campaign.sides[side].pool, *drafted)
+        return [unit for unit in units if unit not in self.members and unit not in recalled]
 
     def score(self, side: int) -> int:
         places = self.campaign.places
@@ -173,6 +210,8 @@ class War(Front, tag="theatre.War"):
     raised: tuple[int, int]
     # What the battles so far have taught the rules: see `Board.learned`.
     learned: dict[str, Any] = field(default_factory=dict)
+    # Of the places that the calendar waits on, those that have changed hands.
+    fallen: frozenset[str] = frozenset()
 
     def draft(self) -> "WarDraft":
         draft = object.__new__(WarDraft)
@@ -186,6 +225,10 @@ class War(Front, tag="theatre.War"):
         units = self.campaign.units
         public["forces"] = {force.id: force for force in self.army(side)}
         public["members"] = {key: m for key, m in self.members.items() if units[key].side == side}
+        public["campaign"] = self.campaign.as_known[side]
+        known = {fixture.key for fixture in public["campaign"].calendar}
+        for name in ("met", "passed"):
+            public[name] = {key: turn for key, turn in public[name].items() if key in known}
         reports = tuple(sighting.but(force="") for sighting in self.sightings[side])
         return WarView(**public, side=side, sightings=reports)
 
