@@ -101,12 +101,17 @@ def parse_state(view: View, unit: Unit, state: str, allowed: tuple[str, ...]) ->
     word = state.removeprefix("not ")
     states = {"ok": "ok", "lost": "lost", "seen": "seen"} | {s: s for s in allowed}
     word = pick(word, states, "state")
+    undone = state.startswith("not ")
     if word == "lost":
-        return SetState(unit.id, frozenset(), 0)
+        return (
+            SetState(unit.id, unit.marks, unit.strength)
+            if undone
+            else SetState(unit.id, frozenset(), 0)
+        )
     if word == "ok":
         marks = unit.marks.difference(allowed)
     elif word == "seen":
         marks = unit.marks - {HIDDEN}
     else:
-        marks = unit.marks - {word} if state.startswith("not ") else unit.marks | {word}
+        marks = unit.marks - {word} if undone else unit.marks | {word}
     return SetState(unit.id, marks, unit.strength)

@@ -12,7 +12,7 @@ from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import Unit
 from campaigns.engine.victory import end_battle
 from campaigns.engine.world import Board, Draft, Result, View, World
-from campaigns.errors import Illegal
+from campaigns.errors import Illegal, suggest
 
 
 def result_form(scenario: Scenario, side: int) -> Position[World]:
@@ -89,7 +89,7 @@ class ResultForm(Decision, tag="engine.ResultForm"):
         "winner": "winner me | winner enemy | winner draw",
         "lost": "lost r1 r3 xh1: they are casualties",
         "set": "set t1 hits 5 | set r1 strength 2 | set t1 STATE: the damage that it ended with",
-        "restore": "restore r1: nothing happened to it after all",
+        "restore": "restore r1: nothing happened to it; 'set r1 not lost' keeps its damage",
         "done": "done: enter the result",
     }
 
@@ -133,9 +133,13 @@ class ResultForm(Decision, tag="engine.ResultForm"):
             ended = []
             for now in find_units(view, who):
                 change = parse_state(view, now, state, view.rules.lasting)
+                if unfit := change.marks - now.marks - set(view.rules.lasting_for(now)):
+                    choices = suggest("", [*view.rules.lasting_for(now), "ok", "lost"])
+                    raise Illegal(f"{now} cannot be {min(unfit)}. {choices}")
                 unit = _as_entered(view, now.id)
-                unit = unit.but(marks=change.marks, strength=change.strength or unit.strength)
-                ended.append(unit if change.strength else unit.but(status="lost"))
+                unit = unit.but(marks=change.marks, strength=change.strength)
+                # A casualty keeps its damage, for "not lost" to go back to.
+                ended.append(unit if change.strength else now.but(status="lost"))
             tags = " ".join(unit.tag(view.side) for unit in ended)
             return Amend(self.side, tuple(ended), f"set {tags} {state}")
         return None

@@ -58,6 +58,10 @@ class RuleSet(Record, tag="engine.RuleSet"):
 
     # What a rule set may change.
 
+    def fits(self, unit: Unit, state: str) -> bool:
+        """Whether one of `states` can befall a unit: no rifleman is immobilised."""
+        return True
+
     def stuck(self, unit: Unit) -> bool:
         """Pinned or immobile, and so left behind when its side concedes."""
         return False
@@ -109,6 +113,9 @@ class RuleSet(Record, tag="engine.RuleSet"):
             )
             for kind, row in self.tables["units"].items()
         }
+
+    def lasting_for(self, unit: Unit) -> tuple[str, ...]:
+        return tuple(state for state in self.lasting if self.fits(unit, state))
 
     def price(self, kind: str) -> int:
         return int(self.tables["units"][kind]["points"])

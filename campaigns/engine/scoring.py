@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from campaigns.engine.units import Unit
+from campaigns.engine.units import Unit, counted
 from campaigns.engine.world import Board, Result
 
 _PRESENT = ("table", "waiting", "reserve")
@@ -59,7 +59,8 @@ def by_ground(world: Board, at_limit: bool) -> Result | None:
     if held[0] == held[1]:
         return by_losses(world, "time is up with the objectives even")
     winner = int(held[1] > held[0])
-    return Result(winner, f"time is up, with {held[winner]} objectives to {held[1 - winner]}")
+    most = counted(held[winner], "objective")
+    return Result(winner, f"time is up, with {most} to {held[1 - winner]}")
 
 
 def by_losses(world: Board, because: str) -> Result:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
+from campaigns.engine import counted
 from campaigns.errors import BadFile
 from campaigns.files.text import decoded, read_bytes
 
@@ -63,7 +64,8 @@ def read_drawn_map(path: Path) -> DrawnMap:
     if arrows:
         notes.append("Every road runs both ways, whatever its arrow.")
     if not 2 <= len(found.nodes) <= MOST_PLACES:
-        raise BadFile(str(path), [f"has {len(found.nodes)} places. A map has 2 to {MOST_PLACES}."])
+        places = counted(len(found.nodes), "place")
+        raise BadFile(str(path), [f"has {places}. A map has 2 to {MOST_PLACES}."])
     return found
 
 

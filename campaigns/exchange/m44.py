@@ -15,6 +15,7 @@ import networkx as nx
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from campaigns import rules
+from campaigns.engine import counted
 from campaigns.errors import BadFile
 from campaigns.files.reading import Section, Word, validated
 from campaigns.files.text import decoded, read_bytes
@@ -217,7 +218,8 @@ class _Conversion:
         if unit.nbr_units and 0 < unit.nbr_units < kind.strength:
             entry["strength"] = unit.nbr_units
         elif unit.nbr_units and unit.nbr_units != kind.strength:
-            self.notes[f"A unit of {unit.nbr_units} figures has {kind.strength}"] += 1
+            figures = counted(unit.nbr_units, "figure")
+            self.notes[f"A unit of {figures} has {kind.strength}"] += 1
         return side, entry
 
     def _objectives(self, cells: dict[tuple[int, int], _Hexagon]) -> list[dict[str, Any]]:

@@ -1,7 +1,5 @@
 """After a battle: casualties are settled, damage stays, and the loser falls back."""
 
-import math
-
 from campaigns.engine import (
     Agenda,
     BattleRecord,
@@ -9,18 +7,18 @@ from campaigns.engine import (
     Order,
     Report,
     Service,
-    Throw,
     Unit,
     counted,
     listed,
 )
 from campaigns.theatre.battle_setup import Clash, clash_at, dug_site
+from campaigns.theatre.casualties import BACK, MISSES, UNHURT, Fate, settle, titled
 from campaigns.theatre.fog import search
 from campaigns.theatre.march import take
-from campaigns.theatre.retreat import disband_empty, fall_back
+from campaigns.theatre.retreat import BROKE_OUT, disband_empty, fall_back
 from campaigns.theatre.routes import within
 from campaigns.theatre.upkeep import draw_replacements, tire
-from campaigns.theatre.war import LOST, PRESENT, RECOVERING, WarDraft, WarView
+from campaigns.theatre.war import LOST, PRESENT, RECOVERING, Member, WarDraft, WarView
 
 _MOST_WRECKS = 4
 
@@ -40,27 +38,36 @@ class Settle(Order, tag="theatre.Settle"):
         clash, report = clash_at(world, self.site), self.report
         number, name = len(world.battles) + 1, world.place_name(self.site)
         who = "a draw" if report.winner is None else f"{world.name(report.winner)} victory"
-        world.tell("aftermath", f"Battle {number}, {name}: {who}.", report.winner)
-        before = {unit: world.members[unit].strength for unit in self.fielded}
-        resting = [u for side in clash.forces for f in side for u in world.serving(f, RECOVERING)]
-        ended = [unit for unit in report.units if unit.id in before]
-        fates = {unit.id: _settle(world, dice, unit, report.winner) for unit in ended}
+        heading = f"Battle {number}, {name}: {who}."
+        world.tell("aftermath", heading, report.winner, target=str(number))
+        before, resting = dict(world.members), self._resting(world, clash)
+        ended = [unit for unit in report.units if unit.id in self.fielded]
+        fates = {unit.id: settle(world, dice, unit, report.winner) for unit in ended}
         world.sites[self.site] = dug_site(world, clash)
         _leave_wrecks(world, self.site, ended)
-        _learn(world, fates, report.winner)
-        if resting:
-            _return(world, resting)
+        for key in resting:
+            world.amend(key, "back with its force", state=PRESENT)
         for force in dict.fromkeys(world.members[unit].force for unit in self.fielded):
             fought = world.change(world.forces[force], fought=True)
             tire(world, fought, beaten=fought.side != report.winner)
-        self._clear_field(world, dice, clash)
-        services = []
-        for unit in ended:
-            member = world.members[unit.id]
-            if member.state == LOST and not fates[unit.id].startswith(("gone", "taken")):
-                fates[unit.id] = "lost in the retreat"
-            strengths = (before[unit.id], member.strength)
-            services.append(Service(unit.id, unit.side, unit.name, *strengths, fates[unit.id]))
+        on_field = dict(world.members)
+        escapes = self._clear_field(world, dice, clash)
+        final = _final_fates(world, on_field, fates, escapes)
+        _tell_fates(world, final)
+        _tell_returns(world, resting)
+        if world.campaign.settles("one_fate"):
+            _date_records(world, before, self.fielded)
+            words = {key: final[key].words for key in fates}
+            _learn(world, words, world.members, report.winner)
+        else:
+            words = {key: fate.words for key, fate in fates.items()}
+            _learn(world, words, on_field, report.winner)
+            words |= dict.fromkeys(_lost_since(world, on_field), "lost in the retreat")
+        services = [
+            Service(u.id, u.side, u.name, before[u.id].strength, after, words[u.id])
+            for u in ended
+            for after in [world.members[u.id].strength]
+        ]
         record = BattleRecord(
             number, name, report.winner, report.reason, report.turns, tuple(services)
         )
@@ -72,17 +79,29 @@ class Settle(Order, tag="theatre.Settle"):
             self._consequences(world, report.winner)
         return ()
 
-    def _clear_field(self, war: WarDraft, dice: Dice, clash: Clash) -> None:
-        """A rearguard goes on its way whatever the result; otherwise a draw stops the attack."""
+    def _resting(self, war: WarDraft, clash: Clash) -> list[str]:
+        """Those who sat this battle out, and so have missed one."""
+        engaged = {force.id for side in clash.forces for force in side}
+        if war.campaign.settles("reinforcements_recover"):
+            engaged |= {war.members[unit].force for unit in self.fielded}
+        return [k for k, m in war.members.items() if m.force in engaged and m.state == RECOVERING]
+
+    def _clear_field(self, war: WarDraft, dice: Dice, clash: Clash) -> dict[str, int]:
+        """A rearguard goes on its way whatever the result; otherwise a draw stops the attack.
+
+        Gives the die of each unit that tried to break out.
+        """
         won = self.report.winner == clash.attacker or clash.mission == "rearguard"
         leaver = 1 - clash.attacker if won else clash.attacker
+        escapes: dict[str, int] = {}
         for force in war.at(self.site, leaver):
-            fall_back(war, dice, force)
+            escapes |= fall_back(war, dice, force)
         disband_empty(war)
         for force in war.at(self.site, 1 - leaver):
             digging = force.dug or force.order == "dig"
             war.change(force, order="dig" if digging else "hold", target="", progress=0)
             take(war, self.site, force.side)
+        return escapes
 
     def _consequences(self, war: WarDraft, winner: int) -> None:
         campaign = war.campaign
@@ -95,72 +114,64 @@ class Settle(Order, tag="theatre.Settle"):
             draw_replacements(war, 1 - winner, beaten, draws=2, why="To steady the line")
 
 
-def _settle(war: WarDraft, dice: Dice, unit: Unit, winner: int | None) -> str:
-    """Bring one unit's state back from the table, and give its fate."""
-    campaign, member = war.campaign, war.members[unit.id]
-    if unit.status == "lost" or unit.strength < 1:
-        return _casualty(war, dice, unit, winner)
-    marks = unit.marks.intersection(campaign.rules.lasting)
-    strength = min(unit.strength, campaign.units[unit.id].strength)
-    if strength < member.strength and campaign.arms.get("wounded_return"):
-        strength += _wounded(war, dice, unit, member.strength - strength, winner)
-    war.amend(unit.id, strength=strength, marks=marks)
-    harm = sorted(marks - member.marks)
-    if strength < member.strength:
-        harm.insert(0, f"down to {strength} of {campaign.units[unit.id].strength}")
-    if harm:
-        war.tell("aftermath", f"{_titled(war, unit)} is {listed(harm)}.", unit.side)
-    return listed(harm) or "came through"
+def _lost_since(war: WarDraft, earlier: dict[str, Member]) -> list[str]:
+    return [key for key, was in earlier.items() if was.state != LOST == war.members[key].state]
 
 
-def _wounded(war: WarDraft, dice: Dice, unit: Unit, men: int, winner: int | None) -> int:
-    """How many of the men whom a unit lost were only lightly wounded: a casualty roll for each."""
-    needs = war.campaign.number("back_on") - war.campaign.number("field_bonus") * (
-        winner == unit.side
-    )
-    name, volley = _titled(war, unit), f"casualties/{len(war.battles) + 1}"
-    ask = f"Wounded of {name}: {counted(men, 'die', 'dice')}, each {needs} or more a man back."
-    faces = dice.take(Throw(f"{volley}/{unit.id}", ask, unit.side, men, volley=volley))
-    if back := sum(face >= needs for face in faces):
-        war.tell(
-            "aftermath", f"{name}: {back} of {men} wounded back with it.", unit.side, faces=faces
-        )
-    return back
+def _final_fates(
+    war: WarDraft, on_field: dict[str, Member], fates: dict[str, Fate], escapes: dict[str, int]
+) -> dict[str, Fate]:
+    """The fates on the field as the retreat left them, with those of units that did not fight."""
+    final, lost = dict(fates), _lost_since(war, on_field)
+    for key in dict.fromkeys([*fates, *escapes, *lost]):
+        words, rolls, faces = fates.get(key, Fate(UNHURT))
+        if key in escapes:
+            rolls, faces = (
+                (*rolls, f"rolled {escapes[key]} to slip through"),
+                (*faces, escapes[key]),
+            )
+            words = "broke out" if words == UNHURT else f"broke out, {words}"
+        if key in lost:
+            words = (
+                f"{'taken prisoner' if war.members[key].prisoner else 'abandoned'} in the retreat"
+            )
+        elif war.members[key].state == PRESENT:
+            # A side's last force turns out its wounded.
+            words = words.replace(MISSES, BACK)
+        final[key] = Fate(words, rolls, faces)
+    return final
 
 
-def _titled(war: WarDraft, unit: Unit) -> str:
-    return f"{unit.name} ({war.name(unit.side)})"
+def _tell_fates(war: WarDraft, fates: dict[str, Fate]) -> None:
+    """A line for each unit that threw a die, and one for all of a side who share any other fate."""
+    units, shared = war.campaign.units, dict[tuple[int, str], list[str]]()
+    for key, (words, rolls, faces) in fates.items():
+        if rolls:
+            text = f"{titled(war, key)}: {', then '.join(rolls)}: {words}."
+            war.tell("aftermath", text, units[key].side, faces=faces)
+        elif words != UNHURT:
+            shared.setdefault((units[key].side, words), []).append(units[key].name)
+    for (side, words), names in shared.items():
+        war.tell("aftermath", f"{listed(names)} ({war.name(side)}): {words}.", side)
 
 
-def _casualty(war: WarDraft, dice: Dice, unit: Unit, winner: int | None) -> str:
-    campaign, member, name = war.campaign, war.members[unit.id], _titled(war, unit)
-    beaten = winner == 1 - unit.side and campaign.plays("salvage")
-    vehicle = unit.type in campaign.arms["vehicles"] and campaign.plays("salvage")
-    if vehicle and beaten:
-        war.lose(unit.id)
-        war.tell("aftermath", f"{name} is left to the enemy: gone for good.", unit.side)
-        return "gone for good, left on the field"
-    bonuses = {
-        "holds the field": campaign.number("field_bonus") * (winner == unit.side),
-        "recovered": int(vehicle and winner == unit.side),
-        "careful leader": int(war.has_trait(war.forces[member.force], "careful")),
-    }
-    volley, bonus = f"casualties/{len(war.battles) + 1}", sum(bonuses.values())
-    ask = f"Casualty roll for {name}: one D6{f' at {bonus:+d}' if bonus else ''}."
-    faces = dice.take(Throw(f"{volley}/{unit.id}", ask, unit.side, volley=volley))
-    total = faces[0] + bonus
-    if total <= campaign.number("gone_on"):
-        prisoner = beaten and total == campaign.number("gone_on")
-        war.lose(unit.id, prisoner=prisoner)
-        fate = "taken prisoner, gone for good" if prisoner else "gone for good"
-    else:
-        back = total >= campaign.number("back_on")
-        strength = min(member.strength, math.ceil(campaign.units[unit.id].strength / 2))
-        war.amend(unit.id, strength=strength, state=PRESENT if back else RECOVERING)
-        fate = "back at once" if back else "misses a battle"
-    thrown = "".join(f", {value:+d} {why}" for why, value in bonuses.items() if value)
-    war.tell("aftermath", f"{name}: rolled {faces[0]}{thrown}: {fate}.", unit.side, faces=faces)
-    return fate
+def _tell_returns(war: WarDraft, units: list[str]) -> None:
+    back = [war.campaign.units[key] for key in units if war.members[key].state != LOST]
+    for side in (0, 1):
+        if names := [unit.name for unit in back if unit.side == side]:
+            war.confide("aftermath", f"Back in the line: {listed(names)}.", side)
+
+
+def _date_records(war: WarDraft, before: dict[str, Member], fielded: tuple[str, ...]) -> None:
+    """What the aftermath noted follows the battle's own line, and repeats nothing of it."""
+    for key, was in before.items():
+        member = war.members[key]
+        if notes := [note for _, note in member.log[len(was.log) :]]:
+            if member.state == LOST:
+                notes = [] if key in fielded else notes[-1:]
+            elif key in fielded:
+                notes = [note for note in notes if BROKE_OUT not in note]
+            war.amend(key, log=(*was.log, *((len(war.battles) + 1, note) for note in notes)))
 
 
 def _leave_wrecks(war: WarDraft, place: str, ended: list[Unit]) -> None:
@@ -177,29 +188,22 @@ def _leave_wrecks(war: WarDraft, place: str, ended: list[Unit]) -> None:
     war.sites[place] = site.but(wrecks=(*site.wrecks, *wrecks)[:_MOST_WRECKS])
 
 
-def _learn(war: WarDraft, fates: dict[str, str], winner: int | None) -> None:
-    """A battle is a point of experience to those who come out of it, and a victory two."""
+def _learn(
+    war: WarDraft, fates: dict[str, str], roster: dict[str, Member], winner: int | None
+) -> None:
+    """A battle is a point of experience to those whom `roster` has alive, and a victory two."""
     if not war.campaign.plays("experience"):
         return
     for side in (0, 1):
         promoted = []
         for key in fates:
             member, unit = war.members[key], war.campaign.units[key]
-            if unit.side == side and member.state != LOST and not war.campaign.is_support(key):
+            if unit.side == side and roster[key].state != LOST and not war.campaign.is_support(key):
                 green = not war.is_veteran(key)
                 war.amend(key, experience=member.experience + 1 + (winner == side))
-                if green and war.is_veteran(key):
+                if green and war.is_veteran(key) and member.state != LOST:
                     fates[key] += ", and became a veteran"
                     promoted.append(unit.name)
         if promoted:
             title = counted(len(promoted), f"new {war.name(side)} veteran")
             war.tell("aftermath", f"{title}: {listed(promoted)}.", side)
-
-
-def _return(war: WarDraft, units: list[str]) -> None:
-    """Those who sat this battle out have now missed one."""
-    for side in (0, 1):
-        if own := [unit for unit in units if war.campaign.units[unit].side == side]:
-            for unit in own:
-                war.amend(unit, "back with its force", state=PRESENT)
-            war.confide("aftermath", f"Back in the line: {listed(war.campaign.named(own))}.", side)

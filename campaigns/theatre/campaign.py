@@ -172,6 +172,10 @@ class Campaign(Record, tag="theatre.Campaign"):
     def plays(self, layer: str) -> bool:
         return bool(self.tables["layers"][layer])
 
+    def settles(self, rule: str) -> bool:
+        """Whether a rule under `aftermath` is in force. Older saves have none."""
+        return bool(self.tables.get("aftermath", {}).get(rule))
+
     def number(self, name: str) -> int:
         return int(self.tables["numbers"][name])
 

@@ -137,6 +137,11 @@ def roster_of(front: Front) -> list[RosterRow]:
             "veteran": front.is_veteran(key),
         }
         lines = records[key] + [(battles, 1, line) for battles, line in member.log]
+        if member.state == LOST and member.log and member.log[-1][0] < len(front.battles):
+            # Older saves date a loss in a retreat before the battle that led to it.
+            last = max(lines, key=lambda entry: entry[:2])
+            if last[2].endswith("lost in the retreat."):
+                lines[-1] = (last[0], 1, lines[-1][2])
         record = tuple(line for *_, line in sorted(lines, key=lambda entry: entry[:2]))
         state = tuple(word for word, true in words.items() if true)
         posting = force.name if force and serving else ""

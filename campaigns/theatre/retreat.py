@@ -1,24 +1,26 @@
 """A beaten force falls back, breaks out or surrenders; an empty one is disbanded."""
 
-from campaigns.engine import Dice, Throw, listed
+from campaigns.engine import Dice, Throw
 from campaigns.theatre.march import take
 from campaigns.theatre.routes import crossing, next_stop, supplied, turns_to, within
 from campaigns.theatre.war import PRESENT, Force, War, WarDraft
 
 # How many roads men can cover through enemy country.
 _ESCAPE = 3
+BROKE_OUT = "broke out of"
 
 
-def fall_back(war: WarDraft, dice: Dice, force: Force) -> None:
+def fall_back(war: WarDraft, dice: Dice, force: Force) -> dict[str, int]:
+    """Gives the die of each unit that tried to break out. Its caller tells the units' fates."""
     if not war.serving(force):
-        return
+        return {}
     if (place := _line_of_retreat(war, force)) is None:
-        _break_out(war, dice, force)
-        return
+        return _break_out(war, dice, force)
     war.tell("aftermath", f"{force.name} falls back to {war.place_name(place)}.", force.side)
     if not crossing(war, force.side, war.is_heavy(force), force.place, place):
         _abandon_heavy(war, force)
     _arrive(war, force, place, came=force.place)
+    return {}
 
 
 def _line_of_retreat(war: War, force: Force) -> str | None:
@@ -51,13 +53,11 @@ def _arrive(war: WarDraft, force: Force, place: str, came: str) -> None:
 
 
 def _abandon_heavy(war: WarDraft, force: Force) -> None:
-    if heavy := list(filter(war.campaign.is_heavy, war.serving(force))):
-        for unit in heavy:
-            war.lose(unit, f"abandoned at {war.place_name(force.place)}")
-        war.tell("aftermath", f"It abandons {listed(war.campaign.named(heavy))}.", force.side)
+    for unit in filter(war.campaign.is_heavy, war.serving(force)):
+        war.lose(unit, f"abandoned at {war.place_name(force.place)}")
 
 
-def _break_out(war: WarDraft, dice: Dice, force: Force) -> None:
+def _break_out(war: WarDraft, dice: Dice, force: Force) -> dict[str, int]:
     """With friendly ground near, each fit unit on foot may slip through. The rest are taken."""
     campaign, side, here = war.campaign, force.side, war.place_name(force.place)
     fed, need = supplied(campaign, war.holders, side), campaign.number("escape_on")
@@ -70,19 +70,20 @@ def _break_out(war: WarDraft, dice: Dice, force: Force) -> None:
     war.tell("aftermath", f"{force.name} has no line of retreat, and {ending}.", side)
     _abandon_heavy(war, force)
     runners, volley = war.fighters(force) if havens else [], f"escape/{len(war.battles) + 1}"
+    rolls = {}
     for unit in war.serving(force):
         name = campaign.units[unit].name
         if unit in runners:
             ask = f"{name} ({war.name(side)}) tries to slip through: one D6, {need} or more."
             faces = dice.take(Throw(f"{volley}/{force.place}/{unit}", ask, side, volley=volley))
-            fate = "gets through" if faces[0] >= need else "taken prisoner"
-            war.tell("aftermath", f"{name}: rolled {faces[0]}: {fate}.", side, faces=faces)
+            rolls[unit] = faces[0]
             if faces[0] >= need:
-                war.amend(unit, f"broke out of {here}")
+                war.amend(unit, f"{BROKE_OUT} {here}")
                 continue
         war.lose(unit, f"taken prisoner at {here}", prisoner=True)
     if havens:
         _arrive(war, force, havens[0], came="")
+    return rolls
 
 
 def disband_empty(war: WarDraft) -> None:

@@ -51,7 +51,10 @@ def _verify(session: "Session") -> None:
     from solo.game.verify import verify
 
     reworded: list[str] = []
-    echo(f"All {verify(session.journal, reworded)} answers give what was recorded.")
+    count = verify(session.journal, reworded)
+    echo(
+        f"{'The 1 answer gives' if count == 1 else f'All {count} answers give'} what was recorded."
+    )
     if reworded:
         echo(f"Only the wording has changed, in {len(reworded)}. {reworded[0]}")
 

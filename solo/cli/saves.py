@@ -53,7 +53,9 @@ def restore(game: str, backup: int | None, only_list: bool) -> None:
             echo(f"{number}. {copy.stem[5:]}, {made:%Y-%m-%d %H:%M}")
         return
     if backup and backup > len(copies):
-        raise Refusal(f"There are only {len(copies)} backups. --list numbers them.")
+        raise Refusal(
+            f"There is no backup {backup}: the last is {len(copies)}. --list numbers them."
+        )
     chosen = copies[backup - 1] if backup else min(copies, key=lambda c: "replaced" in c.stem)
     Session.open(chosen)  # A backup that cannot be read replaces nothing.
     aside = backups.restore(path, chosen)

@@ -143,7 +143,7 @@ def arena(
         fast = tactics.casefold() == ESTIMATE
         match = match._replace(tactics=ESTIMATE if fast else check_player(tactics))
     with progress() as say:
-        figures = run(match, jobs, lambda done: say(f"{done} of {games} games"))
+        figures = run(match, jobs, lambda done: say(f"Games played: {done} of {games}"))
     if as_json:
         print_json(figures)
         return

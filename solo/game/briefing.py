@@ -92,8 +92,9 @@ def aims(view: View) -> list[str]:
 def _rearguards(view: View) -> Iterator[str]:
     for side, army in enumerate(view.scenario.sides):
         if army.exit_turn:
+            points = counted(fielded(view, side), "point")
             yield (
-                f"The {army.name} rearguard wins by taking half its {fielded(view, side)} points "
+                f"The {army.name} rearguard wins by taking half its {points} "
                 f"off the {army.edge} edge from turn {army.exit_turn} on. It loses if every "
                 "objective falls before then."
             )

@@ -50,5 +50,7 @@ def _differences(before: Game, entry: Entry) -> tuple[str, str]:
         f"the rules now leave another value at {'.'.join(map(str, [part, *path[:2]]))}."
         for part in ("war", "battle")
         for path, _ in changes(getattr(entry.state, part), getattr(after, part), lambda record: "")
+        # The reason for a result is wording, which its event has told already.
+        if path != ["world", "result", "reason"]
     )
     return next(words, ""), next(outcomes, "")

@@ -149,6 +149,7 @@ def _unit(view: View, unit: Unit) -> Json:
         "status": unit.status,
         "state": presenter(view).state(unit),
         "marks": sorted(unit.marks),
+        "unfit": [state for state in view.rules.states if not view.rules.fits(unit, state)],
         "strength": unit.strength,
         "full": kind.strength,
     }
@@ -230,6 +231,8 @@ def _form(view: View) -> Json:
         "name": view.scenario.name,
         "winner": view.notes["winner"],
         "lasting": view.rules.lasting,
+        "setup": events(battle_briefing(view), view.side),
+        "svg": table_svg(view),
         "units": [_unit(view, unit) | {"entered": entered[unit.id]} for unit in fought],
     }
 
@@ -244,6 +247,7 @@ def _war(game: Game, drawn: bool) -> Json:
         "svg": chart_svg(known, game.side, battle) if drawn else None,
         "turn": view.turn,
         "summary": summary_of(view),
+        "last": next(({"winner": b.winner, "reason": b.reason} for b in view.battles[-1:]), None),
         "places": [place._asdict() for place in known.places],
         "forces": [
             force._asdict() | {"mine": force.side == game.side, "units": serving.get(force.id, [])}

@@ -66,7 +66,8 @@ class Draw(Step, tag="rules.battlecry.Draw"):
     def run(self, world: Draft, dice: Dice) -> Agenda:
         side, size = self.side, hand_size(world, self.side)
         if real_cards(world, side):
-            text = "Draw a card." if world.turn else f"Shuffle your deck and draw {size} cards."
+            lot = counted(size, "card")
+            text = "Draw a card." if world.turn else f"Shuffle your deck and draw {lot}."
             world.tell("note", text, side, seen_by=side)
             return ()
         held = hand(world, side)

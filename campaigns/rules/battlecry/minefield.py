@@ -39,8 +39,7 @@ class Sow(Order, tag="rules.battlecry.Sow"):
             names = listed(map(hexes(world).square, self.cells))
             text = f"Your mines are in {names}. Leave them unmarked; they harm both sides."
             world.tell("note", text, side, seen_by=side)
-            rows = world.rules.tables["mines"]["rows"]
-            text = f"The {world.name(side)} side has hidden mines in its first {rows} rows."
+            text = f"The {world.name(side)} side has hidden mines in its {_first_rows(world)}."
             world.tell("note", text, side, seen_by=1 - side)
         return ()
 
@@ -70,8 +69,8 @@ class Minefield(Decision, tag="rules.battlecry.Minefield"):
         return self.count(world) > 0
 
     def text(self, view: View) -> str:
-        rows, most = view.rules.tables["mines"]["rows"], hexes(view).length(self.count(view))
-        return f"Mine up to {most} in secret, in your first {rows} rows."
+        most = hexes(view).length(self.count(view))
+        return f"Mine up to {most} in secret, in your {_first_rows(view)}."
 
     def options(self, view: View) -> Sequence[Order]:
         table, home = hexes(view), edge(view, self.side)
@@ -95,5 +94,10 @@ class Minefield(Decision, tag="rules.battlecry.Minefield"):
             raise Illegal(f"You have {counted(self.count(view), 'mine')}. Name fewer hexes.")
         for at in order.cells:
             if at not in minable(view, self.side):
-                name, rows = hexes(view).square(at), view.rules.tables["mines"]["rows"]
-                raise Illegal(f"{name} is not an empty hex in your first {rows} rows. Change it.")
+                name, rows = hexes(view).square(at), _first_rows(view)
+                raise Illegal(f"{name} is not an empty hex in your {rows}. Change it.")
+
+
+def _first_rows(board: Board) -> str:
+    rows = board.rules.tables["mines"]["rows"]
+    return "first row" if rows == 1 else f"first {rows} rows"

@@ -97,7 +97,8 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
         guarded = any(army.exit_turn for army in world.scenario.sides)
         even = world.holders.count(0) == world.holders.count(1)
         if at_limit and even and won[0] != won[1] and not guarded and all(map(world.army, (0, 1))):
-            reason = f"time is up with the objectives even, at {max(won)} flags to {min(won)}"
+            flags = counted(max(won), "flag")
+            reason = f"time is up with the objectives even, at {flags} to {min(won)}"
             return Result(int(won[1] > won[0]), reason)
         return result
 

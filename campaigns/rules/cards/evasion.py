@@ -17,6 +17,7 @@ from campaigns.engine import (
     Unit,
     View,
     World,
+    counted,
     go_anyway,
 )
 from campaigns.engine.moves import parse_legs, say_legs
@@ -154,8 +155,8 @@ class Response(Decision, tag="rules.cards.Response"):
         )
         how = "go to ground" if goes_to_ground(view, attack.target) else "retire"
         return (
-            f"{attack.target}, {attack.target.strength} hits left, expects {full:.1f} from "
-            f"{attack.firer}. Keep its {shown(cards(view)[self.target])}, or evade "
+            f"{attack.target}, {counted(attack.target.strength, 'hit')} left, expects "
+            f"{full:.1f} from {attack.firer}. Keep its {shown(cards(view)[self.target])}, or evade "
             f"({how}) for {halved:.1f}?"
         )
 

@@ -97,6 +97,9 @@ class Combat(TapeRules, tag="rules.combat.Combat"):
         fielded = sum(unit.side == side for unit in board.scenario.units)
         return bool(len(board.army(side, "lost")) < fielded * self.tables["battle"]["breaks_at"])
 
+    def fits(self, unit: Unit, state: str) -> bool:
+        return state not in ((LAMED,) if is_vehicle(self, unit) else (IMMOBILISED, DISARMED))
+
     def stuck(self, unit: Unit) -> bool:
         return is_stuck(unit)
 

@@ -115,6 +115,9 @@ class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
     def settle(self, world: Draft) -> None:
         spot_bases(world)
 
+    def fits(self, unit: Unit, state: str) -> bool:
+        return state != IMMOBILISED or bool(vehicle(self, unit))
+
     def stuck(self, unit: Unit) -> bool:
         return is_pinned(unit) or IMMOBILISED in unit.marks
 

@@ -26,6 +26,7 @@ from campaigns.rules.pips.figures import (
     WOUNDED,
     allowance,
     plays,
+    vehicle,
     weapon_against,
 )
 from campaigns.rules.pips.movement import March, Stand, terrain_for
@@ -120,6 +121,9 @@ class Pips(TapeRules, tag="rules.pips.Pips"):
 
     def settle(self, world: Draft) -> None:
         find_close(world)
+
+    def fits(self, unit: Unit, state: str) -> bool:
+        return state != (WOUNDED if vehicle(self, unit) else DAMAGED)
 
     def stuck(self, unit: Unit) -> bool:
         return bool(unit.marks & {SUPPRESSED, DAMAGED})

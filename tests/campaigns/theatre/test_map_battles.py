@@ -127,7 +127,7 @@ def test_lasting_marks_carry_forward_and_passing_ones_do_not():
 
 def test_whoever_holds_the_field_recovers_its_vehicles_and_takes_prisoners():
     room = facing(TANKS, TANKS).turn(ATTACK).result(0, ["w-t1", "e-r1", "e-t1"], [2, 3])
-    assert room.row("w-t1").state == ("recovering",)
+    assert room.row("w-t1").state == ("recovering", "immobilised")
     assert room.row("e-t1").state == ("lost",)
     assert room.row("e-r1").state == ("lost", "prisoner")
 

@@ -3,7 +3,7 @@ import { api } from "./api.js";
 import { recall, remember } from "./prefs.js";
 import { closeSheet } from "./sheet.js";
 import { speak } from "./speech.js";
-import { noteAnswer } from "./taps.js";
+import { lifted, noteAnswer } from "./taps.js";
 import { forTouch } from "./wording.js";
 
 const idle = () => ({
@@ -20,6 +20,7 @@ export class Play {
   state = null;
   busy = false;
   correcting = false;
+  #queued = Promise.resolve();
   presumed = []; // the selection that the page made, as against one that the player did
 
   constructor(key, redraw) {
@@ -85,12 +86,13 @@ export class Play {
   }
 
   /** Send a typed line. Resolves to the events of a question's reply, if it was a question. */
-  async say(text, { shown = this.state, instead = null, keep = false } = {}) {
+  async say(text, { shown = this.state, instead = null, keep = false, queued = false } = {}) {
     if (this.busy) return null;
-    noteAnswer();
+    if (!queued) noteAnswer();
     this.#wait(true);
     const reply = await api(`${this.path}/answer`, { text, step: shown.step, stamp: shown.stamp, bottom: this.bottom });
-    if (!reply.reply) closeSheet();
+    if (queued) await lifted();
+    else if (!reply.reply) closeSheet();
     const { selected } = this;
     if (reply.state) this.#take(reply.state);
     if (reply.state && keep) this.select(selected);
@@ -101,6 +103,15 @@ export class Play {
     else if (reply.offline) this.set({ faces: [] });
     this.#wait(false);
     return reply.reply ?? null;
+  }
+
+  /** For taps that come in runs and all count. `line` gives what to send when its turn comes, if anything. */
+  queue(line) {
+    const send = () => {
+      const text = line();
+      return text && this.say(text, { queued: true });
+    };
+    this.#queued = this.#queued.then(send, send);
   }
 
   refuse(text, choices = []) {

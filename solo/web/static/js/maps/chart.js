@@ -3,6 +3,14 @@ import { nearest, origin } from "./gestures.js";
 
 const centre = (group) => origin(group.querySelector(".counter") ?? group.querySelector("circle"));
 
+/** A name may lie nearer to another place than to its own, so what is under the finger comes first. */
+function touched(groups, { x, y }) {
+  const holds = ({ left, right, top, bottom }) => x >= left && x <= right && y >= top && y <= bottom;
+  const by = (selector) => groups.filter((group) => [...group.querySelectorAll(selector)].some((part) => holds(part.getBoundingClientRect())));
+  const found = [".counter", ":scope.place > g > path", ":scope > text"].map(by).find((some) => some.length) ?? [];
+  return nearest(found, { x, y }, centre, Infinity);
+}
+
 export class ChartMap {
   constructor(play, drawing) {
     this.play = play;
@@ -14,7 +22,7 @@ export class ChartMap {
     if (play.state.prompt?.kind !== "map") return;
     play.caughtUp = true; // To turn to the map is to have done with the last battle.
     const under = document.elementFromPoint(point.x, point.y)?.closest("[data-place], [data-force]");
-    const group = nearest(this.groups, point, centre) ?? under;
+    const group = touched(this.groups, point) ?? nearest(this.groups, point, centre) ?? under;
     if (!group) return play.select([]);
     const { forces } = play.state.war;
     const force = forces.find(({ id }) => id === group.dataset.force);

@@ -11,7 +11,7 @@ function oneUnit(play, unit) {
     h(
       "div.row",
       markToggles(play, unit, play.state.table.states),
-      unit.full > 1 && stepper(unit, unit.full, (to) => play.say(`set ${tag} strength ${to}`)),
+      unit.full > 1 && stepper(play, unit, unit.full),
       rulings(play, { "In cover": "in cover", "No cover": "no cover", Remove: "remove" }, tag),
     ),
     unit.faces && compass(play, (degrees) => play.say(`place ${tag} at ${unit.spot} facing ${degrees}`)),

@@ -1,18 +1,25 @@
 // The result form, for a battle fought away from the program. It starts from "nothing changed".
-import { button, h, segments } from "../dom.js";
+import { button, h, parsed, segments } from "../dom.js";
+import { openSheet } from "../sheet.js";
+import { noteAnswer } from "../taps.js";
 import { feed, tag } from "./feed.js";
-import { markToggles, stepper } from "./units.js";
+import { amending, markToggles, stepper } from "./units.js";
 
 function row(play, unit) {
   const lost = unit.status === "lost";
-  const mark = () => play.say(`${lost ? "restore" : "lost"} ${unit.tag}`);
+  const mark = amending(play, unit, (now) => now && `set ${now.tag} ${now.status === "lost" ? "not " : ""}lost`);
   return h(
     `div.return.${lost ? "lost" : ""}`,
     h("div.who", h("p", h("strong", unit.name), " ", tag(unit.tag)), h("small", unit.type)),
-    !lost && unit.full > 1 && stepper(unit, unit.entered, (to) => play.say(`set ${unit.tag} strength ${to}`)),
+    !lost && unit.full > 1 && stepper(play, unit, unit.entered),
     !lost && markToggles(play, unit, play.state.form.lasting),
     button("Lost", mark, "", { "aria-pressed": lost, "aria-label": `${unit.tag} lost` }),
   );
+}
+
+function openSetup({ key, state: { form } }) {
+  const sheet = h("a.option", { href: `/games/${key}/sheet`, target: "_blank" }, "Printable set-up sheet");
+  openSheet("Set-up", [h("div.plan", parsed(form.svg)), feed(form.setup), h("div.list", sheet)]);
 }
 
 export function formPanel(play) {
@@ -23,11 +30,11 @@ export function formPanel(play) {
     h("h4", `${sides[mine ? side : 1 - side]} units`),
     form.units.filter((unit) => unit.mine === mine).map((unit) => row(play, unit)),
   ];
-  const briefing = events.filter(({ kind }) => kind === "briefing" || kind === "table");
+  const enter = (line) => play.queue(() => play.state.form && line);
   return {
-    head: [h("div.question", h("p", `How did it end? ${form.name}`)), segments(winners, winner, (who) => play.say(`winner ${who}`))],
-    body: [feed(events.filter(({ kind }) => kind === "intention")), army(true), army(false), feed(briefing)],
-    actions: button("Enter this result", () => play.say("done"), "primary"),
+    head: [h("div.question", h("p", `How did it end? ${form.name}`)), segments(winners, winner, (who) => enter(`winner ${who}`))],
+    body: [feed(events.filter(({ kind }) => kind === "intention")), army(true), army(false), feed(form.setup)],
+    actions: [button("Set-up", () => openSetup(play)), button("Enter this result", () => (noteAnswer(), enter("done")), "primary")],
     keepsPlace: "form",
   };
 }

@@ -3,35 +3,41 @@ import { debrief } from "../asking.js";
 import { button, capital, h } from "../dom.js";
 import { feed } from "./feed.js";
 
-function verdict({ sides, side }, winner, reason) {
-  return [h(`h2.verdict.${winner === side ? "won" : ""}`, winner === null ? "A draw" : `${sides[winner]} victory`), h("p.reason", capital(reason))];
+function verdict({ sides, side }, winner, reason, words = winner === null ? "A draw" : `${sides[winner]} victory`) {
+  return [h(`h2.verdict.${winner === side ? "won" : ""}`, words), h("p.reason", capital(reason))];
 }
 
+/** With real dice the casualties come some throws after the result, under a heading that numbers the battle. */
+const endsBattle = ({ kind, target }) => kind === "result" || (kind === "aftermath" && target);
+
 /** How many of the events tell of a battle that has just ended, and of its casualties. */
-const told = ({ events }) =>
-  events.some(({ kind }) => kind === "result") ? events.findLastIndex(({ kind }) => kind === "result" || kind === "aftermath") + 1 : 0;
+const told = ({ events }) => (events.some(endsBattle) ? events.findLastIndex(({ kind }) => kind === "result" || kind === "aftermath") + 1 : 0);
 
 export const justFought = (play) => told(play.state) > 0 && !play.caughtUp;
 export const unread = (play) => play.state.events.slice(told(play.state));
 
 /** The war goes straight on, so without a stop here the green button would start its next battle. */
 export function outcomePanel(play) {
-  const { events, prompt } = play.state;
+  const { events, prompt, war } = play.state;
   // With real dice the casualties are still to be thrown for, and only then is there a debrief.
   const settled = prompt.kind !== "dice";
   const result = events.find(({ kind }) => kind === "result");
   return {
-    head: verdict(play.state, result.side, result.text.slice(result.text.indexOf(": ") + 1).trim()),
+    head: result ? verdict(play.state, result.side, result.text.slice(result.text.indexOf(": ") + 1).trim()) : verdict(play.state, war.last.winner, `${war.last.reason}.`),
     body: feed(events.slice(0, told(play.state)).filter((event) => event !== result)),
     actions: [settled && button("Debrief", () => debrief(play)), button(settled ? "Back to the war" : "Next", () => play.readOn(), "primary")],
   };
 }
 
 export function endPanel(play) {
-  const { result, events } = play.state;
+  const { result, events, war, sides } = play.state;
+  const rest = events.filter(({ kind, text }) => kind !== "result" || !text.includes(result.reason));
+  const title = result.winner === null ? "The war is drawn" : `The ${sides[result.winner]} side wins the war`;
+  // The last battle may have gone the other way, so its result gets no banner.
+  const plain = rest.map((event) => (event.kind === "result" ? { ...event, kind: "aftermath" } : event));
   return {
-    head: verdict(play.state, result.winner, `${result.reason}.`),
-    body: feed(events.filter(({ kind, text }) => kind !== "result" || !text.includes(result.reason))),
+    head: verdict(play.state, result.winner, `${result.reason}.`, war ? title : undefined),
+    body: war ? [rest.some(endsBattle) && h("h4", "The last battle"), feed(plain)] : feed(rest),
     actions: [
       button("Debrief", () => debrief(play)),
       button("Replay", () => location.assign(`/games/${play.key}/replay`)),

@@ -32,13 +32,23 @@ export function compass(play, choose) {
   return h("div.compass", arrows.slice(turned / 45), arrows.slice(0, turned / 45));
 }
 
-export function stepper(unit, most, set) {
-  const step = (label, name, to) => button(label, () => set(to), "", { "aria-label": `${name} ${unit.tag}`, disabled: to < 1 || to > most });
-  return h("div.stepper", step("−", "Weaken", unit.strength - 1), h("b", `${unit.strength}`), step("+", "Strengthen", unit.strength + 1));
+/** A tap that amends a unit. Its line is worked out once every earlier tap has been answered. */
+export const amending = (play, { id }, line) => () =>
+  play.queue(() => line((play.state.form ?? play.state.table)?.units.find((unit) => unit.id === id)));
+
+export function stepper(play, unit, most) {
+  const allows = (to) => to >= 1 && to <= most;
+  const step = (label, name, by) => {
+    const line = (now) => now && now.status !== "lost" && allows(now.strength + by) && `set ${now.tag} strength ${now.strength + by}`;
+    return button(label, amending(play, unit, line), "", { "aria-label": `${name} ${unit.tag}`, disabled: !allows(unit.strength + by) });
+  };
+  return h("div.stepper", step("−", "Weaken", -1), h("b", `${unit.strength}`), step("+", "Strengthen", 1));
 }
 
 export const markToggles = (play, unit, marks) =>
-  marks.map((mark) => {
-    const on = unit.marks.includes(mark);
-    return toggle(capital(mark), on, () => play.say(`set ${unit.tag} ${on ? "not " : ""}${mark}`));
-  });
+  marks
+    .filter((mark) => unit.marks.includes(mark) || !unit.unfit.includes(mark))
+    .map((mark) => {
+      const line = (now) => now && now.status !== "lost" && `set ${now.tag} ${now.marks.includes(mark) ? "not " : ""}${mark}`;
+      return toggle(capital(mark), unit.marks.includes(mark), amending(play, unit, line));
+    });

@@ -61,7 +61,11 @@ export async function gameScreen(root, signal, key) {
     fill(title, h("h1", state.table?.name ?? state.name), h("small", subtitle(state)));
     fill(tools, toolbar(play));
     const scrolled = body.scrollTop;
+    const controls = () => [...screen.querySelectorAll(".panel button")];
+    const named = (control) => `${control.closest(".return")?.querySelector(".tag").textContent} ${control.ariaLabel ?? control.textContent}`;
+    const focused = panel.keepsPlace === showing && controls().find((control) => control === document.activeElement);
     show(panel);
+    if (focused) controls().find((control) => named(control) === named(focused))?.focus({ preventScroll: true });
     const unread = !play.caughtUp && !play.refusal && !play.faces.length && play.selected === play.presumed && !play.correcting;
     const news = state.events.some(({ kind, enemy, wait, waiting }) => kind === "put back" || (enemy && wait && !waiting));
     const least = panel.pad && state.prompt.kind === "battle" && play.options.length > 3 ? ROOMY : READABLE;
@@ -111,7 +115,7 @@ function keyPressed(play, event) {
   if (!play.state || event.repeat || document.querySelector("dialog")) return;
   if (event.key === "Escape") play.select([]);
   else if (event.key === "z" && (event.ctrlKey || event.metaKey)) play.say("undo");
-  else if (event.key === "Enter" && event.target === document.body) {
+  else if (event.key === "Enter" && event.target === document.body && !play.state.form) {
     document.querySelector(".foot .primary")?.click();
   }
 }
