@@ -1,6 +1,7 @@
 """Making a player's photograph fit to keep: upright, small, and with nothing but its pixels."""
 
 from io import BytesIO
+from pathlib import Path
 
 from campaigns.errors import Refusal
 
@@ -13,7 +14,15 @@ TOO_LARGE = (
 )
 
 
-def as_jpeg(data: bytes) -> bytes:
+def read(path: Path) -> bytes:
+    """Enough of a file to tell whether it is over the limit."""
+    if not path.is_file():
+        raise Refusal(f"There is no file at {path}. Name a JPEG, PNG or WebP file.")
+    with path.open("rb") as file:
+        return file.read(LARGEST + 1)
+
+
+def as_jpeg(data: bytes, longest_side: int = LONGEST_SIDE) -> bytes:
     """Refuses anything that is not a whole picture within the limits."""
     # Imported here so that opening a game does not wait for it.
     from PIL import Image, ImageOps
@@ -24,7 +33,7 @@ def as_jpeg(data: bytes) -> bytes:
         with Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP")) as opened:
             if opened.width * opened.height > MOST_PIXELS:
                 raise Refusal(TOO_LARGE)
-            opened.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+            opened.thumbnail((longest_side, longest_side))
             upright = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")
     except Image.DecompressionBombError:
         raise Refusal(TOO_LARGE) from None

@@ -9,8 +9,19 @@ from pathlib import Path
 
 from campaigns.errors import Refusal
 from campaigns.store import database
+from campaigns.store.schema import NoteRow, PhotographRow
 
 KEPT = 5
+# Entries past the backup's head are numbered afresh as play goes on, so their notes go to the head.
+_ENTRY = "min(entry, (SELECT head FROM main.game))"
+_KEEP_NOTES = (
+    "DELETE FROM main.note WHERE key IN (SELECT key FROM later.note)",
+    "INSERT INTO main.note (key, entry, text, photograph) "
+    f"SELECT key, {_ENTRY}, text, photograph FROM later.note ORDER BY entry, id",
+    "DELETE FROM main.photograph WHERE key IN (SELECT photograph FROM later.note)",
+    "INSERT INTO main.photograph (key, entry, subject, jpeg) "
+    f"SELECT key, {_ENTRY}, subject, jpeg FROM later.photograph WHERE subject = 'note'",
+)
 
 
 def folder(game: Path) -> Path:
@@ -65,12 +76,25 @@ def _recover(game: Path) -> None:
             raise database.refusal(game, error) from None
 
 
+def _keep_notes(game: Path, restored: Path) -> None:
+    """Notes are mostly written after a battle, and so after its backup. They come along."""
+    with suppress(Refusal), database.transaction(database.connect(restored), restored) as db:
+        run = db.connection().exec_driver_sql
+        run("ATTACH ? AS later", (database.uri(game.resolve()),))
+        if run("SELECT count(*) FROM later.note").scalar():
+            database.make_table(db, NoteRow)
+            database.make_table(db, PhotographRow)
+            for statement in _KEEP_NOTES:
+                run(statement)
+
+
 def restore(game: Path, backup: Path) -> Path | None:
     """Put a backup in a game's place. The file that it replaces is kept, and returned."""
     draft = folder(game) / f".writing-{os.getpid()}"
     _recover(game)
     try:
         shutil.copyfile(backup, draft)
+        _keep_notes(game, draft)
         aside = _next(game, "replaced") if game.exists() else None
         # The old file's pages must not be rolled back into the new one.
         pages = database.rollback_file(game)

@@ -58,6 +58,16 @@ class Entry:
     parent: int | None = None
 
 
+class Outline(NamedTuple):
+    """An entry's plain columns."""
+
+    id: int
+    kind: str
+    begins_line: bool
+    battle: int
+    turn: int
+
+
 class Ledger(NamedTuple):
     """What the plain tables should hold."""
 
@@ -253,6 +263,11 @@ class Journal:
             with database.decoding(self.path):
                 entry = self._entry(row, unpack(row.body))
             yield entry
+
+    def outline(self) -> list[Outline]:
+        """The game as it stands, from its start, with nothing decoded."""
+        rows = reversed(list(self._line(self.head)))
+        return [Outline(row.id, row.kind, row.begins_line, row.battle, row.turn) for row in rows]
 
     def state(self, entry: int) -> Any:
         """The state after an entry: the snapshot above it, with the changes since."""

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import NamedTuple
 
-from sqlmodel import col, delete, select
+from sqlmodel import Session, col, delete, select, update
 
 from campaigns.store.database import has_table, make_table
 from campaigns.store.journal import Journal
@@ -35,23 +35,39 @@ def read(journal: Journal, key: str) -> bytes | None:
         return db.exec(query).first() if has_table(db, PhotographRow) else None
 
 
-def add(journal: Journal, jpeg: bytes, subject: str, entry: int | None = None) -> str:
-    """Its key, which is never used again, so a browser may keep what it fetches by it."""
-    key = secrets.token_hex(8)
+def add(journal: Journal, jpeg: bytes, subject: str) -> str:
     with journal.transaction() as db:
-        make_table(db, PhotographRow)
-        db.add(PhotographRow(key=key, entry=entry or journal.head, subject=subject, jpeg=jpeg))
+        return put(db, jpeg, subject, journal.head)
+
+
+def put(db: Session, jpeg: bytes, subject: str, entry: int) -> str:
+    """Its key, which no other picture gets, so a browser may keep what it fetches by it."""
+    key = secrets.token_hex(8)
+    make_table(db, PhotographRow)
+    db.add(PhotographRow(key=key, entry=entry, subject=subject, jpeg=jpeg))
     return key
+
+
+def move(db: Session, key: str, entry: int) -> None:
+    if key:
+        db.flush()
+        moved = update(PhotographRow).where(col(PhotographRow.key) == key).values(entry=entry)
+        db.connection().execute(moved)
 
 
 def remove(journal: Journal, key: str) -> None:
     with journal.transaction() as db:
-        if has_table(db, PhotographRow):
-            db.connection().execute(delete(PhotographRow).where(col(PhotographRow.key) == key))
+        drop(db, key)
+
+
+def drop(db: Session, key: str) -> None:
+    if has_table(db, PhotographRow):
+        db.connection().execute(delete(PhotographRow).where(col(PhotographRow.key) == key))
 
 
 def copy(source: Journal, target: Journal, entry_there: Callable[[int], int | None]) -> None:
     """Those whose entry has a place in the other game."""
     for key, entry, subject in listed(source):
         if (there := entry_there(entry)) and (jpeg := read(source, key)):
-            add(target, jpeg, subject, there)
+            with target.transaction() as db:
+                db.add(PhotographRow(key=key, entry=there, subject=subject, jpeg=jpeg))

@@ -62,6 +62,18 @@ class PhotographRow(SQLModel, table=True):
     jpeg: bytes
 
 
+class NoteRow(SQLModel, table=True):
+    """The player's own words, after the journal's `entry`. `photograph` is a key, or ""."""
+
+    __tablename__ = "note"
+
+    id: int | None = Field(default=None, primary_key=True)
+    key: str
+    entry: int
+    text: str
+    photograph: str
+
+
 class RosterRow(SQLModel, table=True):
     __tablename__ = "roster"
 

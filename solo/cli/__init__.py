@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from campaigns.errors import Refusal, failure
-from solo.cli import debrief, games, history, material, my_table, saves, serve, tools, tune
+from solo.cli import debrief, games, history, material, my_table, note, saves, serve, tools, tune
 from solo.cli.output import echo
 
 
@@ -43,6 +43,7 @@ for command in (
     serve.serve,
     *history.COMMANDS,
     debrief.debrief,
+    note.note,
     *saves.COMMANDS,
     *material.COMMANDS,
     my_table.my_table,

@@ -1,11 +1,12 @@
 """What if: a new game from a point in another's history."""
 
+import math
 from bisect import bisect
 from pathlib import Path
 
 from campaigns.engine import counted
 from campaigns.errors import Refusal
-from campaigns.store import Entry, Journal, photographs
+from campaigns.store import Entry, Journal, notes, photographs
 from solo.game.ledger import ledger
 from solo.game.run import Run
 from solo.game.session import Session
@@ -43,11 +44,13 @@ def branch(
     run.onward()
     game = run.game
     ids = [entry.id for entry in kept]
+    following = next((e.id for e in source.journal.outline() if e.id > ids[-1]), math.inf)
     journal = Journal.create(path, game.name, game.rules.id, kept + run.entries, ledger(game))
-    # Entries are numbered afresh. A photograph from one that was undone goes to the one before.
-    photographs.copy(
-        source.journal,
-        journal,
-        lambda old: kept[bisect(ids, old) - 1].id if whole or old <= ids[-1] else None,
-    )
+
+    def entry_there(old: int) -> int | None:
+        """Entries are numbered afresh. What followed one that was undone goes to the one before."""
+        return kept[bisect(ids, old) - 1].id if old < following else None
+
+    photographs.copy(source.journal, journal, entry_there)
+    notes.copy(source.journal, journal, entry_there)
     return Session(journal)

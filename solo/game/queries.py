@@ -44,6 +44,8 @@ _ANYTIME = {
     "follow": "follow: give the order that 'hint' shows",
     "why": "why | why 3: what the enemy weighed for its last order, or in turn 3",
     "debrief": "debrief | debrief 2: the enemy's plan, your mistakes and the luck, after a battle",
+    "note": "note TEXT: your own words, for the replay and the diary",
+    "notes": "notes | notes edit 2 TEXT | notes delete 2: list your notes, or change one",
     "undo": "undo: back to your last prompt; the same shot throws the same dice",
     "dice": "dice program | dice mine | dice all: whose dice you throw yourself",
     "finish": "finish: let the program fight the rest of this battle",

@@ -10,7 +10,7 @@ from campaigns.engine import Event, Scenario, View, worded
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
-from solo.game import disputes, ledger, lines, sealed, soundness
+from solo.game import disputes, ledger, lines, notes, sealed, soundness
 from solo.game.answers import Correct, open_battle, usual_way
 from solo.game.briefing import campaign_briefing
 from solo.game.cards import Beat, Table, cards, table_of
@@ -118,10 +118,10 @@ class Session:
         answered = any(e.by == "player" and e.kind in ("done", "order") for e in run.entries)
         if not (resumed and run.game.paused) or answered:
             return cards(start, beats)
-        notes = list(takewhile(lambda event: event.kind in ("note", "put back"), run.told))
-        beats = [b._replace(events=[e for e in b.events if e not in notes]) for b in beats]
+        first = list(takewhile(lambda event: event.kind in ("note", "put back"), run.told))
+        beats = [b._replace(events=[e for e in b.events if e not in first]) for b in beats]
         earlier, before = self._since(run.base)
-        return [*notes, *cards(earlier, [*before, *beats])]
+        return [*first, *cards(earlier, [*before, *beats])]
 
     def answer(self, text: str, step: int | None = None, patient: bool = True) -> list[Event]:
         """Carry out a typed line, and return what the player is to read.
@@ -131,6 +131,8 @@ class Session:
         try:
             if self.refresh() or step not in (None, self.step):
                 raise Stale(MOVED_ON)
+            if reply := notes.typed(self.game, self.journal, text):
+                return reply
             return self._answer(lines.tidy(text), patient)
         except Refusal as refusal:
             refusal.args = (self._worded(refusal),)

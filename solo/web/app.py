@@ -11,7 +11,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from campaigns.errors import Refusal, failure
-from solo.web import editors, history, photographs, play, rulebooks, start
+from solo.web import editors, history, notes, photographs, play, rulebooks, start
 from solo.web.guard import LOOPBACK, Guard
 from solo.web.open_games import OpenGames
 
@@ -20,6 +20,7 @@ ROUTERS = (
     start.router,
     play.router,
     history.router,
+    notes.router,
     photographs.router,
     rulebooks.router,
     editors.router,

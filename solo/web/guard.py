@@ -76,7 +76,7 @@ def _bad_body(request: HTTPConnection) -> tuple[int, str] | None:
     if "transfer-encoding" in headers or not length.isdecimal():
         return 411, "The request does not say how long it is. Send a Content-Length."
     most = LARGEST_FILE if request.scope["path"].startswith("/api/editors/") else LARGEST
-    if re.fullmatch(r"/api/games/[^/]+/photograph", request.scope["path"]):
+    if re.fullmatch(r"/api/games/[^/]+/(photograph|notes)", request.scope["path"]):
         if len(length) > 9 or int(length) > LARGEST_PHOTOGRAPH:
             return 413, pictures.TOO_LARGE
     elif len(length) > 9 or int(length) > most:

@@ -2,6 +2,7 @@
 import { ask, debrief, typeOrder } from "./asking.js";
 import { button, h, segments, toggle } from "./dom.js";
 import { iconButton } from "./icons.js";
+import { openNotes } from "./notes.js";
 import { feed } from "./panels/feed.js";
 import { openRoster } from "./panels/roster.js";
 import { openPhotograph } from "./photograph.js";
@@ -55,6 +56,7 @@ export function openMenu(play) {
   openSheet("Menu", [
     h(
       "div.list",
+      item("Notes and photographs", () => openNotes(play)),
       item("Type an order", () => typeOrder(play)),
       table && item("Photograph of the table", () => openPhotograph(play)),
       table && item("Units", () => ask(play, "units", "Units")),
