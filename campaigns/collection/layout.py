@@ -16,6 +16,11 @@ from campaigns.table.terrain import CM
 SCALES = (1, 3 / 4, 2 / 3, 1 / 2, 1 / 3, 1 / 4)
 MOST_SQUEEZE = 0.8
 _CROSSINGS = ("bridge", "ford")
+# Kinds whose models can stand in for one another, the least misleading first.
+_ALIKE = (
+    ("rough", "rocks", "field", "swamp", "orchard", "wood", "hill"),
+    ("hedge", "wall", "fence"),
+)
 
 
 def on_table(scenario: Scenario, owned: Collection) -> Scenario:
@@ -78,15 +83,19 @@ def _laid(
         piece.but(size=tuple(round(table.from_tape(side), 2) for side in piece.size))
         for piece in owned.pieces
     ]
-    laid = {f.name: f for f in _lines(wanted, box)}
+    laid = {f.name: f for f in _lines(table, wanted, box)}
     # A wreck is a model from the army's box, not a piece of terrain.
     laid |= {f.name: f for f in wanted if f.name.startswith("Wreck of ")}
     areas = [f for f in wanted if f.name not in laid and f.shape != "line"]
-    for feature in sorted(areas, key=lambda f: (f.name not in first, -f.area.area)):
-        spare = [p for p in box if p.kind == feature.kind and p.shape in ("rect", "oval")]
-        for piece in sorted(spare, key=lambda p: abs(math.prod(p.size) - feature.area.area)):
+    areas.sort(key=lambda f: (f.name not in first, -f.area.area))
+    # Every piece is served by its own kind before any takes a stand-in.
+    for borrowing, feature in product((False, True), areas):
+        kinds = _stand_ins(table, feature) if borrowing else (feature.kind,)
+        spare = [p for p in box if p.kind in kinds and p.shape in ("rect", "oval")]
+        spare.sort(key=lambda p: (kinds.index(p.kind), abs(math.prod(p.size) - feature.area.area)))
+        for piece in spare if feature.name not in laid else ():
             if placed := _placed(table, feature, piece, wanted, list(laid.values())):
-                laid[feature.name] = placed
+                laid[feature.name] = placed.but(stand_in=piece.kind * borrowing)
                 box.remove(piece)
                 break
     for river in (f for f in wanted if f.kind == "river"):
@@ -99,15 +108,27 @@ def _laid(
     return [laid[feature.name] for feature in wanted if feature.name in laid]
 
 
-def _lines(wanted: list[Feature], box: list[Piece]) -> Iterator[Feature]:
+def _stand_ins(table: Table, feature: Feature) -> tuple[str, ...]:
+    """The kinds of model that may be laid for a piece. Few players own a desert or a jungle.
+
+    A table without a look takes none, as in save format 1.
+    """
+    alike = next((kinds for kinds in _ALIKE if table.look and feature.kind in kinds), ())
+    return tuple(kind for kind in alike if kind != feature.kind)
+
+
+def _lines(table: Table, wanted: list[Feature], box: list[Piece]) -> Iterator[Feature]:
     """Roads, rivers and hedges, for as long as the player's length of each lasts."""
     used: Counter[str] = Counter()
     for feature in (f for f in wanted if f.shape == "line"):
-        strips = [piece for piece in box if (piece.kind, piece.shape) == (feature.kind, "line")]
         length = math.ceil(shapely.LineString(feature.points).length)
-        if strips and used[feature.kind] + length <= sum(strip.size[0] for strip in strips):
-            used[feature.kind] += length
-            yield feature.but(width=max(strip.size[1] for strip in strips))
+        for kind in (feature.kind, *_stand_ins(table, feature)):
+            strips = [piece for piece in box if (piece.kind, piece.shape) == (kind, "line")]
+            if strips and used[kind] + length <= sum(strip.size[0] for strip in strips):
+                used[kind] += length
+                width = max(strip.size[1] for strip in strips)
+                yield feature.but(width=width, stand_in=kind * (kind != feature.kind))
+                break
 
 
 def _placed(
@@ -130,14 +151,25 @@ def _placed(
     return None
 
 
-def _tiles(board: Table, owned: Collection) -> Iterator[Feature]:
+def _tiles(board: Table, owned: Collection) -> list[Feature]:
     """A hex board keeps its size. Its terrain is limited only if the player has listed tiles."""
     left: Counter[str] = Counter()
     for piece in owned.pieces:
         left[piece.kind] += int(piece.size[0]) * (piece.shape == "hexes")
     limited = bool(left.total())
+    laid: dict[str, Feature] = {}
     for feature in board.features:
         kept = feature.points[: left[feature.kind]] if limited else feature.points
         left[feature.kind] -= len(kept)
-        if kept:
-            yield feature.but(points=kept)
+        laid[feature.name] = feature.but(points=kept)
+    for feature in (f for f in board.features if not laid[f.name].points):
+        if kind := next((kind for kind in _stand_ins(board, feature) if left[kind]), ""):
+            laid[feature.name] = feature.but(points=feature.points[: left[kind]], stand_in=kind)
+            left[kind] -= len(laid[feature.name].points)
+    return [feature for feature in laid.values() if feature.points]
+
+
+def left_out(before: Table, after: Table) -> list[Feature]:
+    """The pieces that the player's collection could not lay."""
+    laid = {feature.name for feature in after.features}
+    return [feature for feature in before.features if feature.name not in laid]

@@ -67,6 +67,17 @@ def zone(table: Table, near: float, far: float) -> str:
     return f"{table.length(near)} to {table.length(far)} from"
 
 
+def counts_as(piece: Feature) -> str:
+    """A piece's kind, and the model to lay for it if that is of another."""
+    return piece.kind + (f": use a spare {piece.stand_in}" if piece.stand_in else "")
+
+
+def titled(piece: Feature) -> str:
+    """A piece's name, with whatever that does not say of its kind."""
+    plain = piece.kind in piece.name.casefold() and not piece.stand_in
+    return piece.name if plain else f"{piece.name} ({counts_as(piece)})"
+
+
 def placing(table: Table, feature: Feature) -> str:
     """How to lay one piece. A size is west to east, then south to north."""
     if isinstance(table, HexBoard):

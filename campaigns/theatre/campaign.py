@@ -197,6 +197,11 @@ class Campaign(Record, tag="theatre.Campaign"):
         ]
         return row
 
+    def look(self, place: Place) -> str:
+        """How the ground at a place is drawn."""
+        country = self.countries.get(place.country)
+        return (place.table and place.table.look) or (country.look if country else "")
+
     def is_heavy(self, unit: str) -> bool:
         return self.units[unit].type in self.arms["vehicles"] + self.arms["guns"]
 

@@ -17,6 +17,7 @@ class ChartPlace(NamedTuple):
     holder: int | None
     value: int
     notes: tuple[str, ...]
+    look: str = ""
 
 
 class ChartForce(NamedTuple):
@@ -53,7 +54,15 @@ class RosterRow(NamedTuple):
 
 def chart_of(front: Front) -> Chart:
     places = tuple(
-        ChartPlace(p.id, p.name, p.at, front.holders[p.id], p.value, _notes(front, p))
+        ChartPlace(
+            p.id,
+            p.name,
+            p.at,
+            front.holders[p.id],
+            p.value,
+            _notes(front, p),
+            front.campaign.look(p),
+        )
         for p in front.campaign.places.values()
     )
     forces = [
@@ -70,6 +79,11 @@ def chart_of(front: Front) -> Chart:
                 ChartForce(seen.label, seen.label, name, enemy, seen.place, text, "", age)
             )
     return Chart(places, front.campaign.roads, tuple(forces))
+
+
+def own_kinds(chart: Chart) -> list[str]:
+    """The kinds of road on a map that its file added, each of which is drawn in its own way."""
+    return sorted({road.kind for road in chart.roads} - {"road", "track", "bog", "bridge"})
 
 
 def _notes(front: Front, place: Place) -> tuple[str, ...]:

@@ -229,7 +229,14 @@ class War(Front, tag="theatre.War"):
         known = {fixture.key for fixture in public["campaign"].calendar}
         for name in ("met", "passed"):
             public[name] = {key: turn for key, turn in public[name].items() if key in known}
-        reports = tuple(sighting.but(force="") for sighting in self.sightings[side])
+        # A reported force that has since marched into one of this side's is there for it to see.
+        met = {f.id: f.place for f in self.army(1 - side) if self.at(f.place, side)}
+        reports = tuple(
+            seen.but(force="", place=met[seen.force], turn=self.turn)
+            if seen.force in met
+            else seen.but(force="")
+            for seen in self.sightings[side]
+        )
         return WarView(**public, side=side, sightings=reports)
 
 

@@ -1,17 +1,22 @@
 """The campaign map: places, roads, the ground that each side holds, and forces."""
 
 import math
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from random import Random
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from campaigns.table import Point
-from campaigns.theatre.chart import Chart, ChartForce, ChartPlace
+from campaigns.theatre.chart import Chart, ChartForce, ChartPlace, own_kinds
 from solo.drawing import svg
 from solo.drawing.counters import SIZE, face
 from solo.drawing.label_layout import Room
+from solo.drawing.looks import look_of
 from solo.drawing.paper import WIDTH, traced
+from solo.drawing.pieces import Piece, scatter, stamps
 from solo.drawing.svg import COLOURS, FACES, GOLD, INK, PAPER, PRINTS, WHITE, Box, stroke, tag
 from solo.drawing.terrain import BURST, GROUND, SHORE
 
@@ -19,6 +24,14 @@ _MARGIN, _KEY = 85.0, 44.0
 _HELD = ("#cbd6cf", "#ecd5b7")
 _MARKERS = ("M-15-15h30v30h-30z", "M0-21l21 21-21 21-21-21z")
 _BATTLE = svg.shape(BURST, "#ffd84d", "#c2410c", 1.0, transform="scale(3)", class_="battle")
+# A railway, and then any other kinds of road that a file adds: colours, and patterns for grey.
+_OWN_ROADS = (
+    (INK, "14 14"),
+    ("#b5541c", "26 6"),
+    ("#5b4a8a", "4 8"),
+    ("#2f6f5a", "16 5 4 5"),
+    ("#8a2f55", "4 22"),
+)
 _ROUND = "M0-16a16 16 0 1 0 .1 0z"
 
 
@@ -41,12 +54,16 @@ def chart_svg(chart: Chart, side: int | None, battle: str = "", sheet: Box | Non
     places = [_place(room, place, spots[place.id], size) for place in chart.places]
     forces = [_force(room, force, spots[force.place], side) for force in chart.forces]
     holders = tuple((spots[place.id], place.holder) for place in chart.places)
+    looks = tuple((spots[place.id], place.look) for place in chart.places)
+    dressed = any(look_of(look) != look_of("") for _, look in looks)
     whole = (left - 4, top - 4, right + 4, bottom + _KEY)
+    own = own_kinds(chart)
     parts = [
         svg.rect(whole, PAPER),
         svg.rect(box, GROUND),
-        _territory(holders, box),
-        *(_road(spots[road.a], spots[road.b], road.kind) for road in chart.roads),
+        _lands(looks, box) if dressed else "",
+        _territory(holders, box, dressed),
+        *(_road(spots[road.a], spots[road.b], road.kind, own) for road in chart.roads),
         *_marches(chart, spots),
         svg.rect(box, "none", stroke=INK, stroke_width=2.5),
         *(svg.moved(_BATTLE, spot) for key, spot in spots.items() if key == battle),
@@ -83,28 +100,55 @@ def _between(a: Point, b: Point, share: float) -> Point:
     return (a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share)
 
 
+def _cells(spots: Iterable[Point], sheet: BaseGeometry) -> list[BaseGeometry]:
+    """The ground that is nearest to each spot."""
+    sites = shapely.MultiPoint(list(dict.fromkeys(spots)))
+    beyond = sheet.buffer(200, join_style="mitre")
+    return list(shapely.get_parts(shapely.voronoi_polygons(sites, extend_to=beyond)))
+
+
+@lru_cache(maxsize=8)
+def _lands(looks: tuple[tuple[Point, str], ...], box: Box) -> str:
+    """The ground around each place, in the look of its country. The commonest lies under all."""
+    sheet, parts = shapely.box(*box), list[str]()
+    cells = _cells((spot for spot, _ in looks), sheet)
+    for look, _ in Counter(look_of(name) for _, name in looks).most_common():
+        own = shapely.MultiPoint([spot for spot, name in looks if look_of(name) == look])
+        land = shapely.union_all([cell.buffer(0.5) for cell in cells if cell.intersects(own)])
+        land = land.buffer(-30).buffer(30) & sheet if parts else sheet
+        if not land.is_empty:
+            spots = scatter(Piece(land, land, 0.0, Random(0), look), 60, 12, jitter=0.4)
+            tufts = stroke(stamps(spots, look.tuft), look.tufts, 1.6)
+            parts.append(svg.shape(traced(land), look.ground) + tufts)
+    return tag("g", "".join(parts), class_="lands")
+
+
 @lru_cache(maxsize=64)
-def _territory(holders: tuple[tuple[Point, int | None], ...], box: Box) -> str:
+def _territory(holders: tuple[tuple[Point, int | None], ...], box: Box, sheer: bool) -> str:
     """The ground nearest to each side's places, whose edge is the front."""
     sheet = shapely.box(*box)
-    sites = shapely.MultiPoint(list(dict.fromkeys(spot for spot, _ in holders)))
-    beyond = sheet.buffer(200, join_style="mitre")
-    cells = shapely.get_parts(shapely.voronoi_polygons(sites, extend_to=beyond))
+    cells = _cells((spot for spot, _ in holders), sheet)
     washes, fronts = [], []
     for side in (0, 1):
         own = shapely.MultiPoint([spot for spot, holder in holders if holder == side])
         land = shapely.union_all([cell.buffer(0.5) for cell in cells if cell.intersects(own)])
         land = land.buffer(30).buffer(-64).buffer(30)
         if not land.is_empty:
-            washes.append(svg.shape(traced(land & sheet), _HELD[side]))
+            fill, opacity = (COLOURS[side], 0.1) if sheer else (_HELD[side], None)
+            washes.append(svg.shape(traced(land & sheet), fill, opacity=opacity))
             dashes = (None, "14 9")[side]
             line = traced(land.boundary & sheet)
             fronts.append(stroke(line, COLOURS[side], 4, opacity=0.55, stroke_dasharray=dashes))
     return tag("g", "".join(washes + fronts), class_="front")
 
 
-def _road(a: Point, b: Point, kind: str) -> str:
+def _road(a: Point, b: Point, kind: str, own: list[str]) -> str:
+    """`own` lists the kinds that the campaign's file added."""
     data = svg.through((a, b))
+    if kind in own:
+        colour, dashes = _OWN_ROADS[0 if "rail" in kind else 1 + own.index(kind) % 4]
+        marks = stroke(data, WHITE, 4, stroke_dasharray=dashes, stroke_linecap="butt")
+        return stroke(data, colour, 9) + marks
     if kind == "track":
         return stroke(data, "#7a6238", 4, stroke_dasharray="12 9")
     if kind == "bog":
@@ -198,7 +242,8 @@ def _force(room: Room, force: ChartForce, at: Point, viewer: int | None) -> str:
 
 def _key(chart: Chart, x: float, y: float) -> Iterator[str]:
     samples = {
-        kind: _road((0, 0), (50, 0), kind) for kind in dict.fromkeys(r.kind for r in chart.roads)
+        kind: _road((0, 0), (50, 0), kind, own_kinds(chart))
+        for kind in dict.fromkeys(r.kind for r in chart.roads)
     }
     notes = [note for place in chart.places for note in place.notes]
     if any(note.endswith(" goal") for note in notes):

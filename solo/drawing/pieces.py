@@ -1,6 +1,7 @@
 """The shape of a terrain piece in the picture, and spots within it to paint things on."""
 
 import math
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from campaigns.table import Feature, HexBoard, Point
+from solo.drawing.looks import Look, look_of
 from solo.drawing.paper import Paper
+from solo.drawing.svg import stroke
 
 _RIBBONS = {"river": 0.42, "road": 0.17, "ford": 0.3, "bridge": 0.26}
 
@@ -21,16 +24,18 @@ class Piece(NamedTuple):
     line: BaseGeometry
     width: float
     rng: Random
+    look: Look
 
 
 def piece_of(paper: Paper, feature: Feature) -> Piece:
     rng, area = Random(f"{feature.kind}{feature.points}"), paper.area(feature)
+    look = look_of(paper.table.look)
     if isinstance(paper.table, HexBoard):
-        return Piece(*_on_hexes(paper, paper.table, feature, area), rng)
+        return Piece(*_on_hexes(paper, paper.table, feature, area), rng, look)
     if feature.shape == "line":
         line = shapely.LineString([paper.spot(at) for at in feature.points])
-        return Piece(area, line, feature.width * paper.scale, rng)
-    return Piece(area, area.boundary if area.area else area, 0.0, rng)
+        return Piece(area, line, feature.width * paper.scale, rng, look)
+    return Piece(area, area.boundary if area.area else area, 0.0, rng, look)
 
 
 def _on_hexes(
@@ -109,3 +114,16 @@ def along(line: BaseGeometry, pitch: float) -> list[Point]:
             gaps = np.linspace(0, part.length, max(round(part.length / pitch), 1) + 1)
             spots += shapely.get_coordinates(shapely.line_interpolate_point(part, gaps)).tolist()
     return [(x, y) for x, y in spots]
+
+
+def stamps(spots: Iterable[Point], figure: str = "h0", dx: float = 0, dy: float = 0) -> str:
+    """Path data for one small figure at many spots. The default, stroked, is a dot."""
+    return "".join(f"M{x + dx:.0f} {y + dy:.0f}{figure}" for x, y in spots)
+
+
+def trees(spots: list[Point], size: float, leaf: str = "#6f9a55", light: str = "#8fb56b") -> str:
+    return (
+        stroke(stamps(spots, dx=1, dy=1), "#41663a", size + 2)
+        + stroke(stamps(spots), leaf, size - 1)
+        + stroke(stamps(spots, dx=-size / 7, dy=-size / 7), light, size * 0.42)
+    )

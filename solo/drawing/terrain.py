@@ -7,12 +7,14 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from campaigns.table import KINDS, Feature, Point
+from campaigns.table import KINDS, Feature
+from solo.drawing.country_pieces import PAINTERS
+from solo.drawing.looks import GRASS, look_of
 from solo.drawing.paper import Paper, rounded, traced
-from solo.drawing.pieces import Piece, along, piece_of, scatter
+from solo.drawing.pieces import Piece, along, piece_of, scatter, stamps, trees
 from solo.drawing.svg import INK, WHITE, moved, shape, stroke, tag, through, title
 
-GROUND, WATER, SHORE = "#dfe0b4", "#9cc7dc", "#5f97b5"
+GROUND, SHORE = GRASS.ground, "#5f97b5"
 
 
 def paint(paper: Paper, features: Iterable[Feature]) -> str:
@@ -21,36 +23,24 @@ def paint(paper: Paper, features: Iterable[Feature]) -> str:
     for feature in sorted(features, key=lambda f: (*KINDS, f.kind).index(f.kind)):
         piece = piece_of(paper, feature)
         if not piece.area.is_empty:
-            painter = _PAINTERS.get(feature.kind, _plain)
+            painter = _PAINTERS.get(feature.look) or _PAINTERS.get(feature.kind, _plain)
             painted.append(tag("g", title(feature.name) + painter(piece)))
     return "".join(painted)
 
 
 def grass(paper: Paper) -> str:
-    field = Piece(paper.surface, paper.surface, 0.0, Random(0))
-    tufts = stamps(scatter(field, 75, 12, jitter=0.45), "v-5m-3 5l-2-4m8 4l2-4")
-    return shape(traced(paper.surface), GROUND) + stroke(tufts, "#c3c892", 1.3)
-
-
-def stamps(spots: Iterable[Point], figure: str = "h0", dx: float = 0, dy: float = 0) -> str:
-    """Path data for one small figure at many spots. The default, stroked, is a dot."""
-    return "".join(f"M{x + dx:.0f} {y + dy:.0f}{figure}" for x, y in spots)
-
-
-def trees(spots: list[Point], size: float, leaf: str = "#6f9a55") -> str:
-    return (
-        stroke(stamps(spots, dx=1, dy=1), "#41663a", size + 2)
-        + stroke(stamps(spots), leaf, size - 1)
-        + stroke(stamps(spots, dx=-size / 7, dy=-size / 7), "#8fb56b", size * 0.42)
-    )
+    look = look_of(paper.table.look)
+    field = Piece(paper.surface, paper.surface, 0.0, Random(0), look)
+    tufts = stamps(scatter(field, 75, 12, jitter=0.45), look.tuft)
+    return shape(traced(paper.surface), look.ground) + stroke(tufts, look.tufts, 1.3)
 
 
 def _hill(piece: Piece) -> str:
     area, steps = rounded(piece.area, 14), []
     rise = area.area / area.length * 0.5
-    for level, fill in enumerate(("#d9cc98", "#cfbb84", "#c4ab72")):
+    for level, fill in enumerate(piece.look.hill):
         contour = traced(rounded(area.buffer(-rise * level, quad_segs=3), 8))
-        steps.append(shape(contour, fill, "#9c7f4c", 1.0 if level else 2.0))
+        steps.append(shape(contour, fill, piece.look.contour, 1.0 if level else 2.0))
     return "".join(steps)
 
 
@@ -61,7 +51,7 @@ def _field(piece: Piece) -> str:
     else:
         rows = [[(x, top), (x, bottom)] for x in np.arange(left + 4, right, 8)]
     furrows = shapely.MultiLineString(rows).intersection(piece.area.buffer(-3))
-    crop = piece.rng.choice(("#ecdc9c", "#e6d48c", "#e9e0a8"))
+    crop = piece.rng.choice(piece.look.crops)
     return shape(traced(piece.area), crop, "#b9a562") + stroke(traced(furrows), "#cdb972", 1.5)
 
 
@@ -94,7 +84,7 @@ def _lake(piece: Piece) -> str:
     area = rounded(piece.area, 14)
     return (
         shape(traced(area), "#b4d6e4", SHORE, 2.0)
-        + shape(traced(area.buffer(-7)), WATER)
+        + shape(traced(area.buffer(-7)), piece.look.water)
         + stroke(stamps(scatter(piece, 46, 18), "m-8 0q4-4 8 0t8 0"), "#d9ecf2", 1.5)
     )
 
@@ -102,17 +92,18 @@ def _lake(piece: Piece) -> str:
 def _wood(piece: Piece) -> str:
     area = rounded(piece.area, 8)
     spots = along(area.buffer(-8).boundary, 16) + scatter(piece, 23, 22)
-    return shape(traced(area), "#7da260", "#557a44") + trees(spots, 19)
+    floor, leaf, light = piece.look.wood
+    return shape(traced(area), floor, "#557a44") + trees(spots, 19, leaf, light)
 
 
 def _river(piece: Piece) -> str:
     current = stroke(traced(piece.line), "#d9ecf2", 1.5, stroke_dasharray="14 22")
-    return shape(traced(piece.area), WATER, SHORE, 2.0) + current * bool(piece.width)
+    return shape(traced(piece.area), piece.look.water, SHORE, 2.0) + current * bool(piece.width)
 
 
 def _road(piece: Piece) -> str:
     ruts = stroke(traced(piece.line), "#cdb98c", 1.2, stroke_dasharray="9 9")
-    return shape(traced(piece.area), "#f1e6c6", "#a8905e") + ruts * bool(piece.width)
+    return shape(traced(piece.area), *piece.look.road) + ruts * bool(piece.width)
 
 
 def _ford(piece: Piece) -> str:
@@ -135,14 +126,15 @@ def _building(piece: Piece) -> str:
     """One roof, or for a piece the size of a village, a yard with several."""
     left, top, right, bottom = piece.area.bounds
     if isinstance(piece.area, shapely.MultiPolygon) or min(right - left, bottom - top) < 95:
-        return "".join(map(_roof, shapely.get_parts(piece.area)))
+        return "".join(_roof(house, piece.look.roof) for house in shapely.get_parts(piece.area))
     sizes = ((19, 12), (12, 17), (15, 12))
     plots = ((x, y, *piece.rng.choice(sizes)) for x, y in scatter(piece, 48, 24, jitter=0.06))
-    houses = "".join(_roof(shapely.box(x - w, y - h, x + w, y + h)) for x, y, w, h in plots)
+    boxes = (shapely.box(x - w, y - h, x + w, y + h) for x, y, w, h in plots)
+    houses = "".join(_roof(house, piece.look.roof) for house in boxes)
     return shape(traced(piece.area), "#e0d3b4", "#7d6850", 2.0) + houses
 
 
-def _roof(house: BaseGeometry) -> str:
+def _roof(house: BaseGeometry, tiles: str) -> str:
     """A hipped roof, with the slopes that face away from the light in shade."""
     left, top, right, bottom = house.bounds
     x, y, hip = (left + right) / 2, (top + bottom) / 2, min(right - left, bottom - top) * 0.3
@@ -154,7 +146,7 @@ def _roof(house: BaseGeometry) -> str:
     outline = traced(house)
     return (
         moved(shape(outline, INK, opacity=0.3), (2, 3))
-        + shape(outline, "#c79877", "#553c2c", 1.8)
+        + shape(outline, tiles, "#553c2c", 1.8)
         + shape(traced(shade & house), "#553c2c", opacity=0.3)
         + stroke(traced(ridge & house), "#553c2c", 1.1)
     )
@@ -223,6 +215,7 @@ _WRECK = shape("M-16 2h32l-4 9h-24zM-8 2l2-8 11 1 2 7zM4-3l14 4", "#45423c", INK
     "M-5-5q-6-7 0-13q0 5 4 4q-1-6 4-9q-1 7 3 11q2 5-3 8z", "#e8862e", "#8c1a13", 1.0
 )
 _PAINTERS: dict[str, Callable[[Piece], str]] = {
+    **PAINTERS,
     "hill": _hill,
     "field": _field,
     "orchard": _orchard,

@@ -20,8 +20,7 @@ def terrain(view: View) -> Event:
     lines = [f"Lay the table from the picture: {size}{squares}, A1 {corner[view.viewpoint.edge]}."]
     lines += _measuring(table)
     for piece in sorted(table.features, key=lambda feature: KINDS.index(feature.kind)):
-        kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
-        lines.append(f"  {piece.name}{kind}: {_squares(table, piece)}")
+        lines.append(f"  {wording.titled(piece)}: {_squares(table, piece)}")
     return Event("table", terrain_list(view), gist="\n".join(lines))
 
 
@@ -42,8 +41,7 @@ def terrain_list(view: View) -> str:
     pieces = sorted(table.features, key=lambda feature: KINDS.index(feature.kind))
     lines = []
     for piece in pieces:
-        kind = "" if piece.kind in piece.name.casefold() else f" ({piece.kind})"
-        lines.append(f"  {piece.name}{kind}: {wording.placing(table, piece)}")
+        lines.append(f"  {wording.titled(piece)}: {wording.placing(table, piece)}")
     size += "" if table.hexes else ". Sizes are west-east x south-north"
     return "\n".join([f"Lay the table, {size}.", *_measuring(table), *lines])
 

@@ -1,16 +1,22 @@
 """The campaign map drawn in characters, with the forces that the player knows of."""
 
 import textwrap
+from itertools import cycle
 
 from rich.text import Text
 
-from campaigns.engine import worded
-from campaigns.theatre.chart import chart_of, summary_of
+from campaigns.engine import listed, worded
+from campaigns.theatre.chart import chart_of, own_kinds, summary_of
 from solo.game.state import Game
 from solo.terminal.canvas import Canvas
 
-_ROADS = {"road": ("=", "white"), "bridge": ("#", "cyan"), "bog": (",", "cyan")}
-_TRACK = (".", "yellow")
+_ROADS = {
+    "road": ("=", "white"),
+    "bridge": ("#", "cyan"),
+    "bog": (",", "cyan"),
+    "track": (".", "yellow"),
+}
+_OWN_ROADS = "+~:*%"
 
 
 def campaign_map(game: Game, columns: int) -> Text:
@@ -27,12 +33,13 @@ def campaign_map(game: Game, columns: int) -> Text:
         )
         for place in chart.places
     }
+    roads = _ROADS | {k: (g, "magenta") for k, g in zip(own_kinds(chart), cycle(_OWN_ROADS))}
     for road in chart.roads:
         (x0, y0), (x1, y1) = cells[road.a], cells[road.b]
         steps = max(abs(x1 - x0) // 2, abs(y1 - y0), 1)
         for i in range(steps + 1):
             cell = round(x0 + (x1 - x0) * i / steps), round(y0 + (y1 - y0) * i / steps)
-            canvas.paint(*cell, *_ROADS.get(road.kind, _TRACK))
+            canvas.paint(*cell, *roads[road.kind])
     for place in chart.places:
         brackets = {side: "[{}]", 1 - side: "<{}>", None: "({})"}[place.holder]
         canvas.write(*cells[place.id], brackets.format(place.name), styles[place.holder])
@@ -50,9 +57,13 @@ def campaign_map(game: Game, columns: int) -> Text:
         row.stylize(styles[force.side], 0, len(force.label))
         listing.append(row)
     kinds = dict.fromkeys(road.kind for road in chart.roads)
-    key = "  ".join(["[yours]  <enemy's>", *(f"{_ROADS.get(k, _TRACK)[0]} {k}" for k in kinds)])
+    key = "  ".join(["[yours]  <enemy's>", *(f"{roads[k][0]} {k}" for k in kinds)])
+    lands = [
+        wrapped(f"{look.title()}: {listed(p.name for p in chart.places if p.look == look)}.")
+        for look in dict.fromkeys(p.look for p in chart.places if p.look not in ("", "grass"))
+    ]
     summary = (wrapped(worded(line, side)) for line in summary_of(view))
-    lines = [*map(canvas.line, range(canvas.lines)), Text(key, "dim"), *listing, *summary]
+    lines = [*map(canvas.line, range(canvas.lines)), Text(key, "dim"), *lands, *listing, *summary]
     for line_of_text in lines:
         line_of_text.rstrip()
     return Text("\n").join(lines)

@@ -33,8 +33,27 @@ _LOOKS = {
     "trench": ("u", "red"),
     "bunker": ("U", "red"),
 }
+_TINTS = {
+    "desert": {"swamp": "bright_yellow", "rocks": "yellow", "building": "bright_white"},
+    "steppe": {"field": "bright_yellow", "rocks": "yellow", "wood": "bright_green"},
+    "snow": {"hill": "bright_white", "swamp": "bright_white", "river": "bright_cyan"},
+    "town": {"building": "red", "rocks": "bright_black", "field": "bright_black"},
+    "bocage": {"hill": "green", "fence": "green", "field": "bright_green"},
+    "mountain": {"hill": "white", "rocks": "bright_black"},
+    "jungle": {"hill": "green", "field": "bright_green", "building": "yellow"},
+}
 _LITTER = ("%", "bright_black")
 _MINE, _THEIRS = "bold white on blue", "bold white on red"
+
+
+def _look(piece: Feature, country: str) -> tuple[str, str]:
+    """The glyph is its kind's, which is what the rules go by. The colour is its country's."""
+    glyph, style = _LOOKS.get(piece.kind, _LITTER)
+    return glyph, _TINTS.get(country, {}).get(piece.kind, style)
+
+
+def _called(piece: Feature) -> str:
+    return f"{piece.look} ({piece.kind})" if piece.look not in ("", piece.kind) else piece.kind
 
 
 def table_map(view: View, columns: int) -> Text:
@@ -45,7 +64,7 @@ def table_map(view: View, columns: int) -> Text:
         *presenter(view).litter(view),
     ]
     for piece in pieces:
-        sheet.fill(piece, *_LOOKS.get(piece.kind, _LITTER))
+        sheet.fill(piece, *_look(piece, view.table.look))
     for unit in view.on_table():
         flag = "?" if unit.hidden else "!" if view.rules.stuck(unit) else ""
         style = _MINE if unit.side == view.side else _THEIRS
@@ -59,8 +78,8 @@ def table_map(view: View, columns: int) -> Text:
         if piece.kind != "road" and not view.table.hexes:
             canvas.write(*sheet.cell(piece.centre), piece.name.split()[0], "italic", roam=1)
     legend = Text("  ").join(
-        Text.assemble(_LOOKS.get(kind, _LITTER), f" {kind}")
-        for kind in dict.fromkeys(piece.kind for piece in pieces)
+        Text.assemble(look, f" {words}")
+        for words, look in {_called(p): _look(p, view.table.look) for p in pieces}.items()
     )
     key = Text("* objective  x enemy  ? hidden  ! pinned or stuck", "dim")
     return Text("\n").join([*sheet.framed(), legend, key])

@@ -1,6 +1,6 @@
 """Reading a draft, which may be unfinished or wrong anywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +10,9 @@ from pydantic import BaseModel, ValidationError
 from campaigns import rules, theatre
 from campaigns.engine import RuleSet, Scenario
 from campaigns.errors import BadFile
+from campaigns.files.countries import Lands, build_countries
 from campaigns.files.scenarios import build_scenario
+from campaigns.table.countries import Country, countries
 from campaigns.theatre.loading import build_campaign
 
 Data = dict[str, Any]
@@ -33,6 +35,16 @@ def faults_in(kind: str, draft: Data) -> list[str]:
 
 def book_of(draft: Data) -> RuleSet:
     return rules.changed(str(draft.get("rules"))[:80], None)
+
+
+def countries_in(draft: Data) -> Mapping[str, Country]:
+    """Those that a draft may name; only the shipped ones while its own cannot be read."""
+    with suppress(ValidationError):
+        lands = Lands.model_validate(
+            {key: draft[key] for key in Lands.model_fields if key in draft}
+        )
+        return build_countries(book_of(draft), lands, [])
+    return countries()
 
 
 def rows(section: Any, key: str, most: int) -> list[Any]:

@@ -17,7 +17,7 @@ from campaigns.theatre.loading import place_id
 from campaigns.theatre.schema import CampaignFile, PlaceEntry, RoadEntry
 from solo.drawing import chart_svg
 from solo.drawing.svg import Box
-from solo.web.editors.drafts import Data, book_of, faults_in, rows, sound, written
+from solo.web.editors.drafts import Data, book_of, countries_in, faults_in, rows, sound, written
 
 
 class _Side(BaseModel):
@@ -61,13 +61,15 @@ def sketch(draft: Data, sheet: Box) -> Data:
     holders: dict[str | None, int] = {side.id: index for index, side in sides.items()}
     goals = {side.name: set(map(place_id, side.goals)) for side in sides.values()}
     places: dict[str, ChartPlace] = {}
+    lands = countries_in(draft)
     for entry in sound(PlaceEntry, draft, "places", 500).values():
         key = place_id(entry.name)
         notes = [f"{name} goal" for name, wanted in goals.items() if key in wanted]
         if entry.supplies in holders:
             notes.append(f"{sides[holders[entry.supplies]].name} supply source")
         holder = holders.get(entry.held_by or entry.supplies)
-        places[key] = ChartPlace(key, entry.name, entry.at, holder, entry.value, tuple(notes))
+        look = lands[entry.country].look if entry.country in lands else ""
+        places[key] = ChartPlace(key, entry.name, entry.at, holder, entry.value, tuple(notes), look)
     roads = [
         Road(a, b, road.kind)
         for road in sound(RoadEntry, draft, "roads", 2000).values()
