@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 
+from ai.habits import Habits, across
 from campaigns.engine import HIDDEN, Unit, View, World
 from campaigns.records import Record
 from campaigns.table import Point, inward
@@ -29,12 +30,13 @@ class Belief(Record, tag="ai.Belief"):
 
     seen: dict[str, Trace] = field(default_factory=dict)
     trodden: tuple[Trace, ...] = ()
+    habits: Habits = field(default_factory=Habits)
 
     def after(self, view: View) -> "Belief":
         seen = self.seen | {enemy.id: Trace(enemy.spot, view.turn) for enemy in view.enemies}
         recent = {t.at: t for t in self.trodden if view.turn - t.turn < _MEMORY}
         recent |= {unit.spot: Trace(unit.spot, view.turn) for unit in view.friends}
-        return Belief(seen, tuple(recent.values()) if view.unseen else ())
+        return Belief(seen, tuple(recent.values()) if view.unseen else (), self.habits)
 
 
 class Suspicion:
@@ -81,6 +83,11 @@ class Suspicion:
             likely[near] = (
                 np.maximum(likely[near], 1.0) * 6 if holder == 1 - view.side else likely[near] * 2
             )
+        if flank := self.belief.habits.expected(view):
+            sides = view.table.kept.get(
+                ("across", army.edge), lambda: np.array([across(view, at) for at in space.points])
+            )
+            likely[sides * flank < -0.25] *= 0.2
         return likely
 
     @cached_property
@@ -107,18 +114,26 @@ class Suspicion:
 
     @cached_property
     def awaited(self) -> list[tuple[Unit, float]]:
-        """Stand-ins for an enemy who has yet to deploy, along the front of his zone."""
+        """Stand-ins for an enemy who has yet to deploy, along the front of his zone.
+
+        By his habits they keep to one flank, start a move ahead, or have the armour count double.
+        """
         view, space, army = self.view, self.space, self.view.scenario.sides[1 - self.view.side]
-        units = sorted(view.army(1 - view.side, "waiting"), key=lambda unit: unit.type)
-        depth = space.from_edge(army.edge)
-        front = np.flatnonzero(depth == depth[depth <= army.zone[1]].max(initial=0))
+        if not (units := sorted(view.army(1 - view.side, "waiting"), key=lambda unit: unit.type)):
+            return []
+        habits, depth, line = self.belief.habits, space.from_edge(army.edge), army.zone[1]
+        if habits.pace > 0:
+            line += min(self.tactics.profile(unit).pace for unit in units) / 2
+        front = np.flatnonzero(depth == depth[depth <= line].max(initial=0))
+        front = front[[across(view, space.points[cell]) * habits.flank > -0.2 for cell in front]]
         count = min(len(units), len(front), _SUSPECTS)
         found = []
         for number in range(count):
             share = (number + 0.5) / count
             unit, cell = units[int(len(units) * share)], front[int(len(front) * share)]
             place = {"status": "table", "at": space.points[cell], "facing": inward(army.edge)}
-            found.append((unit.but(id=f"!{number}", **place), len(units) / count))
+            many = len(units) / count * (1 + (unit.type in habits.armour))
+            found.append((unit.but(id=f"!{number}", **place), many))
         return found
 
     def guess(self, rng: Random) -> World:

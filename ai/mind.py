@@ -65,7 +65,12 @@ class Mind(Record, tag="ai.Mind"):
     tasks_in: int = 0
 
     def doctrine(self, view: View) -> Doctrine:
-        return tempered(self.personality.doctrine(view.rules.id), self.mood)
+        traits = self.mood + self.belief.habits.traits
+        return tempered(self.personality.doctrine(view.rules.id), traits)
+
+    def opening(self, view: View, rng: Random) -> "Mind":
+        plan = opening_plan(view, self.personality.flanks, rng)
+        return self.but(plan=self.belief.habits.plan(view) or plan)
 
     def is_stale(self, view: View, decision: Decision) -> bool:
         """Whether this is the first decision of a turn of its own."""
@@ -75,7 +80,7 @@ class Mind(Record, tag="ai.Mind"):
         """Ready for a decision. A new turn brings a new look at its plan, and a new whim."""
         mind = self._tracking(view)
         if isinstance(decision, LineUp):
-            return mind.but(plan=opening_plan(view, self.personality.flanks, rng))
+            return mind.opening(view, rng)
         if not self.is_stale(view, decision):
             return mind
         traits = () if self.steady else ("caution", "aggression", "drive")

@@ -70,7 +70,7 @@ def choose(
     if not isinstance(view, View):
         from ai.strategy import choose_on_map
 
-        return choose_on_map("regular" if level in COMMANDERS else level, view, rng)
+        return choose_on_map("regular" if level in COMMANDERS else level, view, rng, mind)
     if isinstance(decision, Deployment) and not isinstance(decision, LineUp):
         return Choice(Ready(decision.side), mind=mind)
     if level in YARDSTICKS:

@@ -1,6 +1,7 @@
 """Where the enemy may be, and where it may go, from one side's reports alone."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 
@@ -71,7 +72,12 @@ class Enemy:
     """
 
     def __init__(
-        self, view: WarView, lure: dict[str, float], weight: Doctrine, rng: Random
+        self,
+        view: WarView,
+        lure: dict[str, float],
+        weight: Doctrine,
+        rng: Random,
+        roads: Mapping[str, int],
     ) -> None:
         self.bodies = bodies(view)
         self.now: defaultdict[str, float] = defaultdict(float)
@@ -91,6 +97,8 @@ class Enemy:
                 if not (there := spots == spot).any():
                     continue
                 urges = _urges(view, body, place, lure, weight)
+                for to in urges:
+                    urges[to] *= 1 + weight["habit"] * min(roads.get(f"{place} {to}", 0), 4)
                 own = draw.gumbel(size=(len(urges), GUESSES))
                 noise = np.where(joins, [whims[to] for to in urges], own)
                 picks = (np.log(list(urges.values()))[:, None] + noise).argmax(axis=0)

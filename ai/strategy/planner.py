@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -47,7 +48,8 @@ def map_doctrine() -> Doctrine:
     return weights
 
 
-def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:
+def regular(view: WarView, doctrine: Doctrine, rng: Random, roads: Mapping[str, int]) -> Choice:
+    """`roads` are those that the enemy is known to favour: see `Habits`."""
     if order := _regroup(view):
         return Choice(
             order,
@@ -58,7 +60,7 @@ def regular(view: WarView, doctrine: Doctrine, rng: Random) -> Choice:
     if not free:
         return Choice(EndOrders(view.side), "has given its orders")
     near = within(view.campaign, free[0].place, _TOGETHER)
-    appraisal = Appraisal(Situation(view, doctrine, rng))
+    appraisal = Appraisal(Situation(view, doctrine, rng, roads))
     options = {force.id: _intents(view, force) for force in free if force.place in near}
     plan = _best_plan(appraisal, options, rng)
     first = plan[free[0].id]

@@ -8,7 +8,7 @@ from ai.choice import Choice
 from ai.context import Context
 from ai.deploy import deploy
 from ai.mind import Mind
-from ai.plan import opening_plan, revised
+from ai.plan import revised
 from ai.tasks import Assignment, Task
 from campaigns.engine import Unit, View
 from campaigns.engine.deployment import line_up
@@ -23,7 +23,7 @@ _SPARED = 0.6
 
 def command(view: View, mind: Mind, rng: Random) -> Choice:
     if not view.turn:
-        return _dispose(view, mind.but(plan=opening_plan(view, mind.personality.flanks, rng)), rng)
+        return _dispose(view, mind.opening(view, rng), rng)
     if reason := _reason_to_break_off(view):
         return Choice(Issue(view.side, (), reason), mind=mind)
     table = reckoning.imagined(view)

@@ -1,6 +1,6 @@
 """The map as one side reads it: what each place is worth, and what a fight there costs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -45,7 +45,9 @@ class Outcome(NamedTuple):
 class Situation:
     """Strengths are counted in typical forces, so that one doctrine suits every rule set."""
 
-    def __init__(self, view: WarView, weight: Doctrine, rng: Random) -> None:
+    def __init__(
+        self, view: WarView, weight: Doctrine, rng: Random, roads: Mapping[str, int]
+    ) -> None:
         campaign, side = view.campaign, view.side
         self.view, self.weight, self.side = view, weight, side
         self.terms = campaign.arms["estimate"]
@@ -80,7 +82,7 @@ class Situation:
         self.lateness = view.turn / campaign.turns if campaign.turns else min(view.turn / 20, 1)
         self.own_lines, self.enemy_lines = Lifelines(view, side), Lifelines(view, 1 - side)
         self.ground = {place: self._ground(place) for place in campaign.places}
-        self.enemy = Enemy(view, self._lures(), weight, rng)
+        self.enemy = Enemy(view, self._lures(), weight, rng, roads)
         self.against = {p: points * self.per_point for p, points in self.enemy.now.items()}
         self.outcome, self.cut_off = cache(self._outcome), cache(self._cut_off)
 

@@ -21,7 +21,10 @@ def _read(package: str, *path: str) -> dict[str, Any]:
 
 
 def default_tables() -> dict[str, Any]:
-    return _read(__package__, "tables.toml")
+    tables, names = _read(__package__, "tables.toml"), _read(__package__, "names.toml")
+    # A war keeps the names that it draws from, so that it replays the same in a later version.
+    tables["commanders"] |= {key: names[key] for key in ("ranks", "surnames")}
+    return tables
 
 
 def arms_of(rules: RuleSet) -> dict[str, Any]:

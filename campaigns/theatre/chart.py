@@ -75,6 +75,7 @@ def chart_of(front: Front) -> Chart:
         for seen in front.sightings:
             age, name = max(front.turn - 1 - seen.turn, 0), seen.name or "Enemy force"
             enemy, text = 1 - front.side, size_of(seen)
+            text += f"; {seen.leader}" if seen.leader else ""
             forces.append(
                 ChartForce(seen.label, seen.label, name, enemy, seen.place, text, "", age)
             )

@@ -1,19 +1,10 @@
 """Every force has a named commander, whose personality lasts the war."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
 from random import Random
-from typing import Any
 
 from campaigns.theatre.battle_setup import clash_at
 from campaigns.theatre.campaign import Leader
 from campaigns.theatre.war import War, WarDraft
-
-
-@cache
-def _words() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("names.toml").read_text("utf-8"))
 
 
 def appoint(war: WarDraft) -> None:
@@ -35,9 +26,9 @@ def _new_name(war: War, lot: Random) -> str:
     leaders += [one.formation.leader for one in war.campaign.calendar if one.formation]
     names = [leader.name for leader in leaders if leader] + war.campaign.named(war.campaign.units)
     taken = {name.rpartition(" ")[2] for name in names}
-    surnames = _words()["surnames"]
-    free = [name for name in surnames if name not in taken] or surnames
-    return f"{lot.choice(_words()['ranks'])} {lot.choice(free)}"
+    words = war.campaign.tables["commanders"]
+    free = [name for name in words["surnames"] if name not in taken] or words["surnames"]
+    return f"{lot.choice(words['ranks'])} {lot.choice(free)}"
 
 
 def in_command(war: War, place: str, side: int) -> Leader | None:

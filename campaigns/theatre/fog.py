@@ -21,9 +21,9 @@ def _sighting(war: War, force: Force, sure: bool) -> Sighting:
     points = sum(map(war.campaign.rules.worth, units))
     size = (max(round(len(units) * error), 1), max(round(points * error), 1))
     name = force.name if sure else ""
-    return Sighting(
-        "", force.place, war.turn, *size, force.dug, sure, name, force.id, force.motorised
-    )
+    leader = force.leader if sure and "commanders" in war.campaign.tables else None
+    seen = Sighting("", force.place, war.turn, *size, force.dug, sure, name, force.id)
+    return seen.but(motorised=force.motorised, leader=leader.name if leader else "")
 
 
 def _file(war: WarDraft, side: int, fresh: Iterable[Sighting], searched: Collection[str]) -> None:

@@ -79,7 +79,7 @@ class Site(Record, tag="theatre.Site"):
 
 
 class Sighting(Record, tag="theatre.Sighting"):
-    """A report of an enemy force. Only a `sure` one has its name and its true size.
+    """A report of an enemy force. Only a `sure` one has its name, its leader and its true size.
 
     `force` is the force behind it, or "" for a false report; views leave it out.
     """
@@ -93,6 +93,7 @@ class Sighting(Record, tag="theatre.Sighting"):
     sure: bool = False
     name: str = ""
     force: str = ""
+    leader: str = ""
     motorised: bool = False
 
 

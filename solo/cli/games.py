@@ -66,7 +66,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
 @click.option(
     "--personality",
     metavar="P",
-    help="balanced, bold, cautious, cunning or a doctrine file. Default: a secret one each battle.",
+    help="balanced, bold, cautious, cunning or a doctrine file. Default: each commander's own.",
 )
 @click.option(
     "--dice",
@@ -78,6 +78,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
 @click.option("--roster", metavar="FILE", help="Your own armies: a spreadsheet, or its import.")
 @click.option("--no-places", is_flag=True, help="Measure to each base, even inside a building.")
 @click.option("--orders", is_flag=True, help="Fight by sealed orders, and enter no positions.")
+@click.option("--no-learning", is_flag=True, help="The enemy makes no use of your habits.")
 @house_rules_flag
 def new(
     game: str,
@@ -91,6 +92,7 @@ def new(
     rulebook: str | None,
     orders: bool,
     no_places: bool,
+    no_learning: bool,
     house: "BattleRules | None",
     **what: str | None,
 ) -> None:
@@ -112,7 +114,7 @@ def new(
     if roster:
         setting.bring(read_roster(Path(roster), setting.start.rules), mine)
     start, notes = setting.start, setting.notes
-    settings = Settings(mine, check_level(level), seed, dice, sealed=orders)
+    settings = Settings(mine, check_level(level), seed, dice, sealed=orders, learns=not no_learning)
     if personality is not None:
         check_commander(level)
         settings = settings.but(personality=load_personality(personality))

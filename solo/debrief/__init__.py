@@ -6,18 +6,21 @@ from campaigns.sealed import is_sealed
 from campaigns.store import Journal
 from solo.debrief import balance, enemy, luck, mistakes
 from solo.debrief.battle_log import BattleLog, read_battle_log
+from solo.game.dossier import lessons
 from solo.game.state import Game
 
 
 def debrief(game: Game, journal: Journal, number: int | None = None) -> list[Event]:
     """Of one finished battle, by default the last. The chart's `target` is its number."""
     log = read_battle_log(game, journal, number)
+    learnt = lessons(game, log.number)
     if is_sealed(log.end):
-        return [Event("battle", _heading(log)), _section("The enemy", enemy.told_if_sealed(log))]
+        told = enemy.told_if_sealed(log) + learnt
+        return [Event("battle", _heading(log)), _section("The enemy", told)]
     chances = balance.chances(log)
     return [
         Event("battle", _heading(log)),
-        _section("The enemy", enemy.told(log)),
+        _section("The enemy", enemy.told(log) + learnt),
         Event("chart", balance.text_chart(chances), target=str(log.number)),
         _section("Turning points", balance.told(log, chances)),
         _section("Your costliest decisions", mistakes.told(log)),

@@ -20,7 +20,9 @@ class Move(NamedTuple):
 
 
 class BattleLog:
-    """`side` is the player's."""
+    """`side` is the player's, and `commander` the name of the enemy's, if he has one."""
+
+    commander = ""
 
     def __init__(self, number: int, side: int, level: str, moves: list[Move]) -> None:
         self.number, self.side, self.level, self.moves = number, side, level, moves
@@ -58,4 +60,7 @@ def read_battle_log(game: Game, journal: Journal, number: int | None) -> BattleL
             f"Battle {number} was not fought with the program, so only its result is known. "
             "'solo replay' shows that."
         )
-    return BattleLog(number, game.side, game.settings.level, moves)
+    log = BattleLog(number, game.side, game.settings.level, moves)
+    if met := game.intelligence.meetings.get(str(number)):
+        log.commander = met.name
+    return log

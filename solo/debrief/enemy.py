@@ -25,8 +25,8 @@ def _commander(log: BattleLog) -> Iterator[str]:
     if (mind := log.moves[-1].mind) is None:
         yield f"It played as '{log.level}'."
         return
-    who = mind.personality
-    yield f"Its commander was {who.name}, at the {log.level} level. {who.about}".strip()
+    who, name = mind.personality, log.commander or "Its commander"
+    yield f"{name} was {who.name}, at the {log.level} level. {who.about}".strip()
 
 
 def _plans(log: BattleLog) -> Iterator[str]:

@@ -26,6 +26,7 @@ from solo.game import sealed
 from solo.game.briefing import aims, forces_briefing
 from solo.game.closing_up import CLOSE_UP
 from solo.game.disputes import can_refuse
+from solo.game.dossier import dossier
 from solo.game.layout import setup_sheet
 from solo.game.moving import MARCH_HELP
 from solo.game.prompts import prompt_for
@@ -38,6 +39,7 @@ _ANYTIME = {
     "map": "map: the table, or the campaign map",
     "units": "units: every unit that you know of",
     "roster": "roster: your troops in the campaign, and their records",
+    "dossier": "dossier: the enemy's commanders, and what you have seen each do",
     "options": "options: some orders that you could give now",
     "odds": "odds | odds r1 | odds r1 xr2: the exact odds of shots",
     "hint": "hint: what the AI would do in your place",
@@ -66,7 +68,7 @@ def anytime(game: Game) -> dict[str, str]:
     """The words that every prompt takes, less those with nothing to act on."""
     idle: tuple[str, ...] = () if game.battle else ("units", "odds", "finish", "setup")
     idle += ("odds", "hint", "follow", "finish") if game.sealed else ()
-    idle += () if game.war else ("roster",)
+    idle += () if game.war else ("roster", "dossier")
     return {word: text for word, text in _ANYTIME.items() if word not in idle}
 
 
@@ -88,6 +90,7 @@ def query(game: Game, journal: Journal, line: str) -> list[Event] | None:
         "?": lambda: _help(game, rest),
         "units": lambda: _units(game),
         "roster": lambda: _roster(game),
+        "dossier": lambda: dossier(game),
         "options": lambda: _options(game, journal),
         "setup": lambda: iter([setup_sheet(_table(game))]),
         "rules": lambda: _rules(game),

@@ -6,6 +6,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from ai.belief import Belief
 from ai.choice import Choice
 from ai.mind import Mind
 from ai.personalities import draw_personality, shipped
@@ -37,6 +38,7 @@ from solo.game.answers import (
 )
 from solo.game.cards import Beat, Table, cards, table_of
 from solo.game.state import Game
+from solo.game.watching import learnt, watched
 
 _KINDS = {CarriedOut: "done", Correct: "correction", UseDice: "setting", Conclude: "result"}
 
@@ -54,11 +56,14 @@ class Reasons(Record, tag="solo.game.Reasons"):
 def commander(game: Game) -> Mind | None:
     """The enemy's mind. A commander with no personality of his own draws one for each battle."""
     settings = game.settings
-    if game.mind or not game.battle or settings.level not in COMMANDERS:
+    if game.mind or settings.level not in COMMANDERS:
         return game.mind
+    belief = Belief(habits=learnt(game, game.fought))
+    if not game.battle:
+        return Mind(belief=belief)
     lot = Random(f"{settings.seed}/{game.number}/personality")
     own = shipped().get(leader.personality) if (leader := game.opponent) else None
-    return Mind(settings.personality or own or draw_personality(lot))
+    return Mind(settings.personality or own or draw_personality(lot), belief=belief)
 
 
 def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
@@ -131,6 +136,7 @@ class Run:
         before = self.game
         game, events = advance(before, answer)
         game = game.but(mind=(mind or game.mind) if game.battle else None)
+        game = watched(before, game, not self.unattended)
         kind = _KINDS.get(type(answer), "order" if isinstance(answer, Order) else "dice")
         if kind == "order":
             public = reasons and reasons.side != game.side and reasons.reason and not reasons.secret

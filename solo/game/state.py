@@ -1,5 +1,6 @@
 """A whole game at one moment: a campaign, a battle, or a campaign waiting on a battle."""
 
+from dataclasses import field
 from typing import Any
 
 from ai.mind import Mind
@@ -24,6 +25,7 @@ from campaigns.sealed import is_sealed
 from campaigns.theatre import Battle, War
 from campaigns.theatre.aftermath import Settle
 from campaigns.theatre.campaign import Leader
+from solo.game.intelligence import Intelligence
 
 
 class Settings(Record, tag="solo.game.Settings"):
@@ -32,6 +34,7 @@ class Settings(Record, tag="solo.game.Settings"):
     `collection` is the game's own copy of the player's table, terrain and figures, and
     `personality` of the enemy's doctrine file. Without one, each commander draws its own.
     With `sealed`, a lone battle is fought by sealed orders, and a campaign's are by default.
+    Unless it `learns`, the enemy makes no use of the player's habits.
     """
 
     side: int = 0
@@ -41,6 +44,7 @@ class Settings(Record, tag="solo.game.Settings"):
     collection: Collection | None = None
     personality: Personality | None = None
     sealed: bool = False
+    learns: bool = True
 
 
 class Game(Record, tag="solo.game.Game"):
@@ -59,6 +63,7 @@ class Game(Record, tag="solo.game.Game"):
     orders: int = 0
     reason: tuple[str, tuple[str, ...]] | None = None
     mind: Mind | None = None
+    intelligence: Intelligence = field(default_factory=Intelligence)
 
     @property
     def position(self) -> Position[Any]:

@@ -17,8 +17,9 @@ class Choices(BaseModel):
     level: str = Field("regular", max_length=40, pattern=r"^\w+$")
     dice: Literal["program", "mine", "all"] = "program"
     sealed: bool = False
+    learns: bool = True
 
     def settings(self) -> Settings:
         """With a fresh seed."""
         level, seed = check_level(self.level), secrets.randbelow(10**6)
-        return Settings(self.side, level, seed, self.dice, sealed=self.sealed)
+        return Settings(self.side, level, seed, self.dice, sealed=self.sealed, learns=self.learns)

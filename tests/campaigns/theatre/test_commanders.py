@@ -5,6 +5,7 @@ import pytest
 from ai.personalities import shipped
 from campaigns.errors import BadFile
 from campaigns.theatre.campaign import Leader, default_tables
+from campaigns.theatre.chart import chart_of
 from tests.warroom import Room, campaign, force
 
 HOLT = {"name": "Major Holt", "personality": "cunning"}
@@ -33,3 +34,10 @@ def test_the_personalities_are_the_shipped_ones():
     assert list(default_tables()["commanders"]["personalities"]) == list(shipped())
     with pytest.raises(BadFile, match=r"leader.personality: there is no personality 'cuning'"):
         campaign([force("Ash")], [force("Dale", leader=HOLT | {"personality": "cuning"})])
+
+
+def test_only_a_sure_report_names_the_commander():
+    room = Room([force("Birch")], [force("Dale", leader=HOLT)])
+    assert "Holt" not in chart_of(room.view).forces[-1].text
+    reports = chart_of(room.turn("scout f1").view).forces
+    assert any(report.text.endswith("; Major Holt") for report in reports)

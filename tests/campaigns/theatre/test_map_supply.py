@@ -83,7 +83,11 @@ def test_a_pocket_at_ilomantsi_comes_of_two_ordinary_marches():
 
 
 def enemies(room):
-    return [(f.place, f.age, f.text) for f in chart_of(room.war.view(0)).forces if f.side == 1]
+    return [
+        (f.place, f.age, f.text.partition(";")[0])
+        for f in chart_of(room.war.view(0)).forces
+        if f.side == 1
+    ]
 
 
 def test_a_report_ages_until_scouts_put_it_right():

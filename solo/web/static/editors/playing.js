@@ -1,7 +1,7 @@
 // Starting a game from the draft as it stands, saved or not.
 import { api } from "../js/api.js";
 import { sendPhotograph } from "../js/photograph.js";
-import { startSheet } from "../js/starting.js";
+import { LEARNING, startSheet } from "../js/starting.js";
 import { isSound } from "./faults.js";
 import { hint } from "./fields.js";
 import { pictureOf } from "./pictures.js";
@@ -14,6 +14,7 @@ export async function playSheet(bench) {
   const placed = file.sides.every(({ units }) => units?.some(({ at }) => at));
   const rows = (choice, wanted) => [
     choice("Your side", "side", file.sides.map(({ name }, side) => [side, name])),
+    editor.kind === "campaign" && choice("Your habits", "learns", LEARNING),
     editor.kind === "scenario" && choice("The battle", "under_way", WAYS),
     wanted.under_way && [
       choice("Who moves now", "enemy", [[true, "The enemy"], [false, "I do"]]),

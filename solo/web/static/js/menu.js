@@ -66,6 +66,7 @@ export function openMenu(play) {
       fighting && !play.state.sealed && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
       fighting && item("Concede", () => confirmed(play, "Concede", "You give up the field.", "concede")),
       (result || war) && item("Debrief the last battle", () => debrief(play)),
+      war && item("Dossier on the enemy", () => ask(play, "dossier", "Dossier")),
       link("Replay and war diary", `/games/${play.key}/replay`),
       link("All games", "#/"),
     ),

@@ -4,11 +4,12 @@ import { recall, remember } from "./prefs.js";
 import { openSheet } from "./sheet.js";
 
 export const DICE = [["program", "The program's"], ["mine", "Mine, for my side"], ["all", "Mine, for both"]];
+export const LEARNING = [[true, "The enemy learns them"], [false, "It never learns"]];
 export const address = (key) => `#/game/${encodeURIComponent(key)}`;
 
 /** `rows(choice, wanted)` lays out its own choices, and `start(wanted)` asks the server for the game. */
 export function startSheet(title, levels, defaults, rows, start) {
-  const wanted = { side: 0, level: "regular", sealed: false, dice: recall("dice") ?? "program", ...defaults };
+  const wanted = { side: 0, level: "regular", sealed: false, learns: true, dice: recall("dice") ?? "program", ...defaults };
   const form = h("div");
   const choice = (heading, name, choices) => [
     h("h3", heading),
@@ -25,6 +26,7 @@ export function startSheet(title, levels, defaults, rows, start) {
       !wanted.under_way && choice("Positions", "sealed", [[false, "I enter them"], [true, "None: sealed orders"]]),
       choice("Dice", "dice", DICE),
       choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
+      wanted.kind?.endsWith("campaign") && choice("Your habits", "learns", LEARNING),
     );
   async function begin({ currentTarget }) {
     currentTarget.disabled = true;

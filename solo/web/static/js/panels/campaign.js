@@ -1,5 +1,5 @@
 // Between battles: orders on the map, and the choice of how to fight.
-import { typeOrder } from "../asking.js";
+import { ask, typeOrder } from "../asking.js";
 import { button, capital, h } from "../dom.js";
 import { feed, prose, tag } from "./feed.js";
 import { obvious, optionButton, primary, question, shortLabel } from "./options.js";
@@ -64,6 +64,7 @@ export function mapPanel(play) {
     body: [
       play.selected === play.presumed ? [feed(events), forces] : [forces, feed(events)],
       reports.length > 0 && [h("h4", "Reports of the enemy"), reports.map((one) => report(war, one))],
+      button("Dossier on the enemy", () => ask(play, "dossier", "Dossier"), "option"),
       h("h4", "How the war stands"),
       h("article.event", prose(war.summary.join("\n"))),
     ],

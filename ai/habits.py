@@ -1,0 +1,58 @@
+"""What a commander expects of the player from earlier battles, and how it meets that."""
+
+from dataclasses import field
+from statistics import fmean
+
+from ai.doctrine import Factors
+from ai.plan import Plan
+from campaigns.engine import Objective, View
+from campaigns.records import Record
+from campaigns.table import Point
+
+_LEFT = {"south": "west", "west": "north", "north": "east", "east": "south"}
+_ANSWERS = {1: (("cover", 1.5), ("ambush", 1.5)), -1: (("drive", 1.2),), 0: ()}
+
+
+def across(view: View, at: Point) -> float:
+    """Where a spot lies as the enemy faces the table: from -1 on his left to 1 on his right."""
+    edge = _LEFT[view.scenario.sides[1 - view.side].edge]
+    left, right = (view.table.from_edge(at, e) for e in (edge, _LEFT[_LEFT[edge]]))
+    return (left - right) / (left + right)
+
+
+class Habits(Record, tag="ai.Habits"):
+    """`flank` is -1 for his left and 1 for his right, `pace` -1 if he waits and 1 if he rushes.
+
+    `armour` has the types that he leads with, and `roads` his marches along each "FROM TO".
+    """
+
+    flank: int = 0
+    pace: int = 0
+    armour: tuple[str, ...] = ()
+    roads: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def traits(self) -> Factors:
+        """It lies in wait for one who rushes, and takes the ground before one who waits."""
+        return _ANSWERS[self.pace]
+
+    def expected(self, view: View) -> int:
+        """His flank, unless what can be seen of him says otherwise."""
+        if not (self.flank and view.enemies):
+            return self.flank
+        return self.flank * (fmean(across(view, e.spot) for e in view.enemies) * self.flank > 0)
+
+    def neglected(self, view: View) -> Objective | None:
+        """The objective that he is likely to leave alone, so that one unit will do for it."""
+        objectives, flank = view.scenario.objectives, self.expected(view)
+        if not flank or len(objectives) < 3 or view.scenario.sides[1 - view.side].exit_turn:
+            return None
+        return min(objectives, key=lambda objective: across(view, objective.at) * flank)
+
+    def plan(self, view: View) -> Plan | None:
+        """To win with the end that he neglects, and mass where he must come for a majority."""
+        if self.neglected(view) is None:
+            return None
+        line = sorted(view.scenario.objectives, key=lambda o: across(view, o.at) * self.flank)
+        aims = tuple(objective.name for objective in line[: len(line) // 2 + 1])
+        return Plan(aims[-1], aims)

@@ -1,0 +1,94 @@
+"""How the other side fought, judged from one side's view alone, and the habits that shows."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from statistics import fmean
+
+from ai.habits import Habits, across
+from campaigns.engine import View
+from campaigns.records import Record
+from campaigns.theatre import WarView
+
+# How far off centre a force must be to favour a flank, and its armour ahead of its men to lead.
+_OFF_CENTRE, _AHEAD = 0.1, 0.05
+# The share of the way to the objectives, by a quarter of the battle, that is waiting or rushing.
+_WAITS, _RUSHES = 0.3, 0.8
+# A habit is judged on the last so many battles, so that one who changes his ways is believed.
+_RECENT = 5
+
+
+class Conduct(Record, tag="ai.Conduct"):
+    """What was seen of one `side` in one battle. Each measure has a value for each look at it:
+    its place `across` the table, its share of the `way` to the objectives, and how far its
+    vehicles were `ahead` of the rest."""
+
+    side: int
+    across: tuple[float, ...] = ()
+    way: tuple[float, ...] = ()
+    ahead: tuple[float, ...] = ()
+
+    def after(self, view: View, vehicles: Collection[str]) -> "Conduct":
+        """With a look at the start of a turn. Later on, the battle and not habit places a force."""
+        scenario, seen = view.scenario, view.enemies
+        if not seen or view.turn > scenario.turns * 2 / 3:
+            return self
+        army = scenario.sides[self.side]
+        depths = {unit.id: view.table.from_edge(unit.spot, army.edge) for unit in seen}
+        found = {"across": fmean(across(view, unit.spot) for unit in seen)}
+        line = [view.table.from_edge(o.at, army.edge) - o.radius for o in scenario.objectives]
+        march = fmean(line or [0]) - army.zone[1]
+        due = scenario.turns // 4 + 1
+        if march > view.table.grid / 2 and due <= view.turn <= due + 1 and not self.way:
+            found["way"] = (fmean(depths.values()) - army.zone[1]) / march
+        armour = [depths.pop(unit.id) for unit in seen if unit.type in vehicles]
+        if armour and depths and view.turn <= scenario.turns / 2:
+            found["ahead"] = (fmean(armour) - fmean(depths.values())) / view.table.depth
+        return self.but(**{k: (*getattr(self, k), round(v, 2)) for k, v in found.items()})
+
+    @property
+    def flank(self) -> int | None:
+        return _verdict(self.across, -_OFF_CENTRE, _OFF_CENTRE)
+
+    @property
+    def pace(self) -> int | None:
+        return _verdict(self.way, _WAITS, _RUSHES)
+
+    @property
+    def armour(self) -> int | None:
+        return _verdict(self.ahead, -_AHEAD, _AHEAD)
+
+
+def _verdict(looks: Sequence[float], low: float, high: float) -> int | None:
+    """-1, 0 or 1; None if there was nothing to see."""
+    return (fmean(looks) >= high) - (fmean(looks) <= low) if looks else None
+
+
+def _usual(verdicts: Iterable[int | None]) -> int:
+    """Twice at least, and in most of the battles."""
+    recent = [verdict for verdict in verdicts if verdict is not None][-_RECENT:]
+    net = sum(recent)
+    return (net > 0) - (net < 0) if abs(net) >= max(2, len(recent) * 0.6) else 0
+
+
+def habits_of(
+    seen: Sequence[Conduct], vehicles: Collection[str], roads: Mapping[str, int]
+) -> Habits:
+    return Habits(
+        _usual(conduct.flank for conduct in seen),
+        _usual(conduct.pace for conduct in seen),
+        tuple(vehicles) if _usual(conduct.armour for conduct in seen) > 0 else (),
+        {road: marches for road, marches in roads.items() if marches > 1},
+    )
+
+
+def marches_seen(before: WarView, after: WarView) -> list[str]:
+    """The roads that the enemy must have come by in a turn, going by two turns' reports."""
+    was = {seen.place for seen in before.sightings}
+    taken = {p for p, holder in after.holders.items() if before.holders[p] != holder != after.side}
+    fresh = {seen.place for seen in after.sightings if seen.turn >= before.turn}
+    roads = []
+    for place in sorted(taken | (fresh - was)):
+        near = after.campaign.links[place]
+        held = [p for p in near if before.holders[p] == 1 - after.side]
+        if len(origins := [p for p in held if p in was] or held) == 1:
+            roads.append(f"{origins[0]} {place}")
+    return roads

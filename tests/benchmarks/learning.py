@@ -1,0 +1,141 @@
+"""What the enemy gains by learning: the same battles, fought with its habits and without.
+
+    python -m tests.benchmarks.learning flank|rush|regular [--battles 200] [--seed 0]
+
+A series is twelve campaign battles in one rule set, of which the first two only teach. The player
+is `regular` with one habit: `flank` goes for the same end of the line in each battle of a series,
+and `rush` makes all haste. Each battle is kept in .cache/, so a stopped run goes on.
+"""
+
+import argparse
+import json
+import math
+from random import Random
+from statistics import fmean, stdev
+
+from ai.belief import Belief
+from ai.breaking_off import break_off
+from ai.habits import Habits, across
+from ai.mind import Mind
+from ai.personality import Personality
+from ai.plan import Plan
+from ai.planner import decide
+from ai.players import choose
+from ai.strategy.conduct import Conduct, habits_of
+from campaigns import rules
+from campaigns.engine import Decision, Deployment, LineUp, rules_of
+from campaigns.engine.dice import seeded
+from campaigns.engine.scoring import losses
+from campaigns.records import decode, encode
+from campaigns.theatre import begin, random_campaign
+from campaigns.theatre.battle_setup import clash_at, stage
+from campaigns.theatre.campaign import arms_of
+from tests.benchmarks.odd_battles import CACHE, RULES
+
+LESSONS, SCORED = 2, 10
+PLAYER, ENEMY = 0, 1
+HASTY = Personality("hasty", traits={"drive": 2.0, "caution": 0.7})
+
+
+def staged(book, seed, number):
+    """Twin forces in a meeting, or in either's attack on three quarters of the other."""
+    rng = Random(f"learning/{seed}/{number}")
+    campaign = random_campaign(book, rng.randrange(10**6), "short")
+    war = begin(campaign, number).world.draft()
+    road = rng.choice([road for road in campaign.roads if road.kind in ("road", "track")])
+    attacker, meeting = number % 2, number % 3 == 0
+    for side in (0, 1):
+        force, other = war.army(side)
+        del war.forces[other.id]
+        war.change(force, place=road.a, came=road.b if side == attacker else "", order="attack")
+        line = war.fighters(force)[1:]
+        for unit in rng.sample(line, (len(line) + 1) // 4 * (side != attacker and not meeting)):
+            war.lose(unit)
+    return stage(war, clash_at(war, road.a)._replace(mission="meeting" if meeting else "attack"))
+
+
+def by_habit(world, decision, rng, mind, flank):
+    """`regular`, with its plan for the first half of the battle fixed on one end of the line."""
+    view = world.view(PLAYER)
+    waiting = isinstance(decision, Deployment) and not isinstance(decision, LineUp)
+    if not flank or waiting or view.turn > view.scenario.turns / 2 or break_off(view, decision):
+        return choose("regular", view, decision, rng, mind)
+    line = sorted(view.scenario.objectives, key=lambda o: -across(world.view(ENEMY), o.at) * flank)
+    plan = Plan(line[0].name, (line[0].name, line[1].name), all_in=True)
+    return decide(view, decision, mind.prepared(view, decision, rng).but(plan=plan), rng)
+
+
+def fight(scenario, seed, habit, flank, habits):
+    """The enemy's score, its lead in losses, and the player's conduct as the enemy saw it."""
+    position, seen = rules_of(scenario).setup(scenario), Conduct(PLAYER)
+    player = Mind(HASTY if habit == "rush" else Personality(), steady=True)
+    minds = [player, Mind(belief=Belief(habits=habits), steady=True)]
+    rngs = [Random(f"{seed}/{side}") for side in (0, 1)]
+    vehicles = arms_of(scenario.rules)["vehicles"]
+    while (prompt := position.prompt) is not None:
+        world = position.world
+        if isinstance(prompt, Decision):
+            side = prompt.side
+            if side == PLAYER:
+                choice = by_habit(world, prompt, rngs[side], minds[side], flank)
+            else:
+                choice = choose("regular", world.view(side), prompt, rngs[side], minds[side])
+            minds[side], position = choice.mind, position.play(choice.order)
+        else:
+            position = position.play(seeded(prompt, seed))
+        if position.world.turn != world.turn:
+            seen = seen.after(position.world.view(ENEMY), vehicles)
+    end = position.world
+    score = {ENEMY: 1, None: 0.5}.get(end.result.winner, 0)
+    return score, round(losses(end, PLAYER) - losses(end, ENEMY), 2), seen
+
+
+def remembered(path):
+    """`fight`, answered from a file where it can be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    known = dict(map(json.loads, path.read_text().splitlines())) if path.exists() else {}
+
+    def ask(scenario, seed, habit, flank, habits):
+        if (key := f"{seed} {habits.flank} {habits.pace} {bool(habits.armour)}") not in known:
+            known[key] = encode(fight(scenario, seed, habit, flank, habits))
+            with path.open("a") as file:
+                file.write(f"{json.dumps([key, known[key]])}\n")
+        return decode(known[key])
+
+    return ask
+
+
+def series(number, args, ask):
+    """For each scored battle: the enemy's score with learning and without."""
+    book, seen = rules.get(RULES[number % len(RULES)]), []
+    flank = (-1) ** (number + number // len(RULES)) * (args.habit == "flank")
+    for battle in range(LESSONS + SCORED):
+        seed = f"{args.seed}/{number}/{battle}"
+        scenario = staged(book, f"{args.seed}/{number}", battle)
+        habits = habits_of(seen, arms_of(book)["vehicles"], {})
+        score, _, conduct = ask(scenario, seed, args.habit, flank, habits)
+        seen.append(conduct)
+        if battle >= LESSONS:
+            yield score, ask(scenario, seed, args.habit, flank, Habits())[0]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("habit", choices=("flank", "rush", "regular"))
+    parser.add_argument("--battles", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    ask, pairs = remembered(CACHE / f"learning-{args.habit}-{args.seed}.jsonl"), []
+    for number in range(math.ceil(args.battles / SCORED)):
+        pairs += series(number, args, ask)
+        learning, plain = map(fmean, zip(*pairs, strict=True))
+        error = 1.96 * stdev(a - b for a, b in pairs) / math.sqrt(len(pairs))
+        print(
+            f"{len(pairs)} battles, the last {SCORED} in {RULES[number % len(RULES)]}: learning "
+            f"{learning:.3f}, not {plain:.3f}, gain {learning - plain:+.3f} ± {error:.3f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()
