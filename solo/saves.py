@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from campaigns.collection import Collection
 
 SUFFIX = ".solo"
+_SUFFIXES = re.compile(r"(\.solo|[. ])+$", re.IGNORECASE)
+_UNUSABLE, _LONGEST = '/\\:*?"<>|', 80
 # Windows takes these for devices, whatever follows a dot.
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
@@ -54,10 +56,10 @@ def games() -> list[Path]:
 
 def path_of(name: str) -> Path:
     """A path that ends in .solo is taken as it is; a bare name lives in the games folder."""
-    plain = name.isprintable() and 0 < len(Path(name).name.encode()) <= 200
-    if plain and name.casefold().endswith(SUFFIX):
+    usable = name.isprintable() and 0 < len(Path(name).name.encode()) <= 200
+    if usable and name.casefold().endswith(SUFFIX):
         return _expanded(name)
-    if not plain or not name.strip(". ") or any(character in name for character in '/\\:*?"<>|'):
+    if not usable or not name.strip(". ") or any(character in name for character in _UNUSABLE):
         raise Refusal(
             f"{name[:80]!r} cannot name a game. Use a plain name, or a path ending in {SUFFIX}."
         )
@@ -72,6 +74,27 @@ def new_path(name: str) -> Path:
             f"{name!r} cannot name a game: Windows keeps it for a device. Choose another."
         )
     return path
+
+
+def named(name: str, what: str = "a game") -> Path:
+    """For a name that is typed on the page, which is never taken for a path."""
+    name = _SUFFIXES.sub("", name.strip()[:1000])
+    if name != plain(name):
+        raise Refusal(
+            f"That cannot name {what}. Use up to {_LONGEST} letters, digits, spaces and hyphens."
+        )
+    return new_path(name)
+
+
+def plain(name: str) -> str:
+    """The nearest to a file's name that can name a game."""
+    kept = "".join(c if c.isprintable() and c not in _UNUSABLE else "-" for c in name)
+    short = _SUFFIXES.sub("", kept)[:_LONGEST].encode()[:180].decode(errors="ignore")
+    return _SUFFIXES.sub("", short).lstrip(". ") or "game"
+
+
+def is_at_home(path: Path) -> bool:
+    return path.parent.resolve() == home().resolve() and path.suffix == SUFFIX
 
 
 def unused(name: str) -> Path:

@@ -190,19 +190,27 @@ def starter(book: RuleSet) -> str:
         '# To add a unit type, copy one: units.my-unit.like = "ID", and then give what differs.',
         f'rules = "{book.id}"',
     ]
-    marked = marked_tables(type(book).__module__.rpartition(".")[0])
-    source, section = {path for path, _ in _leaves(marked["source"], ())}, ""
-    for path, value in _leaves(book.tables, ()):
+    section = ""
+    for path, value, origin in shipped_values(book):
         lines += [""] * (path[0] != section)
         key = ".".join(part if re.fullmatch(r"[\w-]+", part) else f'"{part}"' for part in path)
-        origin = "the author's" if path in source else "ours"
-        lines.append(f"# {key} = {json.dumps(encode(value), ensure_ascii=False)}  # {origin}")
+        lines.append(f"# {key} = {json.dumps(value, ensure_ascii=False)}  # {origin}")
         section = path[0]
     return "\n".join(lines) + "\n"
 
 
-def _leaves(table: dict[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def shipped_values(book: RuleSet) -> Iterator[tuple[tuple[str, ...], Any, str]]:
+    """Each value with its keys, and whether it is "the author's" or "ours"."""
+    marked = marked_tables(type(book).__module__.rpartition(".")[0])
+    source = {path for path, _ in leaves(marked["source"])}
+    for path, value in leaves(book.tables):
+        yield path, encode(value), "the author's" if path in source else "ours"
+
+
+def leaves(
+    table: dict[str, Any], path: tuple[str, ...] = ()
+) -> Iterator[tuple[tuple[str, ...], Any]]:
     for key, value in table.items():
         yield from (
-            _leaves(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
+            leaves(value, (*path, key)) if isinstance(value, dict) else [((*path, key), value)]
         )

@@ -1,4 +1,4 @@
-"""Copies of a game, kept in a folder beside it."""
+"""Copies of a game, kept in a folder beside it, and moving a game with them."""
 
 import os
 import shutil
@@ -12,6 +12,7 @@ from campaigns.store import database
 from campaigns.store.schema import NoteRow, PhotographRow
 
 KEPT = 5
+REPLACED = "replaced"
 # Entries past the backup's head are numbered afresh as play goes on, so their notes go to the head.
 _ENTRY = "min(entry, (SELECT head FROM main.game))"
 _KEEP_NOTES = (
@@ -55,7 +56,8 @@ def make(game: Path, occasion: str) -> None:
         with closing(database.open_file(game)) as source, closing(sqlite3.connect(draft)) as copy:
             source.backup(copy)
         os.replace(draft, target)
-        for old in listed(game)[KEPT:]:
+        # What a restore replaced may be the only copy of those turns.
+        for old in [copy for copy in listed(game) if copy.stem[5:] != REPLACED][KEPT:]:
             old.unlink()
     except (OSError, sqlite3.Error) as error:
         with suppress(OSError):
@@ -88,6 +90,54 @@ def _keep_notes(game: Path, restored: Path) -> None:
                 run(statement)
 
 
+def contents(game: Path) -> bytes:
+    """The file between two answers. One that SQLite cannot read comes as it is."""
+    _recover(game)
+    with closing(database.open_file(game)) as connection:
+        try:
+            # A reader keeps writers out until it is done.
+            connection.execute("BEGIN")
+            connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+        except sqlite3.Error as error:
+            if database.error_code(error) == "SQLITE_BUSY":
+                raise database.refusal(game, error) from None
+        return game.read_bytes()
+
+
+def move(game: Path, target: Path) -> None:
+    """Give a game another path on the same disk, with its backups. It never replaces a file."""
+    _recover(game)
+    pages = game.with_name(f"{game.name}-journal")
+    moves = [(pages, target.with_name(f"{target.name}-journal")), (folder(game), folder(target))]
+    # On some disks, a name in other capitals is the same file.
+    claimed = target.name in os.listdir(target.parent) or not _same(game, target)
+    try:
+        if claimed:
+            target.touch(exist_ok=False)
+    except FileExistsError:
+        raise Refusal(
+            f"There is a game called {target.stem} already. Choose another name."
+        ) from None
+    done: list[tuple[Path, Path]] = []
+    try:
+        if claimed:
+            set_aside(target)
+        for old, new in moves:
+            if old.exists():
+                done.append((old.rename(new), old))
+        os.replace(game, target)
+    except OSError as error:
+        for new, old in done:
+            new.rename(old)
+        if claimed:
+            target.unlink()
+        raise Refusal(f"{game} cannot be moved ({error.strerror}). Nothing was changed.") from None
+
+
+def _same(game: Path, other: Path) -> bool:
+    return other.exists() and other.samefile(game)
+
+
 def restore(game: Path, backup: Path) -> Path | None:
     """Put a backup in a game's place. The file that it replaces is kept, and returned."""
     draft = folder(game) / f".writing-{os.getpid()}"
@@ -95,7 +145,7 @@ def restore(game: Path, backup: Path) -> Path | None:
     try:
         shutil.copyfile(backup, draft)
         _keep_notes(game, draft)
-        aside = _next(game, "replaced") if game.exists() else None
+        aside = _next(game, REPLACED) if game.exists() else None
         # The old file's pages must not be rolled back into the new one.
         pages = database.rollback_file(game)
         if aside:

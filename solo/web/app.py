@@ -11,13 +11,31 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from campaigns.errors import Refusal, failure
-from solo.web import editors, history, notes, photographs, play, rulebooks, start
+from solo.web import (
+    armies,
+    choices,
+    editors,
+    games,
+    history,
+    house_rules,
+    my_table,
+    notes,
+    photographs,
+    play,
+    rulebooks,
+    start,
+)
 from solo.web.guard import LOOPBACK, Guard
 from solo.web.open_games import OpenGames
 
 STATIC = Path(__file__).parent / "static"
 ROUTERS = (
     start.router,
+    choices.router,
+    games.router,
+    my_table.router,
+    house_rules.router,
+    armies.router,
     play.router,
     history.router,
     notes.router,

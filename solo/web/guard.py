@@ -9,7 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse, PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from solo import pictures
+from solo import game_files, pictures
 
 LOOPBACK = ("localhost", "127.0.0.1")
 LARGEST = 64_000
@@ -79,6 +79,9 @@ def _bad_body(request: HTTPConnection) -> tuple[int, str] | None:
     if re.fullmatch(r"/api/games/[^/]+/(photograph|notes)", request.scope["path"]):
         if len(length) > 9 or int(length) > LARGEST_PHOTOGRAPH:
             return 413, pictures.TOO_LARGE
+    elif request.scope["path"] == "/api/upload":
+        if len(length) > 9 or int(length) > game_files.LARGEST:
+            return 413, game_files.TOO_LARGE
     elif len(length) > 9 or int(length) > most:
         return 413, f"The request is over {most} bytes. Send less at a time."
     kind = headers.get("content-type", "").partition(";")[0]

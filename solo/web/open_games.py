@@ -64,9 +64,11 @@ class OpenGames:
         # The rules' caches are not made for threads, and there is only one player.
         self.lock = threading.RLock()
         self._open: dict[Path, OpenGame] = {}
+        # The present key of each game that was renamed, so that its open pages play on.
+        self._renamed: dict[str, str] = {}
 
     def key(self, path: Path) -> str:
-        if path.parent.resolve() == saves.home().resolve() and path.suffix == saves.SUFFIX:
+        if saves.is_at_home(path):
             return path.stem
         return f"{path.stem}~{hashlib.sha256(bytes(path.resolve())).hexdigest()[:8]}"
 
@@ -77,11 +79,28 @@ class OpenGames:
             served += saves.games()
         return {self.key(path): path for path in served}
 
+    def path(self, key: str) -> Path:
+        paths = self.paths()
+        if (path := paths.get(key) or paths.get(self._renamed.get(key, ""))) is None:
+            raise HTTPException(404, "There is no such game. Choose one from the list.")
+        return path
+
+    def moved(self, old: Path, new: Path | None) -> None:
+        """A game has been renamed, or with no `new` path deleted."""
+        self._open.pop(old, None)
+        was, now = self.key(old), self.key(new) if new else ""
+        self._renamed = {key: now if at == was else at for key, at in self._renamed.items()}
+        self._renamed[was] = now
+
+    def replaced(self, path: Path) -> None:
+        """Another file has taken a game's place, perhaps at the same position."""
+        if game := self._open.get(path):
+            game.replay = ""
+
     @contextmanager
     def opened(self, key: str) -> Iterator[OpenGame]:
         with self.lock:
-            if (path := self.paths().get(key)) is None:
-                raise HTTPException(404, "There is no such game. Choose one from the list.")
+            path = self.path(key)
             session = self._open[path].session if path in self._open else Session.open(path)
             with diagnosing(session.journal):
                 if path in self._open:

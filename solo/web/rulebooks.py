@@ -1,12 +1,9 @@
 """The routes that make a rulebook from a few answers, read an army list, and start a game."""
 
-import binascii
 import tomllib
-from base64 import b64decode
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, HTTPException
@@ -16,14 +13,15 @@ from campaigns import library, rules
 from campaigns.engine import Rulebook
 from campaigns.errors import BadFile, Refusal
 from campaigns.exchange.army_lists import ArmyList
-from campaigns.exchange.rosters import Roster, read_roster
 from campaigns.files.reading import read_toml
 from campaigns.files.rulebooks import build_rulebook, file_stem
 from campaigns.files.writing import as_toml, write_new
 from solo import saves
 from solo.game.starting import Setting
+from solo.web.armies import read_upload
 from solo.web.choices import Choices
 from solo.web.editors import folder
+from solo.web.kept_files import Upload
 from solo.web.open_games import TheOpenGames
 
 # Under the editors' prefix, where a request may be as large as a file.
@@ -57,11 +55,9 @@ class Answers(BaseModel):
         return data | {"name": name, "activation": self.activation, "unit": self.unit} | lengths
 
 
-class Upload(BaseModel):
-    """`content` is in base 64, and `roles` are the player's corrections, by type."""
+class ArmyUpload(Upload):
+    """`roles` are the player's corrections, by type."""
 
-    name: str = Field(max_length=255)
-    content: str
     roles: Annotated[dict[str, str], Field(max_length=1000)] = {}
 
 
@@ -73,7 +69,7 @@ class Wanted(Choices):
 
     kept: str = ""
     answers: Answers = Answers()
-    army: Upload | None = None
+    army: ArmyUpload | None = None
     play: str = "random"
 
     def rulebook(self) -> tuple[dict[str, Any], Rulebook]:
@@ -110,19 +106,6 @@ def _keep(data: dict[str, Any]) -> None:
         write_new(path, text)
 
 
-def _read(upload: Upload, army: ArmyList) -> Roster:
-    suffix = Path(upload.name).suffix.casefold()
-    with TemporaryDirectory() as scratch:
-        path = Path(scratch) / f"army{suffix if suffix in ('.tsv', '.xlsx', '.toml') else '.csv'}"
-        try:
-            path.write_bytes(b64decode(upload.content, validate=True))
-            return read_roster(path, army.book, army)
-        except BadFile as bad:
-            raise BadFile(" ".join(upload.name.split()), bad.faults) from None
-        except (binascii.Error, ValueError):
-            raise Refusal("The army list did not arrive whole. Choose it again.") from None
-
-
 @router.post("/army")
 def army_list(wanted: Wanted, shelf: TheOpenGames) -> dict[str, Any]:
     """The role of each type in an army list, to be corrected; "" for one that it must be told."""
@@ -131,7 +114,7 @@ def army_list(wanted: Wanted, shelf: TheOpenGames) -> dict[str, Any]:
         fault = ""
         try:
             if wanted.army:
-                _read(wanted.army, army)
+                read_upload(wanted.army, army.book, army)
         except BadFile as bad:
             fault = "" if len(bad.faults) == [*army.roles.values()].count("") else str(bad)
         return {"types": list(army.roles.items()), "roles": army.book.roles, "fault": fault}
@@ -151,7 +134,8 @@ def create(wanted: Wanted, shelf: TheOpenGames) -> dict[str, str]:
         setting = Setting(kind, source, settings.seed, rulebook=book)
         if wanted.army:
             assert isinstance(extended := setting.start.rules, Rulebook)
-            setting.bring(_read(wanted.army, ArmyList(extended, wanted.army.roles)), settings.side)
+            army = ArmyList(extended, wanted.army.roles)
+            setting.bring(read_upload(wanted.army, army.book, army), settings.side)
         if not wanted.kept:
             _keep(data)
         return {"key": shelf.create(file_stem(book.name), setting.start, settings)}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Literal
 
-from campaigns.engine import Event, Unit, View, counted, presenter, rules_of, worded
+from campaigns.engine import BattleRecord, Event, Unit, View, counted, presenter, rules_of, worded
 from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
 from campaigns.sealed import Question, groups_of, is_sealed
@@ -46,7 +46,20 @@ def describe(opened: OpenGame, bottom: Edge | None) -> Json:
         "table": _table(opened, view, bottom) if view and not (on_form and game.war) else None,
         "form": _form(view) if view and on_form else None,
         "sealed": _sealed(game) if game.sealed else None,
+        "battles": [_battle(game, record) for record in game.battles if game.war or result],
         "war": _war(game, drawn=view is None or on_form) if game.war else None,
+    }
+
+
+def _battle(game: Game, record: BattleRecord) -> Json:
+    """One that was entered on the form had no turns here, and so has no debrief."""
+    verdict = "a draw" if record.winner is None else f"{game.side_name(record.winner)} victory"
+    title = f"{record.number}. {record.place}"
+    return {
+        "number": record.number,
+        "title": title,
+        "verdict": verdict,
+        "debrief": record.turns > 0,
     }
 
 

@@ -71,6 +71,8 @@ function show(index) {
   draw(picture, Math.abs(at - from) === 1);
   $("scrub").value = at;
   $("when").textContent = `${chapter.title}: ${turn ? `turn ${turn}` : "setting up"}`;
+  const whatIf = $("what-if");
+  if (whatIf) whatIf.href = `${whatIf.dataset.game}/${chapter.number || battle}/${battle ? 0 : turn}`;
   $("told").replaceChildren(...lines.map(card));
   const earlier = frames.slice(Math.max(at - 6, 0), at).flatMap((frame) => frame[2]);
   $("earlier").replaceChildren(...earlier.reverse().slice(0, 8).map(card));

@@ -132,7 +132,7 @@ def test_a_campaign_goes_from_one_battle_into_the_next(tablet):
     assert battle.winner == 0
     assert casualty.name in " ".join(tablet.page.locator("[data-kind=aftermath]").all_inner_texts())
     assert tablet.page.inner_text(".verdict") == "Finnish victory"
-    assert not tablet.page.locator("[data-say]").count() and tablet.button("Debrief").is_visible()
+    assert not tablet.page.locator("[data-say]").count() and not tablet.button("Debrief").count()
     tablet.read_on("Back to the war")
     tablet.press("Roster")
     assert f"Battle 1, {battle.place}, a victory" in tablet.page.locator("dialog").text_content()

@@ -15,7 +15,7 @@ function pictured(play, event) {
   return event.kind === "chart" ? { ...event, picture } : event;
 }
 
-export const debrief = (play) => ask(play, "debrief", "Debrief");
+export const debrief = (play, number) => ask(play, `debrief ${number}`, "Debrief");
 
 /** Any order that the terminal takes, for the few that have no gesture. */
 export function typeOrder(play) {

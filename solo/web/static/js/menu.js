@@ -1,5 +1,6 @@
 // What is always at hand: the toolbar, the menu, and the sheets that they open.
-import { ask, debrief, typeOrder } from "./asking.js";
+import { ask, typeOrder } from "./asking.js";
+import { chooseDebrief, hasDebrief } from "./debriefs.js";
 import { button, h, segments, toggle } from "./dom.js";
 import { iconButton } from "./icons.js";
 import { openNotes } from "./notes.js";
@@ -65,7 +66,7 @@ export function openMenu(play) {
       table && war && item("Campaign roster", () => openRoster(war)),
       fighting && !play.state.sealed && item("Let the program finish", () => confirmed(play, "Finish", "The program fights the rest of this battle for both sides.", "finish")),
       fighting && item("Concede", () => confirmed(play, "Concede", "You give up the field.", "concede")),
-      (result || war) && item("Debrief the last battle", () => debrief(play)),
+      hasDebrief(play) && item("Debrief a battle", () => chooseDebrief(play)),
       war && item("Dossier on the enemy", () => ask(play, "dossier", "Dossier")),
       link("Replay and war diary", `/games/${play.key}/replay`),
       link("All games", "#/"),

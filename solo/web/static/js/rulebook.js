@@ -1,6 +1,7 @@
 // Bringing your own rulebook: a few questions make one, and an army list may come with it.
 import { api } from "./api.js";
 import { button, capital, captioned, fill, h, segments } from "./dom.js";
+import { encoded } from "./forms.js";
 import { startSheet } from "./starting.js";
 
 const PATH = "editors/rulebooks";
@@ -43,13 +44,6 @@ function questions(answers) {
   const name = h("input", { "aria-label": "The rulebook's name", placeholder: "My rulebook", maxlength: 80, oninput });
   return h("div.answers", h("h3", "What is it called?"), name, box);
 }
-
-const encoded = (file) =>
-  new Promise((done) => {
-    const reader = new FileReader();
-    reader.onloadend = () => done(reader.result?.split(",").at(-1) ?? "");
-    reader.readAsDataURL(file);
-  });
 
 /** The upload, and under it the role that each of its types was taken for. */
 function armyList(book) {

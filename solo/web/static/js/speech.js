@@ -11,6 +11,18 @@ const spoken = (text) =>
     .replace(/(\d)"/g, "$1 inches")
     .replace(/(\d) cm\b/g, "$1 centimetres");
 
+/** WebKit drops all speech until one utterance is made inside a tap, and orders come after a reply. */
+export function allowSpeech() {
+  function hush({ type }) {
+    if (!recall("speech")) return;
+    speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(" "), { volume: 0 }));
+    // The end of a drag may not count as a tap, so only a click settles it.
+    if (type === "click") settled.abort();
+  }
+  const settled = new AbortController();
+  for (const type of canSpeak ? ["pointerup", "click"] : []) addEventListener(type, hush, { signal: settled.signal });
+}
+
 export function speak(events) {
   if (!canSpeak) return;
   speechSynthesis.cancel();

@@ -1,5 +1,6 @@
 // The sheet of choices that starts a game, from the first screen or from an editor.
 import { button, capital, fill, h, segments } from "./dom.js";
+import { personalityChoice } from "./personality.js";
 import { recall, remember } from "./prefs.js";
 import { openSheet } from "./sheet.js";
 
@@ -11,6 +12,7 @@ export const address = (key) => `#/game/${encodeURIComponent(key)}`;
 export function startSheet(title, levels, defaults, rows, start) {
   const wanted = { side: 0, level: "regular", sealed: false, learns: true, dice: recall("dice") ?? "program", ...defaults };
   const form = h("div");
+  const personality = personalityChoice(wanted);
   const choice = (heading, name, choices) => [
     h("h3", heading),
     segments(choices, wanted[name], (value) => {
@@ -27,6 +29,7 @@ export function startSheet(title, levels, defaults, rows, start) {
       choice("Dice", "dice", DICE),
       choice("Opponent", "level", levels.map((level) => [level, capital(level)])),
       wanted.kind?.endsWith("campaign") && choice("Your habits", "learns", LEARNING),
+      personality,
     );
   async function begin({ currentTarget }) {
     currentTarget.disabled = true;
@@ -35,6 +38,7 @@ export function startSheet(title, levels, defaults, rows, start) {
     currentTarget.disabled = false;
     if (made.key) location.hash = address(made.key);
     else draw(made.refusal);
+    form.querySelector(".refusal")?.scrollIntoView({ block: "nearest" });
   }
   draw();
   openSheet(title, form, button("Start", begin, "primary"));

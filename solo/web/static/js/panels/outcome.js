@@ -1,5 +1,6 @@
 // The end of a battle in a campaign, and the end of the game.
 import { debrief } from "../asking.js";
+import { chooseDebrief, hasDebrief } from "../debriefs.js";
 import { button, capital, h } from "../dom.js";
 import { feed } from "./feed.js";
 
@@ -21,11 +22,12 @@ export function outcomePanel(play) {
   const { events, prompt, war } = play.state;
   // With real dice the casualties are still to be thrown for, and only then is there a debrief.
   const settled = prompt.kind !== "dice";
+  const last = play.state.battles.at(-1);
   const result = events.find(({ kind }) => kind === "result");
   return {
     head: result ? verdict(play.state, result.side, result.text.slice(result.text.indexOf(": ") + 1).trim()) : verdict(play.state, war.last.winner, `${war.last.reason}.`),
     body: feed(events.slice(0, told(play.state)).filter((event) => event !== result)),
-    actions: [settled && button("Debrief", () => debrief(play)), button(settled ? "Back to the war" : "Next", () => play.readOn(), "primary")],
+    actions: [settled && last?.debrief && button("Debrief", () => debrief(play, last.number)), button(settled ? "Back to the war" : "Next", () => play.readOn(), "primary")],
   };
 }
 
@@ -39,7 +41,7 @@ export function endPanel(play) {
     head: verdict(play.state, result.winner, `${result.reason}.`, war ? title : undefined),
     body: war ? [rest.some(endsBattle) && h("h4", "The last battle"), feed(plain)] : feed(rest),
     actions: [
-      button("Debrief", () => debrief(play)),
+      hasDebrief(play) && button("Debrief", () => chooseDebrief(play)),
       button("Replay", () => location.assign(`/games/${play.key}/replay`)),
       button("Another game", () => (location.hash = "#/"), "primary"),
     ],
