@@ -49,6 +49,11 @@ def search(war: WarDraft, side: int, places: Collection[str]) -> None:
     _file(war, side, (_sighting(war, force, sure=True) for force in found), places)
 
 
+def report_force(war: WarDraft, side: int, force: Force) -> None:
+    """A side learns the truth of one force, as if from last night's patrols."""
+    _file(war, side, [_sighting(war, force, sure=True).but(turn=war.turn - 1)], ())
+
+
 def first_reports(war: WarDraft, side: int) -> None:
     sure = not war.campaign.plays("fog")
     _file(war, side, (_sighting(war, force, sure) for force in war.army(1 - side)), ())

@@ -10,7 +10,7 @@ from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal, Unreadable, suggest
 from campaigns.theatre.orders import Directive, EndOrders, MapOrder, Merge, Split
-from campaigns.theatre.war import MARCHES, Force, WarView
+from campaigns.theatre.war import MARCHES, Force, War, WarView
 
 
 class MapOrders(Decision, tag="theatre.MapOrders"):
@@ -52,6 +52,9 @@ class MapOrders(Decision, tag="theatre.MapOrders"):
 
     def then(self, order: Order) -> Agenda:
         return () if order.ends_phase else (self,)
+
+    def stands(self, world: War) -> bool:
+        return bool(world.army(self.side))
 
     def default(self, view: WarView) -> Order | None:
         return EndOrders(self.side)

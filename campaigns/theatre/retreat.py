@@ -86,7 +86,7 @@ def _break_out(war: WarDraft, dice: Dice, force: Force) -> dict[str, int]:
     return rolls
 
 
-def disband_empty(war: WarDraft) -> None:
+def disband_empty(war: WarDraft, secretly: bool = False) -> None:
     """A force with nobody fit to fight is struck off. Its wounded and guns join the nearest."""
     for force in [force for force in war.forces.values() if not war.fighters(force)]:
         near = within(war.campaign, force.place, len(war.campaign.places))
@@ -108,6 +108,9 @@ def disband_empty(war: WarDraft) -> None:
             war.change(heir, size=war.forces[heir.id].size + force.size)
         del war.forces[force.id]
         led = f", and {force.leader.name}'s command with it" if force.leader else ""
+        if secretly:
+            war.confide("note", f"{force.name} is no more{led}.", force.side)
+            continue
         war.tell("aftermath", f"{force.name} is no more{led}.", force.side)
         war.set(
             sightings=tuple(tuple(s for s in seen if s.force != force.id) for seen in war.sightings)

@@ -109,7 +109,7 @@ def draw_replacements(
             break
         _, key, unit = min(wanted)
         force = war.forces[key]
-        group = _thinnest_group(war, force)
+        group = thinnest_group(war, force)
         war.members[unit] = Member(key, campaign.units[unit].strength, group=group)
         war.amend(unit, f"joined {force.name} as a replacement")
         sent.append(f"{campaign.units[unit].name} joins {force.name}")
@@ -126,6 +126,6 @@ def _suitable(war: WarDraft, force: Force) -> list[str]:
     return sorted(pool, key=lambda unit: campaign.units[unit].type not in lost)
 
 
-def _thinnest_group(war: WarDraft, force: Force) -> str:
+def thinnest_group(war: WarDraft, force: Force) -> str:
     groups = [group for unit in war.serving(force) if (group := war.unit(unit).group)]
     return min(groups, key=groups.count, default="")

@@ -48,11 +48,13 @@ def read_battle_log(game: Game, journal: Journal, number: int | None) -> BattleL
         )
     moves: list[Move] = []
     before: Position[World] | None = None
+    # The player may have swapped sides since.
+    side = game.side
     for entry in journal.forward():
         state: Game = entry.state
         if state.battle and state.number == number:
             moves += [Move(entry, before, state.battle, state.mind)] if before else []
-            before = state.battle
+            before, side = state.battle, state.side
         elif before:
             break
     if not moves or isinstance(moves[0].before.prompt, ResultForm):
@@ -60,7 +62,7 @@ def read_battle_log(game: Game, journal: Journal, number: int | None) -> BattleL
             f"Battle {number} was not fought with the program, so only its result is known. "
             "'solo replay' shows that."
         )
-    log = BattleLog(number, game.side, game.settings.level, moves)
+    log = BattleLog(number, side, game.settings.level, moves)
     if met := game.intelligence.meetings.get(str(number)):
         log.commander = met.name
     return log

@@ -19,7 +19,9 @@ from campaigns.engine import (
 from campaigns.errors import Illegal
 from campaigns.records import Record
 from campaigns.sealed import sealed_battle
-from solo.game.briefing import battle_briefing, forces_briefing
+from campaigns.theatre import War
+from campaigns.theatre.umpire import Ruling, SwapSides, ruled
+from solo.game.briefing import battle_briefing, campaign_briefing, forces_briefing
 from solo.game.state import Game
 
 Told = tuple[Event, ...]
@@ -135,11 +137,21 @@ def advance(game: Game, answer: Any) -> tuple[Game, Told]:
     if isinstance(answer, Conclude) and game.war and game.battle and engagement:
         settled = game.war.play(engagement.settle(Report.of(game.battle.world)))
         return _moved(game.but(battle=None), "war", settled)
+    if isinstance(answer, Correct) and isinstance(answer.step, Ruling) and game.war:
+        return _umpired(game, game.war, answer.step)
     if isinstance(answer, Correct) and game.battle and not game.battle.world.over:
         return _moved(game, "battle", game.battle.correct(answer.step))
     if isinstance(answer, Order | tuple):
         return _moved(game, "battle" if game.battle else "war", game.position.play(answer))
     raise Illegal("No battle is being fought now. 'undo' goes back into the last one.")
+
+
+def _umpired(game: Game, war: Position[War], ruling: Ruling) -> tuple[Game, Told]:
+    game, told = _moved(game, "war", ruled(war, ruling))
+    if not isinstance(ruling, SwapSides):
+        return game, told
+    game = game.but(settings=game.settings.but(side=1 - ruling.side))
+    return game, (*told, campaign_briefing(war.world.campaign, game.side))
 
 
 def _moved(game: Game, which: str, position: Position[Any]) -> tuple[Game, Told]:

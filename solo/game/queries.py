@@ -22,6 +22,7 @@ from campaigns.sealed.sequence import group_lines
 from campaigns.store import Journal
 from campaigns.table import wording
 from campaigns.theatre.chart import roster_of, summary_of
+from campaigns.theatre.umpire_parsing import RULINGS
 from solo.game import sealed
 from solo.game.briefing import aims, forces_briefing
 from solo.game.closing_up import CLOSE_UP
@@ -152,6 +153,8 @@ def _help(game: Game, topic: str) -> Iterator[str]:
         sections["Now:"] = sections["Now:"] | marching | WAIT_HELP
     if game.has_positions:
         sections["When the real table disagrees:"] = CORRECTIONS | _DISPUTES
+    if game.between_battles:
+        sections["As the umpire:"] = RULINGS
     every = [(verb, text) for verbs in sections.values() for verb, text in verbs.items()]
     if topic and (asked := [f"  {text}" for verb, text in every if verb.startswith(topic)]):
         yield from asked
@@ -197,7 +200,8 @@ def _roster(game: Game) -> Iterator[str]:
         for row in (row for row in rows if row.force == force):
             kind = game.rules.types[row.type]
             strength = [f"{row.strength} of {kind.strength}"] * (kind.strength > 1)
-            yield f"  {row.name}: {', '.join([kind.name, *strength, *row.state])}"
+            label = game.war.world.campaign.units[row.id].label
+            yield f"  {row.name} ({label}): {', '.join([kind.name, *strength, *row.state])}"
             yield from (f"      {line}" for line in row.record[-2:])
 
 

@@ -10,7 +10,7 @@ from campaigns.engine import Event, Scenario, View, worded
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Journal, Stale, backups
 from solo import saves
-from solo.game import disputes, ledger, lines, notes, sealed, soundness
+from solo.game import disputes, ledger, lines, notes, sealed, soundness, umpiring
 from solo.game.answers import Correct, open_battle, usual_way
 from solo.game.briefing import campaign_briefing
 from solo.game.cards import Beat, Table, cards, table_of
@@ -133,7 +133,12 @@ class Session:
                 raise Stale(MOVED_ON)
             if reply := notes.typed(self.game, self.journal, text):
                 return reply
-            return self._answer(lines.tidy(text), patient)
+            line = lines.tidy(text)
+            if umpiring.has_ruling(self.game, text) and not self.game.result:
+                run = Run(self.journal.head, self.game, patient)
+                umpiring.give(run, self.journal, text)
+                return self._commit(run)
+            return self._answer(line, patient)
         except Refusal as refusal:
             refusal.args = (self._worded(refusal),)
             raise

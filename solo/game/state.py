@@ -10,6 +10,7 @@ from campaigns.engine import (
     BattleRecord,
     Call,
     Chance,
+    Decision,
     Engagement,
     Measure,
     Position,
@@ -97,6 +98,11 @@ class Game(Record, tag="solo.game.Game"):
         if not (self.war and isinstance(battle, Battle)):
             return None
         return battle.commander(self.war.world, 1 - self.side)
+
+    @property
+    def between_battles(self) -> bool:
+        """Whether a campaign is waiting for orders, or to be told how a battle will be fought."""
+        return not self.battle and isinstance(self.position.prompt, Decision)
 
     @property
     def on_form(self) -> bool:

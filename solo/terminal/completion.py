@@ -8,6 +8,7 @@ from prompt_toolkit.document import Document
 from campaigns.engine.correction_parsing import CORRECTIONS
 from campaigns.engine.units import plain
 from campaigns.theatre.chart import chart_of
+from campaigns.theatre.umpire_parsing import RULINGS
 from solo.game.prompts import Prompt
 from solo.game.queries import anytime
 from solo.game.state import Game
@@ -16,7 +17,7 @@ from solo.game.state import Game
 class Orders(Completer):
     def __init__(self, game: Game, prompt: Prompt) -> None:
         says = (option.say.split()[0] for option in prompt.options)
-        corrections = CORRECTIONS if game.has_positions else ()
+        corrections = CORRECTIONS if game.has_positions else RULINGS if game.between_battles else ()
         passing = ("wait", "halt") if prompt.can_wait else ()
         self.verbs = [*(prompt.verbs or ()), *says, *passing, *anytime(game), *corrections]
         self.nouns = ["to", "toward", "at", "anyway", *_names(game), *prompt.faces]

@@ -83,7 +83,7 @@ def present(screen: Screen, session: Session, events: Sequence[Event], fresh: bo
         deploying
         or "table" in kinds
         or (fresh and prompt.kind in ("map", "battle"))
-        or (prompt.kind == "map" and "turn" in kinds)
+        or (prompt.kind == "map" and kinds & {"turn", "briefing"})
     ):
         screen.draw(game)
     if prompt.kind == "battle" and (fresh or "put back" in kinds):

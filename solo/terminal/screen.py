@@ -24,6 +24,7 @@ _STYLES = {
     "markers": "cyan",
     "objective": "magenta",
     "correction": "green",
+    "umpire": "green",
 }
 _SPACED = ("turn", "briefing", "result", "battle", "table", "chart")
 # Longer menus than this are left to the 'options' command.

@@ -9,7 +9,9 @@ from campaigns.engine.names import spelt
 from campaigns.errors import Illegal
 from campaigns.sealed import Question, groups_of, is_sealed
 from campaigns.table import HexBoard, Point, Table
+from campaigns.theatre import Battle
 from campaigns.theatre.chart import chart_of, roster_of, summary_of
+from campaigns.theatre.umpire_parsing import enemies_met
 from solo.drawing import chart_svg, drawn_at, table_svg
 from solo.game.briefing import battle_briefing
 from solo.game.disputes import refusable
@@ -250,6 +252,22 @@ def _form(view: View) -> Json:
     }
 
 
+def _umpire(game: Game) -> Json:
+    """What the umpire's sheets need beyond the map and the roster."""
+    battle, types = (
+        game.engagement if isinstance(game.engagement, Battle) else None,
+        game.rules.types,
+    )
+    return {
+        "battle": battle is not None,
+        "types": [(kind.id, kind.name) for kind in types.values()],
+        "enemies": [
+            {"id": u.id, "name": u.name, "label": u.tag(game.side), "type": types[u.type].name}
+            for u in enemies_met(game.view, battle)
+        ],
+    }
+
+
 def _war(game: Game, drawn: bool) -> Json:
     assert game.war is not None
     view = game.war.world.view(game.side)
@@ -260,6 +278,7 @@ def _war(game: Game, drawn: bool) -> Json:
         "svg": chart_svg(known, game.side, battle) if drawn else None,
         "turn": view.turn,
         "summary": summary_of(view),
+        "umpire": _umpire(game) if game.between_battles else None,
         "last": next(({"winner": b.winner, "reason": b.reason} for b in view.battles[-1:]), None),
         "places": [place._asdict() for place in known.places],
         "forces": [

@@ -6,6 +6,7 @@ import { iconButton } from "./icons.js";
 import { openNotes } from "./notes.js";
 import { feed } from "./panels/feed.js";
 import { openRoster } from "./panels/roster.js";
+import { openUmpire } from "./panels/umpire.js";
 import { openPhotograph } from "./photograph.js";
 import { recall, remember } from "./prefs.js";
 import { DICE } from "./starting.js";
@@ -59,6 +60,7 @@ export function openMenu(play) {
       "div.list",
       item("Notes and photographs", () => openNotes(play)),
       item("Type an order", () => typeOrder(play)),
+      war?.umpire && item("Umpire: change units, forces or places", () => openUmpire(play)),
       table && item("Photograph of the table", () => openPhotograph(play)),
       table && item("Units", () => ask(play, "units", "Units")),
       table && item("How to lay the table", () => ask(play, "setup", "The table as it stands")),
