@@ -58,6 +58,17 @@ class BattleRules(RuleSet, tag="engine.BattleRules"):
         """The correction that a typed line makes, if it is one that only these rules have."""
         return None
 
+    def revived(self, before: Board, now: Board, unit: Unit) -> list[Step]:
+        """The corrections that clear away what a casualty left, when it is put back on the table.
+
+        `before` is the board on which it last stood.
+        """
+        return []
+
+    def teams(self, board: Board, side: int) -> list[list[Unit]]:
+        """Those of a line-up that should stand base to base, so as to move as one."""
+        return []
+
     def judge(self, world: Draft, at_limit: bool) -> Result | None:
         """The result if the battle is over."""
         return judge(world, at_limit, lambda side: self.fights_on(world, side))

@@ -8,7 +8,8 @@ from campaigns.engine.events import spot_mention
 from campaigns.engine.moves import Leg
 from campaigns.engine.position import Agenda, Step
 from campaigns.engine.units import Unit, listed
-from campaigns.engine.world import Draft
+from campaigns.engine.world import Board, Draft
+from campaigns.errors import Illegal
 from campaigns.table import Point, wording
 
 # What each kind of ruling says when it is true, and when it is false.
@@ -19,8 +20,10 @@ _RULINGS = {
     "anyway": ("{0} may make that move", ""),
     "barred": ("{0} cannot go there", ""),
     "no exit": ("{0} cannot reach its edge", ""),
+    "no rally": ("{0} cannot rally", ""),
+    "contact": ("", "{0} is not in contact with {1}"),
 }
-_PASSING = ("anyway", "barred", "no exit")
+_PASSING = ("anyway", "barred", "no exit", "no rally")
 
 
 def _report(world: Draft, text: str, units: list[Unit], gist: str | None = None) -> Agenda:
@@ -59,6 +62,21 @@ def no_way(unit: Unit, to: Point) -> Overrule:
 def no_exit(unit: Unit) -> Overrule:
     """What "can't" means for leaving the table."""
     return Overrule("no exit", (unit.id,), True)
+
+
+def no_rally(unit: Unit) -> Overrule:
+    """What "can't" means for a rally."""
+    return Overrule("no rally", (unit.id,), True)
+
+
+def check_may_rally(board: Board, unit: Unit) -> None:
+    if board.ruling("no rally", unit):
+        raise Illegal(f"The table does not let {unit} rally this turn. Give another order.")
+
+
+def no_contact(unit: Unit, enemy: Unit) -> Overrule:
+    """What "can't" means for a melee."""
+    return Overrule("contact", (unit.id, enemy.id), False)
 
 
 def see_anyway(firer: Unit, target: Unit) -> Overrule:

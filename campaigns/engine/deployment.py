@@ -9,6 +9,7 @@ from campaigns.engine.dice import Dice
 from campaigns.engine.moves import Leg, Mover, parse_legs
 from campaigns.engine.orders import Done, ForLegs, ForSide
 from campaigns.engine.position import Agenda, Decision, Order, Step
+from campaigns.engine.resiting import no_room
 from campaigns.engine.room import check_room, full_places
 from campaigns.engine.scenario import Scenario
 from campaigns.engine.units import HIDDEN, Unit
@@ -54,6 +55,12 @@ def setting_out(board: Board, units: Sequence[Unit]) -> str:
 
 def zone_placer(board: Board, unit: Unit) -> Mover:
     return rules_of(board).placer(board, unit, board.scenario.sides[unit.side].zone)
+
+
+def _in_zone(board: Board, unit: Unit) -> bool:
+    army = board.scenario.sides[unit.side]
+    depth = board.table.from_edge(unit.spot, unit.edge or army.edge)
+    return army.zone[0] - HAIR <= depth <= army.zone[1] + HAIR
 
 
 def line_up(board: Board, units: Sequence[Unit], along: float = 0.5) -> tuple[Leg, ...]:
@@ -161,10 +168,14 @@ class Ready(Done, tag="engine.Ready"):
                 "table: they are hidden until you are told to place them."
             )
         ids = tuple(unit.id for unit in seen)
-        told = "\n".join(lines)
-        world.tell(
-            "deploy", told, self.side, seen_by=1 - self.side, units=ids, wait=bool(seen), gist=gist
+        zone = world.scenario.sides[self.side].zone
+        # One that the scenario has stood outside its zone keeps to that part of the table.
+        vetoes = tuple(
+            veto.but(zone=zone) if _in_zone(world, unit) else veto
+            for unit, veto in zip(seen, no_room(seen), strict=True)
         )
+        details = {"seen_by": 1 - self.side, "units": ids, "wait": bool(seen), "vetoes": vetoes}
+        world.tell("deploy", "\n".join(lines), self.side, gist=gist, **details)
         for unit in army:
             world.put(unit.but(marked=presenter(world).markers(unit)))
         rules_of(world).settle(world)

@@ -18,8 +18,9 @@ class Event(Record, tag="engine.Event"):
     hears of it. `paths` holds a route or a line of fire for each of `units`.
 
     An enemy event with `wait` needs the player's hands, so play pauses for "done". `vetoes` are
-    the corrections that "can't" stands for, one for each of `units`. The game loop gives the
-    enemy's orders their `number` in the turn and, where the rules gave none, their `why`.
+    the corrections that "can't" stands for: one for each of `units`, or none, and a `Resite` for
+    each unit that it stands somewhere. The game loop gives the enemy's orders their `number` in
+    the turn and, where the rules gave none, their `why`.
 
     `text` is the whole record. At the table the game loop words what has changed itself, and keeps
     the events as the `parts` of a card, to be read on request. `gist` is what is shown besides: for

@@ -4,6 +4,7 @@ from campaigns.engine.battle_rules import presenter, rules_of
 from campaigns.engine.deployment import entry_spot, setting_out
 from campaigns.engine.dice import Dice
 from campaigns.engine.position import Agenda, Step
+from campaigns.engine.resiting import no_room
 from campaigns.engine.victory import Judge, claim_objectives
 from campaigns.engine.world import Draft
 from campaigns.table import inward
@@ -29,9 +30,10 @@ def bring_on_reserves(world: Draft) -> None:
         if arrived:
             text = f"{world.name(side)} reserves arrive:\n{setting_out(world, arrived)}"
             ids = tuple(unit.id for unit in arrived)
-            world.tell(
-                "deploy", text, side, units=ids, wait=True, gist=text.partition(":\n")[0] + "."
-            )
+            gist, edge = f"{world.name(side)} reserves arrive.", world.scenario.sides[side].edge
+            depth = max(world.table.from_edge(u.spot, u.edge or edge) for u in arrived)
+            vetoes = no_room(arrived, (0, depth + world.table.slack))
+            world.tell("deploy", text, side, units=ids, wait=True, gist=gist, vetoes=vetoes)
             rules_of(world).settle(world)
 
 

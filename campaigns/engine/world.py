@@ -11,7 +11,7 @@ from campaigns.engine.units import HIDDEN, Unit
 from campaigns.memo import Memo, T
 from campaigns.records import Record
 from campaigns.table import Point, Table
-from campaigns.table.viewpoint import Viewpoint
+from campaigns.table.viewpoint import STANDING, Viewpoint
 
 
 class Result(Record, tag="engine.Result"):
@@ -124,7 +124,7 @@ class View(Board, tag="engine.View"):
 
     @property
     def viewpoint(self) -> Viewpoint:
-        return Viewpoint(self.table, self.scenario.sides[self.side].edge)
+        return Viewpoint(self.table, STANDING.get() or self.scenario.sides[self.side].edge)
 
     @cached_property
     def friends(self) -> list[Unit]:

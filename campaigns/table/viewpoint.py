@@ -1,6 +1,9 @@
 """Places and directions as a player says them from one edge of the table."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 import shapely
@@ -21,6 +24,18 @@ _EDGES = ("far", "right", "near", "left")
 _STOOD_ON = ("hill", "road", "bridge", "ford")
 _WALLS = ("hedge", "wall", "fence")
 _ONTO = {"in": "into", "on": "onto", "at": "to"}
+# Where the player stands, if they have walked round from their own side's edge.
+STANDING: ContextVar[str | None] = ContextVar("standing", default=None)
+
+
+@contextmanager
+def standing_at(edge: str | None) -> Iterator[None]:
+    """For this long, left and right are told and read from one edge. None is the side's own."""
+    token = STANDING.set(edge)
+    try:
+        yield
+    finally:
+        STANDING.reset(token)
 
 
 class Viewpoint(NamedTuple):
@@ -43,18 +58,20 @@ class Viewpoint(NamedTuple):
         under = self.table.features_at(point)
         return next((f for f in under if f.kind not in ("road", "river")), None)
 
+    def piece_near(self, point: Point) -> Feature | None:
+        """The piece that a spot is said to be in or beside."""
+        pieces = [f for f in self.table.features if f.kind not in ("road", "river")]
+        if (piece := self.piece_at(point)) or self.table.hexes or not pieces:
+            return piece
+        gaps = shapely.distance([f.area for f in pieces], shapely.Point(point))
+        return pieces[int(gaps.argmin())] if gaps.min() <= self.table.slack * 3 else None
+
     def _landmark(self, point: Point) -> str:
         if piece := self.piece_at(point):
             return _inside(piece) + self._part(piece, point)
-        pieces = [f for f in self.table.features if f.kind not in ("road", "river")]
-        if self.table.hexes or not pieces:
+        if (near := self.piece_near(point)) is None:
             return ""
-        spot = shapely.Point(point)
-        gaps = shapely.distance([f.area for f in pieces], spot)
-        if gaps.min() > self.table.slack * 3:
-            return ""
-        near = pieces[int(gaps.argmin())]
-        x, y = shapely.shortest_line(near.area, spot).coords[0]
+        x, y = shapely.shortest_line(near.area, shapely.Point(point)).coords[0]
         return f"{self._word(_BESIDE, bearing((x, y), point))} {near.name}"
 
     def _part(self, piece: Feature, point: Point) -> str:

@@ -10,7 +10,9 @@ from typing import NamedTuple
 
 from campaigns.engine import Event, Overrule, Unit, View, counted, presenter
 from campaigns.engine.events import spots_worded
+from campaigns.engine.resiting import Resite
 from campaigns.engine.units import labelled
+from campaigns.store import Entry
 from campaigns.table import wording
 from solo.game.changes import Changes, bare, lots
 from solo.game.state import Game
@@ -28,6 +30,11 @@ class Beat(NamedTuple):
     events: Sequence[Event]
     table: Table
     laid: bool = False
+
+
+def is_laid(entry: Entry) -> bool:
+    """Whether it tells of the real table. The enemy's new spot for a unit is yet to be laid."""
+    return entry.kind == "correction" and not isinstance(entry.answer.step, Resite)
 
 
 def table_of(game: Game) -> View | None:
@@ -148,7 +155,7 @@ class _Spell:
         if self.shots:
             driven = dict.fromkeys((unit.id for unit in others), "back") | manners
             hands = changes.outcomes([unit for unit in units if unit not in left], self._causes())
-            hands += changes.placings(others, driven)
+            hands += changes.placings(others, driven, named=False)
             lines = self._volley([*hands, *lying], aside)
             yield self._card("shot", lines, self.fire, others, bool(hands or lying))
 
@@ -250,7 +257,11 @@ class _Spell:
         units = [unit for unit in self.changes.units if unit.id in first.units]
         if not more and units and any(event.why != first.why for event in others):
             return f"{self.changes.naming.of(units, named=False)} {why}"
-        return why
+        # One of several reasons starts with whom it is for, by name, and the card has labels.
+        whom, to, rest = why.partition(" to ")
+        named = [unit for unit in self.changes.units if unit.name in whom.split(" and ")]
+        named = [unit for unit in named if unit.side == first.side]
+        return f"{self.changes.naming.labels(named)}{to}{rest}" if more and named and to else why
 
     def _measured(self, units: Sequence[Unit]) -> Iterator[Event]:
         """Where moved units end, for a tape. A deployment has its own list."""

@@ -49,10 +49,12 @@ class Changes:
             not (old and new and old.at == new.at) or self._facing(old) != self._facing(new)
         )
 
-    def placings(self, units: Sequence[Unit], manners: Mapping[str, str]) -> list[str]:
+    def placings(
+        self, units: Sequence[Unit], manners: Mapping[str, str], named: bool = True
+    ) -> list[str]:
         """A line for each lot that goes to one place. `manners` come between a unit and that."""
         shifted = [unit for unit in units if self.is_shifted(unit)]
-        guides, named = self._guides(shifted), len(shifted) <= 4
+        guides, named = self._guides(shifted), named and len(shifted) <= 4
 
         def goes(unit: Unit) -> str:
             old, guide = self._standing(unit)[0], guides[unit.id]
@@ -64,19 +66,46 @@ class Changes:
             return f"{manners.get(unit.id, '')} {way}".strip()
 
         moves, places = [], []
-        for way, lot in lots(shifted, goes).items():
-            who, facing = self.naming.of(lot, named), self._turning(lot)
+        for piece, ways in self._areas(lots(shifted, goes), guides):
+            men = [unit for lot in ways.values() for unit in lot]
+            (way, lot), *others = sorted(ways.items(), key=lambda item: -len(item[1]))
+            who, facing = self.naming.of(lot, named and not others), self._turning(men)
+            rest = "".join(
+                f"; {self.naming.labels(few)} {words.lstrip('+').replace(piece, 'it')}"
+                for words, few in others
+            )
+            if rest and (squad := self.naming.squad(men)):
+                who, rest = squad, f", but{rest[1:]}"
             if way.startswith("+"):
-                places.append(f"{who} {self._spread(lot) or way[1:]}{facing}")
+                places.append(f"{who} {(not rest and self._spread(lot)) or way[1:]}{rest}{facing}")
             elif way == "turned":
                 moves.append(f"{who} to face {facing.removeprefix(', facing ')}.")
             else:
-                moves.append(f"{who} {way}{facing}.")
+                moves.append(f"{who} {way}{rest}{facing}.")
         if places[2:]:
             sides = {unit.side == self.after.side for unit in shifted}
             whose = "" if len(sides) > 1 else " yours" if sides.pop() else " the enemy"
             return [*moves, f"Place{whose}:", *(f"  {line}" for line in places)]
         return moves + [f"Place {line}." for line in places]
+
+    def _areas(
+        self, ways: Mapping[str, list[Unit]], guides: Mapping[str, Unit]
+    ) -> list[tuple[str, dict[str, list[Unit]]]]:
+        """The lots that share a line: those of one squad in and round one piece, with its name."""
+        areas: list[tuple[str, dict[str, list[Unit]]]] = []
+
+        def squads(way: str) -> set[tuple[int, str, bool]]:
+            return {(u.side, u.group, way[0] == "+") for u in ways[way] if u.group}
+
+        for way, lot in ways.items():
+            piece = self.seen.piece_near(guides[lot[0].id].spot)
+            name = piece.name if piece and piece.name in way else ""
+            round_it = (area for known, area in areas if name and known == name)
+            if area := next((a for a in round_it if any(squads(way) & squads(w) for w in a)), None):
+                area[way] = lot
+            else:
+                areas.append((name, {way: lot}))
+        return areas
 
     def _spread(self, lot: Sequence[Unit]) -> str:
         """The squares at the two ends of a lot that is strung out in the open."""

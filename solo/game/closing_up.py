@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
-from campaigns.engine import Decision, TapeRules, Unit, View
+from campaigns.engine import Decision, Deploy, Position, TapeRules, Unit, View, World, rules_of
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
 from campaigns.table import Point, step
@@ -37,6 +38,20 @@ def close_up(view: View, decision: Decision, units: Sequence[Unit]) -> str:
     if not legs:
         raise Illegal("They are as close as they can get for now. Give another order.")
     return _line(legs)
+
+
+def closed_up(position: Position[World], line_up: Deploy) -> Deploy:
+    """A line-up for the player, with each team's bases touching as far as the ground allows."""
+    side, after = line_up.side, position.play(line_up)
+    for team in rules_of(after.world).teams(after.world.view(side), side):
+        men = [man for man in team if position.world.units[man.id].status == "waiting"]
+        decision = after.prompt
+        if men[1:] and isinstance(decision, Decision):
+            with suppress(Illegal):
+                view = after.world.view(side)
+                after = after.play(decision.parse(view, close_up(view, decision, men)))
+    units = after.world.units
+    return line_up.but(legs=tuple(leg.but(to=units[leg.unit].spot) for leg in line_up.legs))
 
 
 def _line(legs: Sequence[str]) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import NamedTuple
 
 from campaigns.engine import Event, Overrule, Step, View
 from campaigns.engine.correction_parsing import parse_correction
 from campaigns.engine.names import find_unit
+from campaigns.engine.resiting import Resite
 from campaigns.errors import Illegal, Refusal
 from campaigns.store import Entry, Journal
 from solo.game.answers import advance
@@ -55,7 +57,20 @@ class Veto(NamedTuple):
 
     @property
     def is_shot(self) -> bool:
-        return self.event.kind == "shot" or getattr(self.step, "kind", "") in ("sight", "range")
+        aimed = getattr(self.step, "kind", "") in ("sight", "range")
+        return aimed or (self.event.kind == "shot" and not self.is_spot)
+
+    @property
+    def is_spot(self) -> bool:
+        """Whether it is about where the rules stood a unit, which takes no order back."""
+        return isinstance(self.step, Resite)
+
+    @property
+    def deed(self) -> str:
+        if isinstance(self.step, Resite):
+            return "retreat" if self.step.driven else "place"
+        named = {"contact": "melee", "no rally": "rally"}.get(getattr(self.step, "kind", ""))
+        return named or ("shot" if self.is_shot else "order")
 
 
 def _vetoes(game: Game, seen: Iterator[tuple[Entry, Event]]) -> Iterator[Veto]:
@@ -65,14 +80,29 @@ def _vetoes(game: Game, seen: Iterator[tuple[Entry, Event]]) -> Iterator[Veto]:
     if about and not game.paused and game.position.world.units[about[0]].side != game.side:
         yield Veto(about[0], next_shot, Event("shot", "", wait=True), None)
     for entry, event in seen:
-        if event.side == game.side:
-            continue
-        unseen = [e for e in entry.events if event.kind == "reveal" and not e.known_to(game.side)]
-        for source in (event, *unseen):
-            pairs = zip(source.units, source.vetoes, strict=False)
-            yield from (Veto(u, step, event, entry) for u, step in pairs if u in event.units)
-        if game.paused and event.kind == "reveal" and about and event.units == about[:1]:
-            yield Veto(about[0], next_shot, event, entry)
+        yield from _orders(game, entry, event) if event.side != game.side else ()
+        if game.paused and event.side != game.side and event.kind == "reveal" and about:
+            yield from [Veto(about[0], next_shot, event, entry)] * (event.units == about[:1])
+        yield from _spots(game, entry, event)
+
+
+def _orders(game: Game, entry: Entry, event: Event) -> Iterator[Veto]:
+    unseen = [e for e in entry.events if event.kind == "reveal" and not e.known_to(game.side)]
+    for source in (event, *unseen):
+        steps = (step for step in source.vetoes if not isinstance(step, Resite))
+        pairs = zip(source.units, steps, strict=False)
+        yield from (Veto(u, step, event, entry) for u, step in pairs if u in event.units)
+
+
+def _spots(game: Game, entry: Entry, event: Event) -> Iterator[Veto]:
+    """Units in view that still stand where the enemy's order, or the player's fire, put them."""
+    world = game.position.world
+    for step in () if world.over else event.vetoes:
+        unit = world.units.get(step.unit) if isinstance(step, Resite) else None
+        if unit and unit.at == step.refused[-1] and unit.seen_by in (None, game.side):
+            yield from [Veto(unit.id, step, event, entry)] * (
+                {unit.side, event.side} != {game.side}
+            )
 
 
 def refusable(game: Game, journal: Journal) -> list[Veto]:
@@ -117,15 +147,26 @@ def refuse(game: Game, journal: Journal, name: str = "") -> Dispute:
         vetoes = [veto for veto in vetoes if veto.unit == unit and fired in (None, veto.is_shot)]
     else:
         vetoes = list(_vetoes(game, _last_order(game, journal)))
-        vetoes.sort(key=lambda veto: veto.event.kind == "reveal")
+        vetoes.sort(key=lambda veto: (veto.is_spot, veto.event.kind == "reveal"))
         vetoes = vetoes or refusable(game, journal)
     if not vetoes:
         raise Illegal(
             "There is no enemy order here to take back. To move a unit to where it really stands, "
             "type 'place xr1 at 42,30'."
         )
-    steps = tuple(veto.step for veto in vetoes if veto.event is vetoes[0].event)
-    return _with_reveal(journal, vetoes[0]), steps
+    first = vetoes[0]
+    steps = tuple(v.step for v in vetoes if v.event is first.event and v.is_spot == first.is_spot)
+    if not first.is_spot:
+        return _with_reveal(journal, first), steps
+    # Before the first turn nothing has followed from a set-up but the player's own line-up.
+    return _following(journal, first) if game.position.world.turn else None, steps
+
+
+def _following(journal: Journal, veto: Veto) -> Entry | None:
+    """The answer after the one that stood a unit there. That one holds, with all else in it."""
+    placed = veto.entry.id if veto.entry else journal.head
+    later = takewhile(lambda entry: entry.id != placed, journal.back())
+    return min(later, key=lambda entry: entry.id, default=None)
 
 
 def _with_reveal(journal: Journal, veto: Veto) -> Entry | None:

@@ -16,16 +16,23 @@ class Naming:
         parts, rest = [], list(units)
         for side, group in dict.fromkeys((unit.side, unit.group) for unit in units if unit.group):
             men = [unit for unit in rest if (unit.side, unit.group) == (side, group)]
-            ids = {unit.id for unit in men}
-            others = [u for u in self.view.army(side) if u.group == group and u.id not in ids]
-            if len(men) >= 3 and len(others) <= min(len(men) // 4, 2) and all(u.at for u in men):
-                but = f" (not {self.labels(others)})" if others else ""
-                whose = "your " if side == self.view.side else ""
-                parts.append(f"{whose}{group}{' squad' * (' ' not in group)}{but}")
-                rest = [unit for unit in rest if unit.id not in ids]
+            if squad := self.squad(men):
+                parts.append(squad)
+                rest = [unit for unit in rest if unit not in men]
         if named and len(units) <= 2:
             return listed(self._name(unit, yours) for unit in units)
         return listed([*parts, *[self.labels(rest)] * bool(rest)])
+
+    def squad(self, men: Sequence[Unit]) -> str:
+        """Their name if they are most of one squad: "Able squad (not xr4)"."""
+        (side, group), *strangers = {(unit.side, unit.group) for unit in men}
+        ids = {unit.id for unit in men}
+        others = [u for u in self.view.army(side) if u.group == group and u.id not in ids]
+        most = len(men) >= 3 and len(others) <= min(len(men) // 3, 2)
+        if strangers or not (group and most and all(unit.at for unit in men)):
+            return ""
+        but = f" (not {self.labels(others)})" if others else ""
+        return f"{'your ' * (side == self.view.side)}{group}{' squad' * (' ' not in group)}{but}"
 
     def _name(self, unit: Unit, yours: bool) -> str:
         whose = "your " * (yours and unit.side == self.view.side)

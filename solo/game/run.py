@@ -17,6 +17,7 @@ from campaigns.engine import (
     Chance,
     Deal,
     Decision,
+    Deploy,
     Deployment,
     Engagement,
     Event,
@@ -36,7 +37,8 @@ from solo.game.answers import (
     advance,
     announce,
 )
-from solo.game.cards import Beat, Table, cards, table_of
+from solo.game.cards import Beat, Table, cards, is_laid, table_of
+from solo.game.closing_up import closed_up
 from solo.game.state import Game
 from solo.game.watching import learnt, watched
 
@@ -168,7 +170,7 @@ class Run:
         self.game = entry.state = game
         self.entries.append(entry)
         self.told += seen
-        self.unlaid.append(Beat(seen, partial(table_of, game), entry.kind == "correction"))
+        self.unlaid.append(Beat(seen, partial(table_of, game), is_laid(entry)))
         if entry.kind in ("done", "result") or self.unattended or not self.patient:
             self.laid, self.unlaid = partial(table_of, game), []
 
@@ -199,12 +201,17 @@ class Run:
         for entry in self.entries:
             beats.append(Beat(take(lambda key: key not in recorded), table))
             table, own = partial(table_of, entry.state), set(map(id, entry.events))
-            beats.append(Beat(take(own.__contains__), table, entry.kind == "correction"))
+            beats.append(Beat(take(own.__contains__), table, is_laid(entry)))
         return [*beats, Beat(list(told), table)]
 
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)
         choice = ai_choice(self.game, decision, live=not self.unattended)
+        if isinstance(choice.order, Deploy) and decision.side == self.game.side:
+            drafted = (
+                choice.order if self.unattended else closed_up(self.game.position, choice.order)
+            )
+            choice = choice.but(order=drafted)
         secret = not self.game.battle or isinstance(decision, Deployment)
         secret = secret or any(
             view.units[unit].hidden for unit in choice.order.actors() if unit in view.units

@@ -13,7 +13,7 @@ from solo import saves
 from solo.game import disputes, ledger, lines, notes, sealed, soundness, umpiring
 from solo.game.answers import Correct, open_battle, usual_way
 from solo.game.briefing import campaign_briefing
-from solo.game.cards import Beat, Table, cards, table_of
+from solo.game.cards import Beat, Table, cards, is_laid, table_of
 from solo.game.layout import put_back
 from solo.game.prompts import Prompt, prompt_for
 from solo.game.queries import query
@@ -90,7 +90,7 @@ class Session:
         start, beats = table(None), list[Beat]()
         for entry in self.journal.back(head):
             seen = [event for event in entry.events if event.known_to(self.game.side)]
-            beats.insert(0, Beat(seen, table(entry.id), entry.kind == "correction"))
+            beats.insert(0, Beat(seen, table(entry.id), is_laid(entry)))
             start = table(entry.parent)
             passed = past_corrections and entry.kind in ("correction", "setting")
             if (entry.by == "player" and not passed) or (entry.kind == "result" and self.game.war):

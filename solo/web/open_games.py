@@ -12,6 +12,7 @@ from fastapi import Depends, HTTPException, Request
 
 from campaigns.engine import Event, Scenario
 from campaigns.records import encode
+from campaigns.table.viewpoint import standing_at
 from campaigns.theatre import Campaign
 from solo import saves
 from solo.game.prompts import Prompt
@@ -28,7 +29,17 @@ class OpenGame:
         self.session = session
         # The fingerprint that each step had when it was last described to a client.
         self.described: dict[int, str] = {}
+        # The edge that the map was last turned to, from which `told` and `prompt` are worded.
+        self.edge: str | None = None
         self.show([*previously(session), *session.recent()])
+
+    @contextmanager
+    def seen_from(self, edge: str | None) -> Iterator[None]:
+        with standing_at(edge):
+            if edge != self.edge:
+                self.edge = edge
+                self.show(self.session.recent())
+            yield
 
     def show(self, told: list[Event]) -> None:
         self.told = told
@@ -41,7 +52,8 @@ class OpenGame:
     def catch_up(self) -> None:
         self.session.refresh()
         if self.session.fingerprint != self.fingerprint:
-            self.show(self.session.recent())
+            with standing_at(self.edge):
+                self.show(self.session.recent())
 
     def is_at(self, step: int, stamp: str | None) -> bool:
         """Whether a client is looking at this position, and not another game's of the same step."""

@@ -58,12 +58,13 @@ def look(
     with shelf.opened(key) as game:
         if game.is_at(since, stamp):
             return Response(status_code=204)
-        return JSONResponse({"state": _described(game, bottom)})
+        with game.seen_from(bottom):
+            return JSONResponse({"state": _described(game, bottom)})
 
 
 @router.post("/api/games/{key}/answer")
 def answer(key: str, given: Answer, shelf: TheOpenGames) -> Response:
-    with shelf.opened(key) as game:
+    with shelf.opened(key) as game, game.seen_from(given.bottom):
         return JSONResponse(_answer(game, given))
 
 

@@ -97,13 +97,15 @@ def _refusals(opened: OpenGame, view: View) -> list[Json]:
         if shot and unit.side == view.side:
             label = f"The unspotted fire at {unit}"
         else:
-            label = f"{unit}: its {'shot' if shot else 'order'}"
+            label = f"{unit}: its {veto.deed}"
         both = sum(other.unit == veto.unit for other in vetoes) > 1
         deed = ("fire " if shot else "move ") * both
         say, order = f"can't {deed}{unit.tag(view.side)}", orders.index(veto.event)
         offered.append({"say": say, "label": worded(label, view.side), "order": order})
         with suppress(Illegal):
-            if not shot and rules_of(view).correction(view, say := f"failed {unit.tag(view.side)}"):
+            if veto.deed == "order" and rules_of(view).correction(
+                view, say := f"failed {unit.tag(view.side)}"
+            ):
                 label = worded(f"{unit}: it failed its order", view.side)
                 offered.append({"say": say, "label": label, "order": order})
     return offered

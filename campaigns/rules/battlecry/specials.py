@@ -20,7 +20,9 @@ from campaigns.engine import (
     listed,
     no_sight,
 )
+from campaigns.engine.corrections import no_rally
 from campaigns.engine.names import find_unit
+from campaigns.engine.resiting import no_room
 from campaigns.rules.battlecry.cards import hand_size
 from campaigns.rules.battlecry.dice import symbols, throw
 from campaigns.rules.battlecry.ground import edge, forward, ground, hexes
@@ -28,6 +30,8 @@ from campaigns.rules.battlecry.hits import enter
 from campaigns.rules.battlecry.losses import remove_figures
 from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point, wording
+
+_BACK_ROW = (0.0, 0.0)
 
 
 class OnUnit(Order, tag="rules.battlecry.OnUnit"):
@@ -90,7 +94,8 @@ class SendBack(OnUnit, tag="rules.battlecry.SendBack"):
         )
         _, mines = enter(world, unit, (to,))
         side, paths = world.notes["active"], ((unit.spot, to),)
-        world.tell("move", text, side, units=(unit.id,), paths=paths, wait=True)
+        vetoes = no_room([world.units[unit.id]], _BACK_ROW)
+        world.tell("move", text, side, units=(unit.id,), paths=paths, wait=True, vetoes=vetoes)
         return mines
 
 
@@ -182,7 +187,8 @@ class Restore(OnUnit, tag="rules.battlecry.Restore"):
         unit = world.units[self.unit]
         world.put(unit.but(strength=unit.strength + 1))
         text = f"Add a figure to {unit}, making {unit.strength + 1}."
-        world.tell("order", text, unit.side, units=(unit.id,), wait=True, gist="")
+        vetoes = (no_rally(unit),)
+        world.tell("order", text, unit.side, units=(unit.id,), wait=True, gist="", vetoes=vetoes)
         return ()
 
 
@@ -197,7 +203,8 @@ class Recovery(PickUnit, tag="rules.battlecry.Recovery"):
 
     def units(self, board: Board) -> list[Unit]:
         army = (u for u in board.army(self.side) if kind(board, u).arm == self.arm)
-        return sorted((u for u in army if missing(board, u) > 0), key=lambda u: u.strength)
+        weak = (u for u in army if missing(board, u) > 0 and not board.ruling("no rally", u))
+        return sorted(weak, key=lambda u: u.strength)
 
 
 class Rally(Step, tag="rules.battlecry.Rally"):
@@ -250,7 +257,8 @@ class Reinforce(Step, tag="rules.battlecry.Reinforce"):
         strength = max(min(unit.strength, rules.types[unit.type].strength - 1), 1)
         world.put(unit.but(status="table", at=to, strength=strength, facing=forward(world, side)))
         text += f". Put {unit} in {table.square(to)}, with {counted(strength, 'figure')}."
-        world.tell("deploy", text, side, units=(unit.id,), faces=faces, wait=True)
+        vetoes = no_room([world.units[unit.id]], _BACK_ROW)
+        world.tell("deploy", text, side, units=(unit.id,), faces=faces, wait=True, vetoes=vetoes)
         return ()
 
 

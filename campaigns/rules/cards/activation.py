@@ -51,7 +51,8 @@ class Activation(Decision, tag="rules.cards.Activation"):
             for shot in self.shots(view)
         ]
         if targets:
-            return f"{text} Hits to expect on {listed(targets)}."
+            more = [counted(len(targets) - 3, "worse target")] if targets[3:] else []
+            return f"{text} Hits to expect on {listed([*targets[:3], *more])}."
         move = view.table.length(tape(view).pace(unit))
         return f"{text} It has no target, and can {f'move {move}' if unit.at else 'lay smoke'}."
 

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from campaigns.engine import Board, RuleSet, Unit, stats
+from campaigns.engine import Agenda, Board, Dice, Draft, RuleSet, Step, Unit, stats
 from campaigns.engine.tape import tape
 from campaigns.rules.cards.bases import EVADING, class_of, in_arc, is_observer
 from campaigns.table import HAIR, Point
@@ -123,3 +123,14 @@ def flak(board: Board, side: int) -> list[Unit]:
     return board.kept(
         ("flak", side), lambda: [u for u in board.army(side) if "anti_air" in stats(board.rules, u)]
     )
+
+
+class ClearWreck(Step, tag="rules.cards.ClearWreck"):
+    """A correction: the vehicle that burnt on a spot is back in the battle."""
+
+    at: Point
+
+    def run(self, world: Draft, dice: Dice) -> Agenda:
+        world.notes["wrecks"] = tuple(spot for spot in wrecks(world) if spot != self.at)
+        world.tell("correction", "Corrected: take its wreck away.")
+        return ()

@@ -9,6 +9,7 @@ from campaigns.engine import (
     Odds,
     Presenter,
     Scenario,
+    Step,
     Stride,
     TapeRules,
     Unit,
@@ -19,7 +20,14 @@ from campaigns.rules.cards import bases
 from campaigns.rules.cards.bases import EVADING, class_of, is_whole
 from campaigns.rules.cards.hits import aim, reach
 from campaigns.rules.cards.movement import Straight, cover_kinds
-from campaigns.rules.cards.observation import crosses, protection, sight_range, smoke
+from campaigns.rules.cards.observation import (
+    ClearWreck,
+    crosses,
+    protection,
+    sight_range,
+    smoke,
+    wrecks,
+)
 from campaigns.rules.cards.presentation import CardsPresenter
 from campaigns.rules.cards.sequence import Turn
 from campaigns.rules.cards.shooting import attack_on
@@ -85,6 +93,10 @@ class Cards(TapeRules, tag="rules.cards.Cards"):
         if firer.at is None or target.at is None or self.range(board, firer, target, limit) > limit:
             return {}
         return aim(self, firer, target, protection(board, target, firer.at)).odds(self)
+
+    def revived(self, before: Board, now: Board, unit: Unit) -> list[Step]:
+        fell = unit.note("fell")
+        return [ClearWreck(fell)] if fell in wrecks(now) and fell not in wrecks(before) else []
 
     def facings(self, unit: Unit) -> tuple[float, ...]:
         return bases.facings(self, unit)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Leg, Step, Stride, Throw, Unit, listed
+from campaigns.engine.resiting import no_room
 from campaigns.engine.tape import tape
 from campaigns.rules.combat.models import ABOARD, FATAL, LAMED, is_vehicle, passengers
 from campaigns.rules.combat.shots import Shot, hits_on, resolve
@@ -63,7 +64,8 @@ def _scramble(world: Draft, carrier: Unit) -> None:
         lines, paths = set_down(world, places_beside(world, men))
         text = f"The men in {carrier} get out. Measure from where it stood:\n{lines}"
         ids = tuple(man.id for man in men)
-        world.tell("move", text, carrier.side, units=ids, paths=paths, wait=True)
+        vetoes = no_room([world.units[key] for key in ids])
+        world.tell("move", text, carrier.side, units=ids, paths=paths, wait=True, vetoes=vetoes)
 
 
 class BailOut(Step, tag="rules.combat.BailOut"):

@@ -20,6 +20,7 @@ from campaigns.engine import (
     listed,
     withdraw,
 )
+from campaigns.engine.corrections import check_may_rally, no_rally
 from campaigns.engine.names import on_table, spelt
 from campaigns.engine.tape import tape
 from campaigns.errors import Illegal
@@ -224,7 +225,9 @@ class Rally(BaseOrder, tag="rules.metsasota.Rally"):
     def check(self, view: View) -> None:
         if PANICKING not in on_table(unit := view.units[self.unit]).marks:
             raise Illegal(f"{unit} is not panicking, so there is nothing to rally.")
+        check_may_rally(view, unit)
 
     def carry_out(self, world: Draft, dice: Dice, cost: str) -> None:
         unit = world.put(world.units[self.unit].unmark(PANICKING).mark(PINNED))
-        self.announce(world, f"{unit} rallies: it is pinned instead of panicking.", cost)
+        text = f"{unit} rallies: it is pinned instead of panicking."
+        self.announce(world, text, cost, wait=True, vetoes=(no_rally(unit),))

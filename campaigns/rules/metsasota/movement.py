@@ -11,6 +11,7 @@ from campaigns.engine import (
     Unit,
     View,
     listed,
+    no_exit,
     reveal,
     tell_move,
 )
@@ -107,7 +108,8 @@ class Flee(Step, tag="rules.metsasota.Flee"):
             path = stride.route(way_out).points
             world.lose(unit)
             text = f"{unit} panics, runs off the table and is lost. Take it off."
-            world.tell("loss", text, unit.side, units=(unit.id,), paths=(path,), wait=True)
+            details = {"units": (unit.id,), "paths": (path,), "vetoes": (no_exit(unit),)}
+            world.tell("loss", text, unit.side, wait=True, **details)
             return ()
         gaps = from_edge(world.table, world.scenario.sides[unit.side].edge)
         here = gaps[world.table.lattice.nearest(unit.spot)]

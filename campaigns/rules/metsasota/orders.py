@@ -1,6 +1,6 @@
 """Orders that are paid for with leader points."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from campaigns.engine import Agenda, Board, Dice, Draft, ForUnit, Order, View, counted
 from campaigns.rules.metsasota.bases import cost_of, points
@@ -45,8 +45,7 @@ class BaseOrder(Spend, ForUnit, tag="rules.metsasota.BaseOrder"):
     def cost(self, board: Board) -> int:
         return cost_of(board, self.verb)
 
-    def announce(self, world: Draft, text: str, cost: str, gist: str = "") -> None:
+    def announce(self, world: Draft, text: str, cost: str, gist: str = "", **more: Any) -> None:
         unit = world.units[self.unit]
-        world.tell(
-            "order", text, unit.side, seen_by=unit.seen_by, units=(unit.id,), cost=cost, gist=gist
-        )
+        more |= {"seen_by": unit.seen_by, "units": (unit.id,), "cost": cost}
+        world.tell("order", text, unit.side, gist=gist, **more)

@@ -143,7 +143,7 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
 
     def _moves(self, unit: Unit) -> Iterator[Action]:
         view, space, move = self.view, self.space, self.rules.tables["move"]
-        if PANICKING in unit.marks:
+        if PANICKING in unit.marks and not view.ruling("no rally", unit):
             calm = unit.unmark(PANICKING).mark(PINNED)
             yield Manoeuvre(
                 kind="rally", order=Rally(unit.id), units=(calm,), cost=self._cost("rally")

@@ -15,6 +15,7 @@ from campaigns.engine import (
     shot_details,
     stats,
 )
+from campaigns.engine.corrections import no_contact
 from campaigns.engine.dice import ROLLED
 from campaigns.engine.tape import tape
 from campaigns.rules.own.acting import at_table, order_name, spend
@@ -92,6 +93,8 @@ class Shoot(Step, tag="rules.own.Shoot"):
         close, rules = self.how in (ASSAULT, "defence"), world.rules
         if not (firer.at and target.at and (close or has_shot(world, firer, target))):
             return ()
+        if close and world.ruling("contact", firer, target) is False:
+            return ()
         mine = at_table(world, firer.side)
         shares = {"moved": firer.note("shot"), "defence": defence(world, firer)}
         share = rules.tables["orders"][self.order]["fire"] if self.how == "order" else 1.0
@@ -112,7 +115,8 @@ class Shoot(Step, tag="rules.own.Shoot"):
             firer = spend(world, firer, self.order)
         firer = world.put(firer.noted(shot=0).unmark(*stances(rules) * (self.how == "ambush")))
         result = put_back(world, firer) if harm.failed else _suffer(world, target, harm)
-        details = shot_details([(firer, target)]) | ({"vetoes": ()} if close else {})
+        details = shot_details([(firer, target)])
+        details |= {"vetoes": (no_contact(firer, target),)} if close else {}
         gist = result if harm.failed else None
         world.tell("shot", f"{text} {result}", firer.side, wait=rolled, gist=gist, **details)
         rules_of(world).settle(world)

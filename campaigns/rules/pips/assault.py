@@ -70,6 +70,9 @@ class Assault(AtUnit, Spend, ForUnits, tag="rules.pips.Assault"):
         for unit in self.members(board):
             limit, ground = allowance(rules, unit, "assault"), open_ground(board, unit)
             anyway = board.ruling("anyway", unit)
+            # A game that began without the forgiving tape may have had it given again.
+            if board.ruled("barred", unit) and "forgive" in rules.tables["battle"] and not anyway:
+                raise Illegal(f"The table has stopped {unit} this turn. 'move' it instead.")
             for spot in spots:
                 clear = all(math.dist(spot, taken) > contact(rules) for taken in found.values())
                 reached = anyway or ground.straight(unit.spot, spot) <= limit + HAIR

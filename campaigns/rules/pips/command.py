@@ -24,7 +24,7 @@ from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
 from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
 from campaigns.rules.pips.parsing import lookout, read_order
-from campaigns.rules.pips.spotting import flashes
+from campaigns.rules.pips.spotting import flash_mark, flashes
 from campaigns.rules.pips.squads import after_paying, points, purse, squad_name
 from campaigns.rules.pips.targets import cannot_fire, targets
 from campaigns.rules.pips.volley import Aim
@@ -43,7 +43,7 @@ def suspect_places(view: View) -> list[Point]:
     if not view.unseen:
         return []
     held = zip(view.scenario.objectives, view.holders, strict=True)
-    fired = [flash.at for flash in reversed(flashes(view, 1 - view.side))]
+    fired = [flash_mark(view.table, flash.at) for flash in reversed(flashes(view, 1 - view.side))]
     return fired[:3] + [objective.at for objective, holder in held if holder != view.side]
 
 

@@ -144,6 +144,7 @@ def opponents(board: Board, unit: Unit) -> list[Unit]:
         and other.at
         and math.dist(spot, other.at) <= near
         and not (vehicle(rules, other) or vehicle(rules, unit))
+        and board.ruling("contact", unit, other) is not False
     ]
 
 

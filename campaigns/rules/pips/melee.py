@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from campaigns.engine import Agenda, Board, Dice, Draft, Step, Throw, Unit, listed
+from campaigns.engine.corrections import no_contact
 from campaigns.rules.pips.combat import NONE, Score, effect, fighting, worsened
 from campaigns.rules.pips.figures import group_of, named, opponents, plays
 from campaigns.rules.pips.results import Block
@@ -69,7 +70,10 @@ class Melee(Step, tag="rules.pips.Melee"):
         leads = tuple(dict.fromkeys(mine[0].id for mine, _ in bouts))
         target = fights(world, self.side)[0][1][0]
         gist = f"Melee: {listed(str(world.units[key]) for key in leads)} hand to hand."
-        block.close(units=leads, target=target.id, faces=tuple(thrown.values()), gist=gist)
+        against = {mine[0].id: theirs[0] for mine, theirs in reversed(bouts)}
+        vetoes = tuple(no_contact(world.units[key], against[key]) for key in leads)
+        faces = tuple(thrown.values())
+        block.close(units=leads, target=target.id, faces=faces, gist=gist, vetoes=vetoes)
         return ()
 
     def _throw(self, world: Draft, dice: Dice, lot: Sequence[Unit], foe: Unit, score: Score) -> int:

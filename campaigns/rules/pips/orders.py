@@ -1,7 +1,7 @@
 """Orders that are paid for with points, and the two that move nobody: rallying and spotting."""
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from campaigns.engine import (
     Agenda,
@@ -16,6 +16,7 @@ from campaigns.engine import (
     counted,
     enemy_on_table,
 )
+from campaigns.engine.corrections import check_may_rally, no_rally
 from campaigns.engine.names import on_table, spelt
 from campaigns.errors import Illegal
 from campaigns.rules.pips.figures import SUPPRESSED, did, groups, named
@@ -74,10 +75,13 @@ class Spend(Order, tag="rules.pips.Spend"):
             self.carry_out(world, dice, [world.units[unit.id] for unit in lot], paid)
         return ()
 
-    def announce(self, world: Draft, lot: Sequence[Unit], text: str, cost: str) -> None:
+    def announce(
+        self, world: Draft, lot: Sequence[Unit], text: str, cost: str, **more: Any
+    ) -> None:
         side, ids = lot[0].side, tuple(unit.id for unit in lot)
         secret = side if any(unit.hidden for unit in lot) else None
-        world.tell("order", text, side, seen_by=secret, units=ids, cost=cost, wait=True, gist="")
+        more |= {"seen_by": secret, "units": ids, "cost": cost}
+        world.tell("order", text, side, wait=True, gist="", **more)
 
 
 class Rally(Spend, ForUnits, tag="rules.pips.Rally"):
@@ -96,12 +100,14 @@ class Rally(Spend, ForUnits, tag="rules.pips.Rally"):
         for unit in map(on_table, self.members(view)):
             if SUPPRESSED not in unit.marks:
                 raise Illegal(f"{unit} is not suppressed. Leave it out.")
+            check_may_rally(view, unit)
 
     def carry_out(self, world: Draft, dice: Dice, lot: Sequence[Unit], cost: str) -> None:
         for unit in lot:
             marked = tuple(marker for marker in unit.marked if marker != SUPPRESSED)
             world.put(unit.unmark(SUPPRESSED).but(marked=marked).noted(lost_turn=False))
-        self.announce(world, lot, f"Take the suppressed marker off {named(lot)}.", cost)
+        text = f"Take the suppressed marker off {named(lot)}."
+        self.announce(world, lot, text, cost, vetoes=tuple(map(no_rally, lot)))
 
 
 def can_spot(board: Board, unit: Unit) -> bool:

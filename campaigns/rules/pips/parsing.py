@@ -25,7 +25,7 @@ from campaigns.rules.pips.marches import can_move, cannot_move
 from campaigns.rules.pips.move_orders import Face, Move, Withdraw, group_move
 from campaigns.rules.pips.movement import March, marching
 from campaigns.rules.pips.orders import Rally, Spot, can_spot
-from campaigns.rules.pips.spotting import flashes, overlooked
+from campaigns.rules.pips.spotting import flash_mark, flashes, overlooked
 from campaigns.rules.pips.squads import purse
 from campaigns.rules.pips.targets import can_shoot, cannot_fire
 from campaigns.rules.pips.volley import Aim
@@ -147,7 +147,7 @@ def read_spot(view: View, text: str) -> Order:
     who, where = _who_and_whom(text, "spot r1 at mill wood") if both else ("", text)
     if not where and not (known := flashes(view, 1 - view.side)):
         raise Unreadable("Say where to search, such as 'spot mill wood' or 'spot r1 at d4'.")
-    at = find_spot(view, where) if where else known[-1].at
+    at = find_spot(view, where) if where else flash_mark(view.table, known[-1].at)
     if who:
         return Spot(_ids(figures(view, who, lambda unit: can_spot(view, unit))), at)
     if not (lot := lookout(view, at, view.friends)):

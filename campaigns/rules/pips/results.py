@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from campaigns.engine import Draft, Unit, listed, rules_of
+from campaigns.engine.resiting import Resite
 from campaigns.engine.tape import tape
 from campaigns.rules.pips.combat import DESTROYED, NONE, PUSHED_BACK, worsened
 from campaigns.rules.pips.figures import (
@@ -64,6 +65,7 @@ class Block:
         self.world, self.side = world, side
         self.lines: tuple[list[str], list[str]] = ([title], [title])
         self.staying: list[Unit] = []
+        self.driven: list[Resite] = []
         self.hits: list[tuple[Sequence[Unit], str, Point, bool]] = []
 
     def say(self, line: str, only: int | None = None) -> None:
@@ -93,6 +95,7 @@ class Block:
             self.say(f"{why}, so not pushed back: {listed(self.staying)}.")
         if plays(world.rules, "crews_always_abandon"):
             self._abandon_in_place()
+        details["vetoes"] = (*details.get("vetoes", ()), *self.driven)
         told = ["\n".join(lines) for lines in self.lines]
         for reader in (None,) if told[0] == told[1] else (0, 1):
             world.tell("shot", told[reader or 0], self.side, seen_by=reader, wait=True, **details)
@@ -140,6 +143,7 @@ class Block:
             left = _abandoning(unit) if unit in crews else unit
             marked = tuple(sorted({*left.marked, *left.marks & {ABANDONED}}))
             world.put(left.but(at=spot, marked=marked))
+            self.driven.append(Resite(unit.id, (spot,), driven=unit.spot))
         weapon = " The crew goes; leave its weapon, marked abandoned." if crews else ""
         way = wording.route_words(world.table, (centre.spot, end))
         self.say(f"Push {named(lot)} back {way}.{weapon}")

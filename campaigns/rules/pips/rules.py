@@ -25,7 +25,9 @@ from campaigns.rules.pips.figures import (
     SUPPRESSED,
     WOUNDED,
     allowance,
+    groups,
     plays,
+    troop,
     vehicle,
     weapon_against,
 )
@@ -36,6 +38,8 @@ from campaigns.rules.pips.sequence import Turn
 from campaigns.rules.pips.spotting import defender, find_close
 from campaigns.rules.pips.squads import Appoint
 from campaigns.table.routes import Going
+
+_TEAM = 4
 
 
 class Pips(TapeRules, tag="rules.pips.Pips"):
@@ -124,6 +128,19 @@ class Pips(TapeRules, tag="rules.pips.Pips"):
 
     def fits(self, unit: Unit, state: str) -> bool:
         return state != (WOUNDED if vehicle(self, unit) else DAMAGED)
+
+    def teams(self, board: Board, side: int) -> list[list[Unit]]:
+        """Each squad's single men, in teams of a few, since a group also suffers as one."""
+        alone = [lot[0] for lot in groups(self, board.army(side)) if not lot[1:]]
+        found = []
+        for squad in dict.fromkeys(man.group for man in alone):
+            men = [u for u in alone if u.group == squad and troop(self, u) == "infantry"]
+            men.sort(key=lambda man: man.spot)
+            count = -(-len(men) // _TEAM)
+            found += [
+                men[n * len(men) // count : (n + 1) * len(men) // count] for n in range(count)
+            ]
+        return found
 
     def stuck(self, unit: Unit) -> bool:
         return bool(unit.marks & {SUPPRESSED, DAMAGED})

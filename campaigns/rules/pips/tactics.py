@@ -49,7 +49,7 @@ from campaigns.rules.pips.marches import cannot_move, move_charge, natural_facin
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
-from campaigns.rules.pips.spotting import flashes, overlooked, searches
+from campaigns.rules.pips.spotting import flash_mark, flashes, overlooked, searches
 from campaigns.rules.pips.squads import leaders, points, spare, squads
 from campaigns.rules.pips.targets import cannot_fire, caught, targets
 from campaigns.rules.pips.volley import Aim, teams
@@ -219,8 +219,8 @@ class PipsTactics(TapeTactics, rules="pips"):
             cleared[area] = max(1 - 0.1 * (view.turn - look.turn), 0.0)
         types = self.rules.types
         clues = [
-            Clue(flash.at, flash.turn, flash.weapon if flash.weapon in types else "rifle")
-            for flash in flashes(view, 1 - view.side)
+            Clue(flash_mark(view.table, f.at), f.turn, f.weapon if f.weapon in types else "rifle")
+            for f in flashes(view, 1 - view.side)
         ]
         return Hiding(super().hiding().places, clues, cleared)
 
@@ -290,7 +290,8 @@ class PipsTactics(TapeTactics, rules="pips"):
             for unit in lot if lot[1:] else ():
                 yield from self._moves([unit], [unit])
             yield from self._assaults(lot)
-        for lot in groups(rules, [unit for unit in view.friends if SUPPRESSED in unit.marks]):
+        down = [u for u in view.friends if SUPPRESSED in u.marks and not view.ruling("no rally", u)]
+        for lot in groups(rules, down):
             risen, order = tuple(unit.unmark(SUPPRESSED) for unit in lot), Rally(_ids(lot))
             paid = partial(Manoeuvre, cost=costs["rally"], pools=(lot[0].group, _HQ))
             yield paid(kind="rally", order=order, units=risen, fires=True)

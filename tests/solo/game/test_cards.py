@@ -7,17 +7,18 @@ from random import Random
 import pytest
 
 from campaigns import rules
-from campaigns.engine import presenter, worded
+from campaigns.engine import Event, presenter, worded
 from campaigns.errors import Unreadable
 from campaigns.table import Feature, Table
 from campaigns.table.viewpoint import Viewpoint
-from solo.game.cards import fired_at
+from solo.game.cards import Beat, cards, fired_at
+from solo.game.changes import Changes
 from solo.game.session import Session
 from solo.terminal.screen import texts
 from tests.evening import in_full, say, start, until
 from tests.solo.game import disputed
 from tests.solo.web.tablet import skirmish
-from tests.tabletop import piece, scenario, unit
+from tests.tabletop import Battle, piece, scenario, unit
 
 COMPASS = re.compile(r"\b(north|south|east|west)\b(?! edge)")
 
@@ -198,3 +199,30 @@ def test_the_table_is_laid_by_square_and_measured_on_request(tmp_path):
     shown = "\n".join(texts(session.game, session.recent()))
     assert "Mill Wood: C4, 20x12" in shown and "from west" not in shown
     assert "centre 40 cm from west, 40 from north" in say(session, "setup")
+
+
+def test_a_squad_that_goes_in_and_round_one_piece_gets_one_line():
+    able = [unit("rifle", 10 + 2 * n, 44, group="Able") for n in range(5)]
+    manor = piece("building", "Manor", rect=[30, 30, 6, 4])
+    before = Battle("combat", [unit("rifle", 1, 1)], able, [manor]).world.view(0)
+
+    def told(*spots):
+        men = zip(before.enemies, spots, strict=False)
+        after = before.but(units=before.units | {man.id: man.but(at=at) for man, at in men})
+        changes = Changes(before, after)
+        return changes.placings(changes.units, {})
+
+    behind = [(28 + n, 34) for n in range(4)]
+    assert told(*behind, (30, 30)) == ["Able squad behind Manor, but xr5 into it."]
+    assert told((29, 30), (31, 30), (25, 30)) == ["xr1, xr2 into Manor; xr3 left of it."]
+    assert len(told(*behind, (45, 10))) == 2
+
+
+def test_a_reason_names_units_as_its_order_does():
+    north = [unit("rifle", 10, 44, name="Pfc Olsen"), unit("rifle", 30, 44)]
+    before = Battle("combat", [unit("rifle", 1, 1)], north).world.view(0)
+    after = before.but(units=before.units | {u.id: u.but(at=(u.at[0], 38)) for u in before.enemies})
+    why = "Pfc Olsen to hold Manor; Rifle 2 to take Barn"
+    order = Event("move", "", 1, units=("n-r1", "n-r2"), why=why)
+    (card,) = cards(lambda: before, [Beat([order], lambda: after)])
+    assert card.why == "xr1 to hold Manor"

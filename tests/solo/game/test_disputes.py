@@ -123,3 +123,29 @@ def test_the_program_throws_the_rest_of_some_dice(tmp_path):
     session = start(tmp_path, scenario("metsasota", south, [unit("leader", 50, 70)]), dice="mine")
     until(session, lambda game: game.position.chance)
     assert "Scatter 5, " in in_full(session, "6", "shell xhq1", "done", "5 roll")
+
+
+def test_a_tank_that_is_put_back_takes_its_wreck_with_it(tmp_path):
+    battle = scenario("cards", [unit("tank", 10, 3)], [unit("tank", x, 12) for x in (10, 20, 30)])
+    session = until(start(tmp_path, battle, level="hold", dice="all"), disputed.dealing)
+    say(session, "set xt1 strength 1", "ks 2d 3d 4d", "fire t1 at xt1", patient=True)
+    until(session, lambda game: game.view.units["n-t1"].status == "lost")
+    assert session.game.view.notes["wrecks"] == ((10, 12),)
+    assert "take its wreck away" in say(session, "place xt1 at 12,12", patient=True)
+    assert session.game.view.notes["wrecks"] == ()
+    assert verify(session.journal)
+
+
+def test_the_players_squad_is_lined_up_in_teams_that_touch_however_small_the_force(tmp_path):
+    men = [unit("rifle", group="Able") for _ in range(7)]
+    session = start(tmp_path, scenario("pips", men, [unit("rifle", 3, 47)], mission="meeting"))
+    view = until(session, lambda game: game.view.friends).game.view
+    assert min(map(len, groups(view.rules, view.friends))) >= 3
+
+
+def test_a_suggested_search_is_no_nearer_to_a_hidden_firer_than_the_map_says(tmp_path):
+    session = disputed.until_shot(start(tmp_path, disputed.sniper(), level="hold"))
+    until(session, lambda game: not game.paused and "spot" in game.position.prompt.verbs)
+    aims = [option.aim for option in session.prompt().options if option.say.startswith("spot")]
+    bare = session.game.position.prompt.parse(session.game.view, "spot")
+    assert {*aims, bare.at} == {(15, 15)} and session.game.battle.world.units["n-r1"].at == (13, 13)

@@ -96,7 +96,9 @@ def test_unspotted_fire_is_refused_and_its_mark_is_vague(tablet):
     flash = tablet.page.locator(".marks g:has(> title:text-is('Unspotted fire'))")
     assert math.dist(tablet.centre(flash), tablet.spot((15, 15))) < 3
     assert units(tablet)["n-r1"].at == (13, 13)
-    tablet.answer("Can't")
+    tablet.press("Can't")
+    assert "its retreat" in tablet.page.inner_text("dialog")
+    tablet.answer(tablet.page.get_by_role("button", name="The unspotted fire at"))
     assert "That order is taken back." in panel(tablet)
     assert "Unspotted fire from" not in panel(tablet)
 
@@ -282,3 +284,18 @@ def test_a_far_drag_is_marched_on_with_one_tap_and_wait_takes_it_there(tablet):
     on_to_my_turn(2)
     tablet.answer("Wait for something to happen")
     assert math.dist(units(tablet)["s-r1"].at, (10, 84)) < 3
+
+
+def test_a_set_up_is_refused_and_its_words_turn_with_the_map(tablet):
+    farm = piece("building", "Farm", rect=[18, 33, 4, 4])
+    new_game(scenario("cards", [unit("tank", 10, 3)], [unit("tank", 14, 33)], [farm]), level="hold")
+    tablet.open()
+    tablet.read_on()
+    assert "left of Farm" in panel(tablet)
+    tablet.press(tablet.page.get_by_role("button", name="Turn the view"))
+    tablet.page.get_by_text("in front of Farm").wait_for()
+    tablet.read_on()
+    tablet.answer("Can't")
+    assert "cannot stand there" in panel(tablet)
+    assert math.dist(units(tablet)["n-t1"].at, (14, 33)) >= 2
+    assert tablet.out_of_reach(*ORDER_BUTTONS) == []

@@ -5,6 +5,7 @@ import math
 import pytest
 
 from campaigns import rules, theatre
+from campaigns.files.scenarios import load_scenario
 from solo.drawing import drawn_at
 from tests.solo.web.tablet import (
     SIZES,
@@ -175,13 +176,14 @@ def test_the_players_own_reserves_are_announced_in_full(tablet):
 def test_a_game_is_started_from_the_first_screen(tablet):
     tablet.page.goto(tablet.address)
     tablet.press(tablet.page.get_by_role("button", name="Sikrenvaara Farm"))
-    for choice in ("Soviet", "Mine, for my side"):
+    for choice in ("Soviet", "Mine, for my side", "Measured inside"):
         tablet.press(choice)
     assert tablet.too_small() == []
     tablet.key = "sikrenvaara"
     tablet.answer("Start")
     assert (tablet.game.side, tablet.game.settings.dice) == (1, "mine")
     assert tablet.game.settings.level == "regular"
+    assert load_scenario("sikrenvaara").table.places and not tablet.game.view.table.places
 
 
 def test_a_drag_measures_magnifies_and_may_be_cut_short_or_undone(tablet):

@@ -224,3 +224,12 @@ def test_typed_names_stay_text():
         page.get("/games/game/sheet").text,
     ):
         assert "&lt;script&gt;" in markup and "<script>alert" not in markup
+
+
+def test_left_and_right_are_told_and_read_from_the_edge_that_the_map_is_turned_to(page):
+    step = page.get(GAME).json()["state"]["step"]
+    given = {"text": "move r2 left 15", "step": step, "bottom": "north"}
+    assert "15 cm left" in str(page.post(f"{GAME}/answer", json=given).json()["state"]["events"])
+    assert Session.open(saves.path_of("game")).game.view.units["s-r2"].at == (85, 20)
+    assert "15 cm away" in str(page.get(f"{GAME}?bottom=west").json()["state"]["events"])
+    assert "15 cm right" in str(page.get(GAME).json()["state"]["events"])
