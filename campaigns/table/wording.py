@@ -1,7 +1,7 @@
 """Spots, routes and pieces in words, by compass and tape. They read the same from any edge."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import shapely
@@ -65,6 +65,23 @@ def zone(table: Table, near: float, far: float) -> str:
     if not near:
         return f"within {table.length(far)} of"
     return f"{table.length(near)} to {table.length(far)} from"
+
+
+def size(table: Table, by: str) -> str:
+    return f"{table.length(table.width).split()[0]} {by} {table.length(table.depth)}"
+
+
+def measuring(table: Table) -> Iterator[str]:
+    if table.hexes:
+        return
+    yield f"Measure ranges between {table.ranged}."
+    if table.from_tape(1) != 1:
+        unit = table.tape.unit if table.tape else table.unit
+        hundred = '100"' if table.unit == "in" else f"100 {table.unit}"
+        yield (
+            f"Distances are given for your tape: {hundred} in the rules is "
+            f"{table.length(100)} on your table. Type coordinates with the unit: 12,8 {unit}."
+        )
 
 
 def counts_as(piece: Feature) -> str:

@@ -23,7 +23,8 @@ def setup_sheet(view: View) -> str:
         (scenario.sides[side], [_unit(view, u) for u in view.units.values() if u.side == side])
         for side in (view.side, 1 - view.side)
     ]
-    size = f"{table.width:g} by {table.length(table.depth)}"
+    # The scenario's briefing ends with the stand-ins, and who waits for a figure.
+    notes = [*wording.measuring(table), *scenario.briefing.splitlines()]
     status = group_lines(view) if is_sealed(view) else presenter(view).status(view)
     return (
         templates(__package__)
@@ -31,13 +32,13 @@ def setup_sheet(view: View) -> str:
         .render(
             view=view,
             scenario=scenario,
-            size=size,
+            size=wording.size(table, "by"),
             from_edges=wording.from_edges,
             picture=Markup(table_svg(view, bottom=scenario.sides[view.side].edge)),
             pieces=[_piece(view, feature) for feature in (*pieces, *presenter(view).litter(view))],
             objectives=zip(scenario.objectives, view.holders, strict=True),
             armies=armies,
-            status=[worded(line, view.side) for line in status],
+            status=[worded(line, view.side) for line in (*notes, *status)],
             # The labels come from the order of battle, which says nothing of who is hidden where.
             labels=[_label(view, unit) for unit in scenario.units if unit.status != "support"],
         )
@@ -48,7 +49,7 @@ def _piece(view: View, feature: Feature) -> tuple[str, str, str, str]:
     table = view.table
     return (
         feature.name,
-        feature.kind,
+        wording.counts_as(feature),
         table.square(table.centre(feature)),
         wording.placing(table, feature),
     )
@@ -60,7 +61,7 @@ def _unit(view: View, unit: Unit) -> dict[str, Any]:
         place = f"{table.square(unit.at)}: {wording.from_edges(table, unit.at)}"
         place += rules.presenter.pose(unit)
     elif unit.status == "reserve":
-        place = f"arrives on turn {unit.arrives}" if unit.side == view.side else "not yet arrived"
+        place = _arrival(view, unit) if unit.side == view.side else "not yet arrived"
     elif unit.status == IN_PLAY:
         place = "on the table"
     else:
@@ -74,6 +75,22 @@ def _unit(view: View, unit: Unit) -> dict[str, Any]:
         "place": place,
         "state": state,
     }
+
+
+def _arrival(view: View, unit: Unit) -> str:
+    """A reserve that has no figure waits for one, whatever turn it is due."""
+    due = f"arrives on turn {unit.arrives}"
+    if not unit.arrives:
+        return "in reserve"
+    if (figures := view.scenario.figures.get(f"{unit.side}/{unit.type}")) is None:
+        return due
+    alike = [u for u in view.units.values() if (u.side, u.type) == (unit.side, unit.type)]
+    queue = sorted((u for u in alike if u.status == "reserve"), key=lambda u: u.arrives)
+    out = sum(u.status in ("waiting", "table", "aboard", IN_PLAY) for u in alike)
+    if out + queue.index(unit) < figures and unit.arrives > view.turn:
+        return due
+    later = f", from turn {unit.arrives}" * (unit.arrives > view.turn + 1)
+    return f"in reserve until a figure is free{later}"
 
 
 def _label(view: View, unit: Unit) -> tuple[Unit, Markup]:

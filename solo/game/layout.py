@@ -14,11 +14,11 @@ from solo.game.changes import Changes, bare
 def terrain(view: View) -> Event:
     """The pieces by square, to lay from the picture. Their measurements are there on request."""
     table = view.table
-    size = f"{table.length(table.width).split()[0]} x {table.length(table.depth)}"
+    size = wording.size(table, "x")
     squares = "" if table.hexes else f", in {table.length(table.grid)} squares"
     corner = {"south": "near left", "west": "near right", "north": "far right", "east": "far left"}
     lines = [f"Lay the table from the picture: {size}{squares}, A1 {corner[view.viewpoint.edge]}."]
-    lines += _measuring(table)
+    lines += wording.measuring(table)
     for piece in sorted(table.features, key=lambda feature: KINDS.index(feature.kind)):
         lines.append(f"  {wording.titled(piece)}: {_squares(table, piece)}")
     return Event("table", terrain_list(view), gist="\n".join(lines))
@@ -43,20 +43,7 @@ def terrain_list(view: View) -> str:
     for piece in pieces:
         lines.append(f"  {wording.titled(piece)}: {wording.placing(table, piece)}")
     size += "" if table.hexes else ". Sizes are west-east x south-north"
-    return "\n".join([f"Lay the table, {size}.", *_measuring(table), *lines])
-
-
-def _measuring(table: Table) -> Iterator[str]:
-    if table.hexes:
-        return
-    yield f"Measure ranges between {table.ranged}."
-    if table.from_tape(1) != 1:
-        unit = table.tape.unit if table.tape else table.unit
-        hundred = '100"' if table.unit == "in" else f"100 {table.unit}"
-        yield (
-            f"Distances are given for your tape: {hundred} in the rules is "
-            f"{table.length(100)} on your table. Type coordinates with the unit: 12,8 {unit}."
-        )
+    return "\n".join([f"Lay the table, {size}.", *wording.measuring(table), *lines])
 
 
 def setup_sheet(view: View) -> str:

@@ -7,8 +7,10 @@ from random import Random
 from campaigns.collection import Collection
 from campaigns.collection.layout import on_table
 from campaigns.engine import Army, RuleSet, Scenario
+from campaigns.files.tables import LONGEST
 from campaigns.table import Feature, Point, Table, Tape
-from campaigns.table.countries import countries
+from campaigns.table.countries import LOOKS, countries, regions, sorts
+from campaigns.table.generator import pieces_under
 from campaigns.theatre.campaign import default_tables
 from solo.drawing import svg
 from solo.drawing.counters import face
@@ -36,9 +38,21 @@ def bare_battle(book: RuleSet, table: Table) -> Scenario:
 
 
 def players_table(book: RuleSet, owned: Collection | None) -> Table:
-    """The rules' own table as it fits the player's, with the tape that it is measured by."""
+    """The whole of the player's table, at the scale at which the rules' own would fit it."""
     bare = bare_battle(book, book.table(None))
-    return (on_table(bare, owned) if owned else bare).table
+    table = (on_table(bare, owned) if owned else bare).table
+    if table.hexes or not (owned and owned.size):
+        return table
+    sides = (min(max(round(table.from_tape(side), 2), 5.0), LONGEST) for side in owned.size)
+    width, depth = sorted(sides, reverse=bare.table.width >= bare.table.depth)
+    return table.but(width=width, depth=depth)
+
+
+def sized_for(book: RuleSet, owned: Collection | None) -> RuleSet:
+    """The same rules, generating tables that are the size of the player's."""
+    table = players_table(book, owned)
+    battle = book.tables["battle"] | {"table": (table.width, table.depth)}
+    return book.but(tables=book.tables | {"battle": battle})
 
 
 def palette(book: RuleSet, owned: Collection | None) -> Data:
@@ -61,6 +75,7 @@ def palette(book: RuleSet, owned: Collection | None) -> Data:
         "owned": _owned(book, table, owned or Collection()),
         "units": [
             {"id": key, "name": kind.name, "strength": kind.strength, "support": kind.support}
+            | {"joins": bool(book.tables["units"][key].get("calls"))}
             | {"faces": _faces(book.tables["units"][key].get("symbol", "infantry"), kind.letter)}
             for key, kind in book.types.items()
         ],
@@ -69,10 +84,22 @@ def palette(book: RuleSet, owned: Collection | None) -> Data:
         "options": book.tables["options"],
         "muster": _muster(book),
         "countries": list(countries()),
+        "lands": _lands(book, table),
         "roads": list(war["road_kinds"]),
         "leaders": war["traits"],
         "personalities": war["commanders"]["personalities"],
     }
+
+
+def _lands(book: RuleSet, table: Table) -> Data:
+    """What a country can be defined from, in pieces that these rules can play."""
+    usable = [s.id for s in sorts().values() if pieces_under([s], book.terrain, table.hexes)]
+    shipped = {
+        name: {"look": land.look or "grass", "buildings": land.house.count, "river": land.river}
+        | {"pieces": {sort.id: sort.count for sort in land.pieces if sort.id in usable}}
+        for name, land in countries().items()
+    }
+    return {"countries": shipped, "pieces": usable, "looks": LOOKS, "regions": sorted(regions())}
 
 
 def _owned(book: RuleSet, table: Table, owned: Collection) -> list[Data]:

@@ -20,7 +20,7 @@ from solo import saves
 from solo.web.choices import OFFERED_LEVELS, Choices
 from solo.web.editors import folder, maps, tables
 from solo.web.editors.drafts import BUILDERS, Data, written
-from solo.web.editors.palettes import palette
+from solo.web.editors.palettes import palette, sized_for
 from solo.web.open_games import TheOpenGames
 
 router = APIRouter(prefix="/api/editors")
@@ -80,7 +80,8 @@ def lay(key: str, country: str, shelf: TheOpenGames) -> Data:
     """A generated table, to go on from."""
     country = pick(country, {name: name for name in countries()}, "country")
     with shelf.lock:
-        return {"table": written(tables.laid(rules.get(key).lay_table(Random(), country)))}
+        book = sized_for(rules.get(key), saves.collection())
+        return {"table": written(tables.laid(book.lay_table(Random(), country)))}
 
 
 @router.get("/{kind}/files")
@@ -128,6 +129,8 @@ def start(kind: Kind, given: Starting, shelf: TheOpenGames) -> Data:
         what = BUILDERS[kind](given.draft, Path(name))
         if given.under_way and isinstance(what, Scenario):
             what, settings = tables.taken_up(what, settings, saves.collection())
+        elif isinstance(what, Scenario):
+            settings = tables.as_drawn(what, settings, saves.collection())
         return {"key": shelf.create(name, what, settings)}
 
 

@@ -1,12 +1,14 @@
 """A scenario for the table editor: opened as a draft, drawn, and taken up where it stands."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from campaigns.collection import Collection
-from campaigns.engine import Army, Chance, RuleSet, Scenario, Unit, World
+from campaigns.collection.layout import left_out, on_table
+from campaigns.engine import Army, Chance, RuleSet, Scenario, Unit, World, listed
 from campaigns.errors import Refusal
 from campaigns.files.countries import build_countries
 from campaigns.files.forces import MOST_UNITS, UnitEntry, enlist
@@ -74,9 +76,27 @@ def sketch(draft: Data, owned: Collection | None) -> Data:
     scenario = bare.but(sides=sides, units=tuple(units), objectives=objectives)
     world = World(scenario, 0, {unit.id: unit for unit in units}, {}, (), (), None, ({}, {}))
     reply: Data = {"svg": table_svg(world), "faults": faults, "extent": (table.width, table.depth)}
+    reply["warnings"] = list(_warnings(scenario, owned))
     if isinstance(table, HexBoard):
         reply |= {"extent": table.extent, "cells": [(at, table.xy(at)) for at in table.cells()]}
     return reply
+
+
+def _warnings(scenario: Scenario, owned: Collection | None) -> Iterator[str]:
+    """What may be played as it is, but is unlikely to be what was meant."""
+    table = scenario.table
+    spots = [(u.name, u.spot) for u in scenario.units] + [
+        (o.name, o.at) for o in scenario.objectives
+    ]
+    for name, at in spots:
+        for piece in table.features_at(at)[:1]:
+            if piece.kind == "lake":
+                yield f"{name} is in {piece.name}, which nobody can enter. Move one of them."
+    if owned and (dropped := left_out(table, on_table(scenario, owned).table)):
+        yield (
+            f"Your recorded terrain has nothing to lay for {listed(f.name for f in dropped)}. "
+            "Set up afresh, the battle is played without."
+        )
 
 
 def _table(book: RuleSet, section: Any, faults: list[str]) -> Table:
@@ -121,6 +141,14 @@ def _units(book: RuleSet, table: Table, side: int, army: Army, section: Any) -> 
         for unit, (index, entry) in zip(units, owners, strict=False)
         if unit.at and unit.status == "waiting" and entry.count == 1 and table.contains(unit.at)
     ]
+
+
+def as_drawn(scenario: Scenario, settings: Settings, owned: Collection | None) -> Settings:
+    """A table that fits the player's at the editor's scale is set up at that scale."""
+    whole, table = players_table(scenario.rules, owned), scenario.table
+    if owned and whole.tape and table.width <= whole.width and table.depth <= whole.depth:
+        return settings.but(collection=owned.but(scale=whole.tape.scale))
+    return settings
 
 
 def taken_up(

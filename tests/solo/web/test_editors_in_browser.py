@@ -110,6 +110,7 @@ def test_a_table_is_drawn_and_saved_and_the_enemy_gives_its_first_order(tablet, 
     assert saved.units[1].at == pytest.approx((90, 15), abs=1)
 
     tablet.press("Play it")
+    tablet.press("The enemy")
     tablet.press("Start")
     tablet.key = "my-battle"
     tablet.settle()

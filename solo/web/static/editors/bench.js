@@ -3,12 +3,14 @@
 // A tab has a `name`, an `icon` and a `panel(bench)`. On the map it may also `tap(bench, at)`,
 // `grab(bench, at)` to begin a drag, and give `marks(bench)` to draw. Points are [x, y], y north.
 import { api } from "../js/api.js";
-import { fill, h } from "../js/dom.js";
+import { button, fill, h } from "../js/dom.js";
 import { iconButton } from "../js/icons.js";
+import { closeSheet, openSheet } from "../js/sheet.js";
 import { Draft } from "./draft.js";
 import { Easel } from "./easel.js";
 import { faultButton } from "./faults.js";
 import { chooseFile, saveSheet } from "./filing.js";
+import { wordBanner } from "./offline.js";
 import { playSheet } from "./playing.js";
 
 export class Bench {
@@ -25,6 +27,9 @@ export class Bench {
     [this.bar, this.tabs, this.body] = [h("header.bar"), h("nav.tools"), h("div.body")];
     this.screen = h("div.editor", this.bar, this.tabs, this.easel.element, h("section.panel", this.body));
     addEventListener("keydown", (event) => this.#key(event), { signal });
+    // Tabs share one draft. A sleeping tab misses the others' changes, and so looks when it wakes.
+    for (const event of ["storage", "focus", "pageshow", "visibilitychange"]) addEventListener(event, () => this.#catchUp(), { signal });
+    wordBanner(signal);
   }
 
   get file() {
@@ -40,8 +45,21 @@ export class Bench {
     chooseFile(this);
   }
 
-  /** Take up another file. Undo leads back to the one before. */
-  open(file, name = "", saved = JSON.stringify(file)) {
+  /** Take up another file, and `then` go on. Work that is not saved is given up only if the player says so. */
+  open(file, { name = "", saved = JSON.stringify(file), then = () => {} } = {}) {
+    const replace = () => {
+      closeSheet();
+      this.#replace(file, name, saved);
+      then();
+    };
+    this.#catchUp();
+    if (!this.draft.unsaved) return replace();
+    const words = h("p", `${this.file.name} is not saved. If you replace it, Undo brings it back only until you leave the editor.`);
+    // The safe answer lies where the second half of a double tap would fall.
+    openSheet("Replace your draft?", words, [button("Replace it", replace), button("Keep it", closeSheet, "primary")]);
+  }
+
+  #replace(file, name, saved) {
     const id = `${Date.now()}-${Math.random()}`;
     this.draft.change(() => (this.draft.state = { id, file, name, saved, sheet: this.editor.sheet?.(file) }));
     this.tab = this.editor.tabs[0];
@@ -50,6 +68,7 @@ export class Bench {
 
   /** Change the draft. While a `field` is being typed in, the panel is left as it is. */
   edit(change, field = null) {
+    if (this.#catchUp()) return this.#overtaken();
     this.draft.change(change, field);
     field ? this.#drawBar() : this.draw();
     this.#sketch();
@@ -73,9 +92,12 @@ export class Bench {
     this.easel.mark();
   }
 
-  /** Wait until the picture and the faults are those of the draft as it now is. */
-  async settled() {
-    await this.#sketching;
+  /** Make sure that the faults are those of the draft as it now is. False if the server does not answer. */
+  async checked() {
+    if (!this.#sketching) return true;
+    const reply = await api(`editors/${this.editor.kind}/sketch`, { draft: this.file, sheet: this.draft.state.sheet });
+    if (!reply.offline) this.#judged(reply);
+    return !reply.offline;
   }
 
   #drawBar() {
@@ -114,7 +136,26 @@ export class Bench {
     this.#sketch();
   }
 
+  #catchUp() {
+    const changed = this.draft.catchUp();
+    if (changed) {
+      closeSheet();
+      this.#reset();
+    }
+    return changed;
+  }
+
+  #overtaken() {
+    openSheet("Changed in another tab", h("p", "This is the draft as another tab left it. Make your last change again."));
+  }
+
+  #judged({ faults, refusal, warnings = [] }) {
+    Object.assign(this, { faults: faults ?? [refusal], warnings });
+    fill(this.easel.check, faultButton(this));
+  }
+
   #step(way) {
+    if (this.#catchUp()) return this.#overtaken();
     this.draft[way]();
     this.#reset();
   }
@@ -128,9 +169,8 @@ export class Bench {
         const reply = await api(`editors/${this.editor.kind}/sketch`, JSON.parse(sent));
         if (reply.offline) sent = await new Promise((again) => setTimeout(again, 3000));
         else if (sent === wanted()) {
-          this.faults = reply.faults ?? [reply.refusal];
+          this.#judged(reply);
           if (reply.svg) this.easel.show((this.sketch = reply));
-          fill(this.easel.check, faultButton(this));
         }
       }
       this.#sketching = null;

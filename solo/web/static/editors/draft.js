@@ -7,11 +7,13 @@ export class Draft {
   #past = [];
   #future = [];
   #typing = null;
+  #stored;
 
   /** `state` has the `file`'s data, the `name` it is saved under, and the `sheet` that a map is on. */
   constructor(kind) {
     this.slot = `draft.${kind}`;
     this.state = recall(this.slot);
+    this.#stored = JSON.stringify(this.state);
   }
 
   get canUndo() {
@@ -34,12 +36,12 @@ export class Draft {
     if (before !== "null" && !(field && field === this.#typing)) this.#past = [...this.#past.slice(1 - STEPS), before];
     this.#typing = field;
     this.#future = [];
-    remember(this.slot, this.state);
+    this.#keep();
   }
 
   savedAs(name) {
     Object.assign(this.state, { name, saved: JSON.stringify(this.state.file) });
-    remember(this.slot, this.state);
+    this.#keep();
   }
 
   undo() {
@@ -50,6 +52,20 @@ export class Draft {
     this.#step(this.#future, this.#past);
   }
 
+  /** Take up what another tab has done to the draft, as a step that can be undone. True if it has. */
+  catchUp() {
+    const stored = JSON.stringify(recall(this.slot));
+    if (stored === this.#stored || stored === "null") return false;
+    this.change(() => (this.state = JSON.parse(stored)));
+    this.#stored = stored;
+    return true;
+  }
+
+  #keep() {
+    this.#stored = JSON.stringify(this.state);
+    remember(this.slot, this.state);
+  }
+
   #step(from, to) {
     if (!from.length) return;
     const [now, then] = [this.state, JSON.parse(from.pop())];
@@ -57,6 +73,6 @@ export class Draft {
     // What is on the disk does not change with an undo.
     this.state = then.id === now.id ? { ...then, name: now.name, saved: now.saved } : then;
     this.#typing = null;
-    remember(this.slot, this.state);
+    this.#keep();
   }
 }

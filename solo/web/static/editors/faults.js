@@ -1,6 +1,7 @@
 // The faults that `solo check` would find, each leading to the thing that has it.
 import { button, capital, h } from "../js/dom.js";
 import { closeSheet, openSheet } from "../js/sheet.js";
+import { offlineSheet } from "./offline.js";
 
 /** "sides[1].units[2].type: …" as the things along that key, and words that name them. */
 function read(file, fault) {
@@ -35,14 +36,19 @@ function faultSheet(bench) {
   openSheet("Still to put right", h("div.list", lines));
 }
 
+export const warningLines = ({ warnings }) => warnings.map((warning) => h("p.refusal", warning));
+
 export function faultButton(bench) {
-  const count = bench.faults.length;
-  return count ? button(`${count} to put right`, () => faultSheet(bench), "faults") : h("p.sound", "Ready to play");
+  const [count, doubts] = [bench.faults.length, bench.warnings.length];
+  return [
+    count ? button(`${count} to put right`, () => faultSheet(bench), "faults") : !doubts && h("p.sound", "Ready to play"),
+    doubts > 0 && button(`${doubts} ${doubts > 1 ? "warnings" : "warning"}`, () => openSheet("Warnings", warningLines(bench)), "faults.doubts"),
+  ];
 }
 
-/** True if the draft has no fault. Otherwise they are shown. */
-export async function isSound(bench) {
-  await bench.settled();
+/** True if the draft has no fault. Otherwise they are shown, or if they cannot be had, a way to try `again`. */
+export async function isSound(bench, again) {
+  if (!(await bench.checked())) return offlineSheet(() => again(bench));
   if (bench.faults.length) faultSheet(bench);
   return !bench.faults.length;
 }

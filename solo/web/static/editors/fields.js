@@ -27,26 +27,37 @@ export function freshName(stem, things) {
   }
 }
 
-/** Takes effect as it is typed. What `fits` turns down is marked, and put back on leaving. */
-function typed(bench, label, input, value, fits, set) {
-  input.value = value;
+/**
+ * Takes effect as it is typed. `fits(text)` is true, or the reason why not. While it is turned down,
+ * the file has the value from before the typing began, and not that of the last keystroke that fitted.
+ */
+export function typed(bench, label, input, value, fits, set) {
+  const reason = h("small.refusal", { role: "status" });
+  let before = (input.value = value = `${value}`);
   input.setAttribute("aria-label", label);
+  input.addEventListener("focus", () => (before = value));
   input.addEventListener("input", () => {
-    const good = input.validity.valid && fits(input.value.trim());
-    input.setAttribute("aria-invalid", !good);
-    if (good) bench.edit(() => set((value = input.value.trim())), input);
+    const verdict = fits(input.value.trim());
+    const why = verdict === true ? input.validationMessage : verdict;
+    input.setAttribute("aria-invalid", Boolean(why));
+    reason.textContent = why && `${why} It stays ${before || input.placeholder || "empty"}.`;
+    const wanted = why ? before : input.value.trim();
+    if (wanted !== value) bench.edit(() => set((value = wanted)), input);
   });
   input.addEventListener("blur", () => {
     input.value = value;
     input.removeAttribute("aria-invalid");
   });
   input.addEventListener("keydown", ({ key }) => key === "Enter" && input.matches("input") && input.blur());
-  return labelled(label, input);
+  return labelled(label, [input, reason]);
 }
 
 /** `among` are the things whose names it must differ from. Without a `placeholder` it is needed. */
 export function nameField(bench, thing, { label = "Name", key = "name", among = [], placeholder, set } = {}) {
-  const fits = (name) => (name ? !among.some((other) => other !== thing && sameName(other.name, name)) : placeholder != null);
+  function fits(name) {
+    if (!name) return placeholder != null || "It needs a name.";
+    return !among.some((other) => other !== thing && sameName(other.name, name)) || `There is a ${name} already.`;
+  }
   const input = h("input", { maxlength: 80, placeholder, autocomplete: "off", onfocus: () => input.select() });
   return typed(bench, label, input, thing[key] ?? "", fits, set ?? ((name) => put(thing, key, name)));
 }
@@ -56,7 +67,8 @@ export const briefingField = (bench, thing) =>
 
 export function numberField(bench, label, value, set, { min = 0, max = 100, step = 1, placeholder } = {}) {
   const input = h("input", { type: "number", min, max, step, placeholder, required: placeholder == null });
-  return typed(bench, label, input, value ?? "", () => true, (text) => set(text === "" ? null : Number(text)));
+  const fits = () => input.validity.valid || `Give ${step === 1 ? "a whole number " : ""}from ${min} to ${max}.`;
+  return typed(bench, label, input, value ?? "", fits, (text) => set(text === "" ? null : Number(text)));
 }
 
 export const countField = (bench, label, thing, key, limits) =>

@@ -4,22 +4,23 @@ import { button, captioned, fill, h } from "../js/dom.js";
 import { closeSheet, openSheet } from "../js/sheet.js";
 import { isSound } from "./faults.js";
 import { hint, labelled } from "./fields.js";
+import { offlineSheet, UNSENT } from "./offline.js";
 import { keepPicture, pictureOf } from "./pictures.js";
 import { playSheet } from "./playing.js";
 
-export const refusal = (reply) => reply.refusal && h("p.refusal", reply.refusal);
+export const refusal = (reply) => (reply.refusal || reply.offline) && h("p.refusal", reply.refusal ?? UNSENT);
 
 export async function chooseFile(bench) {
-  const { editor, draft } = bench;
+  const { editor } = bench;
   const all = await api(`editors/${editor.kind}/files`);
+  if (all.offline && !bench.signal.aborted) return offlineSheet(() => chooseFile(bench));
   if (!all.rules || bench.signal.aborted) return;
   const trouble = h("div");
   async function take(path, make, name) {
     const reply = await api(path);
     fill(trouble, refusal(reply));
     if (reply.refusal || reply.offline) return trouble.scrollIntoView();
-    closeSheet();
-    bench.open(make(reply), name);
+    bench.open(make(reply), { name });
   }
   const tile = (name, note, onclick) => button(captioned(name, note), onclick, "tile");
   const blank = ([id, name]) => tile(name, "", () => take(`editors/rules/${id}`, (palette) => editor.blank(id, palette)));
@@ -30,7 +31,6 @@ export async function chooseFile(bench) {
   const shelf = (title, tiles) => tiles.length > 0 && [h("h3", title), h("div.tiles", tiles)];
   openSheet(editor.title, [
     trouble,
-    draft.unsaved && h("p.refusal", `${bench.file.name} is not saved. Until you leave the editor, Undo brings it back.`),
     shelf("Start afresh, with these rules", Object.entries(all.rules).map(blank)),
     shelf("Open one of yours", all.own.map(filed)),
     shelf("Change a copy of a shipped one", all.shipped.map(filed)),
@@ -38,7 +38,7 @@ export async function chooseFile(bench) {
 }
 
 export async function saveSheet(bench) {
-  if (!(await isSound(bench))) return;
+  if (!(await isSound(bench, saveSheet))) return;
   const { draft, editor, file } = bench;
   const usual = file.name.toLowerCase().match(/[\p{L}\p{N}]+/gu)?.join("-").slice(0, 50) ?? editor.kind;
   const input = h("input", { "aria-label": "File name", maxlength: 50, value: draft.state.name || usual, autocapitalize: "off" });
@@ -51,6 +51,7 @@ export async function saveSheet(bench) {
     const name = input.value.trim().replace(/\.toml$/i, "");
     const reply = await api(`editors/${editor.kind}/files`, { draft: file, name, replace });
     if (reply.path) return saved(name, reply.path);
+    if (reply.offline) fill(actions, button("Try again", () => save(replace), "primary"));
     if (!reply.taken) return fill(trouble, refusal(reply));
     fill(trouble, h("p.refusal", `${name}.toml exists already. Replacing it loses what is in it, comments too.`));
     // The safe answer lies where the second half of a double tap would fall.

@@ -37,9 +37,9 @@ function widen({ draft: { state } }) {
 }
 
 async function exportMap(bench) {
-  if (!(await isSound(bench))) return;
+  if (!(await isSound(bench, exportMap))) return;
   const reply = await api("editors/campaign/export", { draft: bench.file });
-  if (!reply.graphml) return reply.refusal && openSheet("Export", refusal(reply));
+  if (!reply.graphml) return openSheet("Export", refusal(reply));
   const href = URL.createObjectURL(new Blob([reply.graphml], { type: "application/graphml+xml" }));
   h("a", { href, download: `${bench.draft.state.name || bench.file.name}.graphml` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -50,8 +50,9 @@ async function importMap(bench, file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   const content = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const reply = await api("editors/campaign/import", { content, rules: bench.palette.rules });
-  if (reply.draft) bench.open(reply.draft, "", null);
-  if (reply.refusal || reply.notes?.length) openSheet(file.name, [refusal(reply), reply.notes?.map((note) => h("p", note))]);
+  if (!reply.draft) return openSheet(file.name, refusal(reply));
+  const tell = () => reply.notes.length > 0 && openSheet(file.name, reply.notes.map((note) => h("p", note)));
+  bench.open(reply.draft, { saved: null, then: tell });
 }
 
 export const mapTab = {

@@ -10,7 +10,12 @@ const terrain = (bench) => bench.file.table.terrain ?? [];
 const has = (cells, spot) => cells?.some((cell) => sameSpot(cell, spot));
 const adjoin = (bench, a, b) => gap(drawnAt(bench, a), drawnAt(bench, b)) < 1.1;
 
-export const hexPieceAt = (bench, point) => terrain(bench).findLast(({ hexes }) => has(hexes, spotAt(bench, point)));
+/** The smallest piece in a hex, or the next `after` one that is there. */
+export function hexPieceAt(bench, point, after = null) {
+  const under = terrain(bench).filter(({ hexes }) => has(hexes, spotAt(bench, point)));
+  under.reverse().sort((a, b) => a.hexes.length - b.hexes.length);
+  return under[(under.indexOf(after) + 1) % under.length];
+}
 
 function hexagon(bench, cell) {
   const [x, y] = drawnAt(bench, cell);
@@ -56,7 +61,7 @@ export const hexes = {
   advice: ({ brush }) =>
     hint(brush ? `Tap or drag over hexes to ${brush.kind ? "paint" : "clear"} them. Choose it again to stop.` : "Choose a kind to paint, or tap a piece to name it."),
   fields: () => null,
-  tap: (bench, point) => (bench.brush ? paint(bench, [spotAt(bench, point)]) : bench.choose({ selected: hexPieceAt(bench, point) })),
+  tap: (bench, point) => (bench.brush ? paint(bench, [spotAt(bench, point)]) : bench.choose({ selected: hexPieceAt(bench, point, bench.selected) })),
   grab: (bench, start) => bench.brush && stroke(bench, start),
   marks: (bench) => bench.selected?.hexes?.map((cell) => hexagon(bench, cell)),
 };

@@ -3,6 +3,7 @@ import { button, h } from "../../js/dom.js";
 import { discard, freshName, hint, inspector, nameField, sideField } from "../fields.js";
 import { hexPieceAt } from "./hexes.js";
 import { pieceAt } from "./pieces.js";
+import { outsideList } from "./size.js";
 import { carry, ringAt, spotAt, spotInWords, thingAt } from "./spots.js";
 
 const objectives = (bench) => bench.file.objectives ?? [];
@@ -23,6 +24,7 @@ export const objectivesTab = {
     return [
       selected && inspector(bench, nameField(bench, selected, { among: all }), () => discard(all, selected), sideField(bench, "Held by", selected, "held_by")),
       hint("Tap the table to plant an objective, and drag one to move it."),
+      outsideList(bench),
       h("div.list", all.filter((one) => one !== selected).map(line)),
     ];
   },

@@ -4,6 +4,7 @@ import { closeSheet, openSheet } from "../../js/sheet.js";
 import { hint } from "../fields.js";
 import { clamp, trail } from "../marks.js";
 import { asUrl, keepPicture, pictureButtons } from "../pictures.js";
+import { sizeFields } from "./size.js";
 import { isConvex, projection, warp } from "./warp.js";
 
 const CORNERS = ["north-west", "north-east", "south-east", "south-west"];
@@ -84,6 +85,8 @@ export const photoTab = {
   icon: "photo",
   panel: (bench) => [
     hint("Photograph the whole table, from as high as you can. It will lie under the drawing, for you to trace, and under the map when you play."),
+    h("h4", "The size of the table in the photograph"),
+    sizeFields(bench),
     pictureButtons(
       bench,
       "Choose a photograph",

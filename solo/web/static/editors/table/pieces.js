@@ -8,10 +8,27 @@ import { lengthField, onTape, sizeInWords, spotAt, spotInWords, unitOf } from ".
 const SHAPES = [["oval", "Oval"], ["rect", "Box"], ["line", "Line"], ["polygon", "Outline"]];
 const terrain = (bench) => bench.file.table.terrain ?? [];
 
-/** The smallest piece under a point, or else the nearest within a finger's reach. */
-export function pieceAt(bench, point) {
+/** The smallest piece under a point, or the next `after` one that is there, or else the nearest within a finger's reach. */
+export function pieceAt(bench, point, after = null) {
   const under = terrain(bench).filter((piece) => grips(piece).length && gapTo(piece, point) === 0);
-  return closest(under, areaOf) ?? closest(terrain(bench), (piece) => gapTo(piece, point), bench.easel.finger / 2);
+  under.sort((a, b) => areaOf(a) - areaOf(b));
+  return under[(under.indexOf(after) + 1) % under.length] ?? closest(terrain(bench), (piece) => gapTo(piece, point), bench.easel.finger / 2);
+}
+
+const middleOf = (piece) => [0, 1].map((axis) => grips(piece).reduce((sum, point) => sum + point[axis], 0) / grips(piece).length);
+
+/** Give a piece a new shape. An objective that is named after it, or that stands on it unnamed after any, goes along. */
+function reshape(bench, piece, shape) {
+  const namesake = ({ name }) => terrain(bench).find((other) => other.name.toLowerCase() === name.toLowerCase());
+  const under = ({ at }) => gapTo(piece, at) === 0 && pieceAt(bench, at);
+  const riders = (bench.file.objectives ?? []).filter((objective) => objective.at && (namesake(objective) ?? under(objective)) === piece);
+  const from = middleOf(piece);
+  bench.selected = Object.assign(piece, shape);
+  const to = middleOf(piece);
+  for (const objective of riders) {
+    const at = objective.at.map((value, axis) => value + to[axis] - from[axis]);
+    objective.at = spotAt(bench, [at, to].find((point) => gapTo(piece, point) === 0) ?? closest(grips(piece), (point) => gap(point, at)));
+  }
 }
 
 function add(bench, shape) {
@@ -82,12 +99,12 @@ export const pieces = {
     return piece.line && row(lengthField(bench, "Width", piece.width ?? usual, (width) => (piece.width = width)));
   },
 
-  tap: (bench, point) => (bench.brush ? add(bench, dropped(bench, spotAt(bench, point))) : bench.choose({ selected: pieceAt(bench, point) })),
+  tap: (bench, point) => (bench.brush ? add(bench, dropped(bench, spotAt(bench, point))) : bench.choose({ selected: pieceAt(bench, point, bench.selected) })),
 
   grab(bench, start) {
     if (bench.brush) return drawing(bench, start);
     const { selected, easel, sketch } = bench;
-    const change = (piece) => (shape) => bench.edit(() => (bench.selected = Object.assign(piece, shape)));
+    const change = (piece) => (shape) => bench.edit(() => reshape(bench, piece, shape));
     const points = selected ? grips(selected) : [];
     // A small piece is all corners, and must still be movable by its middle.
     const middle = selected && boxOf(selected) ? gap(boxOf(selected), start) : Infinity;

@@ -1,9 +1,11 @@
 // The Sides tab (entry edges and deployment zones) and the Battle tab.
 import { api } from "../../js/api.js";
 import { button, h } from "../../js/dom.js";
-import { briefingField, choiceField, countField, hint, labelled, nameField, row, sidesOf, worded } from "../fields.js";
-import { tidy } from "../marks.js";
+import { closeSheet } from "../../js/sheet.js";
+import { briefingField, choiceField, countField, labelled, listField, nameField, put, row, sidesOf, worded } from "../fields.js";
+import { offlineSheet } from "../offline.js";
 import { sidePanel } from "../sides.js";
+import { sizeFields } from "./size.js";
 import { lengthField } from "./spots.js";
 
 const OPPOSITE = { south: "north", north: "south", west: "east", east: "west" };
@@ -27,7 +29,8 @@ function entry(bench, army) {
 export const sidesTab = { name: "Sides", icon: "sides", panel: (bench) => sidePanel(bench, (army) => entry(bench, army)) };
 
 async function lay(bench, country) {
-  const { table } = await api(`editors/rules/${bench.palette.rules}/tables/${country}`);
+  const { table, offline } = await api(`editors/rules/${bench.palette.rules}/tables/${country}`);
+  if (offline) offlineSheet(() => (closeSheet(), lay(bench, country)));
   if (table) bench.edit(() => (bench.file.table = table));
 }
 
@@ -36,17 +39,14 @@ export const battleTab = {
   icon: "settings",
   panel(bench) {
     const { file, palette } = bench;
-    const size = () => file.table.size ?? palette.usual;
-    const limits = { min: 5, max: palette.hexes ? 26 : 1000 };
-    const side = (label, axis) => lengthField(bench, label, size()[axis], (length) => (file.table.size = size().with(axis, length)), limits);
     const countries = worded(palette.countries).map(([country, name]) => button(name, () => lay(bench, country)));
     return [
       row(nameField(bench, file), countField(bench, "Turns", file, "turns", { min: 1, placeholder: palette.turns })),
-      row(side("West to east", 0), side("South to north", 1)),
-      palette.tape.scale !== 1 && hint(`Lengths are as your own tape shows them, at ${tidy(palette.tape.scale, 2)} of the rules' distances.`),
+      sizeFields(bench),
       choiceField(bench, "Moves first", sidesOf(file), file.first ?? file.sides[0].id, (id) => (file.first = id)),
       choiceField(bench, "Mission", worded(["meeting", "attack", "withdrawal"]), file.mission ?? "meeting", (word) => (file.mission = word)),
       briefingField(bench, file),
+      listField(bench, "Look", worded(palette.lands.looks), file.table.look ?? "grass", (look) => put(file.table, "look", look)),
       labelled("Replace the terrain with a generated table", h("div.row", countries)),
     ];
   },

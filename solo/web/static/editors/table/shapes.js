@@ -34,7 +34,7 @@ export function gapTo(piece, point) {
 }
 
 export const areaOf = (piece) =>
-  piece.line ? 0 : Math.abs(pairs([...edge(piece), edge(piece)[0]]).reduce((sum, [a, b]) => sum + a[0] * b[1] - b[0] * a[1], 0)) / 2;
+  piece.line ? lengthOf(piece.line) * (piece.width ?? 1) : Math.abs(pairs([...edge(piece), edge(piece)[0]]).reduce((sum, [a, b]) => sum + a[0] * b[1] - b[0] * a[1], 0)) / 2;
 
 export const between = (a, b) =>
   [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, ...[0, 1].map((axis) => Math.max(Math.abs(a[axis] - b[axis]), SMALLEST))].map((n) => tidy(n, 2));

@@ -4,6 +4,7 @@ import { brushButton, discard, inspector, listField, nameField, put, row, worded
 import { hexes } from "./hexes.js";
 import { pieces } from "./pieces.js";
 import { lengthOf } from "./shapes.js";
+import { outsideList } from "./size.js";
 import { onTape, sizeInWords, unitOf } from "./spots.js";
 
 const COMPASS = ["North", "North-east", "East", "South-east", "South", "South-west", "West", "North-west"];
@@ -34,12 +35,16 @@ function card(bench, piece) {
     for (const objective of bench.file.objectives ?? []) if (objective.name === piece.name) objective.name = name;
     piece.name = name;
   }
+  function setKind(kind) {
+    piece.kind = kind;
+    delete piece.look;
+  }
   return inspector(
     bench,
     nameField(bench, piece, { among: terrain, set }),
     () => discard(terrain, piece),
     surface(bench).fields(bench, piece),
-    row(listField(bench, "Kind", kinds, piece.kind, (kind) => (piece.kind = kind)), facingField(bench, piece, "All round")),
+    row(listField(bench, "Kind", kinds, piece.kind, setKind), facingField(bench, piece, "All round")),
   );
 }
 
@@ -52,6 +57,7 @@ export const terrainTab = {
       brushButton(bench, { ...entry, key, owned, thin: entry.shape === "line" }, palette.swatches[entry.kind], capital(entry.kind), owned && left(bench, entry));
     return [
       selected ? card(bench, selected) : h("div.advice", surface(bench).advice(bench)),
+      outsideList(bench),
       palette.owned.length > 0 && [
         h("h4", "Your own pieces"),
         h("div.palette.wide", palette.owned.map((entry, index) => offer(entry, index, true))),

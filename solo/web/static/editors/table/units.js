@@ -2,6 +2,7 @@
 import { button, h } from "../../js/dom.js";
 import { brushButton, choiceField, countField, discard, hint, inspector, nameField, numberField, put, row, wordsField } from "../fields.js";
 import { sidePicker } from "../sides.js";
+import { outsideList } from "./size.js";
 import { carry, ringAt, sameSpot, spotAt, spotInWords, thingAt } from "./spots.js";
 import { facingField } from "./terrain.js";
 
@@ -9,7 +10,12 @@ const everyone = (bench) => bench.file.sides.flatMap(({ units }) => units);
 const sideOf = (bench, unit) => bench.file.sides.findIndex(({ units }) => units.includes(unit));
 const typeOf = (bench, unit) => bench.palette.units.find(({ id }) => id === unit.type) ?? { name: unit.type, strength: 1 };
 const isStandable = (bench, unit) => unit && !unit.at && !typeOf(bench, unit).support;
-const isFree = (bench, spot, unit) => !bench.palette.hexes || !everyone(bench).some((other) => other !== unit && other.at && sameSpot(other.at, spot));
+
+/** A hex holds one unit, and one of its side that joins units, as an officer does. */
+function isFree(bench, spot, unit, side = sideOf(bench, unit)) {
+  const there = everyone(bench).filter((other) => other !== unit && other.at && sameSpot(other.at, spot));
+  return !bench.palette.hexes || there.every((other) => sideOf(bench, other) === side && typeOf(bench, other).joins !== typeOf(bench, unit).joins);
+}
 
 function unitAt(bench, point) {
   const [side, index] = bench.easel.touched("unit")?.split("-") ?? [];
@@ -78,6 +84,7 @@ export const unitsTab = {
       selected && card(bench, selected),
       sidePicker(bench),
       !selected && hint(brush ? "Tap the table once for each unit." : "Choose a type to place. Drag a unit to move it, or tap it for its state."),
+      outsideList(bench),
       offTable(bench, units),
       h("div.palette.wide", palette.units.map(offer)),
       !units.length && button("Give this side a standard force, to deploy", () => bench.edit(() => units.push(...structuredClone(palette.muster)))),
@@ -86,7 +93,9 @@ export const unitsTab = {
   tap(bench, point) {
     const { brush, selected } = bench;
     const [unit, at] = [unitAt(bench, point), spotAt(bench, point)];
-    if (unit) bench.choose({ selected: unit, side: sideOf(bench, unit), brush: null });
+    const inHand = brush ? { type: brush.key } : isStandable(bench, selected) && selected;
+    const joining = inHand && bench.palette.hexes && isFree(bench, at, inHand, brush ? bench.side : sideOf(bench, inHand));
+    if (unit && !joining) bench.choose({ selected: unit, side: sideOf(bench, unit), brush: null });
     else if (brush) bench.edit(() => bench.file.sides[bench.side].units.push({ type: brush.key, at }));
     else if (isStandable(bench, selected)) bench.edit(() => standFirst(bench, selected, at));
     else bench.choose({ selected: null });
