@@ -56,7 +56,7 @@ export function typed(bench, label, input, value, fits, set) {
 export function nameField(bench, thing, { label = "Name", key = "name", among = [], placeholder, set } = {}) {
   function fits(name) {
     if (!name) return placeholder != null || "It needs a name.";
-    return !among.some((other) => other !== thing && sameName(other.name, name)) || `There is a ${name} already.`;
+    return !among.some((other) => other !== thing && sameName(other.name, name)) || `${name} is taken.`;
   }
   const input = h("input", { maxlength: 80, placeholder, autocomplete: "off", onfocus: () => input.select() });
   return typed(bench, label, input, thing[key] ?? "", fits, set ?? ((name) => put(thing, key, name)));

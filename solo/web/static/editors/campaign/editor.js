@@ -2,6 +2,7 @@
 import { svg } from "../../js/dom.js";
 import { briefingField, countField, hint, nameField, row } from "../fields.js";
 import { sidePanel } from "../sides.js";
+import { countryFields } from "./countries.js";
 import { forcesTab } from "./forces.js";
 import { mapTab, sheetFor } from "./map.js";
 import { placesTab } from "./places.js";
@@ -24,6 +25,7 @@ const warTab = {
     row(nameField(bench, bench.file), countField(bench, "Turns", bench.file, "turns", { min: 1, max: 200, placeholder: "No limit" })),
     hint("A side wins by holding all its goals. After the last turn, the places' values decide."),
     briefingField(bench, bench.file),
+    countryFields(bench),
   ],
 };
 

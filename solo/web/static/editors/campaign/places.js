@@ -1,7 +1,8 @@
 // The Places tab. Roads, forces and goals name their places, so they follow a rename or a removal.
 import { h, toggle } from "../../js/dom.js";
-import { countField, discard, freshName, hint, inspector, labelled, listField, nameField, put, row, sideField, worded } from "../fields.js";
+import { countField, discard, freshName, hint, inspector, labelled, nameField, put, row, sideField } from "../fields.js";
 import { clamp, closest, gap, ring, tidy, trail } from "../marks.js";
+import { countryField } from "./countries.js";
 
 const across = ({ draft }) => draft.state.sheet[2] - draft.state.sheet[0];
 export const placeNamed = ({ file }, name) => file.places.find((place) => place.name === name);
@@ -35,7 +36,7 @@ function remove({ file }, place) {
 }
 
 function card(bench, place) {
-  const { file, palette } = bench;
+  const { file } = bench;
   function goal(side) {
     const goals = () => side.goals ?? [];
     const flip = () => put(side, "goals", goals().includes(place.name) ? goals().filter((name) => name !== place.name) : [...goals(), place.name]);
@@ -50,7 +51,7 @@ function card(bench, place) {
     labelled("A goal for", h("div.segments", file.sides.map(goal))),
     row(
       countField(bench, "Value", place, "value", { placeholder: 1 }),
-      listField(bench, "Country", worded(palette.countries), place.country ?? "forest", (country) => (place.country = country)),
+      countryField(bench, place),
     ),
     place.table && hint("This place has a table of its own, which is kept."),
   );
