@@ -250,14 +250,12 @@ class _Reader:
             return None
         experience, traits = row["experience"].casefold(), []
         experience = army_lists.quality(experience) if self.army else experience
-        if experience == "green" and experience not in book.traits:
-            self.remarks[f"{book.name} treats green troops as regulars."].append(number)
-        elif experience not in _ORDINARY:
+        if experience not in _ORDINARY:
             traits = [word.strip() for word in re.split(r"[,+ ]+", experience)]
             if unknown := [trait for trait in traits if trait not in book.traits]:
                 fault = f"there is no experience {unknown[0]!r}"
                 if "experience" not in self.guessed:
-                    known = ["regular", "green", *book.traits]
+                    known = ["regular", *book.traits]
                     raise Refusal(f"{fault}. {suggest(unknown[0], known)}")
                 self.remarks[f"{fault}, so it is left out."].append(number)
                 traits = [trait for trait in traits if trait in book.traits]

@@ -13,7 +13,7 @@ def roster_rows(game: Game) -> Iterator[Row]:
     yield ("name", "type", "count", "side", "force", "experience", "strength", "state")
     for row in ledger(game).roster:
         if game.result or row.side == game.side_id(game.side):
-            experience = "veteran" if "veteran" in row.state else ""
+            experience = next((word for word in ("veteran", "green") if word in row.state), "")
             count = int(row.strength > 0)
             who = (row.name, row.type, count, row.side, row.force)
             yield (*who, experience, row.strength, row.state)

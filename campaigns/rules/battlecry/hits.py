@@ -38,6 +38,11 @@ def ignored_flags(board: Board, unit: Unit, at: Point) -> Iterator[tuple[str, in
         yield "veteran", board.rules.tables["fire"]["veteran_ignores"]
 
 
+def added_flags(board: Board, unit: Unit) -> int:
+    """How much further than others a unit goes, once it retreats at all."""
+    return int(board.rules.tables["fire"].get("green_adds", 0)) * ("green" in unit.traits)
+
+
 class Outcome(NamedTuple):
     text: str
     faces: Faces
@@ -69,6 +74,9 @@ def strike(
         if ignored := min(ignored, flags):
             lines.append(f"It ignores {counted(ignored, 'flag')} ({why}).")
             flags -= ignored
+    if flags and (added := added_flags(world, target)):
+        lines.append(f"It adds {counted(added, 'flag')} (green).")
+        flags += added
     lines += [f"{counted(flags, 'flag')} to retreat."] if flags else []
     outcome = Outcome(f"{text}\n{' '.join(lines)}", faces, ())
     if not flags:

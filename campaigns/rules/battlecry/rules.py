@@ -39,7 +39,7 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
     name: ClassVar[str] = "Battle Cry WWII"
     credit: ClassVar[str] = "Battle Cry WWII, a fan's draft, after Richard Borg's Battle Cry"
     presenter_type: ClassVar[type[Presenter]] = BattleCryPresenter
-    traits: ClassVar[tuple[str, ...]] = ("veteran",)
+    traits: ClassVar[tuple[str, ...]] = ("green", "veteran")
     calls_up_reserves: ClassVar[bool] = True
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "orchard", "field", "hill", "river", "bridge", "fence", "rough"),

@@ -22,7 +22,7 @@ from campaigns.rules.battlecry.fight_back import Decline, FightBack, Response
 from campaigns.rules.battlecry.fighting import Fight
 from campaigns.rules.battlecry.ground import edge, ground, known_mines
 from campaigns.rules.battlecry.hex_space import COVERED, ROOMS, STEP, HexSpace, Room
-from campaigns.rules.battlecry.hits import Retreat, ignored_flags
+from campaigns.rules.battlecry.hits import Retreat, added_flags, ignored_flags
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
 from campaigns.rules.battlecry.minefield import Minefield, Sow, minable
 from campaigns.rules.battlecry.movement import Move, Name, Withdraw, cannot_move
@@ -109,15 +109,17 @@ class BattleCryTactics(Tactics, rules="battlecry"):
 
     def _hits(self, target: Unit, dice: int, room: Room, ignores: int) -> Effects:
         arm, figures = kind(self.view, target).arm, target.strength
+        adds = added_flags(self.view, target)
 
         def effect(tally: tuple[int, int]) -> Effect:
             hits, flags = tally[0], max(tally[1] - ignores, 0)
+            flags += adds * (flags > 0)
             over = max(flags - room.steps, 0)
             if hits + over >= figures or (over and room.off):
                 return DESTROYED
             return Effect((hits + over) / figures, pushed=min(flags - over, 2))
 
-        key = ("hits", arm, figures, dice, room, ignores)
+        key = ("hits", arm, figures, dice, room, ignores, adds)
         return self.rules.memo.get(key, lambda: effects_of(tallies(self.rules, arm, dice), effect))
 
     def attack(self, firer: Unit, target: Unit, situation: Situation) -> Effects:

@@ -15,9 +15,10 @@ class Shot(NamedTuple):
 
     changes: tuple[tuple[int, str], ...]
     least: int = 1
+    most: int = 6
 
     def hits(self, face: int) -> int:
-        hits = max(face, self.least)
+        hits = min(max(face, self.least), self.most)
         for change, _ in self.changes:
             hits = math.ceil(hits * (100 + change) / 100)
         return hits
@@ -26,11 +27,13 @@ class Shot(NamedTuple):
         def count() -> dict[str, Fraction]:
             return enumerate_odds(lambda dice: str(self.hits(*dice.take(Throw()))))
 
-        return dict(rules.memo.get(("odds", self.least, *(c for c, _ in self.changes)), count))
+        key = ("odds", self.least, self.most, *(change for change, _ in self.changes))
+        return dict(rules.memo.get(key, count))
 
     def needs(self) -> str:
         parts = [f"{change:+d}% {why}" for change, why in self.changes]
         parts += [f"veterans score at least {self.least}"] * (self.least > 1)
+        parts += [f"green troops score at most {self.most}"] * (self.most < 6)
         return f"One die for hits{': ' if parts else ''}{', '.join(parts)}."
 
 
@@ -41,7 +44,9 @@ def aim(rules: RuleSet, firer: Unit, target: Unit, cover: str = "", flak: bool =
     changes = [(change, f"against {_AGAINST[against]}")] if change else []
     changes += [(-50, cover)] if cover else []
     changes += [(-50, "for AA fire")] if flak else []
-    return Shot(tuple(changes), rules.tables["fire"]["veteran"] if "veteran" in firer.traits else 1)
+    fire = rules.tables["fire"]
+    least = fire["veteran"] if "veteran" in firer.traits else 1
+    return Shot(tuple(changes), least, fire.get("green", 6) if "green" in firer.traits else 6)
 
 
 def reach(rules: RuleSet, firer: Unit) -> float:

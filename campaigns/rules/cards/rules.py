@@ -42,7 +42,7 @@ class Cards(TapeRules, tag="rules.cards.Cards"):
     presenter_type: ClassVar[type[Presenter]] = CardsPresenter
     unit: ClassVar[str] = "in"
     states: ClassVar[tuple[str, ...]] = (EVADING,)
-    traits: ClassVar[tuple[str, ...]] = ("veteran",)
+    traits: ClassVar[tuple[str, ...]] = ("green", "veteran")
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "field", "hill", "swamp", "lake", "river", "road", "bridge", "ford"),
         *("orchard", "hedge", "wall", "trench"),

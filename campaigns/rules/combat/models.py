@@ -8,7 +8,7 @@ LAMED = "lamed"
 IMMOBILISED = "immobilised"
 DISARMED = "disarmed"
 SPENT = "spent"
-VETERAN = "veteran"
+GREEN, VETERAN = "green", "veteran"
 # The status of a passenger. He has no place of his own, and his note "carrier" names his ride.
 ABOARD = "aboard"
 FATAL = ("dead", "destroyed", "out")

@@ -20,6 +20,7 @@ from campaigns.engine import (
 from campaigns.rules.combat import passengers, shots
 from campaigns.rules.combat.models import (
     DISARMED,
+    GREEN,
     IMMOBILISED,
     LAMED,
     SPENT,
@@ -43,7 +44,7 @@ class Combat(TapeRules, tag="rules.combat.Combat"):
     unit: ClassVar[str] = "in"
     states: ClassVar[tuple[str, ...]] = (LAMED, IMMOBILISED, DISARMED, SPENT)
     lasting: ClassVar[tuple[str, ...]] = (LAMED, IMMOBILISED, DISARMED)
-    traits: ClassVar[tuple[str, ...]] = (VETERAN,)
+    traits: ClassVar[tuple[str, ...]] = (GREEN, VETERAN)
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "hill", "rocks", "orchard", "field", "hedge", "wall", "trench"),
         *("swamp", "lake", "river", "road", "bridge", "ford"),

@@ -5,17 +5,18 @@ from typing import Any, NamedTuple
 
 from campaigns.engine import Dice, Odds, RuleSet, Throw, Unit, counted, enumerate_odds, stats
 from campaigns.records import Record
-from campaigns.rules.combat.models import DISARMED, LAMED, SPENT, VETERAN, body, is_vehicle
+from campaigns.rules.combat.models import DISARMED, GREEN, LAMED, SPENT, VETERAN, body, is_vehicle
 
 _PLATES = ("turret", "upper hull", "lower hull")
 
 
 class Shot(NamedTuple):
-    """A die of `needs` or less hits. A die that shows `rethrows` is thrown once more."""
+    """A die of `needs` or less hits. A miss of `rethrows`, or a hit of `doubts`, is rethrown."""
 
     needs: int
     pierces: float = 0.0
     rethrows: int = 0
+    doubts: int = 0
 
 
 class Strike(Record, tag="rules.combat.Strike"):
@@ -61,7 +62,8 @@ def shot_at(rules: RuleSet, firer: Unit, target: Unit, distance: float) -> Shot 
             row = chart(rules, weapon)
             rethrows = rules.tables["fire"]["veteran_rethrows"] if VETERAN in firer.traits else 0
             pierces = row["pierces"][column] if "pierces" in row else 0.0
-            return Shot(row["hits"][column], pierces, rethrows)
+            doubts = rules.tables["fire"].get("green_rethrows", 0) * (GREEN in firer.traits)
+            return Shot(row["hits"][column], pierces, rethrows, 0 if rethrows else doubts)
     return None
 
 
@@ -91,8 +93,13 @@ def resolve(
         return dice.take(wanted.but(text=f"{throw.text} {text}")) if count else ()
 
     first = ask("hit", f"{counted(len(marks), 'die', 'dice')}: {hits_on(shot.needs)}.", len(marks))
-    again = [face == shot.rethrows and face > shot.needs for face in first]
-    second = iter(ask("again", f"A veteran throws a {shot.rethrows} again.", sum(again)))
+    again = [face == (shot.rethrows if face > shot.needs else shot.doubts) for face in first]
+    who = (
+        f"Green troops throw a {shot.doubts}"
+        if shot.doubts
+        else f"A veteran throws a {shot.rethrows}"
+    )
+    second = iter(ask("again", f"{who} again.", sum(again)))
     thrown = [(a, next(second)) if more else (a,) for a, more in zip(first, again, strict=True)]
     hits = sum(faces[-1] <= shot.needs for faces in thrown)
     places = iter(ask("where", f"{counted(hits, 'hit')}: throw for where.", hits))

@@ -138,6 +138,9 @@ def aim(
     if "veteran" in target.traits and "panic" in effects:
         effects = ["pinned" if effect == "panic" else effect for effect in effects]
         notes.append("veterans do not panic")
+    if "green" in target.traits and "shaken" in effects:
+        effects = ["pinned" if effect == "shaken" else effect for effect in effects]
+        notes.append("green troops are pinned, not shaken")
     dice = fire["burst_dice"] if burst else row.get("dice", 1)
     return Shot(dice, tuple(effects), total, tuple(notes))
 

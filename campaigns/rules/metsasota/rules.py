@@ -51,7 +51,7 @@ class Metsasota(TapeRules, tag="rules.metsasota.Metsasota"):
         UNDER_FIRE,
     )
     lasting: ClassVar[tuple[str, ...]] = (IMMOBILISED,)
-    traits: ClassVar[tuple[str, ...]] = ("mounted", "veteran")
+    traits: ClassVar[tuple[str, ...]] = ("green", "mounted", "veteran")
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "hill", "rocks", "swamp", "lake", "field"),
         *("river", "road", "bridge", "trench"),

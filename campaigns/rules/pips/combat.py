@@ -103,7 +103,7 @@ def _own_defence(rules: RuleSet, unit: Unit, why: str, value: int) -> tuple[str,
 
 def _modifiers(rules: RuleSet, *names: str) -> Iterator[tuple[str, int]]:
     values = rules.tables["modifiers"]
-    return ((name.replace("-", " "), values[name]) for name in names if name)
+    return ((name.replace("-", " "), values[name]) for name in names if name in values)
 
 
 def _support(rules: RuleSet, helpers: int) -> Iterator[tuple[str, int]]:
@@ -149,6 +149,10 @@ def fire_odds(board: Board, firer: Unit, weapon: Weapon, target: Unit) -> Odds:
     )
 
 
+def _experience(unit: Unit) -> list[str]:
+    return sorted(unit.traits & {"green", "veteran"})
+
+
 def _melee_row(board: Board, unit: Unit) -> str:
     if "militia" in unit.traits:
         return "militia"
@@ -165,7 +169,7 @@ def fighting(board: Board, unit: Unit, enemy: Point, helpers: int = 0) -> Score:
     rules, row = board.rules, _melee_row(board, unit)
     cover, uphill, behind = ground_factors(board, unit, enemy)
     names = ("" if unit.note("charging") else cover, uphill, behind)
-    names_too = (SUPPRESSED * (SUPPRESSED in unit.marks), "veteran" * ("veteran" in unit.traits))
+    names_too = (SUPPRESSED * (SUPPRESSED in unit.marks), *_experience(unit))
     own = _own_defence(rules, unit, row, rules.tables["melee"][row])
     return Score((own, *_modifiers(rules, *names, *names_too), *_support(rules, helpers)))
 
@@ -176,6 +180,6 @@ def searching(board: Board, spotter: Unit, helpers: int = 0) -> tuple[Score, Sco
     assumed = rules.tables["weapons"][rules.tables["spotting"]["against"]]
     arms = weapons(rules, spotter)
     own = _value(spotter, arms[0].name, arms[0].value) if arms else ("crew", assumed["value"])
-    names = ("moved" * did(board, spotter, "moved"), "veteran" * ("veteran" in spotter.traits))
+    names = ("moved" * did(board, spotter, "moved"), *_experience(spotter))
     hider = ((assumed["name"], assumed["value"]), *_support(rules, helpers))
     return Score((own, *_modifiers(rules, *names))), Score(hider)

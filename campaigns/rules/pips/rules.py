@@ -52,7 +52,7 @@ class Pips(TapeRules, tag="rules.pips.Pips"):
     lasting: ClassVar[tuple[str, ...]] = (WOUNDED, DAMAGED)
     traits: ClassVar[tuple[str, ...]] = (
         *("leader", "commander", "mounted"),
-        *("regular", "elite", "militia", "veteran"),
+        *("regular", "elite", "militia", "green", "veteran"),
     )
     terrain: ClassVar[tuple[str, ...]] = (
         *("wood", "building", "hill", "rocks", "swamp", "lake", "field", "orchard"),
