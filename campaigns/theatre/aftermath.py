@@ -195,15 +195,20 @@ def _learn(
     if not war.campaign.plays("experience"):
         return
     for side in (0, 1):
-        promoted = []
+        promoted, seasoned = [], []
         for key in fates:
             member, unit = war.members[key], war.campaign.units[key]
             if unit.side == side and roster[key].state != LOST and not war.campaign.is_support(key):
-                green = not war.is_veteran(key)
+                green, veteran = war.is_green(key), war.is_veteran(key)
                 war.amend(key, experience=member.experience + 1 + (winner == side))
-                if green and war.is_veteran(key) and member.state != LOST:
+                if not veteran and war.is_veteran(key) and member.state != LOST:
                     fates[key] += ", and became a veteran"
                     promoted.append(unit.name)
+                elif green and not war.is_green(key) and member.state != LOST:
+                    fates[key] += ", and is no longer green"
+                    seasoned.append(unit.name)
+        if seasoned:
+            war.tell("aftermath", f"No longer green: {listed(seasoned)}.", side)
         if promoted:
             title = counted(len(promoted), f"new {war.name(side)} veteran")
             war.tell("aftermath", f"{title}: {listed(promoted)}.", side)

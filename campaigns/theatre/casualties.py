@@ -59,10 +59,11 @@ def _casualty(war: WarDraft, dice: Dice, unit: Unit, winner: int | None) -> Fate
     if vehicle and beaten:
         war.lose(unit.id)
         return Fate("gone for good, left on the field")
+    force = war.forces[member.force]
     bonuses = {
         "holds the field": campaign.number("field_bonus") * (winner == unit.side),
         "recovered": int(vehicle and winner == unit.side),
-        "careful leader": int(war.has_trait(war.forces[member.force], "careful")),
+        f"{force.leader and force.leader.trait} leader": war.leadership(force, "careful"),
     }
     volley, bonus = f"casualties/{len(war.battles) + 1}", sum(bonuses.values())
     ask = f"Casualty roll for {titled(war, unit.id)}: one D6{f' at {bonus:+d}' if bonus else ''}."

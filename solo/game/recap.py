@@ -14,9 +14,9 @@ def previously(session: Session) -> list[Event]:
     if game.war:
         won = sum(battle.winner == game.side for battle in game.battles)
         record = f"You have won {won} of {counted(len(game.battles), 'battle')}."
-        lines.append(
-            f"Campaign turn {game.war.world.turn}. {record if game.battles else ''}".strip()
-        )
+        war = game.war.world
+        turn = f"Campaign turn {war.turn}{war.campaign.dated(war.turn)}."
+        lines.append(f"{turn} {record}" if game.battles else turn)
         for battle in game.battles[-1:]:
             outcome = {game.side: "won", None: "drew"}.get(battle.winner, "lost")
             gone = [s.name for s in battle.units if s.side == game.side and not s.after]

@@ -39,7 +39,7 @@ def _war(chronicle: Chronicle) -> Iterator[Block]:
     closes, drawn = [start], start
     for turn, group in groupby(chronicle.war, key=lambda moment: moment.war.turn):
         moments = list(group)
-        yield Heading(2, f"Campaign turn {turn}")
+        yield Heading(2, f"Campaign turn {turn}{start.war.campaign.dated(turn)}")
         yield from _map_turn(chronicle, turn)
         # The entry that ends a turn runs on to the orders of the next.
         close = next((m for m in chronicle.war if m.war.turn > turn), moments[-1])

@@ -67,7 +67,9 @@ def _map(chronicle: Chronicle, pool: Pool) -> dict[str, Any]:
         reels[_key(viewer)] = {"frames": frames}
     if len(reels) == 1:
         _untime(reels)
-    return {"number": 0, "title": "The campaign", "reels": reels}
+    last = chronicle.war[-1].war
+    dates = [last.campaign.dated(turn) for turn in range(last.turn + 1)]
+    return {"number": 0, "title": "The campaign", "reels": reels, "dates": dates}
 
 
 def _battle(chronicle: Chronicle, battle: Fought, pool: Pool) -> dict[str, Any]:

@@ -279,6 +279,7 @@ def _war(game: Game, drawn: bool) -> Json:
     return {
         "svg": chart_svg(known, game.side, battle) if drawn else None,
         "turn": view.turn,
+        "date": view.campaign.date(view.turn),
         "summary": summary_of(view),
         "umpire": _umpire(game) if game.between_battles else None,
         "last": next(({"winner": b.winner, "reason": b.reason} for b in view.battles[-1:]), None),

@@ -102,6 +102,13 @@ def modifiers(rules: RuleSet, target: Unit, cover: str, piece: str) -> Iterator[
         yield "already pinned", values["pinned"]
 
 
+def _for_green(results: list[str]) -> list[str]:
+    """Green troops panic on one less than others, and are pinned where others are shaken."""
+    if "panic" in results[1:]:
+        results[results.index("panic", 1) - 1] = "panic"
+    return ["pinned" if result == "shaken" else result for result in results]
+
+
 def aim(
     rules: RuleSet,
     firer: Unit,
@@ -133,14 +140,15 @@ def aim(
     notes += [f"{why} {value:+d}" if len(applied) > 1 else why for why, value in applied]
     halved = SHAKEN in firer.marks
     rolls = [(face // 2 if halved else face) + total for face in range(1, 7)]
-    effects = [rules.tables["effects"][column][min(max(roll, 1), 6) - 1] for roll in rolls]
+    results = list(rules.tables["effects"][column])
+    if "green" in target.traits:
+        results = _for_green(results)
+        notes += ["green"] * (tuple(results) != rules.tables["effects"][column])
+    effects = [results[min(max(roll, 1), 6) - 1] for roll in rolls]
     notes += ["roll halved: shaken"] if halved else []
     if "veteran" in target.traits and "panic" in effects:
         effects = ["pinned" if effect == "panic" else effect for effect in effects]
         notes.append("veterans do not panic")
-    if "green" in target.traits and "shaken" in effects:
-        effects = ["pinned" if effect == "shaken" else effect for effect in effects]
-        notes.append("green troops are pinned, not shaken")
     dice = fire["burst_dice"] if burst else row.get("dice", 1)
     return Shot(dice, tuple(effects), total, tuple(notes))
 

@@ -70,7 +70,7 @@ function show(index) {
   const [, turn, lines, picture, battle] = frames[at];
   draw(picture, Math.abs(at - from) === 1);
   $("scrub").value = at;
-  $("when").textContent = `${chapter.title}: ${turn ? `turn ${turn}` : "setting up"}`;
+  $("when").textContent = `${chapter.title}: ${turn ? `turn ${turn}${chapter.dates?.[turn] ?? ""}` : "setting up"}`;
   const whatIf = $("what-if");
   if (whatIf) whatIf.href = `${whatIf.dataset.game}/${chapter.number || battle}/${battle ? 0 : turn}`;
   $("told").replaceChildren(...lines.map(card));

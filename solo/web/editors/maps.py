@@ -14,7 +14,13 @@ from campaigns.files.reading import Name, Word, validated
 from campaigns.theatre import Chart, ChartForce, ChartPlace
 from campaigns.theatre.campaign import Road
 from campaigns.theatre.loading import place_id
-from campaigns.theatre.schema import CampaignFile, PlaceEntry, RoadEntry
+from campaigns.theatre.schema import (
+    CampaignFile,
+    ForceEntry,
+    PlaceEntry,
+    ReplacementEntry,
+    RoadEntry,
+)
 from solo.drawing import chart_svg
 from solo.drawing.svg import Box
 from solo.web.editors.drafts import Data, book_of, countries_in, faults_in, rows, sound, written
@@ -52,6 +58,13 @@ def as_draft(data: Data, name: str) -> Data:
         for troop in (*side.replacements, *(t for force in side.forces for t in force.units)):
             with suppress(Refusal):
                 troop.type = book.type_named(troop.type).id
+    troops: list[ForceEntry | ReplacementEntry] = []
+    for side in file.sides:
+        troops += [*side.forces, *side.replacements]
+    whens = [when for one in troops for when in (one.arrives, one.withdrawn)]
+    for when in (*whens, *(event.when for event in file.events or ())):
+        if when and when.falls:
+            when.falls = spelt(when.falls)
     return written(file)
 
 

@@ -154,6 +154,11 @@ def test_a_fieldwork_and_a_veteran_each_ignore_one_flag():
     assert "ignores 1 flag (veteran)" in old.told(0)
 
 
+def test_a_green_unit_retreats_one_more_hex():
+    raw = ordered("rifles g4", [unit("rifles", *at("g5"), traits=["green"])])
+    assert raw.fire("fire r1 at xr1", "flag").say("g7").hex("n-r1") == "g7"
+
+
 def test_flags_win_the_battle_at_once():
     battle = ordered("hmg g4", "hmg g5, rifles a9, rifles m9", options=({"flags": 1}, {}))
     battle.fire("fire mg1 at xmg1", "infantry sabres")

@@ -77,6 +77,12 @@ def test_a_veterans_one_counts_as_two():
     assert scored == [2, 2, 3]
 
 
+def test_a_green_units_five_or_six_counts_as_four():
+    south = [unit("infantry", 18, 10, traits=["green"])]
+    scored = [hits(CardBattle(south, [unit("infantry", 18, 20)]).deal(), n) for n in (3, 5, 6)]
+    assert scored == [3, 4, 4]
+
+
 def test_seven_hits_take_a_base_and_fourteen_the_unit():
     battle = duel("infantry", "infantry")
     hits(battle, 6)

@@ -132,6 +132,11 @@ def test_a_veteran_throws_a_six_again():
     assert "6 then 2" in battle.told(0)
 
 
+def test_green_troops_throw_a_one_again():
+    battle = firefight([unit("rifle", 30, 10, traits=["green"])], [unit("bazooka", 30, 30)])
+    assert COMBAT.odds_now(battle.world, battle["s-r1"], battle["n-z1"])["miss"] == Fraction(7, 12)
+
+
 def test_enter_prefers_the_exposed_spreads_the_fire_and_wastes_no_shot():
     south = [unit("rifle", x, 10) for x in (28, 31)] + [unit("stuart", 55, 2)]
     north = [unit("rifle", 30, 20), unit("rifle", 20, 30), unit("rifle", 40, 30)]

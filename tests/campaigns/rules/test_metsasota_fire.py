@@ -117,6 +117,12 @@ def test_an_immobilised_vehicle_fires_and_is_abandoned_if_immobilised_again():
     assert battle["n-t1"].status == "lost"
 
 
+def test_green_troops_panic_on_one_less():
+    green = [unit("rifle", 60, 45, traits=["green"])]
+    marks = [duel([unit("rifle", 60, 10)], green).say("done", n)["n-r1"].marks for n in (3, 4)]
+    assert "pinned" in marks[0] and "panicking" in marks[1]
+
+
 def test_veterans_are_pinned_where_others_panic():
     battle = duel([unit("rifle", 60, 10)], [unit("rifle", 60, 45, traits=["veteran"])])
     assert "pinned" in battle.say("done", 5)["n-r1"].marks

@@ -230,6 +230,7 @@ def test_crews_and_vehicles_take_no_part_in_assaults(kind, target):
         *(("rifle", [], True, "+5 elite"), ("rifle", ["militia"], False, "+2 militia")),
         *(("hmg", [], False, "+3 crew"), ("rifle", ["mounted"], False, "+4 cavalry")),
         ("rifle", ["veteran"], False, "+4 infantry +1 veteran"),
+        ("rifle", ["green"], False, "+4 infantry -1 green"),
     ],
 )
 def test_melee_values(kind, traits, russian, value):

@@ -53,7 +53,7 @@ def test_faults(change, fault):
 
 
 def test_each_rule_set_ships_a_campaign():
-    assert sorted(load_campaign(name).rules.id for name in SHIPPED) == rules.published()
+    assert sorted({load_campaign(name).rules.id for name in SHIPPED}) == rules.published()
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -45,11 +45,13 @@ def test_every_unit_is_accounted_for_after_every_step(name, levels, off, seed):
         war = position.world
         roster = roster_of(war)
         for side, faction in enumerate(campaign.sides):
+            done = [one for one in campaign.calendar if one.side == side and one.key in war.passed]
             started = sum(len(formation.units) for formation in faction.formations)
+            started += sum(len(one.units) for one in done if not one.leaves)
             drawn = len(faction.pool) - len(war.pool(side))
             states = Counter(row.state[0] for row in roster if row.side == side)
             in_forces = sum(len(war.serving(force)) for force in war.army(side))
-            assert started + drawn == states["present"] + states["recovering"] + states["lost"]
+            assert started + drawn == states.total()
             assert in_forces == states["present"] + states["recovering"]
         assert lost <= (lost := {row.id for row in roster if row.state[0] == "lost"})
         assert lost == {row.id for row in roster if not row.strength}

@@ -162,6 +162,43 @@ def test_a_campaign_of_three_places_is_built_and_started(tablet, home):
 
 
 @on_desktop
+def test_a_calendar_is_set_and_follows_renaming(tablet, home):
+    begin(tablet, "campaign", "Winter Storm")
+    field = tablet.page.get_by_label
+    tablet.press("Calendar")
+    field("First day").fill("1942-12-11")
+    tablet.press("Add an event")
+    field("Happens", exact=True).select_option("When a place falls")
+    field("Falls to").select_option("Soviet")
+    field("Fuel lost").fill("2")
+    tablet.press("Campaign")
+    field("Trait", exact=True).fill("Rash")
+    tablet.press("Sides")
+    tablet.press("Soviet")
+    name(tablet, "Red")
+    tablet.press("Forces")
+    tablet.press(tablet.page.locator("button.option").filter(has_text="302nd"))
+    tablet.press("Motorised")
+    tablet.press(tablet.page.get_by_role("button", name="Green").first)
+    field("Arrives", exact=True).select_option("On a turn")
+    field("Arrives: turn").fill("3")
+    assert tablet.too_small() == []
+    tablet.press("Places")
+    tap(tablet, (2, 0))
+    name(tablet, "Railhead")
+    save(tablet, "storm")
+    saved = theatre.load_campaign(str(home / "campaigns" / "storm.toml"))
+    event, late = saved.calendar[-1], next(f for f in saved.calendar if f.name == "302nd Rifles")
+    assert (event.when.falls, event.when.to, event.card.drains) == ("railhead", 1, 2)
+    assert (late.when.turn, late.formation.motorised) == (3, True)
+    assert saved.units[late.units[0]].traits == {"green"}
+    assert (saved.date(1), saved.sides[0].formations[0].leader.trait) == (
+        "11 December 1942",
+        "rash",
+    )
+
+
+@on_desktop
 def test_hexes_are_painted_over_a_photograph_that_is_squared_up(tablet):
     begin(tablet, "table", "Battle Cry")
     page, sent = tablet.page, []

@@ -62,14 +62,17 @@ export function nameField(bench, thing, { label = "Name", key = "name", among = 
   return typed(bench, label, input, thing[key] ?? "", fits, set ?? ((name) => put(thing, key, name)));
 }
 
-export const briefingField = (bench, thing) =>
-  typed(bench, "Briefing", h("textarea", { rows: 3, maxlength: 5000 }), thing.briefing ?? "", () => true, (text) => put(thing, "briefing", text));
+export const briefingField = (bench, thing, label = "Briefing", key = "briefing") =>
+  typed(bench, label, h("textarea", { rows: 3, maxlength: 5000 }), thing[key] ?? "", () => true, (text) => put(thing, key, text));
 
 export function numberField(bench, label, value, set, { min = 0, max = 100, step = 1, placeholder } = {}) {
   const input = h("input", { type: "number", min, max, step, placeholder, required: placeholder == null });
   const fits = () => input.validity.valid || `Give ${step === 1 ? "a whole number " : ""}from ${min} to ${max}.`;
   return typed(bench, label, input, value ?? "", fits, (text) => set(text === "" ? null : Number(text)));
 }
+
+export const dateField = (bench, label, thing, key, required = false) =>
+  typed(bench, label, h("input", { type: "date", max: "8999-12-31", required }), thing[key] ?? "", () => true, (day) => put(thing, key, day));
 
 export const countField = (bench, label, thing, key, limits) =>
   numberField(bench, label, thing[key], (value) => put(thing, key, value), limits);

@@ -1,6 +1,7 @@
 // What a side has in both a scenario and a campaign: a name, options and a briefing.
 import { h, segments, toggle } from "../js/dom.js";
 import { briefingField, labelled, nameField, numberField, row, worded } from "./fields.js";
+import { whens } from "./campaign/when.js";
 
 export const sidePicker = (bench) =>
   h("div.sides", segments(bench.file.sides.map(({ name }, side) => [side, name]), bench.side, (side) => bench.choose({ side, selected: null })));
@@ -13,6 +14,7 @@ function rename(file, army, name) {
   army.id = id;
   for (const thing of [file, ...(file.objectives ?? []), ...(file.places ?? []), ...(file.events ?? [])])
     for (const key of ["first", "held_by", "supplies", "side"]) if (thing[key] === old) thing[key] = id;
+  for (const [thing, key] of whens(file)) for (const part of ["to", "cut_off"]) if (thing[key][part] === old) thing[key][part] = id;
 }
 
 function options(bench, army) {

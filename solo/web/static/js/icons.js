@@ -25,6 +25,7 @@ const PATHS = {
   flag: "M6 21V3M6 4h13l-3 4 3 4H6",
   sides: "M3 4h18M3 20h18M9 7v8m-3-3 3 3 3-3M16 17V9m-3 3 3-3 3 3",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 .01 0M9 15a2 2 0 1 0 .01 0",
+  calendar: "M4 6h16v14H4zM4 11h16M8 3v5M16 3v5",
   photo: "M3 7h4l2-3h6l2 3h4v13H3zM12 9a4 4 0 1 0 .01 0",
   place: "M12 21s-7-7-7-12a7 7 0 0 1 14 0c0 5-7 12-7 12M12 7a2 2 0 1 0 .01 0",
   road: "M9 3 4 21M15 3l5 18M12 4v3M12 11v3M12 18v3",

@@ -3,10 +3,12 @@ import { svg } from "../../js/dom.js";
 import { briefingField, countField, hint, nameField, row } from "../fields.js";
 import { sidePanel } from "../sides.js";
 import { countryFields } from "./countries.js";
+import { calendarTab } from "./calendar.js";
 import { forcesTab } from "./forces.js";
 import { mapTab, sheetFor } from "./map.js";
 import { placesTab } from "./places.js";
 import { roadsTab } from "./roads.js";
+import { traitsField } from "./traits.js";
 import { troopsField } from "./troops.js";
 
 // The renderer draws every sheet this wide.
@@ -26,13 +28,14 @@ const warTab = {
     hint("A side wins by holding all its goals. After the last turn, the places' values decide."),
     briefingField(bench, bench.file),
     countryFields(bench),
+    traitsField(bench),
   ],
 };
 
 export const editor = {
   kind: "campaign",
   title: "Campaign editor",
-  tabs: [placesTab, roadsTab, forcesTab, sidesTab, warTab, mapTab],
+  tabs: [placesTab, roadsTab, forcesTab, sidesTab, calendarTab, warTab, mapTab],
   sheet: sheetFor,
 
   blank: (rules) => ({
@@ -64,6 +67,7 @@ export const editor = {
   /** Where to put right a fault, given the steps of its key and the things along it. */
   locate(steps, things) {
     if (steps[0] === "places" || steps.includes("goals")) return { tab: placesTab, selected: steps[0] === "places" ? things[0] : null };
+    if (["events", "starts", "days_a_turn"].includes(steps[0])) return { tab: calendarTab, selected: things[0] };
     if (steps[0] === "roads") return { tab: roadsTab, selected: things[0] };
     if (steps.includes("forces")) return { tab: forcesTab, selected: things[1] };
     return { tab: steps[0] === "sides" ? sidesTab : warTab };

@@ -1,10 +1,12 @@
 // The Forces tab: where each force starts, who leads it and what is in it.
 import { button, capital, h, toggle } from "../../js/dom.js";
-import { discard, freshName, hint, inspector, listField, nameField, put, row } from "../fields.js";
+import { countField, discard, freshName, hint, inspector, listField, nameField, put, row } from "../fields.js";
 import { trail } from "../marks.js";
 import { sidePicker } from "../sides.js";
 import { placeAt, placeNamed, ringAround } from "./places.js";
+import { traitChoices } from "./traits.js";
 import { troopsField } from "./troops.js";
+import { stayFields, switchField, whenWords } from "./when.js";
 
 const sideOf = (bench, force) => bench.file.sides.findIndex(({ forces }) => forces.includes(force));
 
@@ -21,7 +23,7 @@ function raise(bench, place) {
 
 function card(bench, force) {
   const { forces } = bench.file.sides[sideOf(bench, force)];
-  const traits = Object.entries(bench.palette.leaders).map(([trait, effect]) => [trait, `${capital(trait)}: ${effect}`]);
+  const traits = traitChoices(bench);
   const setLeader = (name) => put(force, "leader", name ? { ...force.leader, name } : null);
   const setTrait = (trait) => put((force.leader ??= { name: "The commander" }), "trait", trait);
   const personalities = bench.palette.personalities.map((name) => [name, capital(name)]);
@@ -41,6 +43,8 @@ function card(bench, force) {
       listField(bench, "Starts at", places, force.at, (name) => (force.at = name)),
       toggle("Dug in", Boolean(force.dug_in), () => bench.edit(() => put(force, "dug_in", force.dug_in ? null : true))),
     ),
+    row(countField(bench, "Fuel, in roads", force, "fuel", { min: 1, placeholder: "Needs none" }), switchField(bench, "Motorised", force, "motorised")),
+    stayFields(bench, force),
   );
 }
 
@@ -49,7 +53,7 @@ export const forcesTab = {
   icon: "units",
   panel(bench) {
     const { selected, side } = bench;
-    const line = (force) => button([force.name, h("small", `At ${force.at}`)], () => bench.choose({ selected: force }), "option");
+    const line = (force) => button([force.name, h("small", `At ${force.at}${force.arrives ? `: ${whenWords(force.arrives)}` : ""}`)], () => bench.choose({ selected: force }), "option");
     return [
       sidePicker(bench),
       selected && card(bench, selected),

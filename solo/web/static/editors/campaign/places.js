@@ -3,6 +3,7 @@ import { h, toggle } from "../../js/dom.js";
 import { countField, discard, freshName, hint, inspector, labelled, nameField, put, row, sideField } from "../fields.js";
 import { clamp, closest, gap, ring, tidy, trail } from "../marks.js";
 import { countryField } from "./countries.js";
+import { whens } from "./when.js";
 
 const across = ({ draft }) => draft.state.sheet[2] - draft.state.sheet[0];
 export const placeNamed = ({ file }, name) => file.places.find((place) => place.name === name);
@@ -23,6 +24,7 @@ function rename({ file }, place, name) {
     put(side, "goals", side.goals?.map(renamed));
     for (const force of side.forces) force.at = renamed(force.at);
   }
+  for (const [thing, key] of whens(file)) put(thing[key], "falls", renamed(thing[key].falls));
   place.name = name;
 }
 

@@ -1,6 +1,7 @@
 // A list of units, for a force or for a side's replacements.
-import { button, h } from "../../js/dom.js";
+import { button, h, toggle } from "../../js/dom.js";
 import { discard, labelled, listField, put } from "../fields.js";
+import { stayFields } from "./when.js";
 
 const countOf = (entry) => entry.names?.length || (entry.count ?? 1);
 
@@ -15,7 +16,7 @@ export function troopsField(bench, label, owner, key) {
     else add(entry.type);
   }
   function add(type) {
-    const plain = entries.find((entry) => entry.type === type && !entry.name && !entry.names && !entry.traits);
+    const plain = entries.find((entry) => entry.type === type && !entry.name && !entry.names && !entry.traits && !entry.arrives && !entry.withdrawn);
     if (plain) resize(plain, 1);
     else owner[key] = [...entries, { type }];
   }
@@ -23,7 +24,10 @@ export function troopsField(bench, label, owner, key) {
     const type = types.find(([id]) => id === entry.type)?.[1] ?? entry.type;
     const note = [entry.names?.join(", ") ?? entry.name, entry.group, entry.traits?.join(", ")].filter(Boolean).join(" · ");
     const step = (sign, words, by) => button(sign, () => bench.edit(() => resize(entry, by)), "", { "aria-label": `${words} ${type}` });
-    return h("div.troop", h("span", type, h("small", note)), step("−", "One fewer", -1), h("b", `${countOf(entry)}`), step("+", "One more", 1));
+    const [isGreen, others] = [Boolean(entry.traits?.includes("green")), (entry.traits ?? []).filter((trait) => trait !== "green")];
+    const green = toggle("Green", isGreen, () => bench.edit(() => put(entry, "traits", isGreen ? others : [...others, "green"])));
+    const troop = h("div.troop", h("span", type, h("small", note)), green, step("−", "One fewer", -1), h("b", `${countOf(entry)}`), step("+", "One more", 1));
+    return key === "replacements" ? h("div.when", troop, stayFields(bench, entry)) : troop;
   }
   return [
     entries.length > 0 && labelled(label, h("div.list", entries.map(line))),

@@ -96,7 +96,7 @@ export async function gameScreen(root, signal, key) {
 
 function subtitle({ table, war, sides, side }) {
   const battle = table && (table.turn ? `Turn ${table.turn} of ${table.turns}` : "Setting up");
-  return `${battle ?? `Campaign turn ${war.turn}`} · ${sides[side]}`;
+  return `${battle ?? (war.date ? `Turn ${war.turn}, ${war.date}` : `Campaign turn ${war.turn}`)} · ${sides[side]}`;
 }
 
 function notice(play) {
