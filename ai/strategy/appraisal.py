@@ -9,6 +9,7 @@ import numpy as np
 from ai.strategy.situation import Intent, Outcome, Situation
 from campaigns.theatre.estimate import log_odds
 from campaigns.theatre.routes import crossing, turns_to, within
+from campaigns.theatre.timetable import expected
 from campaigns.theatre.war import RECOVERING
 
 Plan = Mapping[str, Intent]
@@ -62,6 +63,10 @@ class Appraisal:
         """Whether a force could get from one place to another within a turn."""
         heavy, near = self.situation.heavy[force], b in self.view.campaign.links[a]
         return near and crossing(self.view, self.view.side, heavy, a, b) == 1
+
+    def _turns_to(self, force: str, place: str) -> dict[str, int]:
+        view, heavy = self.view, self.situation.heavy[force]
+        return turns_to(view.campaign, view.side, heavy, place, view.forces[force].motorised)
 
     def _outcomes(self, plan: Plan) -> dict[str, Outcome]:
         situation, forces = self.situation, self.view.forces
@@ -160,8 +165,8 @@ class Appraisal:
 
     def _prospect(self, force: str, place: str) -> list[tuple[float, str]]:
         """The best places for a force to march on from a place, each less for being far off."""
-        situation, view = self.situation, self.view
-        away = turns_to(view.campaign, view.side, situation.heavy[force], place)
+        situation = self.situation
+        away = self._turns_to(force, place)
         friends = sorted((s for key, s in situation.strength.items() if key != force), reverse=True)
         strength = round(situation.strength[force] + sum(friends[:1]) / 2, 1)
         pulls = [
@@ -225,12 +230,29 @@ class Appraisal:
                 )
         vital = []
         for place, stake in stakes.items():
-            away = turns_to(campaign, 1 - view.side, False, place)
+            threats = self._threats(place)
             for turns in range(2, min(4, situation.turns_left + 2)):
-                near = sum(s for p, s in situation.against.items() if away.get(p, _FAR) <= turns)
+                near = sum(strength for away, strength in threats if away <= turns)
                 if near > 0.05:
                     vital.append((place, turns, min(near, 2), stake / (turns - 1) ** 2))
         return vital
+
+    def _threats(self, place: str) -> list[tuple[int, float]]:
+        """The turns and the strength with which each enemy, on the map or due, could be there."""
+        view, campaign, per_point = self.view, self.view.campaign, self.situation.per_point
+
+        def away(start: str, motorised: bool) -> int:
+            return turns_to(campaign, 1 - view.side, False, place, motorised).get(start, _FAR)
+
+        threats = [
+            (away(start, body.motorised), body.points * chance * per_point)
+            for body in self.situation.enemy.bodies
+            for start, chance in body.places.items()
+        ]
+        for turn, due in expected(view, 1 - view.side):
+            points = sum(campaign.rules.worth(campaign.units[unit]) for unit in due.units)
+            threats.append((turn - view.turn + away(due.place, due.motorised), points * per_point))
+        return threats
 
     def _unguarded(self, plan: Plan) -> float:
         guards = [self.cover(intent.force, intent.end) for intent in plan.values()]
@@ -244,7 +266,7 @@ class Appraisal:
         situation, view = self.situation, self.view
         # A force that attacks the threat still covers what lies behind it.
         posts = [end, view.forces[force].place][: 1 + (situation.against.get(end, 0) > 0.3)]
-        ways = [turns_to(view.campaign, view.side, situation.heavy[force], post) for post in posts]
+        ways = [self._turns_to(force, post) for post in posts]
         return [
             situation.strength[force] * any(way.get(place, _FAR) < turns for way in ways)
             for place, turns, _, _ in self.vital

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ai.doctrine import Doctrine
 from campaigns.theatre import WarView
-from campaigns.theatre.routes import crossing, within
+from campaigns.theatre.routes import crossing, drives, within
+from campaigns.theatre.timetable import enemy_units
 
 GUESSES = 128
 # One number for each guess at the enemy's positions and orders.
@@ -25,16 +26,17 @@ class Body(NamedTuple):
     points: float
     places: dict[str, float]
     dug_at: str = ""
+    motorised: bool = False
 
 
 def enemy_total(view: WarView) -> float:
-    """The points that the enemy began with, less those seen to fall, plus likely replacements."""
+    """The enemy's points as far as known, less those seen to fall, plus likely replacements."""
     campaign, enemy = view.campaign, view.campaign.sides[1 - view.side]
 
     def points(unit: str) -> float:
         return campaign.rules.worth(campaign.units[unit])
 
-    start = sum(points(unit) for force in enemy.formations for unit in force.units)
+    start = sum(map(points, enemy_units(view)))
     latest = {s.unit: s for b in view.battles for s in b.units if s.side != view.side}
     fallen = sum(points(u) * (1 - s.after / campaign.units[u].strength) for u, s in latest.items())
     pool = sum(map(points, enemy.pool)) * campaign.plays("replacements")
@@ -53,11 +55,12 @@ def bodies(view: WarView) -> list[Body]:
     for seen in view.sightings:
         age, real = max(view.turn - 1 - seen.turn, 0), 1.0 if seen.sure else credence
         # The enemy holds every place where it stands.
-        reach = [p for p in within(campaign, seen.place, age) if view.holders[p] == enemy]
+        roads = age * (1 + seen.motorised)
+        reach = [p for p in within(campaign, seen.place, roads) if view.holders[p] == enemy]
         stays = (0.85 if seen.dug else _LINGERS) ** age * (seen.place in reach)
         places = {p: real * ((1 - stays) / len(reach) + stays * (p == seen.place)) for p in reach}
         if places:
-            found.append(Body(seen.points, places, seen.place if seen.dug else ""))
+            found.append(Body(seen.points, places, seen.place if seen.dug else "", seen.motorised))
     typical = total / len(campaign.sides[enemy].formations)
     missing = total - sum(body.points * sum(body.places.values()) for body in found)
     if theirs and (count := round(missing / typical)) > 0:
@@ -132,4 +135,9 @@ def _urges(
         quick = [crossing(view, enemy, heavy, place, near) == 1 for heavy in (False, True)]
         urge = weight["shifts"] if view.holders[near] == enemy else presses * lure[near]
         urges[near] = urge * sum(quick) / 2
+    held = {force.place for force in view.forces.values()}
+    for via, end in drives(view.campaign, enemy, place) if body.motorised else ():
+        legs = (crossing(view, enemy, True, *leg) for leg in ((place, via), (via, end)))
+        if via not in held and end not in urges and max(legs) == 1:
+            urges[end] = weight["shifts"] if view.holders[end] == enemy else presses * lure[end]
     return {to: urge for to, urge in urges.items() if urge}

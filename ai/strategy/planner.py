@@ -17,7 +17,7 @@ from campaigns.engine import Order
 from campaigns.errors import Illegal
 from campaigns.theatre import Directive, EndOrders, Merge, Split, WarView
 from campaigns.theatre.order_prompt import half
-from campaigns.theatre.routes import crossing, next_stop, within
+from campaigns.theatre.routes import crossing, drives, next_stop, stops, within
 from campaigns.theatre.upkeep import needs_rest
 from campaigns.theatre.war import Force
 
@@ -96,11 +96,10 @@ def _regroup(view: WarView) -> Order | None:
 
 
 def _intent(view: WarView, force: Force, verb: str, target: str = "") -> Intent:
-    stop = next_stop(view, force, target) if target else None
-    if stop is None:
+    if not (way := target and stops(view, force, target)):
         return Intent(force.id, "hold" if target else verb, "", force.place)
-    onward = force.target and next_stop(view, force, force.target) == stop
-    turns = crossing(view, force.side, view.is_heavy(force), force.place, stop)
+    onward = force.target and next_stop(view, force, force.target) == way[0]
+    stop, turns = way[-1], crossing(view, force.side, view.is_heavy(force), force.place, way[0])
     arrives = (force.progress if onward else 0) + 1 >= turns and not force.delayed
     return Intent(force.id, verb, stop, stop if arrives else force.place)
 
@@ -119,6 +118,12 @@ def _intents(view: WarView, force: Force) -> list[Intent]:
             intents.append(_intent(view, force, "move", place))
             if view.holders[place] == 1 - force.side:
                 intents.append(_intent(view, force, "attack", place))
+    if force.drives and not force.delayed:
+        # A second road is counted on only where no report says that the first ends in a battle.
+        reported = {seen.place for seen in view.sightings}
+        for end in dict.fromkeys(end for _, end in drives(campaign, force.side, force.place)):
+            if (way := stops(view, force, end))[1:] == (end,) and way[0] not in reported:
+                intents.append(_intent(view, force, "move", end))
     return intents
 
 

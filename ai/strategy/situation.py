@@ -139,7 +139,7 @@ class Situation:
         """One place over all the guesses. `blocked` are the roads that our forces leave it by."""
         view, enemy, holder = self.view, self.enemy, self.view.holders[place]
         origins = [view.forces[intent.force].place for intent in present]
-        roads = [(near, place) for near in view.campaign.links[place] if near not in blocked]
+        roads = [road for road in enemy.marching if road[1] == place and road[0] not in blocked]
         roads += [(place, origin) for origin in dict.fromkeys(origins) if origin != place]
         marching = sum((enemy.marching[r] for r in roads if r in enemy.marching), np.zeros(GUESSES))
         staying = enemy.staying[place]
@@ -199,7 +199,8 @@ class Situation:
         view = self.view
         lead = view.forces[max(present, key=lambda intent: self.strength[intent.force]).force]
         prepared = any(intent.verb == "attack" for intent in present)
-        covert = view.campaign.going(self.side, view.campaign.links[lead.place][place])["covert"]
+        kind = view.campaign.links[lead.place].get(place, "road")
+        covert = view.campaign.going(self.side, kind)["covert"]
         reported = any(sighting.place == place for sighting in view.sightings)
         mission = "raid" if prepared and covert else "attack" if prepared or reported else "ambush"
         command = self.command(lead, "bold")

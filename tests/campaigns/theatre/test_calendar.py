@@ -209,6 +209,21 @@ def test_a_march_takes_as_long_as_was_said():
         assert room.war.turn - 1 == said, (kind, fuel, motorised)
 
 
+def test_the_opponent_drives_two_roads_to_win():
+    goal = ({"goals": ["Cedar"]}, {})
+    room = Room([force("Ash", motorised=True)], ELM, held="wweeee", sides=goal)
+    assert room.ai_orders() == ["move f1 to Cedar"]
+
+
+def test_the_opponent_guards_a_goal_that_only_a_motorised_force_could_reach():
+    def orders(motorised):
+        west, goal = [force("Ash", motorised=motorised)], ({"goals": ["Cedar"]}, {})
+        room = Room(west, [force("Dale")], held="wweee-", sides=goal, turns=1)
+        return room.say("done").ai_orders()
+
+    assert "Cedar" in orders(True)[0] and "Cedar" not in orders(False)[0]
+
+
 def test_green_troops_are_seasoned_by_a_victory_or_two_battles():
     green = {"units": [{"type": "rifle", "traits": ["green"]}]}
     room = Room([force("Cedar") | green], [force("Dale") | green]).turn("attack dale")
