@@ -43,7 +43,13 @@ class Yardstick:
     def order(self) -> Order:
         if isinstance(self.decision, LineUp):
             return self._line_up() or self.decision.options(self.view)[0]
+        looks: Sequence[Action] = ()
         for offer in self.tactics.offers(self.decision):
+            # It looks with the points that its moves leave, so it takes the two together.
+            if offer.actions and all(isinstance(action, Search) for action in offer.actions):
+                looks = offer.actions
+                continue
+            offer, looks = offer._replace(actions=[*offer.actions, *looks]), ()
             if picks := self._must(offer) if offer.must else self._picks(offer):
                 return self.tactics.order(self.decision, picks)
         return self.tactics.order(self.decision, [])

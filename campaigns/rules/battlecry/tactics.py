@@ -15,6 +15,13 @@ from campaigns.rules.battlecry import cards, specials
 from campaigns.rules.battlecry.actions import Declare, Fire, cannot_fire
 from campaigns.rules.battlecry.attacks import attacks
 from campaigns.rules.battlecry.calls import Call, answered_on, request_odds
+from campaigns.rules.battlecry.card_options import (
+    KEPT,
+    Harm,
+    play_option,
+    playable,
+    special_options,
+)
 from campaigns.rules.battlecry.card_types import Card
 from campaigns.rules.battlecry.dice import modifiers, tallies
 from campaigns.rules.battlecry.engineering import Bridge, Clear, Dig, Mine
@@ -28,7 +35,7 @@ from campaigns.rules.battlecry.minefield import Minefield, Sow, minable
 from campaigns.rules.battlecry.movement import Move, Name, Withdraw, cannot_move
 from campaigns.rules.battlecry.movers import Steps
 from campaigns.rules.battlecry.ordering import Orders
-from campaigns.rules.battlecry.sequence import Lead, Play, orderable
+from campaigns.rules.battlecry.sequence import Lead
 from campaigns.rules.battlecry.transports import Load, Unload, exits, transfers
 from campaigns.rules.battlecry.units import book, kind
 from campaigns.table import Point
@@ -45,7 +52,6 @@ from campaigns.tactics import (
     Leave,
     Manoeuvre,
     Offer,
-    Option,
     Pick,
     Profile,
     Ride,
@@ -56,12 +62,6 @@ from campaigns.tactics import (
     effects_of,
     maybe,
 )
-
-_ARMS = ("infantry", "vehicle", "gun")
-# What each card that orders nobody would be worth later, in orders.
-_KEPT = {"counter-attack": 3.0, "fight-back": 1.9, "rally": 3.0, "short-of-supplies": 1.9}
-
-Harm = tuple[tuple[Unit, Effects], ...]
 
 
 class BattleCryTactics(Tactics, rules="battlecry"):
@@ -180,7 +180,8 @@ class BattleCryTactics(Tactics, rules="battlecry"):
         view = self.view
         match decision:
             case Lead():
-                yield Offer([*map(self._play, self._hand())], must=True)
+                plays = [play_option(view, name, self._orders_in) for name in playable(view)]
+                yield Offer(plays, must=True)
             case Orders():
                 yield self._orders()
             case Fight():
@@ -188,7 +189,7 @@ class BattleCryTactics(Tactics, rules="battlecry"):
             case Response() if not cards.real_cards(view, view.side):
                 back = FightBack(decision.unit, decision.attacker)
                 harm = self._harm(back.attacker, back.shot(view).dice)
-                answer = partial(Attack, units=(view.units[back.unit],), spends=_KEPT["fight-back"])
+                answer = partial(Attack, units=(view.units[back.unit],), spends=KEPT["fight-back"])
                 yield Offer([answer(kind="fight back", order=back, effects=harm)])
             case Retreat():
                 yield Offer([*self._retreats(decision)], must=True)
@@ -199,7 +200,7 @@ class BattleCryTactics(Tactics, rules="battlecry"):
                 mines = [sow(order=self._sow, delay=1.0) for _ in range(decision.count(view))]
                 yield Offer(mines, Budget([{"": len(mines)}]))
             case specials.PickUnit():
-                yield Offer([*self._specials(decision)], must=True)
+                yield Offer([*special_options(view, decision)], must=True)
 
     def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
         view = self.view
@@ -253,73 +254,12 @@ class BattleCryTactics(Tactics, rules="battlecry"):
             cells = np.array([self.space.cell(way.path[-1])]) if way.path and not way.off else None
             yield Manoeuvre(kind="retreat", order=way, units=(unit,), cells=cells, effects=effects)
 
-    # Which card.
-
-    def _hand(self) -> list[str]:
-        """Standing in for a player whose real hand is unknown, the AI deals itself one."""
-        view, side = self.view, self.view.side
-        hand = cards.hand(view, side)
-        if cards.real_cards(view, side):
-            deck = list(cards.deck(view, side).elements())
-            lot = Random(f"{view.scenario.id}/{side}/{view.turn}")
-            hand = tuple(lot.sample(deck, min(cards.hand_size(view, side), len(deck))))
-        return list(dict.fromkeys(hand))
-
-    def _play(self, name: str) -> Action:
-        view, own = self.view, self.rules.cards[name]
-        card, play = cards.acts_as(view, view.side, name), Play(view.side, name)
-        # A card with nobody to order is worth nothing later, and only clogs the hand.
-        lots = {u.spot: cards.sections(view, u) for u in orderable(view, view.side, own)}.values()
-        most = max((sum(name in lot for lot in lots) for name in SECTIONS), default=0)
-        given = min(most if own.section == "one" else len(lots), own.orders)
-        kept = (1 + own.bonus / 3) * (own.shots or 0.3) * sum(0.8**n for n in range(given))
-        option = partial(Option, kind="card", order=play, spends=_KEPT.get(name, kept))
-        if not card.orders:
-            return option(effects=self._special(card))
-        played = BattleCryTactics(view.but(notes=view.notes | {"card": card.id}))
-        played.space = self.space
-        return option(unlocks=played._orders)
-
-    def _special(self, card: Card) -> Harm:
-        view, side, hits = self.view, self.view.side, self.rules.tables["die"]["hits"]
-        odds = {arm: request_odds(view, (hits[arm],)) for arm in hits}
-        found: list[tuple[Unit, Effects]] = []
-        if card.id == "rally":
-            for arm in _ARMS:
-                hurt = specials.Recovery(side, arm).units(view)
-                each = min(cards.hand_size(view, side) * odds[arm] / (len(hurt) + 1), Fraction(1))
-                found += [(unit, {Effect(-1 / unit.strength): each}) for unit in hurt]
-        elif card.id == "reinforcements":
-            comers = ((specials.newcomer(view, side, arm), odds[arm]) for arm in _ARMS)
-            found += [(unit, {Effect(-0.5): chance}) for unit, chance in comers if unit]
-        elif card.id == "sharpshooter":
-            prey = specials.Sharpshooter(side).units(view)[:1]
-            found += [(unit, {DESTROYED: odds["officer"]}) for unit in prey]
-        elif card.id == "short-of-supplies":
-            sent = (
-                self._sent_back(u) for u in specials.Shortage(side).units(view) if u.side != side
-            )
-            found += sorted(sent, key=lambda pair: -max(pair[1]).pushed)[:1]
-        return tuple(found)
-
-    def _sent_back(self, unit: Unit) -> tuple[Unit, Effects]:
-        view, leaves = self.view, self.view.scenario.sides[unit.side].exit_turn
-        rows = view.table.from_edge(unit.spot, edge(view, unit.side))
-        rows = -rows if leaves and view.turn + 3 >= leaves else rows
-        return unit, {Effect(pushed=rows / (kind(view, unit).move or 0.5)): Fraction(1)}
-
-    def _specials(self, decision: specials.PickUnit) -> Iterator[Action]:
-        for order in decision.options(self.view):
-            assert isinstance(order, specials.OnUnit)
-            unit, effects = self.view.units.get(order.unit), Harm()
-            if unit and isinstance(decision, specials.Shortage):
-                effects = (self._sent_back(unit),)
-            elif unit:
-                does = Effect(-1 / unit.strength) if unit.side == decision.side else DESTROYED
-                effects = ((unit, {does: Fraction(1)}),)
-            yield Option(kind=order.verb, order=order, effects=effects)
-
     # Whom to order.
+
+    def _orders_in(self, view: View) -> Offer:
+        played = BattleCryTactics(view)
+        played.space = self.space
+        return played._orders()
 
     def _orders(self) -> Offer:
         view, card, given = self.view, cards.in_play(self.view), cards.slots(self.view)

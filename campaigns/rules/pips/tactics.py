@@ -2,16 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import numpy as np
 
-from campaigns.engine import Decision, Leg, Order, Unit, View
+from campaigns.engine import Decision, Leg, Order, Unit
 from campaigns.errors import Illegal
-from campaigns.rules.pips import pregame
 from campaigns.rules.pips.assault import Assault
 from campaigns.rules.pips.combat import (
     NONE,
@@ -32,7 +32,6 @@ from campaigns.rules.pips.figures import (
     Weapon,
     allowance,
     can_harm,
-    contact,
     did,
     groups,
     has_grenade,
@@ -49,19 +48,19 @@ from campaigns.rules.pips.marches import cannot_move, move_charge, natural_facin
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March
 from campaigns.rules.pips.orders import Rally, Spend, Spot, can_spot
+from campaigns.rules.pips.pregame_options import pregame_option
 from campaigns.rules.pips.spotting import flash_mark, flashes, overlooked, searches
+from campaigns.rules.pips.squad_space import SquadSpace
 from campaigns.rules.pips.squads import leaders, points, spare, squads
 from campaigns.rules.pips.targets import cannot_fire, caught, targets
 from campaigns.rules.pips.volley import Aim, teams
-from campaigns.table import EDGES, Point, bearing, opposite
-from campaigns.table.lattice import Row, off_arcs
-from campaigns.table.waypoints import inside
+from campaigns.table import Point, bearing
+from campaigns.table.lattice import Row
 from campaigns.tactics import (
     DESTROYED,
     Action,
     Attack,
     Budget,
-    Cells,
     Clue,
     Effect,
     Effects,
@@ -69,7 +68,6 @@ from campaigns.tactics import (
     Leave,
     Manoeuvre,
     Offer,
-    Option,
     Pick,
     Profile,
     Search,
@@ -93,51 +91,10 @@ _TEAM, _TARGETS = 4, 6
 _FEW = 16
 
 
-class SquadSpace(TapeSpace):
-    """A ground level is what cover and height add to a figure's score."""
-
-    def __init__(self, view: View) -> None:
-        super().__init__(view)
-        values = self.rules.tables["modifiers"]
-        best = max(values[cover] for cover in self.rules.tables["shelter"].values())
-        self.levels, self.room = max(best + values["uphill"], 0) + 1, contact(self.rules) + 0.05
-
-    def _levels(self, unit: Unit) -> Cells:
-        def find() -> Cells:
-            values = self.rules.tables["modifiers"]
-            cover = np.array([values.get(name, 0) for name in self.covers(unit)])[self._cover(unit)]
-            hill = inside(self.table, ("hill",), self.margin) * values["uphill"]
-            return np.asarray(np.clip(cover + hill, 0, self.levels - 1), dtype=np.intp)
-
-        return self.table.kept.get("protection", find)
-
-    def level(self, unit: Unit, source: Point | None = None) -> int:
-        values, hill = self.rules.tables["modifiers"], self.table.feature_at(unit.spot, ("hill",))
-        level = values.get(self.rules.cover(self.view, unit), 0) + values["uphill"] * bool(hill)
-        return int(min(max(level, 0), self.levels - 1))
-
-    def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
-        return self._levels(unit)[None, :]
-
-    def arc(self, unit: Unit) -> Row | None:
-        def sweep() -> Row:
-            off = off_arcs(unit.facing, self.lattice.bearings(unit.spot))
-            # It can turn and fire, if its squad has the point to spare.
-            return np.where(off <= self.rules.tables["fire"]["arc"], 1.0, 0.7)
-
-        if vehicle(self.rules, unit):
-            return None
-        return self.table.rows.get(("arc", unit.spot, unit.facing), sweep)
-
-    def spotted(self, unit: Unit) -> Row | None:
-        if not any(weapon.indirect for weapon in weapons(self.rules, unit)):
-            return None
-        eyes = tuple(friend.spot for friend in self.view.army(unit.side))
-        return np.asarray(self.sight(eyes, unit).any(axis=0)) * 1.0
-
-    def spill(self, distances: Row) -> Row:
-        """Figures that touch suffer as one, and a burst takes in those close by."""
-        return np.where(distances <= contact(self.rules), 1.0, 0.25 * (distances <= 2.0))
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Shot(Attack):
+    arm: Weapon
+    score: int
 
 
 class PipsTactics(TapeTactics, rules="pips"):
@@ -227,7 +184,9 @@ class PipsTactics(TapeTactics, rules="pips"):
     def offers(self, decision: Decision) -> Iterator[Offer]:
         view = self.view
         if not isinstance(decision, Command):
-            yield Offer([*map(self._pregame, decision.options(view))], must=True)
+            yield Offer(
+                [pregame_option(view, self.space, o) for o in decision.options(view)], must=True
+            )
             return
         hq, pool = view.notes.get(f"hq{view.side}"), spare(view, view.side)
         own = {squad: left for squad, left in points(view, view.side).items() if squad != hq}
@@ -255,16 +214,13 @@ class PipsTactics(TapeTactics, rules="pips"):
         aimed = [attack for attack in attacks if attack.effects[0][0].id in group]
         if len(aimed) < 2:
             return super().throws(attacks, unit)
-        arms = sorted(
-            ((*self._arms[attack], attack) for attack in aimed),
-            key=lambda arm: (not arm[0].burst, -arm[1]),
-        )
-        bursts = sum(bool(weapon.burst) for weapon, _, _ in arms)
-        sizes = teams(bursts, len(arms), self.rules.tables["fire"]["supporters"])
+        shots = sorted(cast(list[_Shot], aimed), key=lambda shot: (not shot.arm.burst, -shot.score))
+        bursts = sum(bool(shot.arm.burst) for shot in shots)
+        sizes = teams(bursts, len(shots), self.rules.tables["fire"]["supporters"])
         joint = []
-        for (weapon, score, attack), size in zip(arms, sizes, strict=False):
-            defence = self._defence(attack.units[0], weapon, attack.effects[0][0], size)
-            joint.append(self._throw(score, defence, unit))
+        for shot, size in zip(shots, sizes, strict=False):
+            defence = self._defence(shot.units[0], shot.arm, shot.effects[0][0], size)
+            joint.append(self._throw(shot.score, defence, unit))
         return joint + super().throws([a for a in attacks if a not in aimed], unit)
 
     def _defence(self, firer: Unit, weapon: Weapon, target: Unit, helpers: int = 0) -> int:
@@ -276,11 +232,6 @@ class PipsTactics(TapeTactics, rules="pips"):
         return self.rules.memo.get(
             key, lambda: self._effects(chances(self.rules, score, defence, unit), unit)
         )
-
-    @cached_property
-    def _arms(self) -> dict[Attack, tuple[Weapon, int]]:
-        """The weapon and the score of each attack that has been offered."""
-        return {}
 
     def _spending(self) -> Iterator[Action]:
         view, rules, costs = self.view, self.rules, self.rules.tables["command"]["costs"]
@@ -420,43 +371,16 @@ class PipsTactics(TapeTactics, rules="pips"):
                 struck = {unit.id: (unit, defence) for unit in self._lots[target.id]}
                 for unit in caught(view, weapon, target, view.on_table()):
                     struck.setdefault(unit.id, (unit, self._defence(firer, weapon, unit)))
-                attack = Attack(
+                yield _Shot(
                     kind="grenade" if spare_one else "fire",
                     order=Direct(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
                     units=(firer,),
                     effects=tuple((u, self._throw(score, each, u)) for u, each in struck.values()),
                     spends=1.5 * spare_one,
                     reveals=firer.hidden,
+                    arm=weapon,
+                    score=score,
                 )
-                self._arms[attack] = (weapon, score)
-                yield attack
-
-    def _pregame(self, order: Order) -> Action:
-        """Hiding is worth more than extra points only where there is cover to hide in."""
-        view, space = self.view, self.space
-        zone, sheltered = (
-            view.scenario.sides[view.side].zone[1],
-            space.shelter(view.scenario.units[0]),
-        )
-
-        def cover(edge: str) -> float:
-            depth = space.from_edge(edge)
-            return float((sheltered[(depth >= zone / 2) & (depth <= zone * 1.5)] > 0).mean())
-
-        def lead(edge: str) -> float:
-            gaps = [view.table.from_edge(o.at, edge) for o in view.scenario.objectives]
-            return cover(edge) - sum(gaps) / (len(gaps) or 1) / view.table.depth
-
-        if isinstance(order, pregame.Favour):
-            merit = {
-                f"the ground by the {e} edge": lead(e) - lead(opposite(e)) for e in order.edges
-            }
-            return Option(kind="favour", order=order, merit=merit)
-        assert isinstance(order, pregame.TakeStance)
-        sign = {"defend": 1, "attack": -1, "meet": 0}[order.stance]
-        hiding = 0.9 * float(np.mean([cover(edge) for edge in EDGES]))
-        merit = {"cover to hide in": sign * hiding, "the attacker's extra points": -sign * 0.1}
-        return Option(kind=order.stance, order=order, merit=merit)
 
 
 def _ids(units: Sequence[Unit]) -> tuple[str, ...]:
