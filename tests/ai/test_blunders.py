@@ -12,6 +12,8 @@ import pytest
 from ai import veteran
 from ai.players import choose
 from campaigns import rules
+from campaigns.engine import Decision
+from campaigns.engine.dice import seeded
 from campaigns.rules.cards.evasion import KeepCard
 from campaigns.rules.metsasota.fire_orders import Call, Hold
 from tests.ai.positions.test_cards_positions import shot_at
@@ -307,3 +309,29 @@ def test_a_defender_is_set_out_where_it_means_to_stay(name):
     battle = Playing(built.rules.setup(built))
     play(battle, "regular", 2)
     assert not [event for event in battle.events if event.kind == "move" and event.side == 0]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_outgunned_tanks_go_in_together_or_not_at_all(seed):
+    woods = [piece("wood", f"Wood {x}", rect=[x, 22, 10, 7]) for x in (9, 51)]
+    terrain = [piece("hill", "Post", rect=[30, 36, 8, 6]), *woods]
+    south = [unit("sherman", x, 17) for x in (8, 11, 51)]
+    held = [{"name": "Post", "held_by": "n"}]
+    battle = Battle("combat", south, [unit("panther", 30, 36)], terrain, objectives=held)
+    battle.edit("n-t1", "immobilised")
+
+    def exposed():
+        world = battle.world
+        return [u for u in world.army(0) if world.rules.sees(world, u, battle["n-t1"])]
+
+    mind, rng = None, Random(seed)
+    assert not exposed()
+    while battle.prompt and not exposed():
+        if not isinstance(battle.prompt, Decision):
+            battle.play(seeded(battle.prompt, seed))
+        else:
+            level = "hold" if battle.prompt.side else "regular"
+            choice = choose(level, battle.view, battle.prompt, rng, mind)
+            mind = choice.mind or mind
+            battle.play(choice.order)
+    assert len(exposed()) > 1

@@ -56,7 +56,8 @@ def main():
 def battles(games):
     """`regular` against itself."""
     cases = [(name, 12, games) for name in rules.ids()]
-    for name, count, many in [*cases, ("pips", 40, games // 3), ("combat", 40, games // 3)]:
+    cases += [(name, 40, max(games // 3, 1)) for name in ("pips", "combat", "cards")]
+    for name, count, many in cases:
         turns, lengths = [], []
         for seed in range(many):
             clocks, scenario = [defaultdict(float), defaultdict(float)], sized(name, count, seed)

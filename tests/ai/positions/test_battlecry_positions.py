@@ -139,6 +139,16 @@ def test_engineers_dig_in_on_ground_that_they_keep():
     assert "digs in" in battle.told(0)
 
 
+def test_engineers_bridge_a_river_that_their_tanks_must_cross():
+    river = "river a5 b5 c5 d5 e5 f5 g5 h5 i5 j5 k5 l5 m5"
+    south = "engineers g4, sherman f1, sherman g1, sherman h1, sherman i1"
+    battle = HexBattle(south, "flak-88 a9", river, **goal("g8"))
+    for _ in range(2):
+        battle.deal(0, "all-out-offensive").ai_orders()
+        battle.skip()
+    assert [piece.kind for piece in battle.world.notes["built"]] == ["bridge"]
+
+
 def test_engineers_clear_mines_that_bar_the_way():
     battle = HexBattle("engineers g4", "rifles a9", **goal("g5"))
     battle.change(lambda draft: draft.notes.update(mines=(at("g5"),))).ai_orders()

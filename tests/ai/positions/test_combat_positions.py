@@ -18,9 +18,9 @@ def moving_last(south, north, terrain=(), goal=None, held_by=None, **more):
 def advance(battle):
     """The AI moves, nobody fires, and the next turn comes round to it."""
     orders = battle.ai_orders()
-    battle.say("volley", "volley")
-    if battle.prompt:
-        battle.say(6, 1, "done")
+    for line in ("volley", "volley", 6, 1, "done"):
+        if battle.prompt:
+            battle.say(line)
     return orders
 
 

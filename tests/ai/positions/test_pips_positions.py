@@ -102,6 +102,13 @@ def test_it_assaults_a_suppressed_crew_that_rifles_cannot_shift():
     assert any(isinstance(order, Assault) for order in spent(game))
 
 
+def test_cavalry_charges_suppressed_men_in_the_open():
+    south = [unit("rifle", x, 14, traits=["mounted"]) for x in (23, 24, 25)]
+    game = battle(south, [unit("lmg", 24, 27)])
+    game.edit("n-l1", marks=frozenset({"suppressed"}))
+    assert any(isinstance(order, Assault) for order in spent(game))
+
+
 def test_a_crew_goes_back_for_its_weapon():
     game = battle([unit("hmg", 24, 5)])
     spent(game.edit("s-h1", "weapon abandoned", notes={"weapon_at": (24.0, 10.0), "leads": True}))
