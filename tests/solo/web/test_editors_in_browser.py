@@ -174,7 +174,7 @@ def test_a_calendar_is_set_and_follows_renaming(tablet, home):
     tablet.press("Campaign")
     field("Trait", exact=True).fill("Rash")
     tablet.press("Sides")
-    tablet.press("Soviet")
+    tablet.press(tablet.page.get_by_role("button", name="Soviet", exact=True).first)
     name(tablet, "Red")
     tablet.press("Forces")
     tablet.press(tablet.page.locator("button.option").filter(has_text="302nd"))
