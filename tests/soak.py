@@ -20,7 +20,7 @@ def new_game(path, name, seed, dice="program"):
 
 def play_on(session, seed, answering=None):
     """An answer depends on the step alone, so a resumed game goes the same way."""
-    while prompt := session.prompt():
+    while prompt := session.prompt(word_moves=False):
         if answering:
             answering.set()
         option = Random(f"{seed}/{session.step}").choice(prompt.options)
@@ -77,8 +77,9 @@ def rough_game(path, name, seed, most_lines=MOST_LINES):
     """Random answers with undo and corrections mixed in. Any option offered must be accepted."""
     rng = Random(seed)
     session = new_game(path, name, seed, rng.choice(["program"] * 4 + ["mine"]))
-    for _ in range(most_lines):
-        if (prompt := session.prompt()) is None:
+    for line in range(most_lines):
+        # Routes are slow to put into words, so only some prompts have that done.
+        if (prompt := session.prompt(word_moves=line % 8 == 0)) is None:
             break
         if (luck := rng.random()) > 0.1:
             session.answer(rng.choice(prompt.options).say, patient=luck < 0.3)

@@ -1,8 +1,9 @@
 """The time to draw a position, and the size of a replay of ten battles. Times are CPU times.
 
-python -m tests.benchmarks.pictures tables | replays
+python -m tests.benchmarks.pictures tables | replays | page
 """
 
+import os
 import statistics
 import tempfile
 import time
@@ -13,13 +14,17 @@ import click
 
 from ai.battles import positions
 from campaigns import rules, theatre
-from campaigns.files.scenarios import random_scenario
+from campaigns.files.scenarios import load_scenario, random_scenario
 from solo.drawing import table_svg
 from solo.game.session import Session
 from solo.game.state import Settings
 from solo.history.chronicle import Chronicle
 from solo.history.viewer import viewer_html
+from solo.terminal.screen import texts
+from solo.web.open_games import OpenGames
 from tests.benchmarks.speed import p95
+from tests.evening import sensible_line
+from tests.solo.web.tablet import SIZES, Tablet, chromium, new_game, serving
 
 
 @click.group()
@@ -59,6 +64,27 @@ def replays():
                 seconds = time.process_time() - started
                 print(f"{name}, seed {seed}: {size / 1e6:.2f} MB in {seconds:.1f} s", flush=True)
                 break
+
+
+@main.command()
+@click.option("--scenario", default="sikrenvaara")
+@click.option("--seed", default=1)
+def page(scenario, seed):
+    """Remake the manual's picture of the page, and print the same cards for the README.
+
+    It is of the first enemy turn that has both a move and a hit.
+    """
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["SOLO_HOME"] = home
+        session, told = new_game(load_scenario(scenario), seed=seed), []
+        while not {"move", "shot"} <= {e.kind for e in told if e.side == 1 and e.wait}:
+            told = session.answer(sensible_line(session))
+        print("\n".join(texts(session.game, told)))
+        with chromium() as browser, serving(shelf := OpenGames()) as address:
+            tablet = Tablet(browser.new_context(**SIZES["desktop"]), address, shelf, touch=False)
+            tablet.open()
+            tablet.read_on()
+            tablet.page.screenshot(path=Path(__file__).parents[2] / "docs/images/page.png")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import json
 from functools import cache
 from itertools import islice, product
 from random import Random
+from unittest.mock import patch
 
 import pytest
 
@@ -35,11 +36,36 @@ def game(name, levels=("random", "regular"), seed=1):
 
 
 @cache
+def shipped_attack(name):
+    """Where the defender has the most to hide; None for a rule set that ships no attack."""
+    ids = (s["id"] for s in SCENARIOS if s["rules"] == name)
+    return next((key for key in ids if load_scenario(key).mission == "attack"), None)
+
+
+@cache
+def fought(shipped):
+    """Every position of a shipped battle, and each choice with the view that it was made on."""
+    made = []
+
+    def noting(level, view, *rest):
+        made.append((view, choose(level, view, *rest)))
+        return made[-1][1]
+
+    with patch("ai.battles.choose", noting):
+        return list(positions(load_scenario(shipped), ("regular", "regular"), 1)), made
+
+
+def choices(name):
+    if shipped := shipped_attack(name):
+        return fought(shipped)[1][4:]
+    asked = ((p.world.view(p.prompt.side), p.prompt) for p in decisions(attack(name), 20)[4:])
+    return [(view, choose("regular", view, decision, Random(1))) for view, decision in asked]
+
+
+@cache
 def attack(name):
-    """A shipped attack, where the defender has the most to hide."""
-    scenarios = (load_scenario(s["id"]) for s in SCENARIOS if s["rules"] == name)
-    if scenario := next((s for s in scenarios if s.mission == "attack"), None):
-        return list(positions(scenario, ("regular", "regular"), 1))
+    if shipped := shipped_attack(name):
+        return fought(shipped)[0]
     scenario = generated(name, 1)
     sides = (scenario.sides[0], scenario.sides[1].but(zone=(0.0, 30.0)))
     played = list(positions(scenario.but(sides=sides), ("rush", "hold"), 1))
@@ -61,9 +87,10 @@ def test_seeded_games_end(name, levels):
     assert last.world.turn <= last.world.scenario.turns
 
 
-@pytest.mark.parametrize("shipped", [s["id"] for s in SCENARIOS])
-def test_every_shipped_scenario_starts(shipped):
+@pytest.mark.parametrize(("shipped", "name"), [(s["id"], s["rules"]) for s in SCENARIOS])
+def test_every_shipped_scenario_starts(shipped, name):
     played = positions(load_scenario(shipped), ("regular", "regular"), 1)
+    played = attack(name) if shipped == shipped_attack(name) else played
     assert any(position.world.turn == 2 for position in played)
 
 
@@ -167,9 +194,7 @@ def test_nothing_shown_names_a_unit_that_is_still_hidden(name):
 
 @every_rule_set
 def test_the_opponent_gives_a_reason_that_keeps_its_secrets(name):
-    for position in decisions(attack(name), 20)[4:]:
-        view = position.world.view(position.prompt.side)
-        choice = choose("regular", view, position.prompt, Random(1))
+    for view, choice in choices(name):
         hidden = [unit for unit in view.friends if unit.hidden]
         assert "\n" not in choice.reason
         if not any(unit.id in choice.order.actors() for unit in hidden):

@@ -76,7 +76,7 @@ def test_a_refusal_is_one_message_and_makes_no_game(home, words, message):
 @pytest.mark.parametrize("name", rules.published())
 @pytest.mark.parametrize("dice", ["program", "all"])
 def test_do_accepts_any_say_and_undo_goes_back(name, dice):
-    run("new", "g", "--random", name, "--seed", 3, "--dice", dice)
+    run("new", "g", "--random", name, "--seed", 3, "--dice", dice, "--level", "rush")
     shown = ask("show", "g")
     assert {"step", "over", "winner", "side", "prompt", "units"} <= set(shown)
     for turn in range(7):
