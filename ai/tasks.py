@@ -52,9 +52,9 @@ class Assignment:
         """A task for each unit. A carrier and those in it have the same one."""
         profile = self.prices.profile
         parties = self.tactics.parties([unit for unit in units if not profile(unit).carrier])
-        leaving = [self._way_home(party[0], before) for party in parties]
+        leaving = [self.way_home(party[0], before) for party in parties]
         free = [party for party, task in zip(parties, leaving, strict=True) if not task]
-        shared = iter(self._shared_out(free, before))
+        shared = iter(self.shared_out(free, before))
         tasks: dict[str, Task] = {}
         for party, task in zip(parties, leaving, strict=True):
             task = task or next(shared)
@@ -69,7 +69,7 @@ class Assignment:
         army = self.view.scenario.sides[unit.side]
         return float(turns[space.from_edge(army.edge) <= army.zone[1]].min(initial=NEVER))
 
-    def _shared_out(self, parties: Sequence[list[Unit]], before: Mapping[str, Task]) -> list[Task]:
+    def shared_out(self, parties: Sequence[list[Unit]], before: Mapping[str, Task]) -> list[Task]:
         view, weight, profile = self.view, self.weight, self.prices.profile
         if not parties or not (needs := self._needs()):
             return [self._quarry(party[0]) for party in parties]
@@ -124,7 +124,7 @@ class Assignment:
             needs[Task(aim, objective.name, objective.at, objective.radius)] = need
         return needs
 
-    def _way_home(self, unit: Unit, before: Mapping[str, Task]) -> Task | None:
+    def way_home(self, unit: Unit, before: Mapping[str, Task]) -> Task | None:
         """A rearguard sets off in time to leave on its turn, but holds objectives to the last."""
         view, army = self.view, self.view.scenario.sides[unit.side]
         if not army.exit_turn or unit.at is None:

@@ -21,15 +21,18 @@ from campaigns.sealed.places import Place, fronts, intend, pressed
 _SPARED = 0.6
 
 
-def command(view: View, mind: Mind, rng: Random) -> Choice:
+def command(view: View, mind: Mind, rng: Random, level: str = "regular") -> Choice:
+    """A `recruit` keeps to its first plan, and to the turn that it set for its reserve."""
     if not view.turn:
         return _dispose(view, mind.opening(view, rng), rng)
     if reason := _reason_to_break_off(view):
         return Choice(Issue(view.side, (), reason), mind=mind)
     table = reckoning.imagined(view)
-    mind = mind.but(plan=revised(table, mind.plan), turn=view.turn)
+    rigid = level == "recruit"
+    plan = mind.plan if rigid and mind.plan else revised(table, mind.plan)
+    mind = mind.but(plan=plan, turn=view.turn)
     staff = Staff(Context(table, mind), view)
-    groups = [staff.committed(group) for group in true_groups(view) if group.left]
+    groups = [staff.committed(group, rigid) for group in true_groups(view) if group.left]
     tasks = staff.share([g for g in groups if g.role in ("line", "support") and g.left == 1])
     orders = tuple(staff.ordered(group, tasks.get(group.letter)) for group in groups)
     kept = {unit: tasks[g.letter] for g in groups if g.letter in tasks for unit in g.units}
@@ -70,11 +73,11 @@ class Staff(Assignment):
     def share(self, groups: Sequence[Group]) -> dict[str, Task]:
         parties = {group.letter: reckoning.survivors(self.view, group) for group in groups}
         bound = {
-            g.letter: self._way_home(parties[g.letter][0], self.before) or self._fight_in_hand(g)
+            g.letter: self.way_home(parties[g.letter][0], self.before) or self._fight_in_hand(g)
             for g in groups
         }
         free = {key: party for key, party in parties.items() if not bound[key]}
-        tasks = dict(zip(free, self._shared_out(list(free.values()), self.before), strict=True))
+        tasks = dict(zip(free, self.shared_out(list(free.values()), self.before), strict=True))
         return tasks | {key: task for key, task in bound.items() if task}
 
     def _fight_in_hand(self, group: Group) -> Task | None:
@@ -84,7 +87,7 @@ class Staff(Assignment):
         near = had and table.distance(group.at, had.at) <= table.depth / 4
         return had.but(aim="take") if had and theirs and near else None
 
-    def committed(self, group: Group) -> Group:
+    def committed(self, group: Group, rigid: bool) -> Group:
         """The reserve goes in at a setback, to meet an attack, or while it can still arrive."""
         view, side = self.view, self.view.side
         owners = zip(view.scenario.objectives, view.holders, strict=True)
@@ -94,7 +97,7 @@ class Staff(Assignment):
         attacked = attacked and reckoning.is_threatened(self.known, self.places[self.front])
         defends = any(objective.holder == side for objective in view.scenario.objectives)
         due = view.turn > view.scenario.turns / (2 if defends else 4)
-        goes = group.role == "reserve" and (setback or attacked or due)
+        goes = group.role == "reserve" and (due or (not rigid and (setback or attacked)))
         return group.but(role="line", blind=False) if goes else group
 
     def ordered(self, group: Group, task: Task | None) -> Group:

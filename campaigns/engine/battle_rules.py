@@ -54,6 +54,9 @@ class BattleRules(RuleSet, tag="engine.BattleRules"):
     def settle(self, world: Draft) -> None:
         """Bring the world in line after a deployment or a correction, such as by spotting."""
 
+    def prepare_openly(self, world: Draft, side: int) -> None:
+        """What a deployed side would do in secret, for a battle in which no move is entered."""
+
     def correction(self, view: View, line: str) -> Step | None:
         """The correction that a typed line makes, if it is one that only these rules have."""
         return None

@@ -117,6 +117,7 @@ class Dispose(Issue, tag="sealed.Dispose"):
         for leg in self.legs:
             unit = world.units[leg.unit].but(status="table", at=leg.to)
             world.put(world.rules.faced(unit, leg.facings or (facing,)))
+        rules_of(world).prepare_openly(world, side)
         hidden = {unit for group in self.groups if group.blind for unit in group.units}
         for unit in world.army(side):
             world.put(_in_play(unit).mark(HIDDEN) if unit.id in hidden else unit.unmark(HIDDEN))

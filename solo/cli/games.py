@@ -57,7 +57,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
     help="The size of a generated campaign.",
 )
 @click.option(
-    "--rules", "rulebook", metavar="RULEBOOK", help="Fight the campaign with a starter or a file."
+    "--rules", "rulebook", metavar="RULEBOOK", help="Fight it with a starter or a rulebook file."
 )
 @click.option("--side", metavar="S", help="The side that you play. Default: the first.")
 @click.option(

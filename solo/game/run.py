@@ -77,7 +77,7 @@ def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
     if isinstance(decision, EnemyOrders):
         from ai.strategy.sealed import command
 
-        return command(view, commander(game) or Mind(), rng)
+        return command(view, commander(game) or Mind(), rng, game.settings.level)
     return choose(game.settings.level, view, decision, rng, commander(game), rest, live)
 
 

@@ -11,8 +11,8 @@ from campaigns.exchange.mustering import in_battle, in_campaign, matched
 from campaigns.exchange.rosters import Roster
 from campaigns.files.reading import read_toml
 from campaigns.files.rulebooks import rules_named
-from campaigns.files.scenarios import load_scenario, random_scenario
-from campaigns.theatre.converting import Conversion
+from campaigns.files.scenarios import build_scenario, random_scenario
+from campaigns.theatre.converting import Conversion, ScenarioConversion
 from campaigns.theatre.generator import generated, shape_of
 from campaigns.theatre.loading import build_campaign
 
@@ -22,7 +22,7 @@ Start = Scenario | theatre.Campaign
 class Setting:
     """A `start`, with what it was built from, so that a roster can take its troops' place.
 
-    A `rulebook` stands in for the rules that a campaign was written for.
+    A `rulebook` stands in for the rules that a scenario or a campaign was written for.
     """
 
     start: Start
@@ -38,9 +38,11 @@ class Setting:
     ) -> None:
         self.kind, self.seed, self.notes = kind, seed, list[str]()
         if kind == "scenario":
+            self._path = library.find("scenarios", name)
+            self._data = read_toml(self._path)
+            self.start = build_scenario(self._data, self._path, house)
             if rulebook:
-                raise Refusal("--rules is for a campaign. Name the rulebook in the scenario file.")
-            self.start = load_scenario(name, house)
+                self._convert(rulebook)
         elif kind == "campaign":
             self._path = library.find("campaigns", name)
             self._data = read_toml(self._path)
@@ -56,9 +58,12 @@ class Setting:
 
     def _convert(self, book: BattleRules) -> None:
         if isinstance(book, Rulebook):
-            done = Conversion(self._data, self.start.rules, book)
+            lone = isinstance(self.start, Scenario)
+            done = (ScenarioConversion if lone else Conversion)(self._data, self.start.rules, book)
             self._data, self.notes = done.data, done.notes
-            self.start = build_campaign(done.data, self._path, done.book)
+            self.start = (build_scenario if lone else build_campaign)(
+                done.data, self._path, done.book
+            )
         elif book.id != self.start.rules.id:
             raise Refusal(
                 f"{self.start.name} is for {self.start.rules.id}, and converts only to a rulebook. "

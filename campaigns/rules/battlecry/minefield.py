@@ -54,6 +54,21 @@ def minable(board: Board, side: int) -> list[Point]:
     ]
 
 
+def lay_openly(world: Draft, side: int) -> None:
+    """A side's mines in plain view: as far forward as they may go, and before its objectives."""
+    table, home = hexes(world), edge(world, side)
+    goals = [objective.at for objective in world.scenario.objectives]
+
+    def drawbacks(at: Point) -> tuple[float, float]:
+        return -table.from_edge(at, home), min((table.distance(at, g) for g in goals), default=0)
+
+    free = sorted((at for at in minable(world, side) if at not in goals), key=drawbacks)
+    if cells := free[: int(world.scenario.option(side, "mines"))]:
+        world.notes["mines"] = (*world.notes.get("mines", ()), *cells)
+        names = listed(map(table.square, cells))
+        world.tell("note", f"Mark {names} as mined. The mines harm both sides.", side)
+
+
 class Minefield(Decision, tag="rules.battlecry.Minefield"):
     """Before the battle, a side notes its mines in secret."""
 

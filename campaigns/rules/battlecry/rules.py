@@ -25,7 +25,7 @@ from campaigns.rules.battlecry.dice import loss_odds
 from campaigns.rules.battlecry.fire import return_fire
 from campaigns.rules.battlecry.ground import ground, hexes
 from campaigns.rules.battlecry.losses import flags_needed, flags_won
-from campaigns.rules.battlecry.minefield import Minefield
+from campaigns.rules.battlecry.minefield import Minefield, lay_openly
 from campaigns.rules.battlecry.movers import Placer
 from campaigns.rules.battlecry.presentation import BattleCryPresenter
 from campaigns.rules.battlecry.sequence import Turn
@@ -104,6 +104,9 @@ class BattleCry(HexRules, tag="rules.battlecry.BattleCry"):
 
     def sees(self, board: Board, a: Unit, b: Unit) -> bool:
         return ground(board).sees(a, b)
+
+    def prepare_openly(self, world: Draft, side: int) -> None:
+        lay_openly(world, side)
 
     def stuck(self, unit: Unit) -> bool:
         return not self.kinds[unit.type].move

@@ -6,14 +6,14 @@ import pytest
 from fastapi.testclient import TestClient
 
 from campaigns import library, rules, theatre
-from campaigns.engine import Call, Report
+from campaigns.engine import Call, Report, rules_of
 from campaigns.errors import Illegal
 from campaigns.exchange.rosters import read_roster
 from campaigns.rules.own.roles import guess_role
 from campaigns.theatre.battle_setup import clash_at, stage
 from solo import saves
 from solo.game.session import Session
-from solo.game.starting import Setting
+from solo.game.starting import Setting, setting_for
 from solo.web.app import create_app
 from solo.web.open_games import OpenGames
 from tests.evening import ask, refusal, run, say, start, to_battle, until
@@ -223,3 +223,15 @@ def test_the_page_asks_about_a_type_and_keeps_the_rulebook():
     assert page.get("start").json()["rulebooks"] == [{"id": "club.toml", "name": "../Club"}]
     for stray in ({"kept": "../club.toml"}, {"play": "../war.toml"}):
         assert page.post("editors/rulebooks/games", json=stray).status_code == 404
+
+
+@pytest.mark.parametrize("name", ["sikrenvaara", "lingevres", "la-fiere", "juvelize", "singling"])
+def test_a_scenario_of_any_rule_set_converts_to_a_rulebook(name):
+    old = setting_for("scenario", name, 1, "", None).start
+    new = setting_for("scenario", name, 1, "", None, rulebook=rules.get("dice-bag")).start
+    assert new.rules.id == "own" and rules_of(new).setup(new).prompt
+    assert {unit.side for unit in new.units} == {0, 1} and new.objectives
+    if not old.table.hexes:
+        for was, now in zip(old.objectives, new.objectives, strict=True):
+            assert (was.name, was.holder) == (now.name, now.holder)
+            assert now.at[0] / new.table.width == pytest.approx(was.at[0] / old.table.width, 0.01)

@@ -2,16 +2,18 @@
 
 import json
 import re
+from random import Random
 
 import pytest
 
+from ai.strategy.sealed import command
 from campaigns import library, rules
 from campaigns.engine import worded
 from campaigns.errors import Refusal
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.records import encode
 from campaigns.sealed import groups_of
-from campaigns.sealed.groups import true_groups
+from campaigns.sealed.groups import put_groups, true_groups
 from solo.drawing import setup_sheet
 from solo.game.reports import history
 from solo.game.session import Session
@@ -165,3 +167,21 @@ def test_the_commands_start_resume_and_replay_one(tmp_path):
     assert "[1] at half [2] wiped out" in resumed
     assert order in " ".join(run("replay", path, "--battle", 1).stdout.split())
     assert run("replay", path, "--verify").exit_code == 0
+
+
+def test_the_enemys_mines_are_laid_in_plain_view(tmp_path):
+    session = start(tmp_path, load_scenario("singling", None), sealed=True)
+    view = session.game.view
+    mined = [view.table.square(at) for at in view.notes["mines"]]
+    (told,) = (event.text for event in session.recent() if "as mined" in event.text)
+    assert len(set(mined)) == 3 and all(square in told for square in mined)
+
+
+@pytest.mark.parametrize(("level", "role"), [("regular", "line"), ("recruit", "reserve")])
+def test_a_recruit_keeps_its_reserve_back_after_a_setback(farm, level, role):
+    world = farm.game.battle.world.draft()
+    held_back = secrets(farm)[0].but(role="reserve", blind=True)
+    put_groups(world, 1, [held_back])
+    world.set(holders=(0, *world.holders[1:]))
+    groups = command(world.finish()[0].view(1), farm.game.mind, Random(0), level).order.groups
+    assert [group.role for group in groups if group.letter == held_back.letter] == [role]
