@@ -1,12 +1,14 @@
 import pytest
 
 from campaigns import rules
+from campaigns.engine import scoring
 from campaigns.errors import Refusal
+from campaigns.files.scenarios import random_scenario
 from campaigns.rules.metsasota import sequence
 from campaigns.table import wording
 from solo.game.session import Session
 from solo.game.verify import verify
-from tests.evening import run
+from tests.evening import run, start, until
 from tests.soak import killed_and_unbroken, rough_game
 
 
@@ -38,3 +40,14 @@ def test_verify_passes_a_game_that_the_rules_only_word_differently(tmp_path, mon
     assert result.exit_code == 0
     assert "Only the wording has changed" in result.stdout
     assert "just here" in result.stdout
+
+
+def test_verify_passes_a_result_whose_reason_is_only_worded_differently(tmp_path, monkeypatch):
+    battle = random_scenario(rules.get("cards"), 1)
+    battle = battle.but(turns=1, objectives=(battle.objectives[0].but(holder=0),))
+    with monkeypatch.context() as released:
+        released.setattr(scoring, "counted", lambda number, noun: f"{number} {noun}s")
+        session = until(start(tmp_path, battle, level="hold"), lambda game: game.result)
+    assert "1 objectives" in session.game.result.reason
+    assert verify(session.journal, reworded := [])
+    assert "1 objective to 0" in reworded[0]
