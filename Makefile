@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: play test lint
+.PHONY: play test test-browsers lint
 
 play: .venv/.play
 	@$(BIN)/solo
@@ -9,6 +9,10 @@ play: .venv/.play
 test: .venv/.dev
 	@$(BIN)/python -m compileall -q ai campaigns solo
 	$(BIN)/python -m pytest -q -n auto
+
+# Needs Debian's webkit2gtk-driver, firefox-esr and xvfb.
+test-browsers: .venv/.dev
+	$(BIN)/python -m pytest -q tests/solo/web/other_browsers.py
 
 lint: .venv/.dev node_modules/.lint
 	$(BIN)/ruff check .
