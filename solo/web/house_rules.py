@@ -10,13 +10,14 @@ from campaigns import rules
 from campaigns.engine import BattleRules
 from campaigns.errors import Refusal
 from campaigns.files.house_rules import leaves, load_house_rules, shipped_values
-from campaigns.files.reading import read_toml
+from campaigns.files.text import read_bytes, read_toml
 from solo import saves
 from solo.web import kept_files
 from solo.web.open_games import TheOpenGames
 
 # Under the editors' prefix, where a request may be as large as a file.
 router = APIRouter(prefix="/api/editors/house-rules")
+_tried: dict[bytes, BattleRules] = {}
 
 
 class Changing(BaseModel):
@@ -32,7 +33,16 @@ def path_of(key: str) -> Path:
 def kept(key: str) -> BattleRules:
     if not path_of(key).is_file():
         raise Refusal("You have no house rules for this rule set. Set some, or play as shipped.")
-    return load_house_rules(path_of(key))
+    return _loaded(path_of(key))
+
+
+def _loaded(path: Path) -> BattleRules:
+    """Loading fights a trial battle, so the last few files are remembered by their contents."""
+    if (content := read_bytes(path)) not in _tried:
+        if len(_tried) >= 10:
+            _tried.clear()
+        _tried[content] = load_house_rules(path)
+    return _tried[content]
 
 
 def _book(key: str) -> BattleRules:
@@ -44,7 +54,7 @@ def _book(key: str) -> BattleRules:
 def _changes(path: Path, book: BattleRules) -> list[tuple[tuple[str, ...], Any]]:
     """Each under the key that the rule set has for it, whatever its letter case in the file."""
     data = read_toml(path)
-    rules.changed(book.id, load_house_rules(path))
+    rules.changed(book.id, _loaded(path))
     known = {tuple(map(str.casefold, keys)): keys for keys, _, _ in shipped_values(book)}
     folded = ((tuple(key.strip().casefold() for key in keys), v) for keys, v in leaves(data))
     return [(known.get(keys, keys), value) for keys, value in folded if keys != ("rules",)]
@@ -87,5 +97,5 @@ def change(key: str, given: Changing, shelf: TheOpenGames) -> dict[str, Any]:
         if not given.changes:
             kept_files.forget(path_of(key))
             return {"saved": True, "remarks": []}
-        kept_files.keep(path_of(key), data, "Your house rules", load_house_rules)
+        kept_files.keep(path_of(key), data, "Your house rules", _loaded)
         return {"saved": True, "remarks": list(kept(key).presenter.remarks())}

@@ -22,7 +22,8 @@ _CENTRE = """((selector, words) => {
         && (e.getAttribute('aria-label') ?? e.textContent).includes(words)).at(-1);
     if (!found || document.body.getAttribute('aria-busy') === 'true') return null;
     found.scrollIntoView({block: 'nearest'});
-    const box = found.getBoundingClientRect(), [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+    const box = found.getBoundingClientRect();
+    const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
     return found.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
 })"""
 _ON_TABLE = """((selector, x, y) => {

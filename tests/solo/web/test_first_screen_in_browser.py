@@ -77,7 +77,7 @@ def test_what_if_from_a_turn_of_the_replay(tablet):
         tablet.press("Next turn (Page Down)")
     expect(page.locator("#when")).to_contain_text("turn 2")
     assert tablet.too_small() == []
-    link(tablet, "What if from here")
+    page.get_by_role("link", name="What if from here").tap()
     expect(page.locator("main")).to_contain_text("turn 2 of battle 1")
     tablet.key = "game-what-if"
     tablet.answer("Play from here")
