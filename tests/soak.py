@@ -13,9 +13,9 @@ from solo.game.state import Settings
 MOST_LINES = 6000
 
 
-def new_game(path, name, seed, dice="program"):
+def new_game(path, name, seed, dice="program", **changes):
     settings = Settings(seed % 2, "random", seed, dice)
-    return Session.create(path, random_scenario(rules.get(name), seed), settings)
+    return Session.create(path, random_scenario(rules.get(name), seed).but(**changes), settings)
 
 
 def play_on(session, seed, answering=None):
@@ -31,11 +31,12 @@ def _resume(path, seed, answering):
     play_on(Session.open(path), seed, answering)
 
 
-def killed_and_unbroken(folder, name, seed, most_kills):
+def killed_and_unbroken(folder, name, seed, most_kills, **changes):
     """One game played straight through, and again with kills. Returns both, and the kills made."""
-    unbroken, rng, kills = new_game(folder / f"whole-{seed}.solo", name, seed), Random(seed), 0
+    unbroken = new_game(folder / f"whole-{seed}.solo", name, seed, **changes)
+    rng, kills = Random(seed), 0
     play_on(unbroken, seed)
-    path = new_game(folder / f"killed-{seed}.solo", name, seed).journal.path
+    path = new_game(folder / f"killed-{seed}.solo", name, seed, **changes).journal.path
     while kills < most_kills and not Session.open(path).game.result:
         answering = multiprocessing.Event()
         player = multiprocessing.Process(target=_resume, args=(path, seed, answering))

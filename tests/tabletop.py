@@ -1,7 +1,7 @@
 """Builds small battles for tests, and plays them as a player would type them."""
 
 import copy
-from functools import reduce
+from functools import lru_cache, reduce
 from pathlib import Path
 from random import Random
 
@@ -35,6 +35,12 @@ def with_values(rules, values):
     return rules.but(tables=tables)
 
 
+@lru_cache(maxsize=16)
+def _first_seen(table):
+    """Tests on equal tables share one, and so its routes and sight lines."""
+    return table
+
+
 def scenario(
     rules, south, north, terrain=(), options=({}, {}), sides=({}, {}), values=None, **more
 ):
@@ -49,7 +55,8 @@ def scenario(
     # A test may keep a reserve off the table to the end, which a file may not.
     house = with_values(get(rules), values) if values else None
     built = build_scenario(data | more | {"turns": 100}, Path("test.toml"), house)
-    return built.but(turns=more.get("turns", built.rules.tables["battle"]["turns"]))
+    turns = more.get("turns", built.rules.tables["battle"]["turns"])
+    return built.but(turns=turns, table=_first_seen(built.table))
 
 
 class Battle(Playing):

@@ -116,6 +116,12 @@ def groups(rules: RuleSet, units: Sequence[Unit]) -> list[list[Unit]]:
     return found
 
 
+def in_teams(men: list[Unit], most: int = 4) -> list[list[Unit]]:
+    """Men cut evenly into teams, which are kept small since a group also suffers as one."""
+    count = -(-len(men) // most)
+    return [men[n * len(men) // count : (n + 1) * len(men) // count] for n in range(count)]
+
+
 def group_of(board: Board, unit: Unit) -> list[Unit]:
     lots = groups(board.rules, board.army(unit.side))
     return next(lot for lot in lots if any(other.id == unit.id for other in lot))

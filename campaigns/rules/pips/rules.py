@@ -26,6 +26,7 @@ from campaigns.rules.pips.figures import (
     WOUNDED,
     allowance,
     groups,
+    in_teams,
     plays,
     troop,
     vehicle,
@@ -38,8 +39,6 @@ from campaigns.rules.pips.sequence import Turn
 from campaigns.rules.pips.spotting import defender, find_close
 from campaigns.rules.pips.squads import Appoint
 from campaigns.table.routes import Going
-
-_TEAM = 4
 
 
 class Pips(TapeRules, tag="rules.pips.Pips"):
@@ -130,16 +129,12 @@ class Pips(TapeRules, tag="rules.pips.Pips"):
         return state != (WOUNDED if vehicle(self, unit) else DAMAGED)
 
     def teams(self, board: Board, side: int) -> list[list[Unit]]:
-        """Each squad's single men, in teams of a few, since a group also suffers as one."""
+        """Each squad's single men, with their neighbours."""
         alone = [lot[0] for lot in groups(self, board.army(side)) if not lot[1:]]
         found = []
         for squad in dict.fromkeys(man.group for man in alone):
             men = [u for u in alone if u.group == squad and troop(self, u) == "infantry"]
-            men.sort(key=lambda man: man.spot)
-            count = -(-len(men) // _TEAM)
-            found += [
-                men[n * len(men) // count : (n + 1) * len(men) // count] for n in range(count)
-            ]
+            found += in_teams(sorted(men, key=lambda man: man.spot))
         return found
 
     def stuck(self, unit: Unit) -> bool:

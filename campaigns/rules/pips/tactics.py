@@ -35,6 +35,7 @@ from campaigns.rules.pips.figures import (
     did,
     groups,
     has_grenade,
+    in_teams,
     middle,
     opponents,
     plays,
@@ -85,8 +86,8 @@ _EFFECTS = {
 }
 _STATES = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
 _HQ = "the platoon commander's"
-# The figures that march as one group, and the nearest targets that a figure weighs.
-_TEAM, _TARGETS = 4, 6
+# The nearest targets that a figure weighs.
+_TARGETS = 6
 # The most figures that a side can move one by one.
 _FEW = 16
 
@@ -146,10 +147,7 @@ class PipsTactics(TapeTactics, rules="pips"):
             key = (unit.group, unit.id if alone else troop(self.rules, unit))
             teams.setdefault(key, []).append(unit)
         for men in teams.values():
-            count = -(-len(men) // _TEAM)
-            found += [
-                men[n * len(men) // count : (n + 1) * len(men) // count] for n in range(count)
-            ]
+            found += in_teams(men)
         return found
 
     def deploy(self, unit: Unit, at: Point, placed: Sequence[Leg]) -> Leg | None:

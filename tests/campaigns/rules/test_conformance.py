@@ -23,6 +23,7 @@ every_rule_set = pytest.mark.parametrize("name", [*rules.published(), *rules.sta
 PLATOON = [{"type": kind} for kind in ("infantry", "infantry", "mortar", "tank")]
 
 
+@cache
 def generated(name, seed):
     """The starters share their code, so each plays a small battle."""
     if name in rules.starters():

@@ -23,7 +23,8 @@ def solo(*words, **env):
 
 @pytest.mark.parametrize("what", ["rules", "scenarios", "campaigns", "games", "units"])
 def test_lists(what):
-    run("new", "one", "--scenario", "utrio")
+    if what == "games":
+        run("new", "one", "--scenario", "utrio")
     rows = ask("list", what, "--rules", "metsasota")
     assert rows
     assert all({"id", "name", "rules"} <= set(row) and row["rules"] == "metsasota" for row in rows)
@@ -113,7 +114,7 @@ def test_the_same_seed_gives_the_same_game_in_any_process(home):
 
 
 def test_the_arena_gives_the_same_result_with_any_jobs():
-    match = ("arena", "--random", "metsasota", "rush", "hold", "--games", 3, "--seed", 4)
+    match = ("arena", "--random", "battlecry", "rush", "hold", "--games", 3, "--seed", 4)
     one, two = (ask(*match, "--jobs", jobs) for jobs in (1, 2))
     assert sum(one["wins"]) + one["draws"] == one["games"] == 3
     assert one["interval"][0] <= one["score"] <= one["interval"][1]

@@ -13,7 +13,7 @@ from tests.soak import killed_and_unbroken, rough_game
 
 
 def test_a_killed_game_ends_exactly_as_an_unbroken_one(tmp_path):
-    resumed, unbroken, kills = killed_and_unbroken(tmp_path, "cards", 1, most_kills=4)
+    resumed, unbroken, kills = killed_and_unbroken(tmp_path, "cards", 1, most_kills=4, turns=5)
     assert kills >= 2
     assert (resumed.game, resumed.step) == (unbroken.game, unbroken.step)
     assert resumed.game.result

@@ -74,14 +74,18 @@ r1 r2 h1 hq1 xr1 xv1 b1 to toward at with heading near n ne 5 0 -3 1e9 nan 42,30
 . r1-r9"""
 
 
+@pytest.fixture
+def facing_one_rifle(tmp_path):
+    return skirmish(tmp_path, [unit("rifle", 60, 50)])
+
+
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     words=st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=4), min_size=1, max_size=6),
     verb=st.sampled_from(WORDS.split()[:17]),
 )
-def test_no_typed_line_gives_a_traceback(tmp_path, words, verb):
-    path = tmp_path / "game.solo"
-    session = Session.open(path) if path.exists() else skirmish(tmp_path, [unit("rifle", 60, 50)])
+def test_no_typed_line_gives_a_traceback(facing_one_rifle, words, verb):
+    session = facing_one_rifle
     before = session.game
     try:
         session.answer(" ".join([verb, *words]))
@@ -90,6 +94,7 @@ def test_no_typed_line_gives_a_traceback(tmp_path, words, verb):
     else:
         while session.game != before:
             session.undo()
+        assert Session.open(session.journal.path).game == before
     assert session.game == before
 
 
