@@ -312,12 +312,11 @@ def test_a_defender_is_set_out_where_it_means_to_stay(name):
 
 
 def test_outgunned_tanks_go_in_together():
-    woods = [piece("wood", f"Wood {x}", rect=[x, 22, 10, 7]) for x in (9, 51)]
+    woods = [piece("wood", f"Wood {x}", rect=[x, 21.6, 9.6, 6.7]) for x in (9, 51)]
     terrain = [piece("hill", "Post", rect=[30, 36, 8, 6]), *woods]
-    south = [unit("sherman", x, 17) for x in (8, 11)] + [unit("sherman", 56.25, 23.25)]
+    south = [unit("sherman", 11.25, 17.25), unit("sherman", 56.25, 23.25)]
     held = [{"name": "Post", "held_by": "n"}]
     battle = Battle("combat", south, [unit("panther", 30, 36)], terrain, objectives=held)
-    battle.edit("n-t1", "immobilised")
 
     def exposed():
         world = battle.world
@@ -328,9 +327,10 @@ def test_outgunned_tanks_go_in_together():
     while battle.prompt and not exposed():
         if not isinstance(battle.prompt, Decision):
             battle.play(seeded(battle.prompt, 1))
+        elif battle.prompt.side:
+            battle.play(battle.prompt.default(battle.view))
         else:
-            level = "hold" if battle.prompt.side else "regular"
-            choice = choose(level, battle.view, battle.prompt, rng, mind)
-            mind = choice.mind or mind
+            choice = choose("regular", battle.view, battle.prompt, rng, mind)
+            mind = choice.mind
             battle.play(choice.order)
     assert len(exposed()) > 1

@@ -128,7 +128,7 @@ class CardSpace(TapeSpace):
     def _sheltered(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
         """The levels that flak, wrecks and armour give."""
         view, fire, (x, y) = self.view, self.rules.tables["fire"], (self.lattice.x, self.lattice.y)
-        levels = np.zeros((len(firers), len(x)), dtype=np.int8)
+        levels = np.zeros((len(firers), len(x)), dtype=np.intp)
         for gun in flak(view, unit.side):
             levels[:, self.distances(gun.spot) <= fire["aa_range"] - self.margin] = _FLAK
         direct = np.flatnonzero([firer.at is not None for firer in firers])
@@ -138,7 +138,7 @@ class CardSpace(TapeSpace):
             behind = is_behind(
                 self.rules, spot, (x[cells], y[cells]), (sources[:, :1], sources[:, 1:])
             )
-            levels[direct[:, None], cells] |= behind * np.int8(_HALVED)
+            levels[direct[:, None], cells] |= behind * _HALVED
         return levels
 
 
