@@ -55,6 +55,8 @@ def _asked_again(position: dict[str, Any]) -> dict[str, Any]:
 # By saved tag. docs/saves.md has an example of each kind.
 UPGRADES: dict[str, Upgrade] = {
     "engine.Position": Upgrade(rewrite=_asked_again),
+    "engine.Engagement": Upgrade(dropped=("chances",)),
+    "theatre.Battle": Upgrade(dropped=("chances",)),
     "ai.Plan": Upgrade(dropped=("fire_base", "reserve")),
 }
 

@@ -6,8 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from ai.strategy.ending import Ending
 from ai.strategy.situation import Intent, Outcome, Situation
-from campaigns.theatre.estimate import log_odds
+from campaigns.theatre.estimate import SHARES, log_odds
 from campaigns.theatre.routes import crossing, turns_to, within
 from campaigns.theatre.timetable import expected
 from campaigns.theatre.war import RECOVERING
@@ -24,10 +25,19 @@ class Appraisal:
         # Near the end there is less left to save an army for.
         self.future = min(situation.turns_left / 3 + 0.15, 1.0)
         self.prizes = {p: self._prize(p) for p, holder in view.holders.items() if holder != side}
-        self.lead = view.score(side) - view.score(1 - side)
+        self.ending = Ending(situation)
+        # A side that is winning has less use for more, and one that is losing less to lose.
+        ahead = 2 * self.ending.chance - 1
+        ahead *= self.weight["content"] if situation.turns_left else 1
+        self.greed, self.fear = 1 - max(ahead, 0), 1 + min(ahead, 0)
+        # The fewer battles there have been, the more it seeks one, unless waiting wins.
+        overdue = min(max((view.turn - 1) / 2 - len(view.battles), 0) / 2, 1)
+        self.impatience = overdue * min(2 - 2 * self.ending.chance, 1)
+        self.quarry = [goal for goal in view.campaign.sides[side].goals if goal in self.prizes]
+        self.quarry = self.quarry or [p for p, enemy in situation.against.items() if enemy > 0.1]
         self.vital = self._vital()
         self.duty, self.prospect = cache(self._duty), cache(self._prospect)
-        self.cover = cache(self._cover)
+        self.cover, self.distance = cache(self._cover), cache(self._distance)
         self.assault, self.quick = cache(self._assault), cache(self._quick)
 
     def terms(self, plan: Plan) -> dict[str, float]:
@@ -35,10 +45,11 @@ class Appraisal:
         outcomes = self._outcomes(plan)
         terms = {
             "ground": sum(
-                ground[place] * (o.ours - o.theirs - self._lead(place)) / 2
+                ground[place] * (o.ours - o.theirs - self.situation.lead_at(place)) / 2
                 for place, o in outcomes.items()
             ),
-            "the war": weight["war"] * self._ending(outcomes),
+            **{name: weight["war"] * x for name, x in self.ending.worth(plan, outcomes).items()},
+            "decision": self._decision(plan, outcomes),
             "harm dealt": weight["harm_dealt"] * sum(o.dealt for o in outcomes.values()),
             "harm risked": -weight["harm_risked"] * sum(o.risked for o in outcomes.values()),
             **self._supply(plan, outcomes),
@@ -46,27 +57,23 @@ class Appraisal:
             "mass": weight["mass"] * self._mass(plan, outcomes),
             "guard": -weight["guard"] * self._unguarded(plan),
         }
-        for name in ("harm dealt", "harm risked", "own supply", "enemy supply"):
+        for name in ("ground", "harm dealt", "harm risked", "own supply", "enemy supply"):
             terms[name] *= self.future
+        for name in ("ground", "harm dealt", "enemy supply", "advance", "mass"):
+            terms[name] *= self.greed
+        terms["harm risked"] *= self.fear
         for intent in plan.values():
             name, value = self.duty(intent)
             if intent.verb in ("rest", "scout"):
                 value = value * (1 - outcomes[intent.end].contact) - 1e-3
             terms[name] = terms.get(name, 0.0) + value * self.future
+        terms["character"] = self.future * sum(map(self._liking, plan.values()))
         return terms
-
-    def _lead(self, place: str) -> int:
-        holder = self.view.holders[place]
-        return 0 if holder is None else 1 if holder == self.view.side else -1
 
     def _quick(self, force: str, a: str, b: str) -> bool:
         """Whether a force could get from one place to another within a turn."""
         heavy, near = self.situation.heavy[force], b in self.view.campaign.links[a]
         return near and crossing(self.view, self.view.side, heavy, a, b) == 1
-
-    def _turns_to(self, force: str, place: str) -> dict[str, int]:
-        view, heavy = self.view, self.situation.heavy[force]
-        return turns_to(view.campaign, view.side, heavy, place, view.forces[force].motorised)
 
     def _outcomes(self, plan: Plan) -> dict[str, Outcome]:
         situation, forces = self.situation, self.view.forces
@@ -83,7 +90,7 @@ class Appraisal:
         for place, there in present.items():
             # A neighbour may have a battle of its own to fight.
             helpers = there and [i for i in ready if self.quick(i.force, i.end, place)]
-            late = sum(situation.marching[i.force] for i in helpers) * situation.terms["late"] * 0.7
+            late = sum(situation.marching[i.force] for i in helpers) * SHARES["reserve"] * 0.7
             outcomes[place] = situation.outcome(place, there, leaving.get(place, ()), late)
         for outcome in list(outcomes.values()):
             for place, chance in outcome.overrun:
@@ -92,26 +99,23 @@ class Appraisal:
                 outcomes[place] = old._replace(ours=old.ours - falls, theirs=old.theirs + falls)
         return outcomes
 
-    def _chances(self, outcomes: Mapping[str, Outcome], place: str) -> Outcome:
-        lead = self._lead(place)
-        return outcomes.get(place) or Outcome(float(lead > 0), float(lead < 0))
-
-    def _ending(self, outcomes: Mapping[str, Outcome]) -> float:
-        """The chance of winning the war, now or at the turn limit, less that of losing it."""
-        situation, ends = self.situation, []
-        for own, lines in ((True, situation.own_lines), (False, situation.enemy_lines)):
-            goals = self.view.campaign.sides[self.view.side if own else 1 - self.view.side].goals
-            chances = [self._chances(outcomes, goal) for goal in goals]
-            held = [chance.ours if own else chance.theirs for chance in chances]
-            fed = [1.0 if lines.chokes(goal) is not None else 0.3 for goal in goals]
-            ends.append(math.prod(held) * min(fed, default=0))
-        places, left = self.view.campaign.places, situation.turns_left
-        lead = self.lead + sum(
-            places[place].value * (outcome.ours - outcome.theirs - self._lead(place))
-            for place, outcome in outcomes.items()
+    def _decision(self, plan: Plan, outcomes: Mapping[str, Outcome]) -> float:
+        """Closing on its goals, or else on the enemy, however far off, and then winning a fight."""
+        situation, forces = self.situation, self.view.forces
+        if not (self.impatience and situation.turns_left):
+            return 0.0
+        nearer = sum(
+            self.distance(key, forces[key].place) - self.distance(key, intent.target)
+            for key, intent in plan.items()
+            if intent.target in self.view.campaign.links[forces[key].place]
         )
-        on_points = self.weight["lead"] * math.tanh(lead / (2.5 + 2 * left)) / (1 + left)
-        return ends[0] - ends[1] + (1 - max(ends)) * on_points
+        attacked = {i.end for i in plan.values() if i.end != forces[i.force].place}
+        wins = max((outcomes[p].contact * outcomes[p].ours for p in attacked), default=0)
+        return self.impatience * (self.weight["closing"] * nearer + self.weight["battle"] * wins)
+
+    def _distance(self, force: str, place: str) -> int:
+        away = self.situation.turns_to(force, place)
+        return min((away[p] for p in self.quarry if p in away), default=0)
 
     def _supply(self, plan: Plan, outcomes: Mapping[str, Outcome]) -> dict[str, float]:
         situation, weight = self.situation, self.weight
@@ -166,7 +170,7 @@ class Appraisal:
     def _prospect(self, force: str, place: str) -> list[tuple[float, str]]:
         """The best places for a force to march on from a place, each less for being far off."""
         situation = self.situation
-        away = self._turns_to(force, place)
+        away = self.situation.turns_to(force, place)
         friends = sorted((s for key, s in situation.strength.items() if key != force), reverse=True)
         strength = round(situation.strength[force] + sum(friends[:1]) / 2, 1)
         pulls = [
@@ -209,7 +213,8 @@ class Appraisal:
                     strength = situation.strength[key] * outcomes[intent.end].ours
                     poised.setdefault(place, []).append(strength)
         gains = (
-            self.assault(place, round(sum(strengths), 1)) * self._chances(outcomes, place).theirs
+            self.assault(place, round(sum(strengths), 1))
+            * (outcomes.get(place) or situation.untouched(place)).theirs
             for place, strengths in poised.items()
             if len(strengths) > 1
         )
@@ -231,10 +236,20 @@ class Appraisal:
         vital = []
         for place, stake in stakes.items():
             threats = self._threats(place)
-            for turns in range(2, min(4, situation.turns_left + 2)):
+            # A goal is guarded from the moment that an enemy is on his way, however far off.
+            first = min((away for away, strength in threats if strength > 0.05), default=_FAR)
+            first = max(first, 2) if place in needed else 2
+            for turns in range(first, min(first + 2, situation.turns_left + 2)):
                 near = sum(strength for away, strength in threats if away <= turns)
                 if near > 0.05:
-                    vital.append((place, turns, min(near, 2), stake / (turns - 1) ** 2))
+                    vital.append(
+                        (
+                            place,
+                            turns,
+                            min(near, 2),
+                            stake / (turns - 1) ** (1 if place in needed else 2),
+                        )
+                    )
         return vital
 
     def _threats(self, place: str) -> list[tuple[int, float]]:
@@ -266,11 +281,16 @@ class Appraisal:
         situation, view = self.situation, self.view
         # A force that attacks the threat still covers what lies behind it.
         posts = [end, view.forces[force].place][: 1 + (situation.against.get(end, 0) > 0.3)]
-        ways = [self._turns_to(force, post) for post in posts]
+        ways = [self.situation.turns_to(force, post) for post in posts]
         return [
             situation.strength[force] * any(way.get(place, _FAR) < turns for way in ways)
             for place, turns, _, _ in self.vital
         ]
+
+    def _liking(self, intent: Intent) -> float:
+        """A commander's personality tips a close choice."""
+        leader = self.view.forces[intent.force].leader
+        return self.weight.get(f"{leader.personality}_{intent.verb}", 0.0) if leader else 0.0
 
     def _duty(self, intent: Intent) -> tuple[str, float]:
         """What an order does for the force itself."""

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import combinations
@@ -12,6 +12,7 @@ from ai.choice import Choice
 from ai.doctrine import Doctrine
 from ai.scored import scored
 from ai.strategy.appraisal import Appraisal, Plan
+from ai.strategy.intelligence import enemy_total
 from ai.strategy.situation import Intent, Situation
 from campaigns.engine import Order
 from campaigns.errors import Illegal
@@ -25,6 +26,9 @@ from campaigns.theatre.war import Force
 _REASONS = {
     "ground": "the ground is worth it",
     "the war": "the war may turn on it",
+    "open door": "it bars the way to a place that would lose the war",
+    "decision": "it is time to force a decision",
+    "character": "that is its commander's way",
     "harm dealt": "a fight there should cost the other side more",
     "harm risked": "it keeps losses down",
     "own supply": "it looks after the supply line",
@@ -84,7 +88,8 @@ def _regroup(view: WarView) -> Order | None:
     for key, force in view.forces.items():
         parts = half(view, force)
         unwieldy = sizes[key] > (most if len(sizes) > 1 else min(most, 3 * small))
-        if unwieldy and small <= len(parts) <= sizes[key] - small:
+        fair = small <= len(parts) <= sizes[key] - small
+        if (unwieldy and fair) or (len(sizes) == 1 and _can_spare(view, parts)):
             orders.append(Split(side, key, parts))
     for order in orders:
         try:
@@ -93,6 +98,14 @@ def _regroup(view: WarView) -> Order | None:
             continue
         return order
     return None
+
+
+def _can_spare(view: WarView, units: Sequence[str]) -> bool:
+    """Whether either half of a lone force is a match for the enemy, so that one can stand guard."""
+    rules, goals = view.campaign.rules, view.campaign.sides[1 - view.side].goals
+    whole = [u for force in view.forces.values() for u in view.fighters(force)]
+    part, total = (sum(rules.worth(view.unit(u)) for u in lot) for lot in (units, whole))
+    return bool(goals) and min(part, total - part) > enemy_total(view) * 0.95
 
 
 def _intent(view: WarView, force: Force, verb: str, target: str = "") -> Intent:
@@ -114,7 +127,9 @@ def _intents(view: WarView, force: Force) -> list[Intent]:
     }
     intents = [_intent(view, force, verb) for verb, possible in verbs.items() if possible]
     for place in campaign.links[force.place]:
-        if not force.delayed and crossing(view, force.side, heavy, force.place, place):
+        # A force that is held up can still keep the way that it has made along a slow road.
+        free = not force.delayed or (force.progress and force.target == place)
+        if free and crossing(view, force.side, heavy, force.place, place):
             intents.append(_intent(view, force, "move", place))
             if view.holders[place] == 1 - force.side:
                 intents.append(_intent(view, force, "attack", place))
@@ -137,7 +152,8 @@ def _best_plan(appraisal: Appraisal, options: dict[str, list[Intent]], rng: Rand
     changes = [{key: intent} for key, intents in options.items() for intent in intents]
     changes += _joint(options)
     # Marches to one place share a whim, so that it does not break up a joint attack.
-    whims = defaultdict[str, float](lambda: rng.uniform(-1, 1) * appraisal.weight["whim"])
+    whim = appraisal.weight["whim"] * min(appraisal.situation.turns_left / 3, 1)
+    whims = defaultdict[str, float](lambda: rng.uniform(-1, 1) * whim)
 
     def worth(plan: Plan) -> float:
         marches = (intent.target for intent in plan.values() if intent.target)

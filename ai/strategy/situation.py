@@ -13,8 +13,9 @@ from ai.strategy.intelligence import GUESSES, Enemy, Guesses
 from ai.strategy.lifelines import Lifelines
 from campaigns.theatre import WarView
 from campaigns.theatre.battle_setup import stragglers
-from campaigns.theatre.estimate import log_odds, loss_share, power
-from campaigns.theatre.routes import crossing, supplied
+from campaigns.theatre.estimate import SHARES, advantages, log_odds, loss_share, ratio_of, terms_for
+from campaigns.theatre.firepower import Firepower
+from campaigns.theatre.routes import crossing, supplied, turns_to
 from campaigns.theatre.war import PRESENT, Force, Site
 
 
@@ -50,28 +51,21 @@ class Situation:
     ) -> None:
         campaign, side = view.campaign, view.side
         self.view, self.weight, self.side = view, weight, side
-        self.terms = campaign.arms["estimate"]
+        self.terms, self._fire = terms_for(campaign.rules.id), Firepower(campaign.rules)
         formations = [force for faction in campaign.sides for force in faction.formations]
         starting = [campaign.units[unit] for force in formations for unit in force.units]
-        self.typical = power(campaign, starting) / len(formations)
         self.points = sum(map(campaign.rules.worth, starting)) / len(formations)
         self.tableful = (
             campaign.rules.tables["battle"]["most_units"] / len(starting) * len(formations)
         )
-        theirs = [unit for unit in starting if unit.side != side]
-        self.per_point = (
-            power(campaign, theirs) / sum(map(campaign.rules.worth, theirs)) / self.typical
-        )
+        self._theirs = [unit for unit in starting if unit.side != side]
+        self.per_point = 1 / self.points
         self.heavy = {key: view.is_heavy(force) for key, force in view.forces.items()}
         self.strength = {
-            key: power(campaign, map(view.unit, view.serving(force, PRESENT))) / self.typical
-            for key, force in view.forces.items()
+            key: self._power(view.serving(force, PRESENT)) for key, force in view.forces.items()
         }
         self.support = {
-            key: 1
-            - power(campaign, map(view.unit, view.fighters(force)))
-            / self.typical
-            / self.strength[key]
+            key: 1 - self._power(view.fighters(force)) / self.strength[key]
             for key, force in view.forces.items()
         }
         self.marching = {
@@ -79,19 +73,43 @@ class Situation:
             for key, force in view.forces.items()
         }
         self.turns_left = campaign.turns - view.turn if campaign.turns else 99
-        self.lateness = view.turn / campaign.turns if campaign.turns else min(view.turn / 20, 1)
         self.own_lines, self.enemy_lines = Lifelines(view, side), Lifelines(view, 1 - side)
         self.ground = {place: self._ground(place) for place in campaign.places}
         self.enemy = Enemy(view, self._lures(), weight, rng, roads)
         self.against = {p: points * self.per_point for p, points in self.enemy.now.items()}
         self.outcome, self.cut_off = cache(self._outcome), cache(self._cut_off)
 
+    def _power(self, units: Sequence[str]) -> float:
+        """Against the kind of army that the enemy began with, whose own power is its points."""
+        campaign, ours = self.view.campaign, tuple(map(self.view.unit, units))
+
+        def weigh() -> float:
+            ratio = float(ratio_of(self.terms, advantages(self._fire, ours, self._theirs)))
+            worths = (SHARES.get(u.status, 1) * campaign.rules.worth(u) for u in self._theirs)
+            return ratio * sum(worths) * self.per_point
+
+        key = ((u.side, u.type, u.strength, u.traits, u.marks) for u in ours)
+        return campaign.memo.get(("power", *key), weigh)
+
     def _ground(self, place: str) -> float:
         """What holding a place is worth, supply aside."""
         campaign, weight = self.view.campaign, self.weight
-        late = 1 + weight["ground_late"] * self.lateness**2
         goals = sum(1 / len(side.goals) for side in campaign.sides if place in side.goals)
-        return weight["ground"] * campaign.places[place].value * late + weight["goal"] * goals
+        return weight["ground"] * campaign.places[place].value + weight["goal"] * goals
+
+    def lead_at(self, place: str) -> int:
+        holder = self.view.holders[place]
+        return 0 if holder is None else 1 if holder == self.side else -1
+
+    def untouched(self, place: str) -> Outcome:
+        """A place that nobody marches to."""
+        return Outcome(float(self.lead_at(place) > 0), float(self.lead_at(place) < 0))
+
+    def turns_to(self, force: str, place: str) -> dict[str, int]:
+        view = self.view
+        return turns_to(
+            view.campaign, self.side, self.heavy[force], place, view.forces[force].motorised
+        )
 
     def _lures(self) -> dict[str, float]:
         """How strongly each place draws the enemy: 1 for an ordinary one."""

@@ -14,7 +14,7 @@ from campaigns.theatre import Battle, Campaign, War, begin
 
 def estimated(war: War, battle: Battle, rng: Random) -> Report:
     """A result drawn from the fast estimate, for balancing a campaign without fighting it."""
-    forecast, rules = battle.forecast(war), war.campaign.rules
+    forecast, rules = battle.forecast, war.campaign.rules
     winner = battle.attacker if rng.random() < forecast.chance else 1 - battle.attacker
     units = {unit.id: unit for unit in battle.scenario.units}
     for side in (0, 1):

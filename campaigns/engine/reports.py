@@ -49,15 +49,15 @@ class BattleRecord(Record, tag="engine.BattleRecord"):
 
 
 class Engagement(Decision, tag="engine.Engagement"):
-    """A campaign waiting for a battle to be fought. `number` counts its battles from 1.
-
-    `chances` is each side's estimated chance of winning, where the campaign has one.
-    """
+    """A campaign waiting for a battle to be fought. `number` counts its battles from 1."""
 
     scenario: Scenario
     number: int
     place: str
-    chances: tuple[float, float] | None = None
+
+    def chance(self, side: int) -> float | None:
+        """A side's estimated chance of winning, where the campaign has one."""
+        return None
 
     def settle(self, report: Report) -> Order:
         """The answer to this decision."""

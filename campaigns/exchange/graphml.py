@@ -3,7 +3,6 @@
 import io
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 from typing import Any
 
 import networkx as nx
@@ -13,11 +12,14 @@ from campaigns.errors import BadFile, Refusal
 from campaigns.exchange.drawn_maps import DrawnMap, number, read_drawn_map
 from campaigns.files.text import parse_toml
 from campaigns.files.writing import as_toml
+from campaigns.table.countries import countries
 from campaigns.theatre.campaign import default_tables
+from campaigns.theatre.generator import Shape, generated
 from campaigns.theatre.loading import place_id
 
 _PLACE = ("value", "held_by", "supplies", "country")
 _FARTHEST = 10_000
+_MOST_FORCES, _MOST_TURNS = 8, 40
 Entry = dict[str, Any]
 
 
@@ -65,8 +67,12 @@ def read_graphml(path: Path, book: RuleSet | None) -> tuple[dict[str, Any], list
     if not rest:
         if book is None:
             raise Refusal(f"{path} is a bare map. Add --rules RULES to make a campaign of it.")
-        rest = {"name": drawn.about.get("name", path.stem), "rules": book.id, "turns": 12}
-        rest["sides"] = _sides(path, book, graph, places, drawn.notes)
+        rest = {"name": drawn.about.get("name", path.stem), "rules": book.id}
+        rest |= _armies(path, book, graph, places, drawn.notes)
+        for place in places.values():
+            if "country" in place and place["country"] not in countries():
+                country = place.pop("country")
+                drawn.notes.append(f"{place['name']}: {country!r} is no country, so it is forest.")
         if new := sorted({road["kind"] for road in roads} - default_tables()["road_kinds"].keys()):
             rest["road_kinds"] = {kind: {} for kind in new}
             drawn.notes.extend(f"{kind!r} is played as a road: see road_kinds." for kind in new)
@@ -135,10 +141,10 @@ def _spots(drawn: DrawnMap, graph: "nx.Graph[str]") -> dict[str, list[float]]:
     return {node: [x * scale, y * scale] for node, (x, y) in given.items()}
 
 
-def _sides(
+def _armies(
     path: Path, book: RuleSet, graph: "nx.Graph[str]", places: dict[str, Entry], notes: list[str]
-) -> list[Entry]:
-    """The sides that a bare map's nodes name, each with a force at its source of supply."""
+) -> Entry:
+    """The sides that a bare map's nodes name, with forces and turns to suit its size."""
 
     def having(key: str, side: str) -> list[str]:
         return [node for node, place in places.items() if place.get(key, "").casefold() == side]
@@ -162,12 +168,28 @@ def _sides(
     supply = nx.subgraph_view(
         graph, filter_edge=lambda a, b: kinds.get(graph[a][b]["kind"], kinds["road"])["supply"]
     )
-    sides = []
-    for side, home, goal in zip(ids, homes[1:], homes[:0:-1], strict=True):
+    hops = [nx.single_source_shortest_path_length(graph, home) for home in homes[1:]]
+    count = min(max(round(len(places) ** 0.5 * 0.75), 2), _MOST_FORCES)
+    turns = min(max(round(hops[0].get(homes[2], 0) * 1.5) + 2, 6), _MOST_TURNS)
+    made, _ = generated(book, 0, Shape(4, 3, count, turns))
+    for side, home in zip(ids, homes[1:], strict=True):
         places[home] |= {"supplies": side, "held_by": side}
-        name, at = side.title(), places[home]["name"]
-        force = {"name": f"{name} Force", "at": at, "units": book.muster(Random(0))}
+    for index, (side, entry) in enumerate(zip(ids, made["sides"], strict=True)):
+        home, goal, own, other = homes[1 + index], homes[2 - index], hops[index], hops[1 - index]
+        if not named:
+            # Each begins with its own end of the map, short of a strip that neither holds.
+            for node in (node for node in own if own[node] < other.get(node, 0) - 1):
+                places[node]["held_by"] = side
+        fed = nx.node_connected_component(supply.subgraph(having("held_by", side)), home)
+        front = sorted((node for node in own if node in fed), key=lambda node: other.get(node, 0))
+        posts = [home, *(front * count)]
+        for force, post in zip(entry["forces"], posts, strict=False):
+            force["at"] = places[post]["name"]
         goals = [places[goal]["name"]] * nx.has_path(supply, home, goal)
-        sides.append({"id": side, "name": name, "goals": goals, "forces": [force]})
-        notes.append(f"The {name} side was given one force, and is supplied from {at}.")
-    return sides
+        entry |= {"id": side, "name": side.title(), "goals": goals}
+        del entry["briefing"]
+        at = places[home]["name"]
+        notes.append(
+            f"The {side.title()} side was given {count} forces, and is supplied from {at}."
+        )
+    return {key: made[key] for key in ("turns", "numbers", "sides")}

@@ -1,6 +1,7 @@
 """Where forces share a place, the war waits for a battle."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from campaigns.engine import Agenda, Dice, Engagement, Order, Report, Step
 from campaigns.errors import Illegal
@@ -9,8 +10,8 @@ from campaigns.theatre.aftermath import Settle
 from campaigns.theatre.battle_setup import clash_at, dug_site, stage
 from campaigns.theatre.campaign import Leader
 from campaigns.theatre.commanders import appoint, in_command
-from campaigns.theatre.estimate import Forecast, forecast_scenario
-from campaigns.theatre.war import Front, War, WarDraft, WarView
+from campaigns.theatre.estimate import Forecast, forecast
+from campaigns.theatre.war import War, WarDraft, WarView
 
 
 class Battle(Engagement, tag="theatre.Battle"):
@@ -23,8 +24,13 @@ class Battle(Engagement, tag="theatre.Battle"):
     def settle(self, report: Report) -> Order:
         return Settle(self.site, tuple(unit.id for unit in self.scenario.units), report)
 
-    def forecast(self, front: Front) -> Forecast:
-        return forecast_scenario(front.campaign, self.scenario, self.attacker, self.dug)
+    @cached_property
+    def forecast(self) -> Forecast:
+        return forecast(self.scenario, self.attacker, self.dug)
+
+    def chance(self, side: int) -> float:
+        attacker = min(max(round(self.forecast.chance, 2), 0.01), 0.99)
+        return attacker if side == self.attacker else 1 - attacker
 
     def commander(self, war: War, side: int) -> Leader | None:
         return in_command(war, self.site, side)
@@ -62,10 +68,7 @@ class Contact(Step, tag="theatre.Contact"):
         clash = clash_at(world, place)
         scenario, attacker = stage(world, clash), clash.attacker
         dug = opposite(clash.edge) in dug_site(world, clash).trenches
-        chance = round(forecast_scenario(world.campaign, scenario, attacker, dug).chance, 2)
-        chance = min(max(chance, 0.01), 0.99)
-        chances = (round(1 - chance, 2), chance) if attacker else (chance, round(1 - chance, 2))
         number, name = len(world.battles) + 1, world.place_name(place)
         world.tell("note", f"Battle {number}: {scenario.name}. {scenario.briefing}")
-        battle = Battle(attacker, scenario, number, name, chances, place, attacker, dug)
+        battle = Battle(attacker, scenario, number, name, place, attacker, dug)
         return (battle, self)

@@ -1,13 +1,22 @@
-"""A fast estimate of a battle, with terms fitted to battles that the engine fought."""
+"""A fast estimate of a battle: what can hurt what, weighed by a few fitted terms."""
 
 import math
-from collections.abc import Iterable, Mapping
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from campaigns.engine import Scenario, Unit
-from campaigns.theatre.campaign import Campaign
+from campaigns.theatre.firepower import Firepower, Grid
+
+Terms = dict[str, Any]
+# How much a unit counts that comes late, or that fires from off the table.
+SHARES = {"reserve": 0.8, "support": 0.6}
+# Even one who cannot hurt a unit is in its way: he counts as this much of the average shot.
+_NUISANCE = 0.1
 
 
 class Forecast(NamedTuple):
@@ -15,7 +24,7 @@ class Forecast(NamedTuple):
 
     chance: float
     ratio: float
-    terms: dict[str, Any]
+    terms: Terms
 
     def loss(self, attacking: bool, won: bool) -> float:
         """The share of its worth that a side can expect to lose on the table."""
@@ -23,53 +32,57 @@ class Forecast(NamedTuple):
         return float(loss_share(self.terms, odds, won))
 
 
-def log_odds(terms: dict[str, Any], mission: str, ratio: Any, dug: Any, command: int) -> Any:
+@cache
+def terms_for(rules: str) -> Terms:
+    """They are no rule of the game, so a saved war takes today's."""
+    terms = tomllib.loads(files(__package__).joinpath("estimate.toml").read_text("utf-8"))
+    return terms | {"slope": 1.0, "attacking": 0.0} | terms["rules"].get(rules, {})
+
+
+def advantages(fire: Firepower, ours: Sequence[Unit], theirs: Sequence[Unit]) -> Grid:
+    """Ours over theirs: in the time that each needs to destroy the other, as a logarithm, and in
+    the share of its units that are line troops, who take and hold ground. Points do not count."""
+    armies = (ours, theirs)
+    targets = [[unit for unit in army if unit.status != "support"] for army in armies]
+    grids = [fire.grid(armies[side], targets[1 - side]) for side in (0, 1)]
+    least = _NUISANCE * (grids[0].mean() + grids[1].mean()) / 2 + 1e-3
+    found = []
+    for army, standing, enemies, grid in zip(armies, targets, targets[::-1], grids, strict=True):
+        shares = np.array([SHARES.get(unit.status, 1.0) for unit in army])
+        on_table = np.array([unit.status != "support" for unit in army])
+        # A battery whose fire is all by special missions counts as one more of its side.
+        grid[~on_table & ~grid.any(axis=1)] = grid[on_table].mean(axis=0)
+        left = [unit.strength / fire.rules.types[unit.type].strength for unit in enemies]
+        turns = (left / (shares @ grid + least * shares[on_table].sum())).sum()
+        line = sum(fire.profile(unit).role == "line" for unit in standing) / len(standing)
+        found.append(np.array([-math.log(turns), line]))
+    return found[0] - found[1]
+
+
+def ratio_of(terms: Terms, edges: Grid) -> Any:
+    """Power as a ratio of the enemy's. Twice the troops shoot twice as much and take twice as
+    long to shoot, so the root of that is taken."""
+    return np.exp(edges @ [0.5, terms["line"]])
+
+
+def log_odds(terms: Terms, mission: str, ratio: Any, dug: Any, command: int) -> Any:
     """The attacker's log-odds of winning. `ratio` and `dug` may be arrays, for many battles."""
-    odds = terms["ratio"] * np.log(ratio) + terms["missions"][mission]
+    odds = terms["power"] * terms["slope"] * np.log(ratio) + terms["missions"][mission]
+    odds = odds + terms["attacking"] * (mission != "meeting")
     return odds + terms["dug"] * dug + terms["command"] * command
 
 
-def loss_share(terms: dict[str, Any], ratio: Any, won: bool) -> Any:
+def loss_share(terms: Terms, ratio: Any, won: bool) -> Any:
     """`ratio` is a side's power to its enemy's."""
     even = terms["winner_loses" if won else "loser_loses"]
     return np.minimum(even * ratio ** -terms["loss_slope"], 0.9)
 
 
-def quality(campaign: Campaign, options: Mapping[str, Any]) -> float:
-    """What a side's options, such as a better leader die, multiply its power by."""
-    usual, rates = campaign.rules.tables["options"], campaign.arms["estimate"].get("options", {})
-    return math.exp(sum(rates[k] * (options[k] - usual[k]) for k in rates if k in options))
-
-
-def power(campaign: Campaign, units: Iterable[Unit]) -> float:
-    """What some units are worth in a fight. Latecomers and off-table support count less."""
-    terms, total = campaign.arms["estimate"], 0.0
-    qualities = [quality(campaign, side.options) for side in campaign.sides]
-    for unit in units:
-        points = campaign.rules.types[unit.type].points
-        share = terms["types"].get(unit.type, 1.0) * points ** (terms["scale"] - 1)
-        if unit.status == "support":
-            share *= terms["support"]
-        elif unit.status == "reserve":
-            share *= terms["late"]
-        total += campaign.rules.worth(unit) * share * qualities[unit.side]
-    return total
-
-
-def forecast(
-    campaign: Campaign, mission: str, attack: float, defence: float, dug: bool, command: int = 0
-) -> Forecast:
-    """`attack` and `defence` are the sides' power, and `command` the attacker's edge in it."""
-    terms = campaign.arms["estimate"]
-    ratio = max(attack, 0.01) / max(defence, 0.01)
-    odds = log_odds(terms, mission, ratio, dug, command)
+def forecast(scenario: Scenario, attacker: int, dug: bool) -> Forecast:
+    sides, terms = (attacker, 1 - attacker), terms_for(scenario.rules.id)
+    attack, defence = ([unit for unit in scenario.units if unit.side == side] for side in sides)
+    fire = Firepower(scenario.rules, scenario.learned)
+    ratio = float(ratio_of(terms, advantages(fire, attack, defence)))
+    command = scenario.option(sides[0], "command") - scenario.option(sides[1], "command")
+    odds = log_odds(terms, scenario.mission, ratio, dug, command)
     return Forecast(1 / (1 + math.exp(-odds)), ratio, terms)
-
-
-def forecast_scenario(campaign: Campaign, scenario: Scenario, attacker: int, dug: bool) -> Forecast:
-    attack, defence = (
-        power(campaign, (unit for unit in scenario.units if unit.side == side))
-        for side in (attacker, 1 - attacker)
-    )
-    command = scenario.option(attacker, "command") - scenario.option(1 - attacker, "command")
-    return forecast(campaign, scenario.mission, attack, defence, dug, command)

@@ -74,6 +74,18 @@ def turns_to(
     return campaign.memo.get(("turns", side, heavy, place, motorised), measure)
 
 
+def roads_to(campaign: Campaign, side: int, place: str) -> dict[str, int]:
+    """The fewest roads, however slow, by which a side could come to a place from each other."""
+
+    def count() -> dict[str, int]:
+        import networkx as nx
+
+        graph = march_graph(campaign, side, heavy=False)
+        return dict(nx.single_source_shortest_path_length(graph, place))
+
+    return campaign.memo.get(("roads", side, place), count)
+
+
 def within(campaign: Campaign, place: str, roads: int) -> list[str]:
     """The places at most some roads away, of whatever kind, nearest first."""
 

@@ -98,8 +98,7 @@ def usual_way(game: Game) -> str:
 def decision_for_player(game: Game, decision: Decision) -> Decision:
     if not isinstance(decision, Engagement):
         return decision
-    chance = decision.chances[game.side] if decision.chances else None
-    return HowToFight(game.side, decision.place, chance, usual_way(game))
+    return HowToFight(game.side, decision.place, decision.chance(game.side), usual_way(game))
 
 
 def open_battle(game: Game, scenario: Scenario, way: str = "fight") -> tuple[Game, Told]:

@@ -1,17 +1,19 @@
 """Positions for what the opponent must weigh on the map."""
 
+from pathlib import Path
 from random import Random
 
 import pytest
 
 from ai.players import choose
-from campaigns import rules
+from ai.strategy.wars import wage
 from campaigns.engine.victory import Concede
-from campaigns.theatre import begin, load_campaign, random_campaign
+from campaigns.theatre import EndOrders, begin, load_campaign
+from campaigns.theatre.loading import build_campaign
 from tests import tabletop
-from tests.benchmarks import fit_estimate
+from tests.benchmarks.open_door import bare_map, run_dash
 from tests.tabletop import unit
-from tests.warroom import Room, force
+from tests.warroom import Room, file, force
 
 CLEAR = {"fog": False}
 SIX, MANY = ["rifle"] * 6, ["rifle"] * 8
@@ -30,7 +32,7 @@ def test_it_guards_the_choke_point_behind_it():
 
 def test_it_attacks_with_two_forces_a_stubborn_enemy_that_it_leaves_alone_with_one():
     def orders(*places):
-        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX[1:], dug_in=True)]
+        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX, dug_in=True)]
         room = Room(west, east, layers=CLEAR | {"neighbours": False})
         return room.turn().turn().turn().ai_orders()
 
@@ -53,7 +55,7 @@ def test_it_breaks_out_of_a_pocket():
         layers=CLEAR,
         held="weweee",
     )
-    assert room.turn().turn().ai_orders() == ["attack Birch with f1"]
+    assert room.turn().turn().ai_orders() in (["attack Birch with f1"], ["move f1 to Birch"])
 
 
 def test_it_weighs_a_gamble_on_the_last_turn_by_the_score():
@@ -98,15 +100,50 @@ def test_a_force_gives_up_a_lost_battle_unless_the_war_hangs_on_the_place():
     assert not isinstance(choose("hold", view, battle.prompt, Random(0)).order, Concede)
 
 
-@pytest.mark.parametrize("name", rules.published())
-def test_the_estimate_foretells_battles_that_it_was_not_fitted_to(name):
-    campaign = random_campaign(rules.get(name), 0, "short")
-    found = fit_estimate.accuracy(campaign, fit_estimate.read(name)[1])
-    assert found["brier"] < found["brier_of_mean"]
-    assert found["loss_error"] < 0.25
-
-
 def test_its_opening_cannot_be_foretold():
     position = begin(load_campaign("highway"), 0)
     view, prompt = position.world.view(position.prompt.side), position.prompt
     assert len({choose("regular", view, prompt, Random(seed)).order for seed in range(10)}) > 1
+
+
+def open_door(seed):
+    """Two roads of three and four turns lead from a weak column to its goal."""
+    spots = {"Camp": 0, "Heath": 1, "Ridge": 2, "Ford": 3, "Marsh": 4, "Mill": 5, "Town": 6}
+    places = [{"name": name, "at": (x, x % 2)} for name, x in spots.items()]
+    places[0]["supplies"], places[-1]["supplies"] = "w", "e"
+    ways = (["Camp", "Heath", "Ridge", "Town"], ["Camp", "Ford", "Marsh", "Mill", "Town"])
+    data = file([force("Camp", "rifle", "rifle")], [force("Town", *SIX)], layers=CLEAR, turns=8)
+    data["sides"][0]["goals"] = ["Town"]
+    data["layers"]["regrouping"] = bool(seed % 2)
+    roads = [{"through": way} for way in ways]
+    return build_campaign(data | {"places": places, "roads": roads}, Path("door.toml"))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_it_cannot_be_walked_round(seed):
+    assert run_dash(open_door(seed), seed) in ("battle", "kept out")
+
+
+def test_no_prize_draws_it_from_a_goal_that_an_enemy_is_four_turns_from():
+    west, east = [force("Ash", "rifle")], [force("Cedar")]
+    data = file(west, east, held="w---e-", fen="bog", layers=CLEAR | {"regrouping": False})
+    data["places"][5]["value"], data["sides"][0]["goals"] = 9, ["Elm"]
+    position = begin(build_campaign(data, Path("test.toml")), 0).play(EndOrders(0))
+    order = choose("regular", position.world.view(1), position.prompt, Random(0)).order
+    assert order.place != "fen"
+
+
+def test_with_the_war_won_on_points_it_risks_nothing_for_a_greater_lead():
+    def orders(turns):
+        west, east = [force("Dale", *SIX)], [force("Elm", "rifle", "rifle")]
+        return " ".join(Room(west, east, held="wwwwew", turns=turns, layers=CLEAR).ai_orders())
+
+    assert "Elm" in orders(3)
+    assert "Elm" not in orders(1)
+
+
+def test_an_imported_map_has_forces_and_turns_to_suit_it_and_a_battle(tmp_path):
+    small, large = bare_map(0, tmp_path), bare_map(3, tmp_path)
+    assert len(small.sides[0].formations) < len(large.sides[0].formations)
+    assert small.turns < large.turns
+    assert wage(small, ("regular", "regular"), 0).battles

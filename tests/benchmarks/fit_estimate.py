@@ -1,211 +1,120 @@
-"""Fits the map's fast estimate of a battle to battles that `regular` fights against itself.
+"""Fits the estimate of a battle, and tests it on battles that it was not fitted to.
 
-    python -m tests.benchmarks.fit_estimate RULES --fight 300    fight these afresh, then fit
-    python -m tests.benchmarks.fit_estimate RULES                fit to those already fought
+    python -m tests.benchmarks.fit_estimate fit [--battles 1200]     writes estimate.toml
+    python -m tests.benchmarks.fit_estimate check [--battles 200]    on another seed
 
-Generated battles are kept in fought/RULES.jsonl. Those of the shipped campaign, which
-`campaign_balance balance --keep` puts in fought/RULES-wars.jsonl, are used too. The fit is written
-to the rule set's campaign.toml. Every fourth battle is held out of the fit, to test it.
+Each fights whatever it lacks: see odd_battles.py. Delete .cache/ when the rules or the AI change.
 """
 
 import argparse
-import json
-import math
-from functools import partial
-from multiprocessing import Pool
 from pathlib import Path
-from random import Random
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit, log_expit
 
-import campaigns.rules
-from ai.battles import fight
-from campaigns.engine import Unit
-from campaigns.engine.scoring import losses
-from campaigns.theatre import begin, random_campaign
-from campaigns.theatre.battle_setup import clash_at, stage
-from campaigns.theatre.campaign import default_tables
-from campaigns.theatre.estimate import forecast, power, quality
+import campaigns.theatre
+from campaigns import rules
+from campaigns.theatre.estimate import advantages, log_odds, loss_share, ratio_of, terms_for
+from campaigns.theatre.firepower import Firepower
+from tests.benchmarks.odd_battles import MISSIONS, RULES, armies, battles
 
-MISSIONS = tuple(default_tables()["missions"])
-# The sides' options that are fitted, each with its likely rate and the doubt about that.
-OPTIONS = {"leader_die": (0.05, 0.05), "soviet": (0, 0.15)}
-FOUGHT = Path(__file__).parent / "fought"
-
-
-def staged(rules, number):
-    """A battle of any mission between uneven, battered forces, staged as a campaign stages it."""
-    rng = Random(f"fit/{number}")
-    campaign = random_campaign(campaigns.rules.get(rules), 1000 + number, "short")
-    war = begin(campaign, number).world.draft()
-    road, attacker = rng.choice(campaign.roads), rng.randrange(2)
-    mission = rng.choice((*MISSIONS, "attack", "attack", "meeting"))
-    dug = mission not in ("meeting", "rearguard") and rng.random() < 0.5
-    near = [place for place in campaign.links[road.a] if place != road.b] or [road.b]
-    for side in (0, 1):
-        main, second = rng.sample(war.army(side), 2)
-        came = road.b if side == attacker else ""
-        order = rng.choice(("attack", "attack", "move")) if came else "hold"
-        state = {"came": came, "order": order, "dug": dug and not came}
-        war.change(main, place=road.a, fatigue=rng.choice((0, 0, 9)), **state)
-        if rng.random() < (0.55 if side == attacker else 0.3):
-            war.change(second, place=road.a, came=rng.choice((came, rng.choice(near))))
-        else:
-            del war.forces[second.id]
-        for force in war.army(side):
-            units, share = war.fighters(force), rng.uniform(0, 0.4)
-            for unit in rng.sample(units, int(len(units) * share)):
-                if strength := rng.randrange(war.members[unit].strength):
-                    war.amend(unit, strength=strength)
-                else:
-                    war.lose(unit)
-    clash = clash_at(war, road.a)._replace(mission=mission)
-    scenario = stage(war, clash)
-    if rules == "metsasota":
-        drawn = ({"leader_die": rng.choice((6, 8)), "soviet": rng.random() < 0.5} for _ in (0, 1))
-        sides = (army.but(options=army.options | next(drawn)) for army in scenario.sides)
-        scenario = scenario.but(sides=tuple(sides))
-    return scenario, attacker, dug
+# What is likely for each term, and the doubt about that. Few battles then give no wild values.
+SHARED = {"power": (3, 0.4), "line": (0.2, 0.15)}
+SHARED |= {"dug": (-0.4, 0.2), "command": (0.2, 0.1)}
+PRIORS = SHARED | dict.fromkeys(MISSIONS, (-0.6, 0.4)) | {"meeting": (0, 0.1)}
+PRIORS |= {(name, "slope"): (1, 0.25) for name in RULES}
+PRIORS |= {(name, "attacking"): (0, 0.45) for name in RULES}
+LOSSES = ("winner_loses", "loser_loses", "loss_slope")
+HEADING = """\
+# Written by tests/benchmarks/fit_estimate.py. estimate.py adds them up to the attacker's log-odds.
+# Each rule set scales the sides' advantages by `slope`, and adds `attacking` except in a meeting.
+# The losses are shares of a side's worth at even odds, which fall by `loss_slope` with its ratio.
+"""
 
 
-def fought(rules, number):
-    scenario, attacker, dug = staged(rules, number)
-    return summary(fight(scenario, ("regular", "regular"), number), attacker, dug)
-
-
-def summary(world, attacker, dug):
-    """A finished battle as it is stored, the attacker's figures first."""
-    scenario = world.scenario
-    sides, winner = (attacker, 1 - attacker), world.result.winner
-    armies = [[u for u in scenario.units if u.side == side] for side in sides]
-    return {
-        "mission": scenario.mission,
-        "dug": dug,
-        "command": scenario.option(sides[0], "command") - scenario.option(sides[1], "command"),
-        "options": [
-            {k: v for k, v in scenario.sides[side].options.items() if k in OPTIONS}
-            for side in sides
-        ],
-        "score": 0.5 if winner is None else float(winner == attacker),
-        "losses": [round(losses(world, side), 2) for side in sides],
-        "units": [" ".join(f"{u.type}:{u.strength}:{u.status[0]}" for u in a) for a in armies],
-    }
-
-
-def keep(name, rows):
-    (FOUGHT / f"{name}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-
-
-def read(rules):
-    """The battles to fit to, and those held out."""
-    paths = sorted(FOUGHT.glob(f"{rules}*.jsonl"))
-    rows = [json.loads(line) for path in paths for line in path.read_text().splitlines()]
-    statuses = {"w": "waiting", "r": "reserve", "s": "support"}
+def measured(rows):
     for row in rows:
-        row["units"] = [
-            [
-                Unit("", 0, kind, "", "", int(strength), statuses[status])
-                for kind, strength, status in (word.split(":") for word in army.split())
-            ]
-            for army in row["units"]
-        ]
-    return [row for i, row in enumerate(rows) if i % 4], rows[::4]
+        row["edges"] = advantages(Firepower(rules.get(row["rules"])), *armies(row))
+    return rows
 
 
-def predicted(campaign, row):
-    attack, defence = (
-        power(campaign, units) * quality(campaign, options)
-        for units, options in zip(row["units"], row.get("options", ({}, {})), strict=True)
-    )
-    return forecast(campaign, row["mission"], attack, defence, row["dug"], row["command"])
+def odds(terms, row):
+    ratio = ratio_of(terms, row["edges"])
+    return log_odds(terms, row["mission"], ratio, row["dug"], row["command"])
 
 
-def accuracy(campaign, rows):
-    """The Brier score against that of always guessing the mean, and the share called right."""
-    chances = np.array([predicted(campaign, row).chance for row in rows])
+def as_terms(values):
+    named = dict(zip(PRIORS, values, strict=True))
+    own = {name: {key: named[name, key] for key in ("slope", "attacking")} for name in RULES}
+    missions = {mission: named[mission] for mission in MISSIONS}
+    return {key: named[key] for key in SHARED} | {"missions": missions, "rules": own}
+
+
+def fit(rows):
+    """Logistic regression, and then least squares for the losses."""
+    centre, spread = np.array(list(PRIORS.values())).T
     scores = np.array([row["score"] for row in rows])
-    decided = scores != 0.5
-    errors = [
-        abs(predicted(campaign, row).loss(not side, row["score"] != side) - row["losses"][side])
-        for row in rows
-        for side in (0, 1)
-    ]
-    return {
-        "battles": len(rows),
-        "brier": round(float(np.mean((chances - scores) ** 2)), 3),
-        "brier_of_mean": round(float(np.var(scores)), 3),
-        "called": round(float(np.mean(((chances > 0.5) == scores)[decided])), 2),
-        "loss_error": round(float(np.mean(errors)), 2),
-    }
-
-
-def fit(campaign, rows):
-    """Logistic regression, drawn towards what is likely where the battles say little."""
-    kinds = sorted({unit.type for row in rows for army in row["units"] for unit in army})
-    priors = {"ratio": (3, 2), "command": (0.2, 0.15), "dug": (-0.4, 0.25), "late": (0.75, 0.15)}
-    priors |= dict.fromkeys(MISSIONS, (-0.3, 0.8)) | dict.fromkeys(kinds, (1, 0.2))
-    priors |= {"meeting": (0, 0.2), "scale": (0.8, 0.4)}
-    options = [name for name in OPTIONS if name in campaign.rules.tables["options"]]
-    priors |= {name: OPTIONS[name] for name in options}
-    centre, spread = np.array(list(priors.values())).T
-
-    def with_terms(values, **more):
-        named = {name: float(value) for name, value in zip(priors, values, strict=True)}
-        terms = {"missions": {m: named.pop(m) for m in MISSIONS}}
-        terms["types"] = {kind: named.pop(kind) for kind in kinds}
-        terms["options"] = {name: named.pop(name) for name in options}
-        terms = campaign.arms["estimate"] | named | terms | more
-        return campaign.but(arms=campaign.arms | {"estimate": terms})
 
     def misfit(values):
-        trial, total = with_terms(values), np.sum(((values - centre) / spread) ** 2) / 2
-        for row in rows:
-            chance = min(max(predicted(trial, row).chance, 1e-6), 1 - 1e-6)
-            total -= row["score"] * math.log(chance) + (1 - row["score"]) * math.log(1 - chance)
+        terms = as_terms(values)
+        own = {name: terms | terms["rules"][name] for name in RULES}
+        x = np.array([odds(own[row["rules"]], row) for row in rows])
+        likelihood = scores @ log_expit(x) + (1 - scores) @ log_expit(-x)
+        return np.sum(((values - centre) / spread) ** 2) / 2 - likelihood
+
+    terms = as_terms(minimize(misfit, centre, method="BFGS", tol=0.01).x)
+    ratios = ratio_of(terms, np.array([row["edges"] for row in rows]))
+    lost = np.array([row["losses"] for row in rows]).T
+
+    def loss_misfit(values):
+        trial, total = dict(zip(LOSSES, values, strict=True)), 0.0
+        for side, ratio in enumerate((ratios, 1 / ratios)):
+            shares = np.where(scores != side, *(loss_share(trial, ratio, won) for won in (1, 0)))
+            total += np.sum((shares - lost[side]) ** 2)
         return total
 
-    values = minimize(misfit, centre, method="L-BFGS-B", tol=1e-6).x
-    names = ("winner_loses", "loser_loses", "loss_slope")
-
-    def loss_misfit(shares):
-        trial = with_terms(values, **dict(zip(names, shares, strict=True)))
-        return sum(
-            (predicted(trial, row).loss(not side, row["score"] != side) - row["losses"][side]) ** 2
-            for row in rows
-            for side in (0, 1)
-        )
-
-    shares = minimize(loss_misfit, [0.2, 0.45, 0.5], method="L-BFGS-B", bounds=[(0, 2)] * 3).x
-    return with_terms(values, **dict(zip(names, map(float, shares), strict=True)))
+    shares = minimize(loss_misfit, [0.2, 0.45, 0.3], bounds=[(0, 2)] * 3).x
+    return dict(zip(LOSSES, shares, strict=True)) | terms
 
 
-def write(campaign):
-    path = Path(campaigns.rules.__file__).parent / campaign.rules.id / "campaign.toml"
-    heading, terms = "# Fitted by tests/benchmarks/fit_estimate.py.", campaign.arms["estimate"]
-    tables = {"estimate": {k: v for k, v in terms.items() if not isinstance(v, dict)}}
-    tables |= {f"estimate.{k}": v for k, v in terms.items() if isinstance(v, dict) and v}
-    body = "\n".join(
-        f"[{name}]\n" + "".join(f"{key} = {value:.2f}\n" for key, value in table.items())
-        for name, table in tables.items()
-    )
-    kept = path.read_text("utf-8").partition(heading)[0].rstrip() if path.exists() else ""
-    path.write_text(f"{kept}\n\n{heading}\n{body}", "utf-8")
+def write(terms):
+    def pairs(table):
+        return [f"{key} = {value:.2f}" for key, value in table.items() if np.isscalar(value)]
+
+    own = (f"{name} = {{ {', '.join(pairs(row))} }}" for name, row in terms["rules"].items())
+    lines = [*pairs(terms), "", "[missions]", *pairs(terms["missions"]), "", "[rules]", *own]
+    path = Path(campaigns.theatre.__file__).with_name("estimate.toml")
+    path.write_text("\n".join([HEADING, *lines, ""]), "utf-8")
+
+
+def check(rows):
+    """Each battle counts once, for one of its sides."""
+    chances = expit([odds(terms_for(row["rules"]), row) for row in rows])
+    scores = np.array([row["score"] for row in rows])
+    brier = np.mean((chances - scores) ** 2)
+    print(f"{len(rows)} battles. Brier score {brier:.3f}; guessing the mean, {scores.var():.3f}")
+    # Every other battle of each rule set is read from the defender's side.
+    flipped = np.arange(len(rows)) // len(RULES) % 2 == 1
+    chances, scores = (np.where(flipped, 1 - row, row) for row in (chances, scores))
+    for fifth in range(5):
+        if (those := np.minimum(chances // 0.2, 4) == fifth).any():
+            shown, won = chances[those].mean(), scores[those].mean()
+            print(
+                f"  {fifth * 20} to {fifth * 20 + 20}%: {those.sum()} battles, shown {shown:.0%}, "
+                f"won {won:.0%} ({(won - shown) * 100:+.0f} points)"
+            )
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rules")
-    parser.add_argument("--fight", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("job", choices=("fit", "check"))
+    parser.add_argument("--battles", type=int)
     args = parser.parse_args()
-    if args.fight:
-        with Pool(args.jobs) as pool:
-            keep(args.rules, pool.map(partial(fought, args.rules), range(args.fight), chunksize=4))
-    fitting, held_out = read(args.rules)
-    campaign = fit(random_campaign(campaigns.rules.get(args.rules), 0, "short"), fitting)
-    write(campaign)
-    print(args.rules, "fitted to", len(fitting), "held out:", accuracy(campaign, held_out))
+    if args.job == "fit":
+        write(fit(measured(battles("fitting", args.battles or 1200))))
+    else:
+        check(measured(battles("held-out", args.battles or 200)))
 
 
 if __name__ == "__main__":

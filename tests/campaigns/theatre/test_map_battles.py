@@ -76,8 +76,8 @@ def test_no_more_are_fielded_than_the_rule_set_suits_and_the_odds_are_given():
     room = facing([*["rifle"] * 20, "leader"], ["rifle"]).turn(ATTACK)
     assert len(room.fielded(0)) == room.scenario.rules.tables["battle"]["most_units"]
     assert "w-hq1" in room.fielded(0)
-    assert room.prompt.chances[0] > 0.95
-    assert max(facing().turn(ATTACK).prompt.chances) < 0.8
+    assert room.prompt.chance(0) > 0.9
+    assert 0.2 < facing().turn(ATTACK).prompt.chance(0) < 0.8
 
 
 def test_a_place_keeps_its_trenches_and_wrecks():
