@@ -64,6 +64,7 @@ def in_campaign(data: dict[str, Any], roster: Roster, mine: int) -> dict[str, An
     """A sound campaign file's data, with the forces of each side in the roster replaced.
 
     A force takes the place and the leader of the one with its name, or else of the next one free.
+    Those that start on the map are taken before those that arrive later.
     """
     sides = [dict(side) for side in data["sides"]]
     for side, lines in _by_side(roster, [(s["id"], s["name"]) for s in sides], mine).items():
@@ -79,9 +80,10 @@ def in_campaign(data: dict[str, Any], roster: Roster, mine: int) -> dict[str, An
                 smallest = min(names, key=lambda name: sum(e["count"] for e in troops[name]))
                 troops[line.force or smallest].append(entry)
         namesakes = {plain(force["name"]): force for force in old}
-        free = [force for force in old if plain(force["name"]) not in map(plain, names)]
+        ranked = sorted(old, key=lambda force: "arrives" in force)
+        free = [force for force in ranked if plain(force["name"]) not in map(plain, names)]
         sides[side]["forces"] = [
-            (namesakes.get(plain(name)) or (free.pop(0) if free else {"at": old[0]["at"]}))
+            (namesakes.get(plain(name)) or (free.pop(0) if free else {"at": ranked[0]["at"]}))
             | {"name": name, "units": units}
             for name, units in troops.items()
             if units

@@ -136,13 +136,16 @@ def stops(front: Front, force: Force, target: str) -> tuple[str, ...]:
 
 def march_turns(front: Front, force: Force, target: str) -> int:
     """The turns until a force would reach a place that it has a way to, with halts for fuel."""
-    way, heavy = stops(front, force, target), front.is_heavy(force)
+    heavy = front.is_heavy(force)
+    if force.is_dry and heavy:
+        force = force.but(fuel=force.tank)
+    way = stops(front, force, target)
     onward = force.target and next_stop(front, force, force.target) == way[0]
     first = crossing(front, force.side, heavy, force.place, way[0])
     turns = max(first - (force.progress if onward else 0), 1) + force.delayed
     if not force.tank:
         return turns + turns_to(front.campaign, force.side, heavy, target, force.drives)[way[-1]]
-    fair, fuel = front.but(weather=None), force.fuel or force.tank * heavy
+    fair, fuel = front.but(weather=None), force.fuel
     while (place := way[-1]) != target:
         fuel = max(fuel - len(way), 0)
         if front.campaign.places[place].source == force.side:

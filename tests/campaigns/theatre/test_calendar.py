@@ -183,6 +183,7 @@ def test_the_enemy_and_slow_roads_stop_a_drive():
 def test_fuel_runs_out_and_a_halt_in_supply_fills_up():
     room = Room([force("Ash", "tank", "rifle", motorised=True, fuel=2)], ELM).turn("move dale")
     assert "has no fuel, and cannot march" in heard(room, 0)
+    assert march_turns(room.view, room["w:f1"], "elm") == 2
     assert (room.turn()["w:f1"].place, room["w:f1"].fuel) == ("cedar", 2)
     assert room.turn()["w:f1"].place == "dale"
 
