@@ -1,6 +1,6 @@
 """The half of a rule set that needs no battle: its tables, its units, and setting up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 from typing import Any, ClassVar
@@ -133,6 +133,10 @@ class RuleSet(Record, tag="engine.RuleSet"):
         """A unit's points, less its damage."""
         kind = self.types[unit.type]
         return 0.0 if unit.status == "lost" else kind.points * unit.strength / kind.strength
+
+    def points_of(self, units: Iterable[Unit]) -> int:
+        """What some units are worth, as the player is told it on the map and in the history."""
+        return round(sum(map(self.worth, units)))
 
 
 def stats(rules: RuleSet, unit: Unit) -> Mapping[str, Any]:

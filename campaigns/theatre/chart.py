@@ -97,15 +97,23 @@ def _notes(front: Front, place: Place) -> tuple[str, ...]:
     return tuple(notes)
 
 
+def points_of_force(front: Front, force: Force) -> int:
+    return front.campaign.rules.points_of(map(front.unit, front.serving(force, PRESENT)))
+
+
+def size_of_force(front: Front, force: Force) -> str:
+    units, points = len(front.serving(force, PRESENT)), points_of_force(front, force)
+    return f"{counted(units, 'unit')}, {counted(points, 'point')}"
+
+
 def condition(front: Front, force: Force) -> str:
     """One line on a force's size and state."""
     present = front.serving(force, PRESENT)
-    points = round(sum(front.campaign.rules.worth(front.unit(unit)) for unit in present))
     damaged, away = sum(map(front.is_damaged, present)), len(front.serving(force, RECOVERING))
     green = sum(map(front.is_green, present))
     worn = "worn out" if front.is_worn(force) else f"fatigue {force.fatigue}"
     words = {
-        f"{counted(len(present), 'unit')}, {counted(points, 'point')}": True,
+        size_of_force(front, force): True,
         f"{damaged} damaged": damaged,
         f"{away} recovering": away,
         "heavy": front.is_heavy(force) and front.campaign.plays("road_kinds"),

@@ -26,24 +26,29 @@ def _tell_story(session: "Session", battle: int | None = None) -> None:
     Screen().tell(session.game, list(story))
 
 
-def _write_html(session: "Session", file: Path) -> None:
+def _write_html(session: "Session", file: Path, battle: int | None = None) -> None:
     from solo.history.chronicle import Chronicle
     from solo.history.export import write_file
+    from solo.history.post import post_html
     from solo.history.viewer import viewer_html
 
     with progress() as say:
         say("Drawing the replay")
-        write_file(file, viewer_html(Chronicle(session)))
+        chronicle = Chronicle(session)
+        write_file(file, viewer_html(chronicle) if battle is None else post_html(chronicle, battle))
     echo(f"Wrote {file}. Open it in a browser: it needs no other file and no internet.")
 
 
-def _write_markdown(session: "Session", folder: Path) -> None:
+def _write_markdown(session: "Session", folder: Path, battle: int | None) -> None:
     from solo.history.chronicle import Chronicle
     from solo.history.diary import diary
     from solo.history.export import write_folder
     from solo.history.markdown import DIARY, markdown_files
+    from solo.history.post import post
 
-    write_folder(folder, markdown_files(diary(Chronicle(session))))
+    chronicle = Chronicle(session)
+    blocks = diary(chronicle) if battle is None else post(chronicle, battle)
+    write_folder(folder, markdown_files(blocks, chronicle.photograph, png=battle is not None))
     echo(f"Wrote {folder / DIARY}, with its pictures beside it.")
 
 
@@ -69,7 +74,12 @@ def _step(session: "Session", battle: int | None) -> None:
 
 @click.command()
 @optional_game
-@click.option("--battle", type=int, metavar="N", help="Every order and throw of one battle.")
+@click.option(
+    "--battle",
+    type=int,
+    metavar="N",
+    help="Every order and throw of one battle. With --html or --markdown, its report for a blog.",
+)
 @click.option("--step", is_flag=True, help="One order at a time. Default: the latest battle.")
 @html_option
 @click.option(
@@ -88,7 +98,7 @@ def replay(
 ) -> None:
     """Read the history of a game."""
     forms: dict[str, object] = {
-        "--step" if step else "--battle": step or battle is not None,
+        "--step" if step else "--battle": step or (battle is not None and not (html or markdown)),
         "--html": html,
     }
     forms |= {"--markdown": markdown, "--verify": verify, "--json": as_json}
@@ -102,9 +112,9 @@ def replay(
     elif as_json:
         print_json(history(session.game))
     elif html:
-        _write_html(session, html)
+        _write_html(session, html, battle)
     elif markdown:
-        _write_markdown(session, markdown)
+        _write_markdown(session, markdown, battle)
     elif step:
         _step(session, battle)
     else:
@@ -121,7 +131,7 @@ def demo(campaign: str, seed: int, html: Path | None) -> None:
     from solo.game.session import Session
     from solo.game.state import Settings
     from solo.history.export import check_target
-    from solo.history.story import battle_summary
+    from solo.history.story import battle_summaries
     from solo.terminal.screen import Screen
 
     if html:
@@ -135,7 +145,7 @@ def demo(campaign: str, seed: int, html: Path | None) -> None:
         screen.draw(session.game)
         screen.say("\nThe history of the war", "bold")
         game = session.game
-        screen.tell(game, [battle_summary(game, battle) for battle in game.battles])
+        screen.tell(game, battle_summaries(session))
         screen.tell(game, [event for event in session.recent() if event.kind == "result"][-1:])
         if html:
             _write_html(session, html)

@@ -15,7 +15,7 @@ def chances(log: BattleLog) -> list[float]:
     return [winning_chance(world, log.side) for world in log.turns]
 
 
-def turning_points(values: Sequence[float]) -> dict[int, str]:
+def largest_swings(values: Sequence[float]) -> dict[int, str]:
     """The three turns with the largest swings, each with its letter on the chart."""
     swings = {turn: abs(values[turn] - values[turn - 1]) for turn in range(1, len(values))}
     largest = sorted(swings, key=lambda turn: -swings[turn])[:3]
@@ -23,7 +23,7 @@ def turning_points(values: Sequence[float]) -> dict[int, str]:
 
 
 def text_chart(values: Sequence[float]) -> str:
-    letters, width = turning_points(values), max(1, min(4, 64 // len(values)))
+    letters, width = largest_swings(values), max(1, min(4, 64 // len(values)))
     lines = [TITLE]
     for row in range(_ROWS, -1, -1):
         blank = "-" if row * 2 == _ROWS else " "
@@ -42,7 +42,7 @@ def told(log: BattleLog, values: Sequence[float]) -> list[str]:
     return [
         f"{letter}. Turn {turn}, from {values[turn - 1]:.0%} to {values[turn]:.0%}: "
         f"{'; '.join(_changes(log, turn)) or 'manoeuvre'}."
-        for turn, letter in turning_points(values).items()
+        for turn, letter in largest_swings(values).items()
     ] or ["No one turn moved the balance much."]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from solo.debrief.balance import TITLE, turning_points
+from solo.debrief.balance import TITLE, largest_swings
 from solo.drawing import svg
 from solo.drawing.svg import COLOURS, GOLD, INK, PAPER, stroke, text, through
 
@@ -30,6 +30,6 @@ def balance_svg(values: Sequence[float]) -> str:
     )
     parts.append(stroke(through(points), COLOURS[0], 4))
     parts += [
-        svg.pill(x, points[turn], 26, GOLD, INK) for turn, x in turning_points(values).items()
+        svg.pill(x, points[turn], 26, GOLD, INK) for turn, x in largest_swings(values).items()
     ]
     return svg.picture(box, TITLE, "".join(parts))

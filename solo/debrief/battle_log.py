@@ -8,6 +8,7 @@ from campaigns.engine import Position, ResultForm, World, counted
 from campaigns.errors import Illegal
 from campaigns.store import Entry, Journal
 from solo.game.state import Game
+from solo.history.fought import Fought, Moment
 
 
 class Move(NamedTuple):
@@ -27,6 +28,13 @@ class BattleLog:
     def __init__(self, number: int, side: int, level: str, moves: list[Move]) -> None:
         self.number, self.side, self.level, self.moves = number, side, level, moves
         self.end = moves[-1].after.world
+
+    @cached_property
+    def fought(self) -> Fought:
+        """As the diary reads it."""
+        moments = [Moment(self.moves[0].before.world, ())]
+        moments += [Moment(move.after.world, move.entry.events) for move in self.moves]
+        return Fought(self.number, None, False, moments, viewers=(None,))
 
     @cached_property
     def turns(self) -> list[World]:

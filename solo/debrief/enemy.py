@@ -1,12 +1,12 @@
 """Who the enemy commander was, what it meant to do, and what it had hidden."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from campaigns.engine import counted, listed, presenter
 from campaigns.sealed.groups import members, true_groups
 from campaigns.table import wording
 from solo.debrief.battle_log import BattleLog
+from solo.history.turning_points import nearest_objectives
 
 
 def told(log: BattleLog) -> list[str]:
@@ -48,13 +48,7 @@ def _plans(log: BattleLog) -> Iterator[str]:
 
 def _weight(log: BattleLog) -> Iterator[str]:
     turn = len(log.turns) // 2
-    world = log.turns[turn]
-    army, objectives = world.army(1 - log.side), world.scenario.objectives
-    if army and objectives:
-        nearest = Counter(
-            min(objectives, key=lambda o: world.table.distance(unit.spot, o.at)).name
-            for unit in army
-        )
+    if nearest := nearest_objectives(log.turns[turn], 1 - log.side):
         shares = (
             f"{counted(count, 'unit')} nearest to {name}" for name, count in nearest.most_common()
         )

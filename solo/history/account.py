@@ -1,201 +1,208 @@
-"""One battle in the diary: what was at stake, how it went, where it turned and what it cost."""
+"""One battle in the diary: who commanded, what they tried, how it went and what came of it."""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
 
-from campaigns.engine import BattleRecord, Board, Event, Unit, counted, listed, worded
-from campaigns.engine.scoring import fielded, losses
+from campaigns.engine import BattleRecord, counted, listed, worded
 from campaigns.sealed import is_sealed
-from campaigns.table import Point
+from campaigns.theatre.chart import size_of_force
 from solo.drawing.strength import Series, strength_svg
 from solo.drawing.table import table_pieces
+from solo.game import notes
 from solo.history.blocks import Block, Figure, Heading, Items, Paragraph
-from solo.history.chronicle import Fought
-from solo.history.turning_points import Scene, by_turn, scenes, turning_point
+from solo.history.course import Course, aside
+from solo.history.fought import Fought
+from solo.history.honours import deeds
+from solo.history.in_the_war import consequences, encounter
+from solo.history.phrases import capital, joined, past
+from solo.history.tally import brought, size, tally
+from solo.history.turning_points import (
+    Scene,
+    by_turn,
+    is_rout,
+    named,
+    nearest_objectives,
+    scenes,
+    strengths,
+    turning_point,
+    turning_words,
+)
+from solo.history.voice import Voice
 
 # The edge at the bottom of every picture, so that tables lie as the campaign map does.
 NORTH_UP = "south"
 
 
 def account(battle: Fought) -> Iterator[Block]:
-    scenario, record = battle.scenario, battle.record
-    title = f"Battle {battle.number}: {scenario.name}" if battle.before else "The battle"
-    yield Heading(3 if battle.before else 2, title, 0 if battle.on_form else battle.number)
-    if battle.before:
-        yield Paragraph(scenario.briefing)
-    yield Paragraph(" ".join(_stakes(battle)), "At stake")
-    yield Paragraph(" ".join(_forces(battle)), "The forces")
+    """All but its heading."""
+    voice, record = Voice(battle), battle.record
+    placed = not (battle.on_form or is_sealed(battle.moments[0].world))
+    told = scenes(battle) if placed else []
+    yield Paragraph(joined(encounter(battle, voice) if battle.before else _sides(battle, voice)))
+    yield Items([_force(battle, side) for side in (0, 1)])
+    yield Paragraph(joined([*_aims(battle, voice), *_plans(battle, voice, told)]))
+    yield from map(aside, battle.notes_before)
     if battle.on_form:
-        yield Paragraph("It was fought away from the program, so only its result is known.")
-    elif is_sealed(battle.moments[0].world):
-        yield from _sealed_course(battle)
+        if not (battle.notes_before or battle.notes_after):
+            yield Paragraph("It was fought away from the program, so only its result is known.")
+        yield from map(aside, battle.notes_after)
+    elif placed:
+        yield from _course(battle, voice, told)
     else:
-        yield from _course(battle)
+        yield from _sealed_course(battle)
     if record:
-        after = f" after {counted(record.turns, 'turn')}" if record.turns else ""
-        result = battle.verdict
-        yield Paragraph(f"{result[0].upper()}{result[1:]}{after}: {record.reason}.", "The result")
-        yield Paragraph(" ".join(_cost(battle, record, side) for side in (0, 1)), "The cost")
+        yield Paragraph(joined(_result(battle, record, voice, told)))
+        yield Paragraph(joined(tally(battle.end, record, side).cost for side in (0, 1)))
+        if text := joined(consequences(battle, voice)):
+            yield Paragraph(text)
     else:
         yield Paragraph("The battle is not over yet.")
+    yield from map(aside, () if battle.on_form else battle.notes_after)
 
 
-def _stakes(battle: Fought) -> Iterator[str]:
-    scenario = battle.scenario
-    if battle.before:
-        war, site = battle.before.war, battle.before.site
-        place, holder = war.campaign.places[site], war.holders[site]
-        held = "nobody" if holder is None else f"the {war.name(holder)} side"
-        yield f"{place.name}, worth {counted(place.value, 'point')}, was held by {held}."
-        for side, faction in enumerate(war.campaign.sides):
-            if site in faction.goals:
-                yield f"The {faction.name} side needed it to win the war."
-            if place.source == side:
-                yield f"{faction.name} supplies came through it."
-    for army in scenario.sides:
-        if army.exit_turn:
-            yield f"The {army.name} rearguard had to last until turn {army.exit_turn} and get away."
-    if scenario.objectives:
-        yield f"The fight was for {listed(objective.name for objective in scenario.objectives)}."
+def heading(battle: Fought, level: int) -> Heading:
+    title = f"Battle {battle.number}: {battle.scenario.name}" if battle.before else "The battle"
+    number = battle.number
+    return Heading(level, title, 0 if battle.on_form else number, number if battle.record else 0)
+
+
+def _sides(battle: Fought, voice: Voice) -> Iterator[str]:
+    for army, chief in zip(battle.end.scenario.sides, voice.chiefs, strict=True):
+        key = "opening.led" if chief else "opening.unled"
+        yield voice.say(key, chief=chief, side=army.name, edge=army.edge)
+
+
+def _force(battle: Fought, side: int) -> Paragraph:
+    """The figures are the campaign map's, so any difference from those is accounted for."""
+    board, units = battle.end, brought(battle.end, side)
+    rules, fielded = board.rules, size(len(units), board.rules.points_of(units))
+    kinds = Counter(rules.types[unit.type] for unit in units)
+    order = listed(
+        f"{count} {kind.name}"
+        + f" off the table ({counted(count * kind.points, 'point')})" * kind.support
+        for kind, count in sorted(kinds.most_common(), key=lambda pair: pair[0].support)
+    )
+    text = f"{fielded}: {order}."
+    # The true size of an enemy force is a secret of the map.
+    if battle.before and (battle.war_is_over or side == battle.player):
+        war = battle.before.war
+        forces = [war.forces[key] for key in dict.fromkeys(war.members[u.id].force for u in units)]
+        if [size_of_force(war, force) for force in forces] != [fielded]:
+            whole = (f"{force.name} ({size_of_force(war, force)})" for force in forces)
+            text += f" They came from {listed(whole)}."
+    return Paragraph(text, board.name(side))
+
+
+def _aims(battle: Fought, voice: Voice) -> Iterator[str]:
+    scenario = battle.end.scenario
+    places, holders = (
+        listed(o.name for o in scenario.objectives),
+        {goal.holder for goal in scenario.objectives},
+    )
+    if not places:
+        yield voice.say("aims.none")
+    elif len(holders) == 1 and (holder := holders.pop()) is not None:
+        yield voice.of(holder, "aims.held", places=places)
     else:
-        yield "There was no ground to win, only the enemy to beat."
-
-
-def _forces(battle: Fought) -> Iterator[str]:
-    scenario, board = battle.scenario, battle.moments[0].world
+        yield voice.say("aims.open", places=places)
     for side, army in enumerate(scenario.sides):
-        kinds = Counter(scenario.rules.types[u.type].name for u in scenario.units if u.side == side)
-        order = listed(f"{count} {kind}" for kind, count in kinds.most_common())
-        points = counted(fielded(board, side), "point")
-        yield f"{army.name}, from the {army.edge}: {order} ({points})."
+        if army.exit_turn:
+            yield voice.of(side, "aims.rearguard", turn=army.exit_turn, edge=army.edge)
+
+
+def _plans(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[str]:
+    """The enemy's as it made them, once the battle is over. Otherwise, where the units went."""
+    turns = by_turn(told)
+    for side in (0, 1):
+        plans = battle.plans if battle.record and side != battle.player else []
+        if plans:
+            opening = [plan for turn, plan in plans if turn <= 1] or [plans[0][1]]
+            first, last = opening[-1], plans[-1][1]
+            key = "aims.plan" if len(first.aims) > 1 else "aims.one_aim"
+            yield voice.of(side, key, aims=listed(first.aims), effort=first.effort)
+            if last.effort != first.effort:
+                runs = [list(run) for _, run in groupby(plans, key=lambda pair: pair[1].effort)]
+                yield voice.say("aims.shift", turn=runs[-1][0][0], effort=last.effort)
+        elif battle.record and (turn := (battle.end.turn + 1) // 2) in turns:
+            near = nearest_objectives(turns[turn][-1].board, side)
+            if near and len(battle.end.holders) > 1:
+                ((place, most),) = near.most_common(1)
+                key = "aims.weight" if 2 * most > near.total() else "aims.spread"
+                yield voice.of(side, key, turn=turn, place=place, places=listed(near))
 
 
 def _sealed_course(battle: Fought) -> Iterator[Block]:
     """All that is known of a battle by sealed orders: each new order, and what was reported."""
-    yield Paragraph("It was fought by sealed orders.")
-    turns: dict[int, list[str]] = {}
-    for step in battle.steps(battle.viewers[0]):
-        for event in step.events:
-            if event.turn and event.kind in ("intention", "reveal", "objective", "loss"):
-                turns.setdefault(event.turn, []).append(worded(event.text, None))
-    if turns:
-        yield Items([Paragraph(" ".join(told), f"Turn {turn}") for turn, told in turns.items()])
+    yield Paragraph("It was fought by sealed orders. These are the enemy's, with the reports.")
+    kinds = ("intention", "reveal", "objective", "loss", notes.KIND)
+    steps = battle.steps(battle.viewers[0])
+    told = [e for step in steps if not step.world.over for e in step.events if e.kind in kinds]
+    for own, run in groupby((e for e in told if e.turn), key=lambda e: e.kind == notes.KIND):
+        if own:
+            yield from (aside(event, f"Turn {event.turn}") for event in run)
+            continue
+        turns = groupby(run, key=lambda event: event.turn)
+        lines = ((turn, joined(worded(e.text, None) for e in some)) for turn, some in turns)
+        yield Items([Paragraph(text, f"Turn {turn}") for turn, text in lines])
 
 
-def _course(battle: Fought) -> Iterator[Block]:
-    told, name = scenes(battle), f"battle-{battle.number}"
+def _ground_held(battle: Fought) -> Iterator[str]:
+    board = battle.end
+    for side in (0, 1):
+        held = zip(board.scenario.objectives, board.holders, strict=False)
+        if places := listed(goal.name for goal, holder in held if holder == side):
+            yield f"the {board.name(side)} side held {places}"
+
+
+def _course(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[Block]:
+    name = f"battle-{battle.number}"
     if not (started := [scene for scene in told if scene.board.turn]):
         return
     yield Figure(f"{name}-start", "At the start.", table_pieces(started[0].board, (), NORTH_UP))
-    turns, lines, contact = by_turn(told), [], False
-    # Reserves come as a turn begins, which may be in the last scene of the turn before.
-    arrivals = {(e.turn, e.side) for scene in told for e in scene.events if e.kind == "deploy"}
-    for turn, happened in turns.items():
-        sentences = list(_turn(happened, [side for side in (0, 1) if (turn, side) in arrivals]))
-        if not contact and (first := _first_shot(happened)):
-            sentences, contact = [first, *sentences], True
-        if sentences:
-            lines.append(Paragraph(" ".join(sentences), f"Turn {turn}"))
-    yield Items(lines) if lines else Paragraph("Neither side came to grips with the other.")
+    # The notes from after the end have a place of their own.
+    fighting = [s for s in told if not any(e in battle.notes_after for e in s.events)]
+    yield from Course(voice, fighting).blocks()
     if battle.record and (point := turning_point(told, battle.record.winner)):
-        happened = turns[max(point.turn, 1)]
-        yield Paragraph(_turning(point, happened, told), "The turning point")
+        yield Paragraph(joined([turning_words(battle, told, point), _honours(voice, told)]))
         arrows = [event for event in point.events if event.paths]
         pieces = table_pieces(point.board, arrows, NORTH_UP)
-        yield Figure(f"{name}-turning-point", f"The turning point, on turn {point.turn}.", pieces)
-    boards = [started[0].board, *(happened[-1].board for happened in turns.values())]
-    series = [
-        Series(boards[0].name(side), [100 * (1 - losses(board, side)) for board in boards])
-        for side in (0, 1)
-    ]
-    chart = strength_svg(series, [0, *turns], "%")
-    yield Figure(f"{name}-strength", "Strength left after each turn.", [chart])
+        yield Figure(f"{name}-turning-point", f"Turn {max(point.turn, 1)}.", pieces)
+    elif battle.record and (honours := _honours(voice, told)):
+        yield Paragraph(honours)
+    points = [strengths(told, side) for side in (0, 1)]
+    if any(len(set(own.values())) > 1 for own in points):
+        series = [Series(battle.end.name(side), list(points[side].values())) for side in (0, 1)]
+        chart = strength_svg(series, list(points[0]), "")
+        yield Figure(f"{name}-strength", "Points left after each turn.", [chart])
 
 
-def _named(board: Board, unit: Unit) -> str:
-    return f"{unit.name} ({board.name(unit.side)})"
-
-
-def _first_shot(happened: list[Scene]) -> str:
-    shots = ((s.board, e) for s in happened for e in s.events if e.kind == "shot" and e.units)
-    for board, event in shots:
-        if (firer := board.units.get(event.units[0])) and (event.target or event.paths):
-            target = board.units.get(event.target)
-            aim = f" on {target.name}" if target else ""
-            return f"{_named(board, firer)} opened fire{aim}{_range(board, event)}."
-    return ""
-
-
-def _range(board: Board, event: Event) -> str:
-    if not event.target or not event.paths or event.paths[0][0] == event.paths[0][-1]:
+def _honours(voice: Voice, told: list[Scene]) -> str:
+    if not (done := deeds(told)):
         return ""
-    path = event.paths[0]
-    return f" at {board.table.length(board.table.distance(path[0], path[-1]))}"
+    best, board = done[0], told[-1].board
+    text = voice.say("honours.battle", unit=named(board, [best.unit]), deeds=best)
+    fell = (s.turn for s in told for blow in s.fallen if blow.unit.id == best.unit.id)
+    turn = next(fell, None)
+    return f"{text[:-1]}, before going down on turn {turn}." if turn else text
 
 
-def _turn(happened: list[Scene], reinforced: list[int]) -> Iterator[str]:
-    board = happened[-1].board
-    for side in (0, 1):
-        if side in reinforced:
-            yield f"{board.name(side)} reserves came up."
-        fallen: dict[str, list[str]] = {}
-        for unit, by in (pair for scene in happened for pair in scene.fallen):
-            if unit.side == side:
-                fallen.setdefault(f" to {by.name}" if by else "", []).append(unit.name)
-        if fallen:
-            clauses = [f"{listed(names)}{by}" for by, names in fallen.items()]
-            yield f"The {board.name(side)} side lost {'; '.join(clauses)}."
-    hurt = {key for scene in happened for key in scene.hurt}
-    if standing := [_named(board, unit) for unit in board.on_table() if unit.id in hurt]:
-        yield f"{listed(standing)} took hits."
-    for side in (0, 1):
-        if taken := [name for scene in happened for name, new in scene.taken if new == side]:
-            yield f"The {board.name(side)} side took {listed(taken)}."
-
-
-def _turning(point: Scene, happened: list[Scene], told: list[Scene]) -> str:
-    board, gainer = point.board, int(point.swing < 0)
-    if victims := [pair for pair in point.fallen if pair[0].side != gainer]:
-        unit, by = max(victims, key=lambda pair: board.rules.worth(pair[0]))
-        blow = f"{_named(board, unit)} {f'fell to {by.name}' if by else 'was lost'}"
-        blow += f" near {_landmark(board, unit.at)}" if unit.at else ""
-    elif point.taken:
-        blow = f"the {board.name(gainer)} side took {listed(name for name, _ in point.taken)}"
-    elif hit := next(
-        (board.units[e.target] for e in point.events if e.target in board.units), None
-    ):
-        blow = f"{_named(board, hit)} was badly hit"
+def _result(battle: Fought, record: BattleRecord, voice: Voice, told: list[Scene]) -> Iterator[str]:
+    board, winner = battle.end, record.winner
+    fields = {"turn": record.turns, "reason": past(record.reason, map(board.name, (0, 1)))}
+    if told and record.turns:
+        yield voice.of(winner or 0, f"result.{'drawn' if winner is None else 'won'}", **fields)
     else:
-        blow = f"the {board.name(gainer)} side struck hardest"
-    first = next(index for index, scene in enumerate(told) if scene is happened[0])
-    start, end = told[max(first - 1, 0)].board, happened[-1].board
-    own, other = (losses(end, side) - losses(start, side) for side in (gainer, 1 - gainer))
-    toll = ""
-    if other > 0:
-        price = f"{own:.0%} of their own" if own > 0 else "no loss"
-        toll = (
-            f" In that one turn the {board.name(gainer)} troops destroyed {other:.0%} of the "
-            f"enemy's strength, for {price}."
-        )
-    return f"On turn {point.turn}, {blow}.{toll}"
-
-
-def _landmark(board: Board, at: Point) -> str:
-    table = board.table
-    pieces = table.features_at(at) or sorted(
-        (piece for piece in table.features if piece.shape != "line"),
-        key=lambda piece: table.distance(at, table.centre(piece)),
-    )
-    return f"{pieces[0].name} ({table.square(at)})" if pieces else table.square(at)
-
-
-def _cost(battle: Fought, record: BattleRecord, side: int) -> str:
-    units, name = [s for s in record.units if s.side == side], battle.scenario.sides[side].name
-    ended = battle.moments[-1].world.units
-    gone = [s.name for s in units if not s.after]
-    back = [s for s in units if s.after and ended[s.unit].status == "lost"]
-    hurt = [s.name for s in units if 0 < s.after < s.before and s not in back]
-    parts = [f"{listed(gone)} gone for good"] * bool(gone)
-    parts += [f"{listed(s.name for s in back)} knocked out but not lost"] * bool(back)
-    parts += [f"{listed(hurt)} damaged"] * bool(hurt)
-    return f"{name}, of {counted(len(units), 'unit')}: {'; '.join(parts) or 'no losses'}."
+        sentence = voice.of(winner or 0, f"result.reported{'_draw' * (winner is None)}")
+        if told:
+            sentence = f"{sentence[:-1]}: {fields['reason']}."
+        yield sentence
+        if record.turns:
+            yield capital(f"the battle had lasted {counted(record.turns, 'turn')}.")
+    if held := list(_ground_held(battle)):
+        yield voice.say("result.ground", held=", and ".join(held))
+    if left := [unit for unit in board.units.values() if unit.status == "withdrawn"]:
+        yield voice.say("result.left", units=named(board, left))
+    routed = (scene for scene in told if any(map(is_rout, scene.events)))
+    if caught := [blow.unit for scene in routed for blow in scene.fallen]:
+        yield voice.say("result.caught", units=named(board, caught))

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 
 class Heading(NamedTuple):
-    """`battle` is the number of the battle that it heads, if that can be watched."""
+    """`battle` is the number of the battle that it heads, if that can be watched, and `post` the
+    same if it is over."""
 
     level: int
     text: str
     battle: int = 0
+    post: int = 0
 
 
 class Paragraph(NamedTuple):
@@ -34,4 +36,16 @@ class Figure(NamedTuple):
     pieces: Sequence[str]
 
 
-Block = Heading | Paragraph | Items | Grid | Figure
+class Aside(NamedTuple):
+    """The player's own note. Its `photograph` is a key or "", and `when` may name its turn."""
+
+    text: str
+    photograph: str
+    when: str = ""
+
+    @property
+    def paragraphs(self) -> list[str]:
+        return [part.strip("\n") for part in self.text.split("\n\n") if part.strip()]
+
+
+Block = Heading | Paragraph | Items | Grid | Figure | Aside

@@ -1,94 +1,15 @@
-"""A game's journal sorted into battles and map turns, and who may see what of it."""
+"""A game's journal and notes sorted into battles and map turns, and who may see what of it."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Sequence
 
-from campaigns.engine import BattleRecord, Board, Event, Scenario, World, counted
-from campaigns.engine.form import ResultForm
+from campaigns.engine import Event, counted
 from campaigns.errors import Refusal
-from campaigns.theatre import War, WarView
+from campaigns.store import photographs
+from solo.game import notes
 from solo.game.session import Session
 from solo.game.state import Game
-
-# Instructions for the player's hands, which a picture makes needless.
-_CHORES = ("briefing", "table", "markers")
-
-
-class Moment(NamedTuple):
-    world: World
-    events: tuple[Event, ...]
-
-    def board(self, viewer: int | None) -> Board:
-        return self.world if viewer is None else self.world.view(viewer)
-
-
-class MapMoment(NamedTuple):
-    """`battle` is the number of the battle that the war is waiting for at `site`, or 0."""
-
-    war: War
-    events: tuple[Event, ...]
-    battle: int
-    site: str
-
-    def front(self, viewer: int | None) -> War | WarView:
-        return self.war if viewer is None else self.war.view(viewer)
-
-
-@dataclass
-class Fought:
-    """One battle. `viewers` may watch it: a side, or None for an onlooker who sees everything.
-
-    Of one that was fought away from the program, and entered `on_form`, only the result is known.
-    """
-
-    number: int
-    before: MapMoment | None
-    on_form: bool
-    moments: list[Moment] = field(default_factory=list)
-    record: BattleRecord | None = None
-    viewers: Sequence[int | None] = ()
-
-    @property
-    def scenario(self) -> Scenario:
-        return self.moments[0].world.scenario
-
-    @property
-    def verdict(self) -> str:
-        if self.record is None:
-            return "still being fought"
-        winner = self.record.winner
-        return "a draw" if winner is None else f"{self.scenario.sides[winner].name} victory"
-
-    def steps(self, viewer: int | None) -> list[Moment]:
-        """The moments at which one viewer heard something. A secret order leaves no gap."""
-        assert viewer in self.viewers
-        opening = Event("briefing", f"{self.scenario.name}\n{self.scenario.briefing}".strip())
-        steps = [Moment(self.moments[0].world, (opening,))]
-        for world, events in self.moments:
-            told = tuple(_plain(world, event) for event in heard(events, viewer))
-            if told and (told != steps[-1].events or world.turn):
-                steps.append(Moment(world, told))
-            elif told:
-                steps[-1] = Moment(world, told)
-        steps[-1] = Moment(self.moments[-1].world, steps[-1].events)
-        return steps
-
-
-def heard(events: Iterable[Event], viewer: int | None) -> list[Event]:
-    """An onlooker hears each thing once, as the side that did it was told."""
-    return [
-        event
-        for event in events
-        if event.kind not in _CHORES
-        and (event.known_to(viewer) or (viewer is None and event.side in (None, event.seen_by)))
-    ]
-
-
-def _plain(world: World, event: Event) -> Event:
-    if event.kind == "deploy" and not event.turn and event.side is not None:
-        return Event("deploy", f"The {world.name(event.side)} side deploys.", event.side)
-    return event
+from solo.history.fought import Fought, MapMoment, Moment, heard
 
 
 class Chronicle:
@@ -97,24 +18,52 @@ class Chronicle:
     def __init__(self, session: Session) -> None:
         self.war: list[MapMoment] = []
         self.battles: list[Fought] = []
-        game: Game
-        for entry in session.journal.forward():
-            game = entry.state
-            if game.battle:
-                if not self.battles or self.battles[-1].number != game.number:
-                    before = self.war[-1] if self.war else None
-                    on_form = isinstance(game.battle.prompt, ResultForm)
-                    self.battles.append(Fought(game.number, before, on_form))
-                self.battles[-1].moments.append(Moment(game.battle.world, entry.events))
-            elif game.war:
-                site = getattr(game.engagement, "site", "")
-                self.war.append(MapMoment(game.war.world, entry.events, game.number, site))
-        self.game = game
+        self.game = game = session.game
+        self.journal = session.journal
         self.viewers = self._viewers(game.result is not None)
+        written = deque(notes.placed(game, session.journal))
+        for entry in session.journal.forward():
+            self._add(entry.state, entry.events)
+            # A note from the eve of a battle waits for it to begin.
+            while written and written[0].when.entry <= entry.id:
+                if written[0].when.battle > len(self.battles):
+                    break
+                self._annotate(written.popleft())
         records = {record.number: record for record in game.battles}
         for battle in self.battles:
             battle.record = records.get(battle.number)
             battle.viewers = self._viewers(battle.record is not None)
+            battle.player, battle.war_is_over = game.side, game.result is not None
+
+    def _add(self, game: Game, events: tuple[Event, ...]) -> None:
+        battle = self.battles[-1] if self.battles else None
+        if game.battle:
+            if battle is None or battle.number != game.number:
+                before = self.war[-1] if self.war else None
+                battle = Fought(game.number, before, game.on_form, previous=battle)
+                self.battles.append(battle)
+            battle.moments.append(Moment(game.battle.world, events))
+            last = battle.plans[-1][1] if battle.plans else None
+            if game.mind and game.mind.plan and game.mind.plan != last:
+                battle.plans.append((game.mind.turn, game.mind.plan))
+        elif game.war:
+            war, site = game.war.world, getattr(game.engagement, "site", "")
+            self.war.append(MapMoment(war, events, game.number, site))
+            if battle and not battle.after and len(war.battles) >= battle.number:
+                battle.after = self.war[-1]
+
+    def _annotate(self, placed: notes.Placed) -> None:
+        """A note is a moment of its own, at which nothing else happens."""
+        if placed.when.battle:
+            moments = self.battles[placed.when.battle - 1].moments
+            world = moments[-1].world
+            moments.append(Moment(world, (placed.event.but(turn=world.turn),)))
+        else:
+            last = self.war[-1]
+            self.war.append(last._replace(events=(placed.event.but(turn=last.war.turn),)))
+
+    def photograph(self, key: str) -> bytes | None:
+        return photographs.read(self.journal, key)
 
     def _viewers(self, over: bool) -> Sequence[int | None]:
         """The fullest first."""

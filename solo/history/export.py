@@ -38,18 +38,20 @@ def _is_database(path: Path) -> bool:
         return file.read(6) == b"SQLite"
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
     check_target(path)
     with _writing(path), tempfile.TemporaryDirectory(dir=path.parent, prefix=".new-") as folder:
         draft = Path(folder, "draft")
-        draft.write_bytes(text.encode("utf-8", "replace"))
+        draft.write_bytes(
+            content.encode("utf-8", "replace") if isinstance(content, str) else content
+        )
         os.replace(draft, path)
 
 
-def write_folder(folder: Path, files: Mapping[str, str]) -> None:
+def write_folder(folder: Path, files: Mapping[str, str | bytes]) -> None:
     with _writing(folder):
         if folder.exists() and not folder.is_dir():
             raise Refusal(f"{folder} is a file. Name a folder, which need not exist yet.")
         folder.mkdir(parents=True, exist_ok=True)
-    for name, text in files.items():
-        write_file(folder / name, text)
+    for name, content in files.items():
+        write_file(folder / name, content)

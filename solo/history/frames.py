@@ -8,8 +8,10 @@ from campaigns.engine import Event, worded
 from campaigns.theatre.chart import chart_of
 from solo.drawing import chart_svg
 from solo.drawing.table import layers, opening
+from solo.game import notes
 from solo.history.account import NORTH_UP
-from solo.history.chronicle import Chronicle, Fought
+from solo.history.chronicle import Chronicle
+from solo.history.fought import Fought
 
 
 class Pool:
@@ -49,6 +51,7 @@ def _lines(events: Sequence[Event], viewer: int | None, pool: Pool) -> list[int]
                 _worded(e.text, viewer),
                 tuple(map(str, e.faces)),
                 _worded(e.why, viewer),
+                e.target if e.kind == notes.KIND else "",
             )
         )
         for e in events

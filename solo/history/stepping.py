@@ -3,7 +3,9 @@
 import sys
 
 from campaigns.engine import View
-from solo.history.chronicle import Chronicle, Moment
+from solo.game.notes import spelt_out
+from solo.history.chronicle import Chronicle
+from solo.history.fought import Moment
 from solo.terminal.screen import Screen
 from solo.terminal.table_map import table_map
 
@@ -21,7 +23,7 @@ def step_through(chronicle: Chronicle, number: int) -> None:
     at, shown = 0, None
     while True:
         if at != shown:
-            screen.tell(game, steps[at].events)
+            screen.tell(game, map(spelt_out, steps[at].events))
             if shown is None or steps[shown].world.turn != steps[at].world.turn:
                 draw(steps[at].world.view(game.side))
             shown = at

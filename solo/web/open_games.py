@@ -12,6 +12,7 @@ from fastapi import Depends, HTTPException, Request
 
 from campaigns.engine import Event, Scenario
 from campaigns.records import encode
+from campaigns.store.notes import Note
 from campaigns.table.viewpoint import standing_at
 from campaigns.theatre import Campaign
 from solo import saves
@@ -46,8 +47,8 @@ class OpenGame:
         self.prompt: Prompt | None = self.session.prompt(word_moves=False)
         self.step, self.fingerprint = self.session.step, self.session.fingerprint
         self.stamp = _stamp(self.session)
-        # The viewer's page, once it has been drawn at this step.
-        self.replay = ""
+        # The viewer's page, once it has been drawn at this step, and the notes that it has.
+        self.replay, self.replay_notes = "", list[Note]()
 
     def catch_up(self) -> None:
         self.session.refresh()

@@ -25,11 +25,14 @@ function make(name, className, text = "", side = null) {
 }
 
 function card(number) {
-  const [kind, side, text, faces, why] = pool[number];
+  const [kind, side, text, faces, why, photograph] = pool[number];
   const element = make("div", `event ${kind}`, text, side);
   if (faces.length) {
     element.appendChild(make("div", "dice")).append(...faces.map((face) => make("span", "", face)));
   }
+  // The diary holds each photograph, so the file has it only once.
+  const picture = [...$("account").querySelectorAll("img")].find((each) => each.dataset.photograph === photograph);
+  if (picture) element.append(picture.cloneNode());
   if (why) element.append(make("small", "", `Why: ${why}.`));
   return element;
 }

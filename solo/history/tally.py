@@ -1,0 +1,102 @@
+"""A side's figures in one battle. The diary, the replay and the debrief all tell these."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from campaigns.engine import BattleRecord, Board, Unit, counted, listed
+
+
+def strength(board: Board, side: int) -> int:
+    """A side's points as things stand. A unit that the viewer cannot see counts as it began."""
+    own = (unit for unit in board.scenario.units if unit.side == side)
+    return board.rules.points_of(board.units.get(unit.id, unit) for unit in own)
+
+
+class Tally(NamedTuple):
+    """What a side brought, and the names of those who came to harm, each in one list only.
+
+    The `gone` and the `captured` never return. Those `back` were knocked out, and do. The `hurt`
+    each have the state that they stay in, and the `mended` had their losses made good at once.
+    """
+
+    side: str
+    units: int
+    points: int
+    points_left: int
+    gone: list[str]
+    captured: list[str]
+    back: list[str]
+    hurt: list[tuple[str, str]]
+    mended: list[str]
+    in_a_war: bool
+    second: bool
+
+    @property
+    def cost(self) -> str:
+        if not (parts := list(self._losses())):
+            return f"The {self.side} side had no losses."
+        brought = f"its {counted(self.points, 'point')}"
+        brought += ", damage included" * bool(self.hurt or self.mended)
+        spent = self.points - self.points_left
+        lead = f"The {self.side} side did not go unscathed"
+        if spent > 0:
+            lead = (
+                f"The {self.side} side paid with {spent} of {brought}"
+                if self.second
+                else f"The fighting cost the {self.side} side {spent} of {brought}"
+            )
+        return f"{lead}: {'; '.join(parts)}."
+
+    def _losses(self) -> Iterator[str]:
+        if self.gone:
+            yield f"{listed(self.gone)} {'gone for good' if self.in_a_war else 'lost'}"
+        if self.captured:
+            yield f"{listed(self.captured)} taken prisoner"
+        if self.back:
+            yield f"{listed(self.back)} knocked out, but able to fight again"
+        for state in dict.fromkeys(state for _, state in self.hurt):
+            yield f"{listed(name for name, own in self.hurt if own == state)} {state}"
+        if self.mended:
+            yield f"{listed(self.mended)} hit, but with all the wounded back"
+
+
+def brought(board: Board, side: int) -> list[Unit]:
+    return [unit for unit in board.scenario.units if unit.side == side]
+
+
+def size(units: int, points: int) -> str:
+    return f"{counted(units, 'unit')}, {counted(points, 'point')}"
+
+
+def tally(end: Board, record: BattleRecord, side: int) -> Tally:
+    """`end` is the table as the battle left it, and `record` has its casualties settled."""
+    rules, units = end.rules, brought(end, side)
+    points, left = rules.points_of(units), strength(end, side)
+    found = Tally(
+        end.name(side),
+        len(units),
+        points,
+        left,
+        [],
+        [],
+        [],
+        [],
+        [],
+        end.scenario.rostered,
+        bool(side),
+    )
+    starts = {unit.id: unit for unit in units}
+    for service in (service for service in record.units if service.unit in starts):
+        start, now = starts[service.unit], end.units[service.unit]
+        harm = sorted((now.marks - start.marks).intersection(rules.lasting))
+        if service.after < service.before:
+            harm.insert(0, f"down to {service.after} of {rules.types[start.type].strength}")
+        if not service.after:
+            (found.captured if "prisoner" in service.fate else found.gone).append(service.name)
+        elif now.status == "lost":
+            found.back.append(service.name)
+        elif harm:
+            found.hurt.append((service.name, listed(harm)))
+        elif now.strength < start.strength:
+            found.mended.append(service.name)
+    return found
