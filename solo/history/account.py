@@ -115,7 +115,7 @@ def _plans(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[str]:
     """The enemy's as it made them, once the battle is over. Otherwise, where the units went."""
     turns = by_turn(told)
     for side in (0, 1):
-        plans = battle.plans if battle.record and side != battle.player else []
+        plans = battle.plans if battle.record and side == battle.enemy else []
         if plans:
             opening = [plan for turn, plan in plans if turn <= 1] or [plans[0][1]]
             first, last = opening[-1], plans[-1][1]

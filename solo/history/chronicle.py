@@ -41,6 +41,7 @@ class Chronicle:
             if battle is None or battle.number != game.number:
                 before = self.war[-1] if self.war else None
                 battle = Fought(game.number, before, game.on_form, previous=battle)
+                battle.enemy = 1 - game.side
                 self.battles.append(battle)
             battle.moments.append(Moment(game.battle.world, events))
             last = battle.plans[-1][1] if battle.plans else None

@@ -39,7 +39,7 @@ class Fought:
 
     Of one that was fought away from the program, and entered `on_form`, only the result is known.
     In a campaign it has the map `before` and `after` it, and the `previous` battle. `plans` are
-    those that the enemy of the `player` made, each with its turn.
+    those that the `enemy` made, each with its turn. The `player` is whose side reads it now.
     """
 
     number: int
@@ -49,6 +49,7 @@ class Fought:
     record: BattleRecord | None = None
     viewers: Sequence[int | None] = ()
     player: int = 0
+    enemy: int = 1
     plans: list[tuple[int, Plan]] = field(default_factory=list)
     after: MapMoment | None = None
     previous: "Fought | None" = None

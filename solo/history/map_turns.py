@@ -24,7 +24,9 @@ def paragraphs(war: War, events: Sequence[Event], book: Phrasebook) -> Iterator[
     lead = ""
     for event in (event for event in events if event.side is None):
         title, _, rest = event.text.partition(". ")
-        if rest or lead or not event.text.endswith("."):
+        if event.kind == "umpire":
+            yield Paragraph(event.text)
+        elif rest or lead or not event.text.endswith("."):
             yield Paragraph(rest, title) if rest else Paragraph(event.text)
         else:
             lead = title.removesuffix(".")

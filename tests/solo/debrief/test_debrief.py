@@ -48,7 +48,7 @@ def test_it_tells_the_enemys_secrets_and_changes_nothing(tmp_path):
     assert re.search(r"hidden:\n.*\(xhq1\): .*Far Wood", told)
     assert "no order of yours" in told
     assert session.step == step
-    assert "Turning points" in run("debrief", session.journal.path, "--battle", 1).stdout
+    assert "Swings in that estimate" in run("debrief", session.journal.path, "--battle", 1).stdout
     assert ElementTree.fromstring(chart_svg(session.game, session.journal, 1)).tag.endswith("svg")
     for line in ("debrief 2", "debrief 0", "debrief me"):
         with pytest.raises(Refusal, match="debrief"):
@@ -105,6 +105,6 @@ def test_a_battle_can_be_debriefed_while_its_casualties_are_being_rolled(tmp_pat
 
 def test_the_chart_letters_the_three_largest_swings():
     values = [0.5, 0.52, 0.3, 0.4, 0.7, 0.72, 1.0]
-    assert balance.turning_points(values) == {2: "A", 4: "B", 6: "C"}
+    assert balance.largest_swings(values) == {2: "A", 4: "B", 6: "C"}
     assert balance.text_chart(values).split("\n")[1].endswith("C")
-    assert balance.turning_points([0.5, 0.52, 0.5]) == {}
+    assert balance.largest_swings([0.5, 0.52, 0.5]) == {}

@@ -10,10 +10,8 @@ from campaigns.theatre.umpire import ruled
 from campaigns.theatre.umpire_parsing import parse_ruling
 from solo.game.session import Session
 from solo.game.verify import verify
-from solo.history.chronicle import Chronicle
-from solo.history.diary import diary
-from solo.history.markdown import markdown_files
 from tests.evening import say, start
+from tests.solo.history.annals import written
 from tests.warroom import Room, campaign, force
 
 
@@ -61,7 +59,7 @@ def test_every_ruling_is_saved_verified_told_in_the_diary_and_undone(tmp_path, b
 
     session = Session.open(session.journal.path)
     assert session.game == games[-1] and verify(session.journal)
-    told = "".join(map(str, markdown_files(diary(Chronicle(session))).values()))
+    told = "".join(map(str, written(session).values()))
     assert told.count("Umpire: ") == 12
     for earlier in reversed(games[:-1]):
         session.undo()

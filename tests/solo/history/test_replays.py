@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sqlite3
 from xml.etree import ElementTree
 
 import pytest
@@ -11,13 +12,13 @@ from campaigns import rules
 from campaigns.engine import worded
 from campaigns.files.scenarios import random_scenario
 from campaigns.theatre.chart import roster_of
+from solo.debrief import balance, luck, mistakes
 from solo.game.session import Session
 from solo.history.chronicle import Chronicle
-from solo.history.diary import diary
-from solo.history.markdown import markdown_files
+from solo.history.phrases import past
 from solo.history.turning_points import Scene, scenes, turning_point
 from tests.evening import refusal, run, say, sensible_line, start
-from tests.solo.history.annals import ambush, by_form, short_war, unpacked
+from tests.solo.history.annals import ambush, by_form, markdown, short_war, unpacked, written
 from tests.tabletop import scenario, unit
 
 
@@ -39,10 +40,6 @@ def midwar(tmp_path_factory):
 def afterwar(midwar, tmp_path_factory):
     copy = shutil.copy(midwar.journal.path, tmp_path_factory.mktemp("over") / "war.solo")
     return by_form(Session.open(copy))
-
-
-def written(session):
-    return markdown_files(diary(Chronicle(session)))
 
 
 def everything(session):
@@ -121,10 +118,10 @@ def test_what_was_undone_is_no_part_of_the_history(tmp_path):
 def test_the_diary_tells_each_battle_and_ends_with_the_records_and_the_fallen(afterwar):
     files, war = written(afterwar), afterwar.game.war.world
     text = files.pop("diary.md")
-    assert text.count("**At stake.**") == text.count("**The cost.**") == len(war.battles) > 1
-    assert text.count("**The turning point.**") == 1
+    assert text.count("### Battle ") == text.count("- **Soviet.** ") == len(war.battles) > 1
+    assert text.count(" turning point") == 1
     assert text.count("away from the program") == len(war.battles) - 1
-    assert war.result.reason in text
+    assert past(war.result.reason) in text
     records, _, roll = text.partition("## Service records")[2].partition(
         "## The roll of the fallen"
     )
@@ -136,6 +133,70 @@ def test_the_diary_tells_each_battle_and_ends_with_the_records_and_the_fallen(af
     assert all(ElementTree.fromstring(svg).get("viewBox") for svg in files.values())
 
 
+def test_the_replay_diary_debrief_and_roster_agree_on_every_figure_of_a_war(afterwar, monkeypatch):
+    war = afterwar
+    # These three have no figure that the others give, and take seconds.
+    monkeypatch.setattr(mistakes, "told", lambda log: [])
+    monkeypatch.setattr(luck, "told", lambda log: [])
+    monkeypatch.setattr(balance, "chances", lambda log: [0.5, 0.5])
+    game, text, data = war.game, written(war)["diary.md"], unpacked(war)[1]
+    story = " ".join(run("replay", war.journal.path).stdout.split())
+    accounts = [part.partition("\n## ")[0] for part in text.split("### Battle ")[1:]]
+    frames = data["chapters"][0]["reels"]["all"]["frames"]
+    roster = {row.id: row for row in roster_of(game.war.world)}
+    table = sqlite3.connect(war.journal.path).execute("SELECT battle, unit, after FROM loss")
+    rows = {(number, key): after for number, key, after in table}
+    assert len(accounts) == len(game.battles) > 1
+    for record, told, battle in zip(game.battles, accounts, Chronicle(war).battles, strict=True):
+        eve = next(data["pool"][frame[3]] for frame in frames if frame[4] == record.number)
+        costs = next(
+            line for line in told.split("\n") if re.search("fighting cost|no losses", line)
+        )
+        for side in (0, 1):
+            name, own = game.side_name(side), [s for s in record.units if s.side == side]
+            order = re.search(rf"\*\*{name}\.\*\* ((\d+) units, (\d+) points)(.*)", told)
+            start_worth = sum(game.rules.worth(battle.before.war.unit(s.unit)) for s in own)
+            assert (int(order[2]), int(order[3])) == (len(own), round(start_worth))
+            on_the_map = re.findall(r"\((\d+ units?, \d+ points?)\)", order[4]) or [order[1]]
+            assert all(size in eve for size in on_the_map)
+
+            cost = re.search(rf"The (fighting cost the )?{name} side .*?\.(?= The |$)", costs)[0]
+            assert f"{name}: {order[1]}. {cost}" in story
+            end = [battle.end.units[s.unit] for s in own]
+            spent = int(order[3]) - round(sum(map(game.rules.worth, end)))
+            assert f" {spent} of its {order[3]} points" in cost if spent else "no losses" in cost
+            for service, now in zip(own, end, strict=True):
+                clause = next((c for c in cost.split("; ") if service.name in c), "")
+                gone = bool(re.search("for good|prisoner", clause))
+                assert gone == (rows[record.number, service.unit] == 0)
+                assert bool(clause) == (gone or now.status == "lost")
+                (line,) = (x for x in roster[service.unit].record if f"e {record.number}," in x)
+                assert ("prisoner" in line) == ("prisoner" in clause) and line in text
+                assert not gone or "lost" in roster[service.unit].state
+            if record.number == 1:
+                assert cost in say(war, "debrief 1")
+        verdict = f"{game.side_name(record.winner)} victory" if record.winner is not None else ""
+        assert verdict in data["chapters"][record.number]["verdict"]
+        assert f"Battle {record.number}, {record.place}: {verdict}" in story
+    turning = re.search(r"Where it turned\n +(.*)", say(war, "debrief 1"))[1]
+    assert "turning point" in turning and turning in accounts[0]
+    assert re.search(rf"turn {game.battles[0].turns}\b[^.]*: {past(game.battles[0].reason)}", text)
+
+
+def test_the_account_names_the_commanders_the_date_the_plan_and_what_it_meant(afterwar):
+    war = afterwar
+    battle, text = Chronicle(war).battle(1), markdown(war, 1)["diary.md"]
+    before, after, site = battle.before.war, battle.after.war, battle.before.site
+    assert before.campaign.date(before.turn) in text and "1944" in text
+    for force in (force for side in (0, 1) for force in before.at(site, side)[:1]):
+        assert f"{force.name} under {force.leader.name}" in text
+        if (place := after.forces[force.id].place) != site:
+            assert f"{force.name} fell back to {after.place_name(place)}." in text
+    effort = [plan for turn, plan in battle.plans if turn <= 1][-1].effort
+    assert re.search(rf"(effort (was )?at|most of all on) {effort}\.", text)
+    assert re.search("honours go to|Nobody did more|mention in dispatches", text)
+
+
 def test_each_loss_is_put_down_to_the_unit_that_caused_it(tmp_path):
     duel = scenario("metsasota", [unit("hmg", 60, 30, name="Maxim")], [unit("truck", 60, 45)])
     session = start(tmp_path, duel, dice="all")
@@ -143,10 +204,10 @@ def test_each_loss_is_put_down_to_the_unit_that_caused_it(tmp_path):
         prompt = session.prompt()
         shots = [option.say for option in prompt.options if option.say.startswith("fire")]
         say(session, "6" if prompt.kind == "dice" else [*shots, "done"][0])
-    ((victim, firer),) = (p for s in scenes(Chronicle(session).battle(1)) for p in s.fallen)
+    ((victim, (firer,), *_),) = (p for s in scenes(Chronicle(session).battle(1)) for p in s.fallen)
     assert (victim.id, firer.name) == ("n-v1", "Maxim")
     text = written(session)["diary.md"]
-    assert "Truck 1 (North) fell to Maxim" in text
+    assert "the North Truck 1 fell to the South Maxim" in text
     assert "Truck 1" in text.partition("roll of the fallen")[2]
 
 
@@ -155,9 +216,9 @@ def test_damage_is_told_on_the_turn_that_it_was_taken(tmp_path):
     session = start(tmp_path, duel)
     while not session.game.view.turn:
         say(session, sensible_line(session))
-    assert "took hits" not in written(session)["diary.md"]
+    assert "South Tank 1" not in written(session)["diary.md"]
     say(session, "set t1 hits 3")
-    assert "**Turn 1.** Tank 1 (South) took hits." in written(session)["diary.md"]
+    assert "On turn 1 the fighting told on the South Tank 1" in written(session)["diary.md"]
 
 
 def test_reserves_are_told_on_the_turn_that_they_arrive(tmp_path):
@@ -165,7 +226,9 @@ def test_reserves_are_told_on_the_turn_that_they_arrive(tmp_path):
     north = [unit("leader", 20, 85), unit("tank", 90, 75)]
     session = start(tmp_path, scenario("metsasota", south, north, turns=2))
     list(session.auto())
-    assert re.search(r"Turn 2\.\*\* .*South reserves came up", written(session)["diary.md"])
+    assert re.search(
+        r"(On turn 2|later|next turn) fresh South troops", written(session)["diary.md"]
+    )
 
 
 @pytest.mark.parametrize(

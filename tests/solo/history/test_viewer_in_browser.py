@@ -1,11 +1,13 @@
 """The replay viewer in real Chromium: as a file with no network, and as the page serves it."""
 
+import re
+
 import pytest
 
-from solo import saves
+from solo import pictures, saves
 from solo.history.chronicle import Chronicle
 from tests.evening import run, say
-from tests.solo.history.annals import NASTY, ambush, short_war
+from tests.solo.history.annals import NASTY, ambush, short_war, snapshot, under_way
 
 
 @pytest.mark.parametrize("tablet", ["desktop"], indirect=True)
@@ -58,3 +60,57 @@ def test_the_page_leads_to_the_replay_of_a_war_and_back(tablet):
     assert tablet.too_small() == []
     page.tap("header > a")
     page.wait_for_selector(".game")
+
+
+def test_a_note_and_a_photograph_go_from_the_phone_to_the_replay_and_into_a_blog(tablet):
+    session, page = ambush(saves.home()), tablet.page
+    say(under_way(session), "remove r2", "concede")
+    tablet.open()
+    tablet.press("Menu")
+    tablet.press("Notes and photographs")
+    page.fill("textarea", f"{NASTY} at dawn")
+
+    def choose(data):
+        file = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": data}
+        page.set_input_files("dialog input[type=file]", file)
+
+    choose(b"not a picture")
+    page.get_by_text("not a whole picture").wait_for()
+    choose(bytes(pictures.LARGEST + 1))
+    page.get_by_text("over 12 MB").wait_for()
+    choose(snapshot((400, 300)))
+    page.wait_for_selector(".jotting img")
+    page.select_option("dialog select", label="Battle 1, turn 1")
+    assert tablet.too_small() == tablet.out_of_reach("Save the note") == []
+    tablet.press("Save the note")
+    tablet.press(page.locator(".jotted"))
+    page.fill("textarea", f"{NASTY} at dusk")
+    tablet.press("Save the note")
+    page.locator(".jotted", has_text="at dusk").wait_for()
+
+    page.goto(f"{tablet.address}/games/game/replay")
+    page.wait_for_selector("#stage #table")
+    while not page.locator("#told .annotation").count():
+        page.tap("#next")
+    assert page.inner_text("#told") == f"{NASTY} at dusk"
+    assert page.inner_text("#when").endswith("turn 1")
+    upright = "async (img) => (await img.decode(), [img.naturalWidth, img.naturalHeight])"
+    assert page.locator("#told img").evaluate(upright) == [300, 400]
+    page.tap("#to-diary")
+    diary = page.inner_text("article")
+    cost = re.search(r"The fighting cost the South side .*?\.", diary)[0]
+    assert "Leader 1" in diary and diary.index("Rifle 2 went") < diary.index("at dusk")
+
+    page.get_by_role("link", name="Post").tap()
+    page.wait_for_selector("#copy:visible")
+    assert tablet.too_small() == []
+    page.evaluate(
+        "addEventListener('copy', (e) => (copied = e.clipboardData.getData('text/html')))"
+    )
+    page.tap("#copy")
+    page.get_by_text("Copied").wait_for()
+    copied = page.evaluate("copied")
+    assert all(part in copied for part in (cost, "at dusk", "data:image/png", "data:image/jpeg"))
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save").tap()
+    assert saved.value.suggested_filename == "game-battle-1.html"
