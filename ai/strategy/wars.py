@@ -2,12 +2,12 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 
 from ai.battles import fight
 from ai.players import choose
-from campaigns.engine import Decision, Position, Report, World
+from campaigns.engine import Decision, Position, Report
 from campaigns.engine.dice import seeded
 from campaigns.theatre import Battle, Campaign, War, begin
 
@@ -36,12 +36,11 @@ def positions(
     seed: object,
     tactics: Sequence[str] | None = None,
     thinking: Sequence[defaultdict[int, float]] = (),
-    fought: Callable[[Battle, World], None] = lambda battle, world: None,
 ) -> Iterator[Position[War]]:
     """Every position of a war. `levels` play the map, and `tactics` the battles.
 
     With no tactics, each battle is drawn from the estimate. `thinking` gathers each side's
-    seconds on the map, turn by turn, and `fought` is shown the end of each battle.
+    seconds on the map, turn by turn.
     """
     position, rng = begin(campaign, seed), Random(f"{seed}/players")
     yield position
@@ -50,8 +49,7 @@ def positions(
         if isinstance(prompt, Battle):
             dice = f"{seed}/{prompt.number}"
             if tactics:
-                fought(prompt, world := fight(prompt.scenario, tactics, dice))
-                report = Report.of(world)
+                report = Report.of(fight(prompt.scenario, tactics, dice))
             else:
                 report = estimated(war, prompt, Random(dice))
             position = position.play(prompt.settle(report))

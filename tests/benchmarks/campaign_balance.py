@@ -3,8 +3,8 @@
     python -m tests.benchmarks.campaign_balance balance [CAMPAIGN...] [--runs 30] [--estimate]
     python -m tests.benchmarks.campaign_balance strength [CAMPAIGN...] [--runs 12] [--estimate]
 
-`--estimate` draws each battle from the fast estimate instead of fighting it. `--keep` stores the
-battles of `balance` for fit_estimate.
+`--estimate` draws each battle from the fast estimate instead of fighting it. `balance` prints each
+war as it ends. Its wars have the seeds from `--seed` upwards, so a later run can go on from one.
 """
 
 import argparse
@@ -19,7 +19,6 @@ from ai.strategy.wars import positions
 from campaigns import library
 from campaigns.theatre import Battle, load_campaign
 from solo.arena import ESTIMATE, Match, run, wilson
-from tests.benchmarks.fit_estimate import keep, summary
 
 
 class Course(NamedTuple):
@@ -30,34 +29,36 @@ class Course(NamedTuple):
     battles: int
     turns: int
     thrusts: dict[int, str]
-    rows: list[dict]
+    seed: int
+    reason: str
 
 
-def one_war(name, args, number):
-    levels, rows, thrusts = ("regular", "regular"), [], {}
-    played = positions(
-        load_campaign(name),
-        levels,
-        f"{args.seed}/{number}",
-        None if args.estimate else levels,
-        fought=lambda battle, world: rows.append(summary(world, battle.attacker, battle.dug)),
-    )
+def one_war(name, args, seed):
+    levels, thrusts = ("regular", "regular"), {}
+    played = positions(load_campaign(name), levels, seed, None if args.estimate else levels)
     for position in played:
         if isinstance(battle := position.prompt, Battle):
             thrusts.setdefault(battle.attacker, battle.place)
     war = position.world
     first = next((b.winner for b in war.battles[:1]), None)
-    return Course(war.result.winner, first, len(war.battles), war.turn, thrusts, rows)
+    winner, reason = war.result.winner, war.result.reason
+    return Course(winner, first, len(war.battles), war.turn, thrusts, seed, reason)
 
 
 def balance(args):
     comebacks = []
     for name in args.campaigns:
+        campaign, wars = load_campaign(name), []
+        seeds = range(args.seed, args.seed + (args.runs or 30))
         with Pool(args.jobs) as pool:
-            wars = pool.map(partial(one_war, name, args), range(args.runs or 30), chunksize=1)
+            for war in pool.imap_unordered(partial(one_war, name, args), seeds):
+                wars.append(war)
+                who = "drawn" if war.winner is None else f"{campaign.sides[war.winner].id} won"
+                course = f"{war.battles} battles, {war.turns} turns"
+                print(f"{name} seed {war.seed}: {who}, {course}: {war.reason}", flush=True)
         own = [w.winner == 1 - w.first_winner for w in wars if w.first_winner is not None]
         comebacks += own
-        campaign, battles = load_campaign(name), [war.battles for war in wars]
+        battles = [war.battles for war in wars]
         print(
             f"{name}: {len(wars)} ended, {sum(war.winner is None for war in wars)} drawn; battles "
             f"median {median(battles):g} ({min(battles)} to {max(battles)}); turns median "
@@ -68,8 +69,6 @@ def balance(args):
             won = Counter(war.thrusts.get(side, "none") for war in wars if war.winner == side)
             ways = ", ".join(f"{place} {won[place]} of {n}" for place, n in tried.most_common())
             print(f"  {faction.name} won {won.total()}. By first attack: {ways}", flush=True)
-        if args.keep and not args.estimate:
-            keep(f"{campaign.rules.id}-wars", [row for war in wars for row in war.rows])
     print(f"The loser of the first battle won {sum(comebacks)} of {len(comebacks)}.")
 
 
@@ -103,7 +102,6 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--estimate", action="store_true")
-    parser.add_argument("--keep", action="store_true")
     args = parser.parse_args()
     {"balance": balance, "strength": strength}[args.job](args)
 
