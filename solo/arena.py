@@ -42,13 +42,15 @@ class Match(NamedTuple):
     games: int = 20
     seed: int = 0
     tactics: str = ""
+    country: str = ""
 
     def setting(self, pair: int) -> Scenario | Campaign:
         if self.kind == "campaign":
             return load_campaign(self.name)
         if self.kind == "scenario":
             return load_scenario(self.name)
-        return random_scenario(rules_named(self.name), self.seed * 100_000 + pair)
+        seed = self.seed * 100_000 + pair
+        return random_scenario(rules_named(self.name), seed, country=self.country)
 
 
 def play_pair(match: Match, pair: int) -> list[Bout]:

@@ -27,7 +27,7 @@ from campaigns.files.tables import TableEntry, build_table
 from campaigns.files.themes import themed
 from campaigns.table import EDGES, Table
 from campaigns.table.compass import parse_heading
-from campaigns.table.countries import TEMPERATE, USUAL_REGION, landmark, regions
+from campaigns.table.countries import TEMPERATE, USUAL_REGION, Region, country_of, landmark, regions
 from campaigns.table.routes import ground
 
 MISSIONS = ("attack", "meeting", "withdrawal")
@@ -192,7 +192,9 @@ def _side(
     return army, units
 
 
-def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[Objective, ...]:
+def middle_objectives(
+    book: RuleSet, table: Table, line: float = 0.5, region: Region | None = None
+) -> tuple[Objective, ...]:
     """Three pieces, left, centre and right, near a line that share of the way north."""
     worthy = ("building", "hill", "bridge", "wood", "orchard", "field", "rocks")
     chosen: dict[str, Objective] = {}
@@ -209,17 +211,19 @@ def middle_objectives(book: RuleSet, table: Table, line: float = 0.5) -> tuple[O
         # A table of few pieces is laid with three near its middle.
         if not piece_name or (gap > table.depth * 0.3 and not few):
             taken = [*chosen, *(piece.name for piece in table.features)]
-            piece_name, at = landmark(regions()[USUAL_REGION], wanted, taken), wanted
+            piece_name, at = landmark(region or regions()[USUAL_REGION], wanted, taken), wanted
         chosen[piece_name] = book.objective(table, piece_name, at, None)
     return tuple(chosen.values())
 
 
 def random_scenario(
-    book: RuleSet, seed: int, muster: list[dict[str, Any]] | None = None
+    book: RuleSet, seed: int, muster: list[dict[str, Any]] | None = None, country: str = ""
 ) -> Scenario:
     """A meeting of two equal forces on a generated table. Both take any `army.options`."""
     rng = Random(f"scenario/{book.id}/{seed}")
-    table = book.lay_table(rng, rng.choice(TEMPERATE))
+    drawn = rng.choice(TEMPERATE)
+    land = country_of(country or drawn)
+    table = book.lay_table(rng, land)
     options = book.tables["army"].get("options", {})
     if not muster:
         muster, more = themed(book, book.muster(rng), Random(f"theme/{book.id}/{seed}"))
@@ -231,7 +235,7 @@ def random_scenario(
         Army("red", "Red", "north", zone, options=options),
     )
     units = [u for i, army in enumerate(sides) for u in enlist(book, i, army.id, force, "", [])]
-    objectives = middle_objectives(book, table)
+    objectives = middle_objectives(book, table, region=land.region)
     return Scenario(
         f"random-{seed}",
         f"Meeting at {objectives[0].name}",

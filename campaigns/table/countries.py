@@ -7,6 +7,7 @@ from importlib.resources import files
 from random import Random
 from typing import Any
 
+from campaigns.errors import Unreadable, suggest
 from campaigns.records import Record, decode
 from campaigns.table.pieces import KINDS
 
@@ -78,7 +79,8 @@ def sorts() -> Mapping[str, Sort]:
 
 def usual_words() -> Words:
     """The last word of a name, by the id of a sort, or for a road, a river or a landmark."""
-    return {name: sort.words for name, sort in sorts().items()} | _read("countries.toml")["words"]
+    others: Words = _read("countries.toml")["words"]
+    return {name: sort.words for name, sort in sorts().items()} | others
 
 
 @cache
@@ -101,7 +103,11 @@ def countries() -> Mapping[str, Country]:
 
 
 def country_of(country: str | Country) -> Country:
-    return countries()[country] if isinstance(country, str) else country
+    if not isinstance(country, str):
+        return country
+    if (name := country.strip().casefold()) not in countries():
+        raise Unreadable(f"There is no country '{country}'. {suggest(name, countries())}")
+    return countries()[name]
 
 
 class Namer:

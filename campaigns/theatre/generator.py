@@ -13,7 +13,7 @@ import networkx as nx
 
 from campaigns.engine import RuleSet
 from campaigns.errors import Unreadable, suggest
-from campaigns.table.countries import TEMPERATE
+from campaigns.table.countries import TEMPERATE, country_of
 from campaigns.theatre.campaign import Campaign, arms_of, default_tables
 from campaigns.theatre.loading import build_campaign
 
@@ -43,9 +43,13 @@ def generate(rules: RuleSet, seed: int, shape: Shape) -> Campaign:
     return build_campaign(*generated(rules, seed, shape), rules)
 
 
-def generated(rules: RuleSet, seed: int, shape: Shape) -> tuple[dict[str, Any], Path]:
-    """A campaign file's data, and the name that it goes by."""
+def generated(
+    rules: RuleSet, seed: int, shape: Shape, country: str = ""
+) -> tuple[dict[str, Any], Path]:
+    """A campaign file's data, and the name that it goes by. Every place is in any `country`."""
     maker = _Maker(rules, Random(f"campaign/{rules.id}/{seed}/{tuple(shape)}"), shape)
+    if country:
+        maker.set_in(country)
     armies = [maker.army() for _ in range(shape.forces)]
     data = {
         "name": f"The {maker.names[shape.columns // 2, shape.rows // 2]} Front",
@@ -73,7 +77,13 @@ class _Maker:
         }
         self.base = (0, rng.randrange(shape.rows))
         self.prize = (shape.columns // 2 - 1, rng.randrange(shape.rows))
-        self.surnames = self._surnames()
+        self.surnames, self.country = self._surnames(), ""
+
+    def set_in(self, country: str) -> None:
+        land, self.country = country_of(country), country.strip().casefold()
+        if land.look:
+            names = Random(str(self.names)).sample(land.region.names, len(self.cells))
+            self.names = dict(zip(self.cells, names, strict=True))
 
     def _shuffled(self, key: str) -> list[str]:
         return self.rng.sample(self.words[key], len(self.words[key]))
@@ -96,7 +106,8 @@ class _Maker:
                 (0.0, 0.0) if cell == self.twin(cell) else (rng.uniform(-2.5, 2.5) for _ in "xy")
             )
             value = 3 if cell in (self.base, self.prize) else rng.choice((1, 1, 2))
-            country = rng.choice(TEMPERATE)
+            drawn = rng.choice(TEMPERATE)
+            country = self.country or drawn
             for side, own, sign in ((0, cell, 1), (1, self.twin(cell), -1)):
                 at = [round(own[0] * 10 + dx * sign, 1), round(own[1] * 10 + dy * sign, 1)]
                 made[own] = {"name": self.names[own], "at": at, "value": value, "country": country}

@@ -57,6 +57,9 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
     help="The size of a generated campaign.",
 )
 @click.option(
+    "--country", metavar="C", default="", help="Where a generated game is set, such as desert."
+)
+@click.option(
     "--rules", "rulebook", metavar="RULEBOOK", help="Fight it with a starter or a rulebook file."
 )
 @click.option("--side", metavar="S", help="The side that you play. Default: the first.")
@@ -83,6 +86,7 @@ def _report(session: "Session", events: "list[Event]", as_json: bool = False) ->
 def new(
     game: str,
     length: str,
+    country: str,
     side: str | None,
     level: str,
     personality: str | None,
@@ -109,7 +113,7 @@ def new(
     (kind, name), path = one_of(**what), saves.new_path(game)
     seed = secrets.randbelow(10**6) if seed is None else seed
     book = rules_named(rulebook) if rulebook is not None else None
-    setting = starting.setting_for(kind, name, seed, length, house, not no_places, book)
+    setting = starting.setting_for(kind, name, seed, length, house, not no_places, book, country)
     mine = starting.side_named(setting.start, side)
     if roster:
         setting.bring(read_roster(Path(roster), setting.start.rules), mine)

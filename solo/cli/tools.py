@@ -110,6 +110,7 @@ def odds(
 @click.argument("b")
 @click.option("--scenario", metavar="SCENARIO", help="Play this battle.")
 @click.option("--random", metavar="RULES", help="Play a new generated battle for each pair.")
+@click.option("--country", metavar="C", default="", help="With --random: every table's country.")
 @click.option("--campaign", metavar="CAMPAIGN", help="Play this whole campaign.")
 @click.option(
     "--tactics", metavar="P", help="In a campaign: one player, or 'estimate', for every battle."
@@ -121,6 +122,7 @@ def odds(
 def arena(
     a: str,
     b: str,
+    country: str,
     tactics: str | None,
     games: int,
     seed: int,
@@ -136,7 +138,9 @@ def arena(
     from ai.players import check_player
     from solo.arena import ESTIMATE, Match, run
 
-    match = Match(*one_of(**what), (check_player(a), check_player(b)), games, seed)
+    match = Match(*one_of(**what), (check_player(a), check_player(b)), games, seed, country=country)
+    if country and match.kind != "random":
+        raise Refusal("--country is for generated tables. Add --random, or leave it out.")
     if tactics:
         if match.kind != "campaign":
             raise Refusal("--tactics is for a whole war. Add --campaign, or leave it out.")

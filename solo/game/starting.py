@@ -35,7 +35,10 @@ class Setting:
         length: str = "medium",
         house: BattleRules | None = None,
         rulebook: BattleRules | None = None,
+        country: str = "",
     ) -> None:
+        if country and kind in ("scenario", "campaign"):
+            raise Refusal("--country is for what is generated. Name the country in the file.")
         self.kind, self.seed, self.notes = kind, seed, list[str]()
         if kind == "scenario":
             self._path = library.find("scenarios", name)
@@ -50,10 +53,12 @@ class Setting:
             if rulebook:
                 self._convert(rulebook)
         elif kind == "random":
-            self.start = random_scenario(rulebook or rules_named(name, house), seed)
+            self.start = random_scenario(
+                rulebook or rules_named(name, house), seed, country=country
+            )
         else:
             book = rulebook or rules_named(name, house)
-            self._data, self._path = generated(book, seed, shape_of(length))
+            self._data, self._path = generated(book, seed, shape_of(length), country)
             self.start = build_campaign(self._data, self._path, book)
 
     def _convert(self, book: BattleRules) -> None:
@@ -90,11 +95,12 @@ def setting_for(
     house: BattleRules | None,
     places: bool = True,
     rulebook: BattleRules | None = None,
+    country: str = "",
 ) -> Setting:
-    setting = Setting(kind, name, seed, length, house, rulebook)
+    setting = Setting(kind, name, seed, length, house, rulebook, country)
     if places or "places" not in setting.start.rules.tables:
         return setting
-    return Setting(kind, name, seed, length, without_places(setting.start.rules))
+    return Setting(kind, name, seed, length, without_places(setting.start.rules), country=country)
 
 
 def load_start(
