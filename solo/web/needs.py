@@ -47,7 +47,7 @@ def needs(start: Start) -> dict[str, Any]:
     if isinstance(start, Scenario):
         armies = [_figures(book, start.units, side) for side in (0, 1)]
         one, other = (army.total() for army in armies)
-        figures, table = f"{one} units against {other}", start.table
+        figures, table = f"{counted(one, 'unit')} against {other}", start.table
         time = f"About {_time(minutes(one + other, start.turns))}"
     else:
         armies = [_figures(book, start.units.values(), side) for side in (0, 1)]
