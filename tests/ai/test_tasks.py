@@ -24,6 +24,7 @@ TROOPS = {"battlecry": ("rifles", "sherman"), "cards": ("infantry", "tank")}
 TROOPS |= {
     "combat": ("rifle", "sherman"),
     "metsasota": ("rifle", "tank"),
+    "own": ("infantry", "tank"),
     "pips": ("rifle", "tank"),
 }
 
