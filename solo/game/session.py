@@ -50,7 +50,10 @@ class Session:
         run.begin(game, events)
         run.onward()
         rows = ledger.ledger(run.game)
-        return cls(Journal.create(path, game.name, game.rules.id, run.entries, rows))
+        session = cls(Journal.create(path, game.name, game.rules.id, run.entries, rows))
+        # It equals what was read back, and its table has the routes that deploying worked out.
+        session.game = run.game
+        return session
 
     @classmethod
     def open(cls, path: Path) -> "Session":
