@@ -1,5 +1,7 @@
 """Making a player's photograph fit to keep: upright, small, and with nothing but its pixels."""
 
+import warnings
+from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -30,11 +32,20 @@ def as_jpeg(data: bytes, longest_side: int = LONGEST_SIDE) -> bytes:
     if len(data) > LARGEST:
         raise Refusal(TOO_LARGE)
     try:
-        with Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP")) as opened:
+        with (
+            warnings.catch_warnings(action="ignore"),
+            Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP")) as opened,
+        ):
             if opened.width * opened.height > MOST_PIXELS:
                 raise Refusal(TOO_LARGE)
             opened.thumbnail((longest_side, longest_side))
-            upright = (ImageOps.exif_transpose(opened) or opened).convert("RGBA")
+            picture: Image.Image = opened
+            # A picture whose camera notes are garbled is still a picture.
+            with suppress(SyntaxError):
+                picture = ImageOps.exif_transpose(opened) or opened
+            # Sixteen-bit grey would be clipped to white.
+            deep = picture.mode.startswith("I")
+            upright = (picture.point(lambda grey: grey / 257) if deep else picture).convert("RGBA")
     except Image.DecompressionBombError:
         raise Refusal(TOO_LARGE) from None
     except (OSError, ValueError, SyntaxError):

@@ -83,7 +83,9 @@ def _keep_notes(game: Path, restored: Path) -> None:
     with suppress(Refusal), database.transaction(database.connect(restored), restored) as db:
         run = db.connection().exec_driver_sql
         run("ATTACH ? AS later", (database.uri(game.resolve()),))
-        if run("SELECT count(*) FROM later.note").scalar():
+        # A view in a table's place could run for ever.
+        tables = set(run("SELECT name FROM later.sqlite_master WHERE type = 'table'").scalars())
+        if {"note", "photograph"} <= tables and run("SELECT count(*) FROM later.note").scalar():
             database.make_table(db, NoteRow)
             database.make_table(db, PhotographRow)
             for statement in _KEEP_NOTES:

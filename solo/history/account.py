@@ -113,6 +113,8 @@ def _aims(battle: Fought, voice: Voice) -> Iterator[str]:
 
 def _plans(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[str]:
     """The enemy's as it made them, once the battle is over. Otherwise, where the units went."""
+    if len(battle.end.holders) < 2:
+        return
     turns = by_turn(told)
     for side in (0, 1):
         plans = battle.plans if battle.record and side == battle.enemy else []
@@ -126,7 +128,7 @@ def _plans(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[str]:
                 yield voice.say("aims.shift", turn=runs[-1][0][0], effort=last.effort)
         elif battle.record and (turn := (battle.end.turn + 1) // 2) in turns:
             near = nearest_objectives(turns[turn][-1].board, side)
-            if near and len(battle.end.holders) > 1:
+            if near:
                 ((place, most),) = near.most_common(1)
                 key = "aims.weight" if 2 * most > near.total() else "aims.spread"
                 yield voice.of(side, key, turn=turn, place=place, places=listed(near))

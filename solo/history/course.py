@@ -14,9 +14,6 @@ from solo.history.phrases import capital, joined, spelt
 from solo.history.turning_points import Blow, Scene, is_rout, landmark, named, objective_near
 from solo.history.voice import Voice
 
-# No wording opens more paragraphs of one battle than this.
-_OPENINGS = 3
-
 
 class Incident(NamedTuple):
     """Units that "fell" or were "hurt" together, or an objective "taken" by `side`.
@@ -88,8 +85,8 @@ class Course:
                 self.holders[one.place].append(one.side)
             else:
                 places.setdefault(one.place, []).append(one)
-        paragraphs = [joined(self._first_moves(stretch, walkovers))]
-        shared = True
+        moves = list(self._first_moves(stretch, walkovers))
+        paragraphs, shared = [joined(moves)], len(moves) < 2
         for place, there in places.items():
             there = list(_merged(there, all_hurt=bool(place)))
             fighting = [one for one in there if one.kind != "taken"]
@@ -134,9 +131,10 @@ class Course:
 
     def _opening(self, place: str) -> str:
         if not place:
-            return self.voice.say("place.elsewhere", _OPENINGS) if self.fought_for - {""} else ""
+            return self.voice.opening("place.elsewhere") if self.fought_for - {""} else ""
         key = "again" if place in self.fought_for else "next" if self.fought_for else "first"
-        return self.voice.say(f"place.{key}", _OPENINGS, place=place)
+        key = "only" if len(self.holders) == 1 and key != "again" else key
+        return self.voice.opening(f"place.{key}", place=place)
 
     def _fight(self, there: list[Incident], called: str, ending: bool) -> Iterator[str]:
         """What happened at one place, which is `called` by its name or by some other word."""
@@ -154,7 +152,7 @@ class Course:
                 yield self.voice.about(one.side, f"blow.{key}", place=called, when=when)
             else:
                 yield self._blow(one, killing, when)
-                killing = one if one.kind == "fell" else None
+                killing = one if one.kind == "fell" and one.blows[0].by else None
         last = there[-1]
         if ending and last.place and killing is last:
             holder = self.holders[last.place][-1]

@@ -17,9 +17,13 @@ _RETREATS = (" falls back", " has no line", " is no more")
 
 def names_in(war: War) -> set[str]:
     """Everything that somebody has named."""
-    campaign, forces = war.campaign, war.forces.values()
-    named = (*campaign.places.values(), *campaign.units.values(), *campaign.sides, *forces)
-    return {one.name for one in named} | {force.leader.name for force in forces if force.leader}
+    leaders = {force.leader.name for force in war.forces.values() if force.leader}
+    places = map(war.place_name, war.campaign.places)
+    return {*troops_in(war), *leaders, *places, war.name(0), war.name(1)}
+
+
+def troops_in(war: War) -> list[str]:
+    return [*(force.name for force in war.forces.values()), *war.campaign.named(war.campaign.units)]
 
 
 def encounter(battle: Fought, voice: Voice) -> Iterator[str]:
@@ -41,10 +45,12 @@ def encounter(battle: Fought, voice: Voice) -> Iterator[str]:
         place=place.name,
     )
     earlier = list(battle.earlier())
-    met = (old for old in earlier if [commander(old, side) for side in (0, 1)] == voice.chiefs)
-    if all(voice.chiefs) and (last := next(met, None)) and last.record:
+    met = [old for old in earlier if [commander(old, side) for side in (0, 1)] == voice.chiefs]
+    if all(voice.chiefs) and met and (last := met[0].record):
         first, second = voice.chiefs
-        yield voice.say("opening.again", first=first, second=second, last=last.record.place)
+        yield voice.say(
+            "opening.again", first=first, second=second, last=last.place, nth=ordinal(len(met) + 1)
+        )
     elif same := [old for old in earlier if old.before and old.before.site == site]:
         yield voice.say("opening.old_ground", number=same[0].number)
     sides = list(enumerate(war.campaign.sides))
@@ -91,7 +97,7 @@ def _winning_run(battle: Fought, voice: Voice) -> Iterator[str]:
     run = 1 + len(list(takewhile(lambda side: side == winner, winners)))
     if run > 2:
         yield voice.of(winner, "war.run", nth=ordinal(run), count=spelt(run))
-    elif winners and winner not in winners:
+    elif len(winners) > 1 and winner not in winners:
         yield voice.of(winner, "war.turned")
 
 

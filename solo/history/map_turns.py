@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from campaigns.engine import Event, listed
 from campaigns.theatre import War
 from solo.history.blocks import Paragraph
-from solo.history.in_the_war import names_in
+from solo.history.in_the_war import names_in, troops_in
 from solo.history.phrases import Phrasebook, capital, joined, of_side, past
 
 _NOT_TOLD = ("turn", "order", "aftermath", "result")
@@ -40,15 +40,15 @@ def _sentences(war: War, side: int, events: list[Event], book: Phrasebook) -> st
     """Two clauses to a sentence, the first of which says whose they are."""
     if not (clauses := list(_side(war, events, book))):
         return ""
-    name, troops = war.name(side), (*war.army(side), *war.campaign.units.values())
-    if clauses[0].startswith(tuple(f"{one.name} " for one in troops)):
+    name, troops = war.name(side), tuple(f"{one} " for one in troops_in(war))
+    if clauses[0].startswith(troops):
         clauses[0] = of_side(name, clauses[0])
     elif not clauses[0].startswith(f"The {name} "):
         clauses[0] = f"For the {name} side: {clauses[0]}"
     sentences: list[str] = []
     paired = True
     for clause in clauses:
-        plain = clause.startswith(tuple(one.name for one in troops)) and ". " not in clause
+        plain = clause.startswith(troops) and ". " not in clause
         if plain and not paired:
             sentences[-1] += book.clause("march.beside", clause=clause)
         else:
@@ -96,4 +96,4 @@ def _drafts(text: str, forces: list[str]) -> list[tuple[str, str]]:
 def _shortened(text: str) -> str:
     """Without the labels and the rules that the player needed at the time."""
     text = re.sub(r" \(f\d+\)", "", text.removesuffix("."))
-    return re.sub(r"( is cut off at [^:]+):.*", r"\1", text)
+    return re.sub(r"( is cut off at [^:]+| rests)[:.].*", r"\1", text)

@@ -11,6 +11,8 @@ from typing import Any
 
 _NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+# No wording opens more paragraphs of one battle than this.
+_OPENINGS = 3
 
 
 @cache
@@ -24,8 +26,7 @@ class Phrasebook:
     def __init__(self, seed: int) -> None:
         self.seed, self.used = seed, Counter[str]()
 
-    def clause(self, key: str, most: int | None = None, **fields: object) -> str:
-        """With `most`, it is "" once every wording has been used that often."""
+    def _wording(self, key: str, fields: dict[str, object]) -> str:
         section, _, name = key.partition(".")
         wordings: list[str] = _phrases()[section][name]
         first = self.seed % len(wordings)
@@ -34,14 +35,19 @@ class Phrasebook:
             for wording in (*wordings[first:], *wordings[:first])
             if all(fields[f] is not None for _, f, _, _ in Formatter().parse(wording) if f)
         )
-        wording = min(fitting, key=self.used.__getitem__)
-        if most is not None and self.used[wording] >= most:
-            return ""
+        return min(fitting, key=self.used.__getitem__)
+
+    def clause(self, key: str, **fields: object) -> str:
+        wording = self._wording(key, fields)
         self.used[wording] += 1
         return wording.format(**fields)
 
-    def say(self, key: str, most: int | None = None, **fields: object) -> str:
-        return capital(self.clause(key, most, **fields))
+    def say(self, key: str, **fields: object) -> str:
+        return capital(self.clause(key, **fields))
+
+    def opening(self, key: str, **fields: object) -> str:
+        """A sentence to open a paragraph, or "" once every wording has opened enough."""
+        return self.say(key, **fields) if self.used[self._wording(key, fields)] < _OPENINGS else ""
 
 
 def capital(text: str) -> str:

@@ -17,6 +17,7 @@ class Tally(NamedTuple):
 
     The `gone` and the `captured` never return. Those `back` were knocked out, and do. The `hurt`
     each have the state that they stay in, and the `mended` had their losses made good at once.
+    The `overtaken` came through the fighting, and each met its fate in the retreat.
     """
 
     side: str
@@ -28,6 +29,7 @@ class Tally(NamedTuple):
     back: list[str]
     hurt: list[tuple[str, str]]
     mended: list[str]
+    overtaken: list[tuple[str, str]]
     in_a_war: bool
     second: bool
 
@@ -54,10 +56,15 @@ class Tally(NamedTuple):
             yield f"{listed(self.captured)} taken prisoner"
         if self.back:
             yield f"{listed(self.back)} knocked out, but able to fight again"
-        for state in dict.fromkeys(state for _, state in self.hurt):
-            yield f"{listed(name for name, own in self.hurt if own == state)} {state}"
+        yield from _by_state(self.hurt)
         if self.mended:
             yield f"{listed(self.mended)} hit, but with all the wounded back"
+        yield from _by_state(self.overtaken)
+
+
+def _by_state(units: list[tuple[str, str]]) -> Iterator[str]:
+    for state in dict.fromkeys(state for _, state in units):
+        yield f"{listed(name for name, own in units if own == state)} {state}"
 
 
 def brought(board: Board, side: int) -> list[Unit]:
@@ -91,7 +98,10 @@ def tally(end: Board, record: BattleRecord, side: int) -> Tally:
         harm = sorted((now.marks - start.marks).intersection(rules.lasting))
         if service.after < service.before:
             harm.insert(0, f"down to {service.after} of {rules.types[start.type].strength}")
-        if not service.after:
+        if not service.after and now.status != "lost":
+            fate = "taken prisoner" if "prisoner" in service.fate else "lost"
+            found.overtaken.append((service.name, f"{fate} in the retreat"))
+        elif not service.after:
             (found.captured if "prisoner" in service.fate else found.gone).append(service.name)
         elif now.status == "lost":
             found.back.append(service.name)

@@ -1,27 +1,33 @@
 """Thinking time, battle time, file size, start-up and memory. Run it on an idle machine.
 
-python -m tests.benchmarks.speed battles | files | opening | commands
+python -m tests.benchmarks.speed battles | files | opening | photographs | commands
 """
 
 import math
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import defaultdict
+from io import BytesIO
 from itertools import cycle, islice
 from pathlib import Path
 
 import click
+from PIL import Image
 
 from ai.battles import fight
 from campaigns import library, rules, theatre
 from campaigns.files.forces import UnitEntry, enlist
 from campaigns.files.scenarios import load_scenario, random_scenario
+from solo.game import notes
 from solo.game.session import Session
 from solo.game.state import Settings
+from solo.web.open_games import OpenGame
+from solo.web.situation import describe
 
 
 def sized(name, count, seed):
@@ -124,6 +130,27 @@ def opening():
             endless_war(path := Path(folder, f"{count}.solo"), count)
             seconds, _ = timed("show", str(path), "--json")
             print(f"solo show --json after {count} battles: {seconds:.2f} s")
+
+
+@main.command()
+def photographs():
+    """The same war with no photograph and with 50, each of noise, which compresses worst."""
+    with tempfile.TemporaryDirectory() as folder:
+        endless_war(bare := Path(folder, "0.solo"), 10)
+        journal = Session.open(full := shutil.copyfile(bare, Path(folder, "50.solo"))).journal
+        Image.effect_noise((1600, 1200), 40).save(picture := BytesIO(), "JPEG")
+        for number in range(50):
+            notes.write(journal, f"Photograph {number}", picture.getvalue())
+        taken = defaultdict(list)
+        for path in [bare, full] * 5:
+            taken[path, "solo show --json"].append(timed("show", str(path), "--json", runs=1)[0])
+        for path in [bare, full] * 9:
+            started = time.process_time()
+            describe(OpenGame(Session.open(path)), None)
+            taken[path, "opening on the page"].append(time.process_time() - started)
+        for (path, what), seconds in taken.items():
+            size = f"{path.stem} photographs, {path.stat().st_size / 1e6:.1f} MB"
+            print(f"{what}, {size}: {statistics.median(seconds):.3f} s")
 
 
 if __name__ == "__main__":

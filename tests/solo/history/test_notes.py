@@ -134,6 +134,11 @@ def test_the_command_adds_a_photograph_to_an_earlier_turn_upright_small_and_bare
     assert kept(session) == photographs.listed(session.journal) == []
 
 
+def test_deep_grey_keeps_its_tone_and_garbled_camera_notes_do_no_harm():
+    Image.new("I;16", (8, 8), 100 * 257).save(png := BytesIO(), "PNG", exif=b"garbled!")
+    assert Image.open(BytesIO(pictures.as_jpeg(png.getvalue()))).getpixel((0, 0)) == (100,) * 3
+
+
 def test_a_released_game_is_untouched_until_it_takes_a_note_from_the_page():
     page = TestClient(create_app(OpenGames()), base_url="http://127.0.0.1:8044")
     old, route = Path("tests/saves/format-1/result-form.solo"), "/api/games/game/notes"
@@ -146,6 +151,8 @@ def test_a_released_game_is_untouched_until_it_takes_a_note_from_the_page():
     (note,) = page.post(route, json={"text": "Mud", "picture": picture}).json()["notes"]
     replay = page.get("/games/game/replay").text
     assert "Mud" in replay and f'src="/games/game/photographs/{note["photograph"]}"' in replay
+    (copy := path.with_name("downloaded.solo")).write_bytes(page.get("/games/game/file").content)
+    assert [one[1:] for one in kept(Session.open(copy))] == [("Mud", (30, 40))]
     for bad in ({}, {"text": "x", "entry": 10**30}, {"text": "x", "key": "gone"}):
         assert page.post(route, json=bad).status_code == 400
     page.post(route, json={"key": note["key"], "text": "Dust", "bare": True})

@@ -167,7 +167,7 @@ def test_the_replay_diary_debrief_and_roster_agree_on_every_figure_of_a_war(afte
             assert f" {spent} of its {order[3]} points" in cost if spent else "no losses" in cost
             for service, now in zip(own, end, strict=True):
                 clause = next((c for c in cost.split("; ") if service.name in c), "")
-                gone = bool(re.search("for good|prisoner", clause))
+                gone = bool(re.search("for good|prisoner|retreat", clause))
                 assert gone == (rows[record.number, service.unit] == 0)
                 assert bool(clause) == (gone or now.status == "lost")
                 (line,) = (x for x in roster[service.unit].record if f"e {record.number}," in x)

@@ -84,8 +84,8 @@ function showNotes(play, book, old = null) {
   }
 
   function save() {
-    const picture = draft.url ? draft.url.split(",")[1] ?? "" : null;
-    send("notes", { key: old?.key, text: draft.text, picture, bare: draft.bare, entry: Number(draft.entry) || null });
+    const data = draft.url ? draft.url.split(",")[1] ?? "" : null;
+    send("notes", { key: old?.key, text: draft.text, picture: data, bare: draft.bare, entry: Number(draft.entry) || null });
   }
 
   function askToDelete() {
