@@ -1,7 +1,7 @@
 """A side's figures in one battle. The diary, the replay and the debrief all tell these."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from campaigns.engine import BattleRecord, Board, Unit, counted, listed
 
@@ -12,7 +12,8 @@ def strength(board: Board, side: int) -> int:
     return board.rules.points_of(board.units.get(unit.id, unit) for unit in own)
 
 
-class Tally(NamedTuple):
+@dataclass
+class Tally:
     """What a side brought, and the names of those who came to harm, each in one list only.
 
     The `gone` and the `captured` never return. Those `back` were knocked out, and do. The `hurt`
@@ -24,14 +25,15 @@ class Tally(NamedTuple):
     units: int
     points: int
     points_left: int
-    gone: list[str]
-    captured: list[str]
-    back: list[str]
-    hurt: list[tuple[str, str]]
-    mended: list[str]
-    overtaken: list[tuple[str, str]]
     in_a_war: bool
+    # The second side's cost is worded otherwise, since it follows the first's.
     second: bool
+    gone: list[str] = field(default_factory=list)
+    captured: list[str] = field(default_factory=list)
+    back: list[str] = field(default_factory=list)
+    hurt: list[tuple[str, str]] = field(default_factory=list)
+    mended: list[str] = field(default_factory=list)
+    overtaken: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def cost(self) -> str:
@@ -79,19 +81,7 @@ def tally(end: Board, record: BattleRecord, side: int) -> Tally:
     """`end` is the table as the battle left it, and `record` has its casualties settled."""
     rules, units = end.rules, brought(end, side)
     points, left = rules.points_of(units), strength(end, side)
-    found = Tally(
-        end.name(side),
-        len(units),
-        points,
-        left,
-        [],
-        [],
-        [],
-        [],
-        [],
-        end.scenario.rostered,
-        bool(side),
-    )
+    found = Tally(end.name(side), len(units), points, left, end.scenario.rostered, side == 1)
     starts = {unit.id: unit for unit in units}
     for service in (service for service in record.units if service.unit in starts):
         start, now = starts[service.unit], end.units[service.unit]
