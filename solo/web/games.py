@@ -148,7 +148,6 @@ def restore(key: str, given: Restoring, shelf: TheOpenGames) -> Json:
             raise HTTPException(404, "There is no such backup. Choose one from the list.")
         Session.open(chosen)  # A backup that cannot be read replaces nothing.
         backups.restore(path, chosen)
-        shelf.replaced(path)
         return {"key": shelf.key(path)}
 
 

@@ -105,11 +105,6 @@ class OpenGames:
         self._renamed = {key: now if at == was else at for key, at in self._renamed.items()}
         self._renamed[was] = now
 
-    def replaced(self, path: Path) -> None:
-        """Another file has taken a game's place, perhaps at the same position."""
-        if game := self._open.get(path):
-            game.replay = ""
-
     @contextmanager
     def opened(self, key: str) -> Iterator[OpenGame]:
         with self.lock:

@@ -13,10 +13,13 @@ from itertools import count
 
 import httpx
 import pytest
+from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 # Generous, since a busy machine is no fault of the page's.
 PATIENCE = 120
+# The browser or its driver has stopped answering, as against the page going wrong.
+SILENCE = (httpx.TransportError, TimeoutError, WebSocketException)
 WIDTH, HEIGHT = 390, 844
 # With no names to look up, Firefox calls nobody.
 _PREFERENCES = {"network.dns.disabled": True, "network.proxy.type": 0, "network.trr.mode": 5}

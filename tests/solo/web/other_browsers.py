@@ -7,7 +7,7 @@ import time
 import pytest
 
 from solo.web.open_games import OpenGames
-from tests.solo.web.drivers import eventually, firefox, webkit
+from tests.solo.web.drivers import SILENCE, eventually, firefox, webkit
 from tests.solo.web.tablet import new_game, serving
 from tests.tabletop import piece, scenario, unit
 
@@ -71,7 +71,20 @@ class Player:
 
 
 @pytest.mark.parametrize("engine", [webkit, firefox])
-def test_one_turn_from_the_first_screen_to_the_replay(engine, tmp_path):
+def test_one_turn_from_the_first_screen_to_the_replay(engine, tmp_path, monkeypatch):
+    """A browser that falls silent is started once more. A failed check is never tried again."""
+    for attempt in ("first", "second"):
+        (folder := tmp_path / attempt).mkdir()
+        monkeypatch.setenv("SOLO_HOME", str(folder / "games"))
+        try:
+            return one_turn(engine, folder)
+        except SILENCE:
+            if attempt == "second":
+                raise
+    return None
+
+
+def one_turn(engine, folder):
     south = [unit("leader", 20, 10), unit("rifle", 50, 20), unit("rifle", 70, 20)]
     north = [unit("leader", 100, 75), unit("rifle", 110, 75)]
     wood = piece("wood", "Mill Wood", rect=[48, 34, 16, 14])
@@ -86,7 +99,7 @@ def test_one_turn_from_the_first_screen_to_the_replay(engine, tmp_path):
         player.sees(f"document.querySelector('.game').dataset.step == {session.step}")
         return session.game
 
-    with serving(OpenGames()) as address, engine(tmp_path) as browser:
+    with serving(OpenGames()) as address, engine(folder) as browser:
         player = Player(browser)
         browser.go(address)
         browser.evaluate(_WATCH)
