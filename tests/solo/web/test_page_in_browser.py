@@ -34,7 +34,9 @@ def where(tablet, key):
 
 def carry_out(tablet):
     tablet.read_on()
-    assert tablet.page.locator(".event.order").count() == 1
+    # A card for its moves, one for its fire, or both.
+    waiting = [event for event in tablet.opened.told if event.wait and event.side == 1]
+    assert tablet.page.locator(".event.order").count() == len(waiting) in (1, 2)
     before = tablet.gestures
     tablet.answer("Done")
     return tablet.gestures - before
