@@ -23,8 +23,11 @@ def draw_event(war: WarDraft, fixed: list[Fixture]) -> None:
     if war.turn > 1 and deck and war.campaign.plays("events"):
         # The deck is shuffled again when it runs out.
         shuffles, index = divmod(war.turn - 2, len(deck))
-        cards.append(Random(f"{war.seed}/deck/{shuffles}").sample(deck, len(deck))[index])
-        _play(war, cards[-1], Random(f"{war.seed}/event/{war.turn}"))
+        card = Random(f"{war.seed}/deck/{shuffles}").sample(deck, len(deck))[index]
+        # A blank such as "Clear skies" would contradict the calendar's weather.
+        if card != Card(card.name) or not any(map(effects, cards)):
+            cards.append(card)
+            _play(war, card, Random(f"{war.seed}/event/{war.turn}"))
     war.set(weather=_combined(list(filter(effects, cards))))
 
 

@@ -155,6 +155,8 @@ def test_a_fixed_event_lasts_its_turns_alongside_the_deck():
     skies = [room.turn().war.weather for _ in range(3)]
     assert [(sky.slows, sky.blinds) for sky in skies] == [*[(("road",), True)] * 2, ((), True)]
     assert heard(room, 0).count("Thaw") == 1
+    fair = Room(ASH, ELM, events=[thaw, {"name": "Sun"}], layers={"events": True})
+    assert "Sun" not in heard(fair.turn().turn(), 0) and "Sun" in heard(fair.turn(), 0)
     assert campaign(ASH, ELM, events=[thaw]).deck == campaign(ASH, ELM).deck
 
 
