@@ -11,7 +11,7 @@ from solo.drawing.strength import Series, strength_svg
 from solo.drawing.table import table_pieces
 from solo.game import notes
 from solo.history.blocks import Block, Figure, Heading, Items, Paragraph
-from solo.history.course import Course, aside
+from solo.history.course import Course, aside, is_note
 from solo.history.fought import Fought
 from solo.history.honours import deeds
 from solo.history.in_the_war import consequences, encounter
@@ -163,7 +163,7 @@ def _course(battle: Fought, voice: Voice, told: list[Scene]) -> Iterator[Block]:
         return
     yield Figure(f"{name}-start", "At the start.", table_pieces(started[0].board, (), NORTH_UP))
     # The notes from after the end have a place of their own.
-    fighting = [s for s in told if not any(e in battle.notes_after for e in s.events)]
+    fighting = [scene for scene in told if not (scene.board.over and is_note(scene))]
     yield from Course(voice, fighting).blocks()
     if battle.record and (point := turning_point(told, battle.record.winner)):
         yield Paragraph(joined([turning_words(battle, told, point), _honours(voice, told)]))

@@ -46,11 +46,11 @@ class Course:
         self.has_fired, self.arrivals = False, set[int | None]()
 
     def blocks(self) -> Iterator[Block]:
-        stretches = [list(run) for _, run in groupby(self.told, key=_is_note)]
+        stretches = [list(run) for _, run in groupby(self.told, key=is_note)]
         incidents = [list(self._incidents(stretch)) for stretch in stretches]
         last = {one.place: index for index, some in enumerate(incidents) for one in some}
         for index, stretch in enumerate(stretches):
-            if _is_note(stretch[0]):
+            if is_note(stretch[0]):
                 yield from (aside(e, f"Turn {e.turn}") for s in stretch for e in s.events if e.turn)
             else:
                 ending = {place for place, at in last.items() if at == index and self.board.over}
@@ -193,7 +193,7 @@ class Course:
         )
 
 
-def _is_note(scene: Scene) -> bool:
+def is_note(scene: Scene) -> bool:
     return any(event.kind == notes.KIND for event in scene.events)
 
 

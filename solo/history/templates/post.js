@@ -14,6 +14,6 @@ copy.onclick = () => {
   const copied = document.execCommand("copy");
   document.removeEventListener("copy", fillClipboard);
   if (copied) getSelection().removeAllRanges();
-  document.getElementById("status").textContent = copied ? "Copied" : "Copy the selection";
+  copy.textContent = copied ? "Copied" : "Copy the selection";
 };
 copy.hidden = false;

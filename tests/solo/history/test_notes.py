@@ -17,6 +17,9 @@ from solo.game import notes
 from solo.game.branching import branch
 from solo.game.session import Session
 from solo.game.verify import verify
+from solo.history.blocks import Aside
+from solo.history.chronicle import Chronicle
+from solo.history.diary import diary
 from solo.web.app import create_app
 from solo.web.open_games import OpenGames
 from tests.evening import refusal, run, say, start
@@ -132,6 +135,14 @@ def test_the_command_adds_a_photograph_to_an_earlier_turn_upright_small_and_bare
     assert "12 MB" in refusal("note", game, "--photo", file)
     assert "Smoke" in run("note", game, "--delete", 1).stdout
     assert kept(session) == photographs.listed(session.journal) == []
+
+
+@pytest.mark.parametrize("old", sorted(Path("tests/saves/format-1").glob("*.solo")), ids=str)
+def test_each_released_game_takes_a_note_into_its_diary(old, tmp_path):
+    session = Session.open(shutil.copyfile(old, tmp_path / "old.solo"))
+    say(session, "note Taken up again")
+    blocks = diary(Chronicle(session))
+    assert [block.text for block in blocks if isinstance(block, Aside)] == ["Taken up again"]
 
 
 def test_deep_grey_keeps_its_tone_and_garbled_camera_notes_do_no_harm():
