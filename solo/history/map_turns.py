@@ -96,4 +96,6 @@ def _drafts(text: str, forces: list[str]) -> list[tuple[str, str]]:
 def _shortened(text: str) -> str:
     """Without the labels and the rules that the player needed at the time."""
     text = re.sub(r" \(f\d+\)", "", text.removesuffix("."))
-    return re.sub(r"( is cut off at [^:]+| rests)[:.].*", r"\1", text)
+    return re.sub(
+        r"( is cut off at [^:]+| rests| has no fuel, and cannot march)[:.].*", r"\1", text
+    )
