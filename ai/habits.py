@@ -43,16 +43,21 @@ class Habits(Record, tag="ai.Habits"):
         return self.flank * (fmean(across(view, e.spot) for e in view.enemies) * self.flank > 0)
 
     def neglected(self, view: View) -> Objective | None:
-        """The objective that he is likely to leave alone, so that one unit will do for it."""
+        """The objective that he is likely to leave alone."""
         objectives, flank = view.scenario.objectives, self.expected(view)
         if not flank or len(objectives) < 3 or view.scenario.sides[1 - view.side].exit_turn:
             return None
         return min(objectives, key=lambda objective: across(view, objective.at) * flank)
 
+    def stake(self, view: View, objective: Objective, against: float) -> float:
+        """One unit will do for the end that he neglects."""
+        return 0.1 if against < 0.5 and objective == self.neglected(view) else 1.0
+
     def plan(self, view: View) -> Plan | None:
-        """To win with the end that he neglects, and mass where he must come for a majority."""
+        """To meet him on his flank if it holds the ground; else to go where he is not."""
         if self.neglected(view) is None:
             return None
         line = sorted(view.scenario.objectives, key=lambda o: across(view, o.at) * self.flank)
+        line = line[::-1] if view.side in view.holders else line
         aims = tuple(objective.name for objective in line[: len(line) // 2 + 1])
         return Plan(aims[-1], aims)

@@ -106,7 +106,7 @@ class Assignment:
         if 0 < view.scenario.sides[1 - view.side].exit_turn <= view.turn:
             return needs
         enemies = [(enemy, 1.0) for enemy in view.enemies] + self.suspicion.suspects
-        near, neglected = view.table.grid * 2, self.suspicion.belief.habits.neglected(view)
+        near, habits = view.table.grid * 2, self.suspicion.belief.habits
         for objective, holder in zip(view.scenario.objectives, view.holders, strict=True):
             against = sum(
                 self.prices.worth(enemy) * count
@@ -120,7 +120,7 @@ class Assignment:
                 need *= 0.1 if plan.all_in else self.weight["focus"]
             elif plan and objective.name == plan.effort:
                 need *= 1.3
-            need *= 0.1 if objective == neglected and against < 0.5 else 1.0
+            need *= habits.stake(view, objective, against)
             needs[Task(aim, objective.name, objective.at, objective.radius)] = need
         return needs
 

@@ -1,7 +1,7 @@
 """How the other side fought, judged from one side's view alone, and the habits that shows."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from statistics import fmean
+from statistics import fmean, median
 
 from ai.habits import Habits, across
 from campaigns.engine import View
@@ -11,7 +11,7 @@ from campaigns.theatre import WarView
 # How far off centre a force must be to favour a flank, and its armour ahead of its men to lead.
 _OFF_CENTRE, _AHEAD = 0.1, 0.05
 # The share of the way to the objectives, by a quarter of the battle, that is waiting or rushing.
-_WAITS, _RUSHES = 0.3, 0.8
+_WAITS, _RUSHES = 0.3, 1.0
 # A habit is judged on the last so many battles, so that one who changes his ways is believed.
 _RECENT = 5
 
@@ -29,18 +29,20 @@ class Conduct(Record, tag="ai.Conduct"):
     def after(self, view: View, vehicles: Collection[str]) -> "Conduct":
         """With a look at the start of a turn. Later on, the battle and not habit places a force."""
         scenario, seen = view.scenario, view.enemies
-        if not seen or view.turn > scenario.turns * 2 / 3:
+        if not seen or view.turn > scenario.turns / 2:
             return self
         army = scenario.sides[self.side]
         depths = {unit.id: view.table.from_edge(unit.spot, army.edge) for unit in seen}
-        found = {"across": fmean(across(view, unit.spot) for unit in seen)}
+        # Everyone makes for the objectives, so it is measured from the middle of those.
+        middle = fmean([across(view, objective.at) for objective in scenario.objectives] or [0])
+        found = {"across": median(across(view, unit.spot) for unit in seen) - middle}
         line = [view.table.from_edge(o.at, army.edge) - o.radius for o in scenario.objectives]
         march = fmean(line or [0]) - army.zone[1]
         due = scenario.turns // 4 + 1
         if march > view.table.grid / 2 and due <= view.turn <= due + 1 and not self.way:
             found["way"] = (fmean(depths.values()) - army.zone[1]) / march
         armour = [depths.pop(unit.id) for unit in seen if unit.type in vehicles]
-        if armour and depths and view.turn <= scenario.turns / 2:
+        if armour and depths:
             found["ahead"] = (fmean(armour) - fmean(depths.values())) / view.table.depth
         return self.but(**{k: (*getattr(self, k), round(v, 2)) for k, v in found.items()})
 

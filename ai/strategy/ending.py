@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from functools import cache
 
+from ai.strategy.intelligence import Body
 from ai.strategy.situation import Intent, Outcome, Situation
 from campaigns.theatre.routes import crossing, roads_to
 
@@ -91,18 +92,24 @@ class Ending:
         """The chance that the enemy can be at every goal that he lacks within so many turns,
         this one included. It is squared, so that a mere guess ties nobody down."""
         turns = min(turns, self.situation.turns_left + 1)
-        chance = 1.0
-        for goal in self.needed:
-            misses = (
-                1
-                - sum(
-                    odds for at, odds in body.places.items() if self._away(at, goal, barred) <= far
-                )
-                for body in self.situation.enemy.bodies
-                for far in [turns * (1 + body.motorised)]
-            )
-            chance *= 1 - math.prod(misses)
-        return chance**2
+        bodies = self.situation.enemy.bodies
+        # Several forces can take a goal each, and a lone one must go round them.
+        errands = [[goal] for goal in self.needed] if len(bodies) > 1 else [self.needed]
+
+        def misses(body: Body, goals: list[str]) -> float:
+            far, places = turns * (1 + body.motorised), body.places
+            return 1 - sum(places[at] for at in places if self._tour(at, goals, barred) <= far)
+
+        return math.prod(1 - math.prod(misses(b, goals) for b in bodies) for goals in errands) ** 2
+
+    def _tour(self, place: str, goals: list[str], barred: Roads) -> int:
+        """No more roads than he needs to pass through them all."""
+        campaign, enemy = self.view.campaign, 1 - self.view.side
+        return min(
+            self._away(place, first, barred)
+            + max(roads_to(campaign, enemy, first).get(goal, _FAR) for goal in goals)
+            for first in goals
+        )
 
     def _away(self, place: str, goal: str, barred: Roads) -> int:
         """In roads, since a force may be most of the way along a slow one without that showing."""

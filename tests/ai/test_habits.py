@@ -72,7 +72,7 @@ def test_it_deploys_towards_the_flank_that_the_player_favours(name):
     def weight(flank):
         mind = Mind(belief=Belief(habits=Habits(flank)))
         choice = choose("regular", view, prompt, Random(0), mind)
-        assert choice.mind.plan.aims[0] == Habits(flank).neglected(view).name
+        assert Habits(flank).neglected(view).name not in choice.mind.plan.aims
         awaited = Suspicion(view, mind.belief).awaited
         return fmean(across(view, enemy.spot) for enemy, _ in awaited)
 

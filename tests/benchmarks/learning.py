@@ -3,8 +3,9 @@
     python -m tests.benchmarks.learning flank|rush|regular [--battles 200] [--seed 0]
 
 A series is twelve campaign battles in one rule set, of which the first two only teach. The player
-is `regular` with one habit: `flank` goes for the same end of the line in each battle of a series,
-and `rush` makes all haste. Each battle is kept in .cache/, so a stopped run goes on.
+is `regular` with one habit: `flank` always opens against the same end of the line, and then
+rolls it up, and `rush` makes all haste.
+Each battle is kept in .cache/, so a stopped run goes on.
 """
 
 import argparse
@@ -55,13 +56,13 @@ def staged(book, seed, number):
 
 
 def by_habit(world, decision, rng, mind, flank):
-    """`regular`, with its plan for the first half of the battle fixed on one end of the line."""
+    """`regular`, with its plan for the first third of the battle fixed on one end of the line."""
     view = world.view(PLAYER)
     waiting = isinstance(decision, Deployment) and not isinstance(decision, LineUp)
-    if not flank or waiting or view.turn > view.scenario.turns / 2 or break_off(view, decision):
+    if not flank or waiting or view.turn > view.scenario.turns / 3 or break_off(view, decision):
         return choose("regular", view, decision, rng, mind)
     line = sorted(view.scenario.objectives, key=lambda o: -across(world.view(ENEMY), o.at) * flank)
-    plan = Plan(line[0].name, (line[0].name, line[1].name), all_in=True)
+    plan = Plan(line[0].name, (line[0].name,), all_in=True)
     return decide(view, decision, mind.prepared(view, decision, rng).but(plan=plan), rng)
 
 
