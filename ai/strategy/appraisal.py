@@ -105,13 +105,16 @@ class Appraisal:
         if not (self.impatience and situation.turns_left):
             return 0.0
         nearer = sum(
-            self.distance(key, forces[key].place) - self.distance(key, intent.target)
+            (self.distance(key, forces[key].place) - self.distance(key, intent.target))
+            * max(2 * outcomes[intent.end].ours - 1, 0)
             for key, intent in plan.items()
             if intent.target in self.view.campaign.links[forces[key].place]
         )
         attacked = {i.end for i in plan.values() if i.end != forces[i.force].place}
-        wins = max((outcomes[p].contact * outcomes[p].ours for p in attacked), default=0)
-        return self.impatience * (self.weight["closing"] * nearer + self.weight["battle"] * wins)
+        wins = max((outcomes[p].contact * (2 * outcomes[p].ours - 1) for p in attacked), default=0)
+        return self.impatience * (
+            self.weight["closing"] * nearer + self.weight["battle"] * max(wins, 0)
+        )
 
     def _distance(self, force: str, place: str) -> int:
         away = self.situation.turns_to(force, place)
