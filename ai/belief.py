@@ -125,7 +125,8 @@ class Suspicion:
         if habits.pace > 0:
             line += min(self.tactics.profile(unit).pace for unit in units) / 2
         front = np.flatnonzero(depth == depth[depth <= line].max(initial=0))
-        front = front[[across(view, space.points[cell]) * habits.flank > -0.2 for cell in front]]
+        spots = (space.points[cell] for cell in front.tolist())
+        front = front[[across(view, at) * habits.flank > -0.2 for at in spots]]
         count = min(len(units), len(front), _SUSPECTS)
         found = []
         for number in range(count):

@@ -35,8 +35,8 @@ class Forecast(NamedTuple):
 @cache
 def terms_for(rules: str) -> Terms:
     """They are no rule of the game, so a saved war takes today's."""
-    terms = tomllib.loads(files(__package__).joinpath("estimate.toml").read_text("utf-8"))
-    return terms | {"slope": 1.0, "attacking": 0.0} | terms["rules"].get(rules, {})
+    terms: Terms = tomllib.loads(files(__package__).joinpath("estimate.toml").read_text("utf-8"))
+    return {**terms, "slope": 1.0, "attacking": 0.0, **terms["rules"].get(rules, {})}
 
 
 def advantages(fire: Firepower, ours: Sequence[Unit], theirs: Sequence[Unit]) -> Grid:
@@ -56,7 +56,7 @@ def advantages(fire: Firepower, ours: Sequence[Unit], theirs: Sequence[Unit]) ->
         turns = (left / (shares @ grid + least * shares[on_table].sum())).sum()
         line = sum(fire.profile(unit).role == "line" for unit in standing) / len(standing)
         found.append(np.array([-math.log(turns), line]))
-    return found[0] - found[1]
+    return np.asarray(found[0] - found[1])
 
 
 def ratio_of(terms: Terms, edges: Grid) -> Any:
