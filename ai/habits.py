@@ -45,7 +45,8 @@ class Habits(Record, tag="ai.Habits"):
     def neglected(self, view: View) -> Objective | None:
         """The objective that he is likely to leave alone."""
         objectives, flank = view.scenario.objectives, self.expected(view)
-        if not flank or len(objectives) < 3 or view.scenario.sides[1 - view.side].exit_turn:
+        # One who starts on the objectives need not come at all.
+        if not flank or len(objectives) < 3 or objectives[0].holder == 1 - view.side:
             return None
         return min(objectives, key=lambda objective: across(view, objective.at) * flank)
 
@@ -54,10 +55,9 @@ class Habits(Record, tag="ai.Habits"):
         return 0.1 if against < 0.5 and objective == self.neglected(view) else 1.0
 
     def plan(self, view: View) -> Plan | None:
-        """To meet him on his flank if it holds the ground; else to go where he is not."""
+        """To meet him on his flank, with the main effort in the centre."""
         if self.neglected(view) is None:
             return None
-        line = sorted(view.scenario.objectives, key=lambda o: across(view, o.at) * self.flank)
-        line = line[::-1] if view.side in view.holders else line
+        line = sorted(view.scenario.objectives, key=lambda o: -across(view, o.at) * self.flank)
         aims = tuple(objective.name for objective in line[: len(line) // 2 + 1])
         return Plan(aims[-1], aims)
