@@ -7,6 +7,7 @@ import pytest
 from campaigns import rules, theatre
 from campaigns.files.scenarios import load_scenario
 from solo.drawing import drawn_at
+from solo.game.session import Session
 from tests.solo.web.tablet import (
     SIZES,
     new_game,
@@ -320,3 +321,13 @@ def test_a_whole_battle_by_sealed_orders(tablet, monkeypatch):
     assert "breaks off" in page.locator(".panel").text_content()
     tablet.answer("Enter this result")
     assert page.locator(".verdict").text_content() == "Finnish victory"
+
+
+def test_learning_can_be_declined_and_the_dossier_is_a_tap_from_the_map(tablet):
+    tablet.page.goto(tablet.address)
+    tablet.page.get_by_role("button", name="Ilomantsi").first.click()
+    for name in ("It never learns", "Start", "Dossier on the enemy"):
+        tablet.page.get_by_role("button", name=name, exact=True).click()
+    tablet.page.get_by_text("Nothing is known of the enemy's commanders yet").wait_for()
+    (path,) = tablet.shelf.paths().values()
+    assert not Session.open(path).game.settings.learns
