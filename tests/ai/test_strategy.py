@@ -32,7 +32,7 @@ def test_it_guards_the_choke_point_behind_it():
 
 def test_it_attacks_with_two_forces_a_stubborn_enemy_that_it_leaves_alone_with_one():
     def orders(*places):
-        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX, dug_in=True)]
+        west, east = [force(at, *SIX) for at in places], [force("Dale", *SIX[1:], dug_in=True)]
         room = Room(west, east, layers=CLEAR | {"neighbours": False})
         return room.turn().turn().turn().ai_orders()
 
