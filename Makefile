@@ -8,10 +8,11 @@ play: .venv/.play
 
 test: .venv/.dev
 	@$(BIN)/python -m compileall -q ai campaigns solo
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --ignore-glob='*_in_browser.py'
 
-# Needs Debian's webkit2gtk-driver, firefox-esr and xvfb.
+# Needs Debian's chromium-headless-shell, webkit2gtk-driver, firefox-esr and xvfb.
 test-browsers: .venv/.dev
+	$(BIN)/python -m pytest -q -n auto tests/solo/*/*_in_browser.py
 	$(BIN)/python -m pytest -q tests/solo/web/other_browsers.py
 
 lint: .venv/.dev node_modules/.lint

@@ -129,15 +129,21 @@ def _urges(
 ) -> dict[str, float]:
     """How much a force would like to end its turn at each place."""
     enemy, dug = 1 - view.side, place == body.dug_at
-    presses = weight["presses"] * _temper(view)
+    held, temper = {force.place for force in view.forces.values()}, _temper(view)
+
+    def urge(to: str) -> float:
+        # One who shuns battle may still walk into any place that is left empty.
+        eager = temper if to in held else max(temper, 1.0)
+        return (
+            weight["shifts"] if view.holders[to] == enemy else weight["presses"] * eager * lure[to]
+        )
+
     urges = {place: weight["stays_dug" if dug else "stays"] * lure[place]}
     for near in view.campaign.links[place]:
         quick = [crossing(view, enemy, heavy, place, near) == 1 for heavy in (False, True)]
-        urge = weight["shifts"] if view.holders[near] == enemy else presses * lure[near]
-        urges[near] = urge * sum(quick) / 2
-    held = {force.place for force in view.forces.values()}
+        urges[near] = urge(near) * sum(quick) / 2
     for via, end in drives(view.campaign, enemy, place) if body.motorised else ():
         legs = (crossing(view, enemy, True, *leg) for leg in ((place, via), (via, end)))
         if via not in held and end not in urges and max(legs) == 1:
-            urges[end] = weight["shifts"] if view.holders[end] == enemy else presses * lure[end]
-    return {to: urge for to, urge in urges.items() if urge}
+            urges[end] = urge(end)
+    return {to: liking for to, liking in urges.items() if liking}

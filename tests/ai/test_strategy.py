@@ -11,7 +11,7 @@ from campaigns.engine.victory import Concede
 from campaigns.theatre import EndOrders, begin, load_campaign
 from campaigns.theatre.loading import build_campaign
 from tests import tabletop
-from tests.benchmarks.open_door import bare_map, run_dash
+from tests.benchmarks.open_door import bare_map, dashing_war, run_dash
 from tests.tabletop import unit
 from tests.warroom import Room, file, force
 
@@ -147,3 +147,10 @@ def test_an_imported_map_has_forces_and_turns_to_suit_it_and_a_battle(tmp_path):
     assert len(small.sides[0].formations) < len(large.sides[0].formations)
     assert small.turns < large.turns
     assert wage(small, ("regular", "regular"), 0).battles
+
+
+def test_it_cuts_off_a_raider_who_runs_rings_through_empty_places():
+    assert run_dash(dashing_war(15, both_goals=True, all_forces=False), 15) in (
+        "battle",
+        "kept out",
+    )

@@ -194,6 +194,7 @@ def test_it_does_something_else_when_told_that_it_cant(level):
         hill = [piece("hill", "Rise", oval=[8, 14, 6, 6])]
         battle = CardBattle([unit("tank", 18, 10)], north, hill, **goal("Rise", 8, 14)).deal()
         before, order = battle.position, battle.choice(level).order
+        battle.events.clear()
         battle.play(order).say(*[1] * isinstance(order, Fire))
         (veto,) = next(event.vetoes for event in battle.events if event.vetoes)
         battle.position = before

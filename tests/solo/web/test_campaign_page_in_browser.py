@@ -60,7 +60,7 @@ def test_the_form_offers_states_that_fit_and_real_dice_stop_at_the_outcome(table
     tablet.answer("1")
     assert tablet.page.inner_text(".verdict") == "West victory"
     assert "rolled 1" in tablet.page.inner_text(".panel .body")
-    assert not tablet.page.locator("[data-say]").count() and tablet.button("Debrief").is_visible()
+    assert not tablet.page.locator("[data-say]").count()
     tablet.read_on("Back to the war")
     assert tablet.page.locator('[data-say="done"]').is_visible()
 

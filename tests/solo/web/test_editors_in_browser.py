@@ -166,7 +166,7 @@ def test_a_calendar_is_set_and_follows_renaming(tablet, home):
     begin(tablet, "campaign", "Winter Storm")
     field = tablet.page.get_by_label
     tablet.press("Calendar")
-    field("First day").fill("1942-12-11")
+    field("First day").fill("1942-12-13")
     tablet.press("Add an event")
     field("Happens", exact=True).select_option("When a place falls")
     field("Falls to").select_option("Soviet")
@@ -193,7 +193,7 @@ def test_a_calendar_is_set_and_follows_renaming(tablet, home):
     assert (late.when.turn, late.formation.motorised) == (3, True)
     assert saved.units[late.units[0]].traits == {"green"}
     assert (saved.date(1), saved.sides[0].formations[0].leader.trait) == (
-        "11 December 1942",
+        "13 December 1942",
         "rash",
     )
 
