@@ -13,15 +13,21 @@ from campaigns.store.schema import NoteRow, PhotographRow
 
 KEPT = 5
 REPLACED = "replaced"
-# Entries past the backup's head are numbered afresh as play goes on, so their notes go to the head.
-_ENTRY = "min(entry, (SELECT head FROM main.game))"
 _KEEP_NOTES = (
-    "DELETE FROM main.note WHERE key IN (SELECT key FROM later.note)",
+    # A note that the backup has keeps its moment there, so that a restore can be taken back.
+    "UPDATE main.note SET (text, photograph) = "
+    "(SELECT text, photograph FROM later.note AS edited WHERE edited.key = note.key) "
+    "WHERE key IN (SELECT key FROM later.note)",
+    # Entries past the backup's head are numbered afresh as play goes on, so their notes go to it.
     "INSERT INTO main.note (key, entry, text, photograph) "
-    f"SELECT key, {_ENTRY}, text, photograph FROM later.note ORDER BY entry, id",
-    "DELETE FROM main.photograph WHERE key IN (SELECT photograph FROM later.note)",
+    "SELECT key, min(entry, (SELECT head FROM main.game)), text, photograph FROM later.note "
+    "WHERE key NOT IN (SELECT key FROM main.note) ORDER BY entry, id",
+    "DELETE FROM main.photograph "
+    "WHERE subject = 'note' AND key NOT IN (SELECT photograph FROM main.note)",
     "INSERT INTO main.photograph (key, entry, subject, jpeg) "
-    f"SELECT key, {_ENTRY}, subject, jpeg FROM later.photograph WHERE subject = 'note'",
+    "SELECT shot.key, kept.entry, subject, jpeg FROM later.photograph AS shot "
+    "JOIN main.note AS kept ON kept.photograph = shot.key "
+    "WHERE shot.key NOT IN (SELECT key FROM main.photograph)",
 )
 
 

@@ -11,7 +11,7 @@ from fastapi.testclient import TestClient
 from PIL import Image
 
 from campaigns.errors import Refusal
-from campaigns.store import photographs
+from campaigns.store import backups, photographs
 from solo import pictures, saves
 from solo.game import notes
 from solo.game.branching import branch
@@ -115,6 +115,21 @@ def test_notes_tell_a_battle_on_the_form_and_outlast_undo_a_restore_and_a_branch
     assert kept(session)[1] == ("Battle 1, at the start", "They broke at dusk", (30, 40))
     assert "They broke at dusk" in written(session)["diary.md"]
     assert verify(session.journal)
+
+
+def test_taking_back_a_restore_returns_each_note_to_its_moment(tmp_path):
+    session = ambush(tmp_path)
+    game = session.journal.path
+    backups.make(game, "early")
+    (early,) = (copy for copy in backups.listed(game) if "early" in copy.stem)
+    say(under_way(session), "done", "concede")
+    notes.write(session.journal, "Smoke", snapshot())
+    story, pictured = kept(session), photographs.listed(session.journal)
+    replaced = backups.restore(game, early)
+    assert kept(Session.open(game))[0][0] != story[0][0]
+    backups.restore(game, replaced)
+    session = Session.open(game)
+    assert (kept(session), photographs.listed(session.journal)) == (story, pictured)
 
 
 def test_the_command_adds_a_photograph_to_an_earlier_turn_upright_small_and_bare(tmp_path):
