@@ -28,6 +28,8 @@ class Tally:
     in_a_war: bool
     # The second side's cost is worded otherwise, since it follows the first's.
     second: bool
+    # The points of support, which a verdict of "half its points" leaves out.
+    off_table: int = 0
     gone: list[str] = field(default_factory=list)
     captured: list[str] = field(default_factory=list)
     back: list[str] = field(default_factory=list)
@@ -40,6 +42,7 @@ class Tally:
         if not (parts := list(self._losses())):
             return f"The {self.side} side had no losses."
         brought = f"its {counted(self.points, 'point')}"
+        brought += f" ({self.off_table} of them off the table)" * bool(self.off_table)
         brought += ", damage included" * bool(self.hurt or self.mended)
         spent = self.points - self.points_left
         lead = f"The {self.side} side did not go unscathed"
@@ -82,6 +85,7 @@ def tally(end: Board, record: BattleRecord, side: int) -> Tally:
     rules, units = end.rules, brought(end, side)
     points, left = rules.points_of(units), strength(end, side)
     found = Tally(end.name(side), len(units), points, left, end.scenario.rostered, side == 1)
+    found.off_table = rules.points_of(unit for unit in units if rules.types[unit.type].support)
     starts = {unit.id: unit for unit in units}
     for service in (service for service in record.units if service.unit in starts):
         start, now = starts[service.unit], end.units[service.unit]
