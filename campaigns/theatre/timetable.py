@@ -2,7 +2,7 @@
 
 from campaigns.engine import counted, listed
 from campaigns.theatre.campaign import Fixture, Formation
-from campaigns.theatre.war import Front, WarView
+from campaigns.theatre.war import PRESENT, RECOVERING, Front, WarView
 
 
 def pending(front: Front) -> list[Fixture]:
@@ -45,7 +45,13 @@ def enemy_units(view: WarView) -> list[str]:
 def timetable(view: WarView) -> list[str]:
     """A line for each thing to come, the soonest first."""
     coming = sorted(pending(view), key=lambda fixture: due_turn(view, fixture) or 999)
-    return [f"{_when(view, fixture)}: {_what(view, fixture)}." for fixture in coming]
+    return [f"{_when(view, one)}: {_what(view, one)}." for one in coming if not _is_moot(view, one)]
+
+
+def _is_moot(view: WarView, fixture: Fixture) -> bool:
+    """Whether it withdraws units of this side's that are all out of the war already."""
+    gone = {key for key, m in view.members.items() if m.state not in (PRESENT, RECOVERING)}
+    return fixture.kind == "withdrawal" and gone.issuperset(fixture.units)
 
 
 def _when(view: WarView, fixture: Fixture) -> str:

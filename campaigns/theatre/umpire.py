@@ -161,6 +161,15 @@ class RenameForce(Ruling, tag="theatre.RenameForce"):
     def carry_out(self, war: WarDraft) -> None:
         if force := self.behind(war, self.force):
             war.change(force, name=self.name)
+        # Not the enemy's: a change in the calendar would show that the report is true.
+        if force and force.side == self.side:
+            calendar = tuple(
+                one.but(name=self.name)
+                if (one.kind, one.side, one.name) == ("withdrawal", force.side, force.name)
+                else one
+                for one in war.campaign.calendar
+            )
+            war.set(campaign=war.campaign.but(calendar=calendar))
         self.amend_report(war, self.force, name=self.name)
 
 

@@ -1,7 +1,7 @@
 """The umpire's rulings as players type them. They are read and checked against a view alone."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -10,8 +10,10 @@ from campaigns.engine.names import pick
 from campaigns.engine.units import plain
 from campaigns.errors import Illegal, Refusal, Unreadable
 from campaigns.theatre import umpire
+from campaigns.theatre.campaign import Fixture
 from campaigns.theatre.contact import Battle
 from campaigns.theatre.order_prompt import find_place
+from campaigns.theatre.timetable import pending
 from campaigns.theatre.umpire import Recruits, Ruling
 from campaigns.theatre.war import PRESENT, RECOVERING, WarView
 
@@ -181,6 +183,7 @@ class _Reader:
         names += [(unit.name, _Named(units=(unit.id,))) for unit in self.units]
         if plain(text) in keys:
             return keys[plain(text)]
+        self._check_arrived(text, names)
         words = [word for word in re.split(r"[ ,]+", text.casefold()) if word not in ("", "and")]
         labels = bool(words) and all(re.fullmatch(r"[a-z]{1,4}\d+", word) for word in words)
         if not labels or any(plain(name) == plain(text) for name, _ in names):
@@ -212,6 +215,7 @@ class _Reader:
             return next(k for k, label, _ in forces if plain(text) in (plain(k), label)), ""
         names = [(name, (key, "")) for key, _, name in forces if name]
         names += [(word, ("", place.id)) for place in places for word in (place.name, place.id)]
+        self._check_arrived(text, names)
         return pick(text, names, "force or place")
 
     def _recruits(self, text: str) -> tuple[Recruits, ...]:
@@ -238,9 +242,19 @@ class _Reader:
             traits.add(words.pop(0))
         return Recruits(rules.type_named(" ".join(words)).id, number, traits=frozenset(traits))
 
+    def _coming(self, name: str) -> list[Fixture]:
+        return [f for f in pending(self.view) if f.formation and plain(f.name) == plain(name)]
+
+    def _check_arrived(self, text: str, names: Sequence[tuple[str, object]]) -> None:
+        """Or its name would be taken for the start of another's."""
+        if (due := self._coming(text)) and all(plain(name) != plain(text) for name, _ in names):
+            raise Illegal(f"{due[0].name} has yet to arrive. Rule on it once it is on the map.")
+
     def _check_unused(self, name: str, force: str = "") -> None:
         if any(plain(f.name) == plain(name) and f.id != force for f in self.view.forces.values()):
             raise Illegal(f"You have a force called {name} already. Give another name.")
+        if any(fixture.side == self.side for fixture in self._coming(name)):
+            raise Illegal(f"You have a force called {name} on its way. Give another name.")
 
     def _check_ground(self, place: str, holder: int | None) -> None:
         """Whoever is driven out needs somewhere to go. Who holds each place is no secret."""

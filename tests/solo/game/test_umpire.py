@@ -6,6 +6,7 @@ from campaigns import rules
 from campaigns.errors import Refusal
 from campaigns.theatre import MapOrders
 from campaigns.theatre.chart import roster_of
+from campaigns.theatre.timetable import timetable
 from campaigns.theatre.umpire import ruled
 from campaigns.theatre.umpire_parsing import parse_ruling
 from solo.game.session import Session
@@ -167,3 +168,29 @@ def test_a_bad_ruling_is_refused_with_its_cause(line, cause):
     room = Room([force("Cedar"), force("Birch")], [force("Elm")], held="wwwwew")
     with pytest.raises(Refusal, match=cause):
         rule(room, line)
+
+
+def with_calendar():
+    guards = force("Cedar", name="Guards Armoured", withdrawn=3)
+    return Room([guards, force("Birch"), force("Ash", name="Guards", arrives=3)], [force("Elm")])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("remove Guards", "yet to arrive"),
+        ("place r5 in guards", "yet to arrive"),
+        ("rename f2 to Guards", "on its way"),
+    ],
+)
+def test_a_force_that_has_yet_to_arrive_is_not_taken_for_another(line, cause):
+    with pytest.raises(Refusal, match=cause):
+        rule(with_calendar(), line)
+
+
+def test_the_calendar_follows_a_force_that_is_renamed_or_removed():
+    room = rule(with_calendar(), "rename f1 to Old Hands")
+    assert "Turn 3: Old Hands is withdrawn." in timetable(room.war.view(0))
+    assert "Old Hands is withdrawn: " in room.turn().turn().told(0)
+    room = rule(with_calendar(), "remove f1")
+    assert timetable(room.war.view(0)) == ["Turn 3: Guards arrives at Ash (4 units)."]
