@@ -4,14 +4,18 @@ import math
 
 import pytest
 
+from ai.choice import Choice
 from campaigns import rules
 from campaigns.engine.resiting import Resite
 from campaigns.errors import Illegal
+from solo.game import run
 from solo.game.disputes import refusable
 from solo.game.session import Session
 from solo.game.verify import verify
 from solo.terminal.screen import texts
+from tests import own_table
 from tests.evening import in_full, say, start, until
+from tests.hexboard import HexBattle
 from tests.solo.web.tablet import skirmish
 from tests.tabletop import Battle, piece, scenario, unit
 
@@ -132,3 +136,88 @@ def test_an_assault_that_is_refused_cannot_be_made_again_that_turn():
     (veto,) = next(event for event in before.play(assault).events if event.wait).vetoes
     with pytest.raises(Illegal, match="table has stopped"):
         before.correct(veto).play(assault)
+
+
+@pytest.fixture
+def resume(tmp_path, monkeypatch):
+    """Opens a session at a test's position. The enemy gives the `orders`, and then holds."""
+
+    def opened(battle, *orders, **settings):
+        script, choose, position = list(orders), run.ai_choice, battle.position.but(events=())
+
+        def scripted(game, decision, live=False):
+            if not script:
+                return choose(game, decision, live)
+            return Choice(decision.parse(game.position.world.view(1), script.pop(0)))
+
+        monkeypatch.setattr(run, "ai_choice", scripted)
+        monkeypatch.setattr(
+            "solo.game.session.open_battle", lambda game, *_: (game.but(battle=position), ())
+        )
+        return start(tmp_path, battle.world.scenario, level="hold", **settings)
+
+    return opened
+
+
+@pytest.mark.parametrize(
+    ("orders", "key"),
+    [(["reinforcements"], "n-r2"), (["short-of-supplies", "send xr1"], "s-r1")],
+)
+def test_a_unit_that_a_card_puts_on_a_back_row_takes_another_hex_of_it(resume, orders, key):
+    battle = HexBattle("rifles g4", "rifles g7", theirs=orders[0]).skip()
+    if not orders[1:]:
+        session = resume(battle, *orders, dice="all")
+        say(session, "infantry", patient=True)
+    else:
+        session = resume(battle, *orders)
+    first = units(session)[key].at
+    assert (key, "place") in offered(session)
+    assert "cannot stand there" in say(session, "can't", patient=True)
+    now = units(session)[key].at
+    assert now != first and now[1] == first[1] and session.game.paused
+
+
+def test_a_figure_that_a_rally_card_gave_back_is_taken_off_again(resume):
+    battle = HexBattle("rifles g3", "rifles g7").edit("n-r1", strength=1).skip()
+    session = resume(battle, "rally", "rally r1", dice="all")
+    say(
+        session,
+        " ".join(["infantry", *["flag"] * (session.game.position.chance.count - 1)]),
+        patient=True,
+    )
+    assert ("n-r1", "rally") in offered(session) and units(session)["n-r1"].strength == 2
+    say(session, "can't", patient=True)
+    assert units(session)["n-r1"].strength == 1
+
+
+def test_a_base_that_cannot_flee_off_the_table_is_not_lost(resume):
+    north = [unit("rifle", 60, 85), unit("leader", 100, 80)]
+    battle = Battle("metsasota", [unit("leader", 5, 5)], north, mission="meeting")
+    session = resume(battle.say(1).edit("n-r1", "panicking"), "done", "done")
+    until(session, lambda game: units(session)["n-r1"].status == "lost")
+    assert ("n-r1", "order") in offered(session)
+    assert "cannot reach its edge" in say(session, "can't xr1", patient=True)
+    assert units(session)["n-r1"].status == "table"
+
+
+def test_a_man_who_bails_out_is_stood_elsewhere_and_the_wreck_stays(resume):
+    north = [unit("rifle", 28, 30), unit("m3-halftrack", 29, 30), unit("rifle", 58, 46)]
+    battle = Battle("combat", [unit("panther", 30, 12)], north).say(6, 1, "load r1")
+    session = resume(battle.say("done", "done", "volley", "done"), dice="all")
+    say(session, "1", "3", "6 6 6", "6", patient=True)
+    first = units(session)["n-r1"].at
+    assert ("n-r1", "place") in offered(session)
+    assert "cannot stand there" in say(session, "can't xr1", patient=True)
+    assert 0 < math.dist(units(session)["n-r1"].at, first) < 4
+    assert units(session)["n-v1"].status == "lost"
+
+
+def test_an_assault_by_a_rulebook_is_refused_as_out_of_contact(resume):
+    south, north = [unit("infantry", 20, 18)], [unit("infantry", 20, 26)]
+    battle = own_table.battle(own_table.rulebook(), south, north).say("done")
+    session = resume(battle, "assault i1 at xi1")
+    say(session, "", "roll", patient=True)
+    fought = [one.strength for one in units(session).values()]
+    assert ("n-i1", "melee") in offered(session)
+    assert "is not in contact with" in say(session, "can't", patient=True)
+    assert [one.strength for one in units(session).values()] == [10, 10] != fought
