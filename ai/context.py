@@ -1,5 +1,6 @@
 """All that one decision is weighed against: the enemy's fire, the tasks, and who stands where."""
 
+import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 
@@ -142,7 +143,9 @@ class FiringLine:
     """Where each friend stands or is about to, with the fire that it draws and gives there."""
 
     def __init__(self, context: Context, drawn: dict[str, Row]) -> None:
-        self.context, threats, friends = context, context.threats, context.view.friends
+        # A cycle would keep every decision's arrays until the next full garbage collection.
+        self.context: Context = weakref.proxy(context)
+        threats, friends = context.threats, context.view.friends
         self.units = {unit.id: unit for unit in friends}
         self.spots: dict[str, Point] = {unit.id: unit.spot for unit in friends}
         self._rows = {key: row for row, key in enumerate(self.units)}

@@ -10,7 +10,6 @@ from campaigns.records import Record
 from campaigns.table import Point
 
 _LEFT = {"south": "west", "west": "north", "north": "east", "east": "south"}
-_ANSWERS = {1: (("cover", 1.5), ("ambush", 1.5)), -1: (("drive", 1.2),), 0: ()}
 
 
 def across(view: View, at: Point) -> float:
@@ -33,8 +32,8 @@ class Habits(Record, tag="ai.Habits"):
 
     @property
     def traits(self) -> Factors:
-        """It lies in wait for one who rushes, and takes the ground before one who waits."""
-        return _ANSWERS[self.pace]
+        """It takes the ground before one who waits."""
+        return (("drive", 1.2),) if self.pace < 0 else ()
 
     def expected(self, view: View) -> int:
         """His flank, unless what can be seen of him says otherwise."""

@@ -69,9 +69,9 @@ def spotter_of_spot(board: Board, firer: Unit, at: Point) -> Unit | None:
 
 
 def is_behind(
-    rules: RuleSet, screen: Point, target: tuple[Any, Any], firer: tuple[Any, Any]
+    rules: RuleSet, screen: tuple[Any, Any], target: tuple[Any, Any], firer: tuple[Any, Any]
 ) -> Any:
-    """Whether a vehicle or a wreck shields a target. Either end may be arrays of x and y."""
+    """Whether a vehicle or a wreck shields a target. Each may be arrays of x and y."""
     fire = rules.tables["fire"]
     dx, dy = firer[0] - target[0], firer[1] - target[1]
     sx, sy = screen[0] - target[0], screen[1] - target[1]

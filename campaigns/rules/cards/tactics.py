@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from campaigns.engine import Decision, Leg, Order, Unit, View, stats
 from campaigns.rules.cards import shooting
@@ -123,22 +124,24 @@ class CardSpace(TapeSpace):
         level = self._cover(unit) + _ROOFED * inside(self.table, fire["no_air"], self.margin)
         level |= _FLAK * ("anti_air" in stats(self.rules, unit))
         key = ("sheltered", unit.side, kind == "infantry", len(firers))
-        return np.asarray(level | self.view.kept(key, lambda: self._sheltered(unit, firers)))
+        sheltered = self.view.kept(key, lambda: self._sheltered(unit, firers))
+        return np.asarray(level.astype(np.int16) | sheltered)
 
-    def _sheltered(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
+    def _sheltered(self, unit: Unit, firers: Sequence[Unit]) -> NDArray[np.int16]:
         """The levels that flak, wrecks and armour give."""
         view, fire, (x, y) = self.view, self.rules.tables["fire"], (self.lattice.x, self.lattice.y)
-        levels = np.zeros((len(firers), len(x)), dtype=np.intp)
+        levels = np.zeros((len(firers), len(x)), dtype=np.int16)
         for gun in flak(view, unit.side):
             levels[:, self.distances(gun.spot) <= fire["aa_range"] - self.margin] = _FLAK
         direct = np.flatnonzero([firer.at is not None for firer in firers])
-        sources = np.array([firer.at for firer in firers if firer.at]).reshape(-1, 2)
-        for spot, _ in screens(view, unit):
-            cells = np.flatnonzero(self.distances(spot) <= fire["behind"] + fire["screen"])
-            behind = is_behind(
-                self.rules, spot, (x[cells], y[cells]), (sources[:, :1], sources[:, 1:])
-            )
-            levels[direct[:, None], cells] |= behind * _HALVED
+        spots = [spot for spot, _ in screens(view, unit)]
+        if len(direct) and spots:
+            near = np.array([*map(self.distances, spots)]) <= fire["behind"] + fire["screen"]
+            screen, cells = np.nonzero(near)
+            at, sources = np.array(spots)[screen], np.array([f.at for f in firers if f.at])
+            ends = (x[cells], y[cells]), (sources[:, :1], sources[:, 1:])
+            firer, pair = np.nonzero(is_behind(self.rules, (at[:, 0], at[:, 1]), *ends))
+            levels[direct[firer], cells[pair]] |= _HALVED
         return levels
 
 
