@@ -42,7 +42,7 @@ class Tally:
         if not (parts := list(self._losses())):
             return f"The {self.side} side had no losses."
         brought = f"its {counted(self.points, 'point')}"
-        brought += f" ({self.off_table} of them off the table)" * bool(self.off_table)
+        brought += f" (a total that counts {self.off_table} for support)" * bool(self.off_table)
         brought += ", damage included" * bool(self.hurt or self.mended)
         spent = self.points - self.points_left
         lead = f"The {self.side} side did not go unscathed"
