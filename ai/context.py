@@ -192,9 +192,8 @@ class FiringLine:
         def add_up() -> tuple[Row, Row]:
             rest = np.ones(len(self._rows))
             rest[[self._rows[key] for key in without if key in self._rows]] = 0
-            return (rest * (self._lanes == lane) @ self.drawn)[:, None], (rest @ self.aimed)[
-                :, None
-            ]
+            drawn, aimed = rest * (self._lanes == lane) @ self.drawn, rest @ self.aimed
+            return drawn[:, None], aimed[:, None]
 
         return self.kept(("others", lane, *without), add_up)
 

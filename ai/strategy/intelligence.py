@@ -132,8 +132,8 @@ def _urges(
     held, temper = {force.place for force in view.forces.values()}, _temper(view)
 
     def urge(to: str) -> float:
-        # One who shuns battle may still walk into any place that is left empty.
-        eager = temper if to in held else max(temper, 1.0)
+        # One who shuns battle may still walk into an empty place, unless he has dug in.
+        eager = temper if dug or to in held else max(temper, 1.0)
         return (
             weight["shifts"] if view.holders[to] == enemy else weight["presses"] * eager * lure[to]
         )
