@@ -137,13 +137,17 @@ class Suspicion:
             found.append((unit.but(id=f"!{number}", **place), many))
         return found
 
+    def hidden(self, rng: Random) -> list[Unit]:
+        """The hidden enemies, in places that are likely by this belief."""
+        return [
+            unit.but(status="table", at=at).mark(HIDDEN)
+            for unit in self.view.unseen
+            for at in rng.choices(self.space.points, self.rows[unit.id].tolist())
+        ]
+
     def guess(self, rng: Random) -> World:
-        """One world that fits the view, and is likely by this belief."""
-        view, points = self.view, self.space.points
-        known = view.units | {
-            unit.id: unit.but(status="table", at=at).mark(HIDDEN)
-            for unit in view.unseen
-            for at in rng.choices(points, self.rows[unit.id].tolist())
-        }
+        """One world that fits the view."""
+        view = self.view
+        known = view.units | {unit.id: unit for unit in self.hidden(rng)}
         units = {unit.id: known[unit.id] for unit in view.scenario.units} | known
         return view.but(units=units).as_world(self.tactics.guess_secrets(rng))

@@ -55,6 +55,13 @@ class Bid(NamedTuple):
         return Pick(self.action, self.spot)
 
 
+def bid_at(action: Action, terms: Terms, index: int, spot: Point) -> Bid:
+    """The bid for one of an action's cells."""
+    found = {name: float(row[index % len(row)]) for name, row in terms.items()}
+    fires = np.ravel(getattr(action, "fires", 0.0))
+    return Bid(action, found, spot, float(fires[index % len(fires)]))
+
+
 class Bidder:
     """Bids take account of those that have been `place`d."""
 
@@ -142,9 +149,7 @@ class Bidder:
             if scores[index] == -np.inf:
                 break
             if by is None or by.allows(self.view, Pick(action, spot).order):
-                found = {name: float(row[index % len(row)]) for name, row in terms.items()}
-                fires = np.ravel(getattr(action, "fires", 0.0))
-                return Bid(action, found, spot, float(fires[index % len(fires)]))
+                return bid_at(action, terms, index, spot)
         return None
 
     # Moving, and changing where it stands.
@@ -153,12 +158,7 @@ class Bidder:
         context, cells = self.context, action.cells
         if cells is not None and not len(cells):
             return None
-        gains: Terms = {}
-        for lot in context.alike(action.units):
-            for name, row in self._gains(action, lot[0], company).items():
-                # One figure is enough to claim an objective.
-                join, row = (np.maximum, row) if name == "claim" else (np.add, row * len(lot))
-                gains[name] = join(gains[name], row) if name in gains else row
+        gains = self._party_gains(action, company)
         if cells is None:
             found = {name: float(row[0]) for name, row in gains.items()}
             found["effort"] = -self.weight["effort"] * (not np.any(action.fires) or 0.5)
@@ -169,6 +169,22 @@ class Bidder:
         bid = self._best(action, cells, gains, by)
         gain = self.scorer.drive(action.units[0]) * self._time_to_get_out(action.units[0])
         return bid and bid._replace(terms={"time to get out": gain})
+
+    def rated(self, action: Manoeuvre) -> Terms:
+        """The terms of a move on foot, in each of its cells."""
+        assert action.cells is not None
+        gains = self._party_gains(action, 0.0)
+        costs = {name: np.full(1, cost) for name, cost in self._costs(action).items()}
+        return gains | self._effort(action, action.cells, gains) | costs
+
+    def _party_gains(self, action: Manoeuvre, company: float) -> Terms:
+        gains: Terms = {}
+        for lot in self.context.alike(action.units):
+            for name, row in self._gains(action, lot[0], company).items():
+                # One figure is enough to claim an objective.
+                join, row = (np.maximum, row) if name == "claim" else (np.add, row * len(lot))
+                gains[name] = join(gains[name], row) if name in gains else row
+        return gains
 
     def _gains(self, action: Manoeuvre, unit: Unit, company: float) -> Terms:
         """What one of its units gains in each cell over staying as it is."""

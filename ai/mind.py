@@ -47,7 +47,8 @@ class Mind(Record, tag="ai.Mind"):
 
     `tasks` and `trails` are by unit. One that is `steady` has no whims. Those who are `idle` were
     found to have nothing worth doing, and its `intents` were formed, in the situation that
-    `idle_in` sums up. `tasks_in` does the same for its tasks.
+    `idle_in` sums up. `tasks_in` does the same for its tasks. It has played out so many `futures`
+    this turn.
     """
 
     personality: Personality = Personality()
@@ -63,6 +64,7 @@ class Mind(Record, tag="ai.Mind"):
     idle_in: int = 0
     intents: tuple[Intent, ...] = ()
     tasks_in: int = 0
+    futures: int = 0
 
     def doctrine(self, view: View) -> Doctrine:
         traits = self.mood + self.belief.habits.traits
@@ -86,7 +88,7 @@ class Mind(Record, tag="ai.Mind"):
         traits = () if self.steady else ("caution", "aggression", "drive")
         whim = tuple((trait, 1 + rng.choice((-_WHIM, _WHIM))) for trait in traits)
         plan, belief = revised(view, self.plan), self.belief.after(view)
-        return mind.but(plan=plan, belief=belief, turn=view.turn, stance="", mood=whim)
+        return mind.but(plan=plan, belief=belief, turn=view.turn, stance="", mood=whim, futures=0)
 
     def _tracking(self, view: View) -> "Mind":
         moved = {}

@@ -4,7 +4,7 @@ It plans again whenever anything but its own orders has changed the table.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from random import Random
 
@@ -29,7 +29,13 @@ _ROUNDS = 3
 _SHOWN = 3
 
 
-def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: bool = True) -> Choice:
+# Given what a planner has bought from an offer's bids, what to buy instead.
+Improver = Callable[["Planner", Offer, Sequence[Bid], list[Bid]], list[Bid]]
+
+
+def decide(
+    view: View, decision: Decision, mind: Mind, rng: Random, improve: Improver | None = None
+) -> Choice:
     """`mind` has been prepared for this decision."""
     situation = _situation(view, decision)
     if mind.idle_in != situation:
@@ -48,18 +54,17 @@ def decide(view: View, decision: Decision, mind: Mind, rng: Random, explain: boo
             offer = offer._replace(actions=actions)
             bids = planner.bids(offer)
             chosen, kept = planner.buy(offer, bids), planner.banked(offer, bids)
+            if improve:
+                chosen = in_sequence(improve(planner, offer, bids, chosen))
             weighed_ids = {u.id for a in actions if isinstance(a, Manoeuvre) for u in a.units}
             idle |= weighed_ids - {unit.id for bid in chosen for unit in bid.action.units}
             if chosen:
                 break
     intents = []
     for order, given in planner.orders(chosen):
-        reason, weighed = "", []
-        if explain:
-            weighed = _weighed(view, decision, given, bids)
-            weighed += [scored("Keep the points", kept)] if kept else []
-            reason = reasons.reason(context, given) if given else ""
-            reason = reason if given else reasons.for_waiting(context, bids, kept)
+        weighed = _weighed(view, decision, given, bids)
+        weighed += [scored("Keep the points", kept)] if kept else []
+        reason = reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
         intents.append(Intent(order, reason, tuple(weighed), _state(view, order)))
     return _given(_after(context, chosen).but(idle=frozenset(idle)), intents)
 
@@ -96,6 +101,10 @@ def _after(context: Context, given: Sequence[Bid]) -> Mind:
     ridden = {key: mind.trails[key].but(has_ridden=True) for key in riders if key in mind.trails}
     trails = mind.trails | ridden if ridden else mind.trails
     return mind.but(tasks=context.tasks, tasks_in=context.roll_call, trails=trails)
+
+
+def in_sequence(bids: Iterable[Bid]) -> list[Bid]:
+    return sorted(bids, key=_stage)
 
 
 def _stage(bid: Bid) -> tuple[int, float]:
@@ -153,18 +162,18 @@ class Planner:
         if bid and isinstance(action, Option) and action.unlocks:
             offer = action.unlocks()
             lives = 1 - sum(expected(effects)[1] for _, effects in action.effects)
-            bid.terms["what it allows"] = lives * self._best(offer, self.bids(offer)).gain
+            bid.terms["what it allows"] = lives * self.best(offer, self.bids(offer)).gain
         return bid
 
-    def _best(self, offer: Offer, bids: Sequence[Bid]) -> Basket:
+    def best(self, offer: Offer, bids: Sequence[Bid]) -> Basket:
         def kept(left: int) -> float:
-            return sum(self._bank(offer, bids, left).values())
+            return sum(self.bank(offer, bids, left).values())
 
         return max(
             (best_set(bids, pools, kept) for pools in offer.budget.pools), key=lambda b: b.gain
         )
 
-    def _bank(self, offer: Offer, bids: Sequence[Bid], left: int) -> dict[str, float]:
+    def bank(self, offer: Offer, bids: Sequence[Bid], left: int) -> dict[str, float]:
         """What unspent points are worth, with a dear attack to save for or without."""
         weight, lot = self.context.weight, offer.budget.saves
         if not lot or self.context.turns_left == 1:
@@ -177,7 +186,7 @@ class Planner:
         return terms
 
     def banked(self, offer: Offer, bids: Sequence[Bid]) -> dict[str, float]:
-        return self._bank(offer, bids, sum(offer.budget.pools[0].values()))
+        return self.bank(offer, bids, sum(offer.budget.pools[0].values()))
 
     def buy(self, offer: Offer, bids: Sequence[Bid]) -> list[Bid]:
         """The best set, in the order in which it is to be carried out."""
@@ -188,14 +197,14 @@ class Planner:
             )
             return [bid] if (bid := next(filter(None, exact), None)) else []
         for _ in range(_ROUNDS):
-            wanted = sorted(self._best(offer, bids).bids, key=lambda bid: -bid.gain)
+            wanted = sorted(self.best(offer, bids).bids, key=lambda bid: -bid.gain)
             bought, spoiled = self._confirm(offer, wanted, bids)
             for bid in bought:
                 self.bidder.lift(bid)
             if not spoiled or (bought and not any(action.cost for action in spoiled)):
                 break
             bids = [bid for bid in bids if bid.action not in spoiled]
-        return sorted(bought, key=_stage)
+        return in_sequence(bought)
 
     def _confirm(
         self, offer: Offer, wanted: Sequence[Bid], bids: Sequence[Bid]

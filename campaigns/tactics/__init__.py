@@ -18,14 +18,19 @@ from campaigns.tactics.contract import Clue, Hiding, Profile, Tactics, Victory, 
 from campaigns.tactics.effects import DESTROYED, Effect, Effects, Situation, effects_of, maybe
 from campaigns.tactics.space import Cells, Space
 from campaigns.tactics.tape import TapeSpace, TapeTactics
+from campaigns.tactics.tempo import SIDES, TOGETHER, UNITS, Drill, Tempo
 
 __all__ = [
     "DESTROYED",
+    "SIDES",
+    "TOGETHER",
+    "UNITS",
     "Action",
     "Attack",
     "Budget",
     "Cells",
     "Clue",
+    "Drill",
     "Effect",
     "Effects",
     "Hiding",
@@ -43,6 +48,7 @@ __all__ = [
     "Tactics",
     "TapeSpace",
     "TapeTactics",
+    "Tempo",
     "Victory",
     "Work",
     "effects_of",

@@ -16,6 +16,7 @@ from campaigns.table.lattice import Row
 from campaigns.tactics.actions import Attack, Offer, Pick
 from campaigns.tactics.effects import Effects, Situation
 from campaigns.tactics.space import Space
+from campaigns.tactics.tempo import Drill, Tempo
 
 # The part that each map symbol plays, where it is not in the "line".
 _ROLES = dict.fromkeys(("hmg", "mortar", "gun", "at-gun", "aa-gun"), "support")
@@ -93,6 +94,8 @@ class Tactics:
 
     # The decisions of a side's own turn, as against its answers to the enemy.
     own_turn: ClassVar[tuple[type[Decision], ...]]
+    # Those that follow from one of these, and are still a part of its own turn.
+    follow_ups: ClassVar[tuple[type[Decision], ...]] = ()
     space_type: ClassVar[type[Space]]
 
     def __init_subclass__(cls, rules: str = "") -> None:
@@ -181,6 +184,27 @@ class Tactics:
     def saved(self, side: int) -> int:
         """The points that a side has kept for later turns."""
         return 0
+
+    # What a search of later turns needs, where a rule set is not the plainest kind.
+
+    def tempo(self) -> Tempo:
+        return Tempo()
+
+    def drill(self, unit: Unit) -> Drill:
+        fresh = unit.but(strength=self.view.rules.types[unit.type].strength, marks=frozenset())
+        return Drill(fresh.but(notes=None))
+
+    def left(self, unit: Unit) -> float:
+        """The share of a unit that attacks have yet to take."""
+        whole = self.view.rules.types[unit.type]
+        return self.view.rules.worth(unit) / whole.points if whole.points else 1.0
+
+    def to_act(self, decision: Decision) -> Mapping[str, int]:
+        """The units that will act after this decision, and before a new turn or a new side's.
+
+        Each has its place in the queue. Those with the same place may act in any order.
+        """
+        return {}
 
     def _role(self, unit: Unit) -> str:
         return _ROLES.get(stats(self.view.rules, unit).get("symbol", ""), "line")

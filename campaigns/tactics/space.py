@@ -78,6 +78,10 @@ class Space:
         """For each spot, the cells that it has sight of once `mover` has left its place."""
         raise NotImplementedError
 
+    def all_sight(self, unit: Unit) -> Mask:
+        """From each cell to each, as the terrain alone allows."""
+        return self.sight(tuple(self.points), unit)
+
     def sees(self, unit: Unit, other: Unit) -> bool:
         """Exactly where the two stand, and with the player's rulings."""
         return rules_of(self.view).sees(self.view, unit, other)

@@ -144,6 +144,9 @@ class HexSpace(Space):
 
         return self.view.kept(("sight", spots, *gone), look)
 
+    def all_sight(self, unit: Unit) -> Mask:
+        return self.survey.sight(self.survey.terrain, range(len(self.points)))
+
     def approach(self, unit: Unit, distance: float) -> tuple[Row, Row]:
         """Only the terrain blocks these lines, since units will have moved."""
         survey = self.survey

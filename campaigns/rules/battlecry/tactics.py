@@ -47,6 +47,7 @@ from campaigns.tactics import (
     Attack,
     Budget,
     Cells,
+    Drill,
     Effect,
     Effects,
     Leave,
@@ -57,6 +58,7 @@ from campaigns.tactics import (
     Ride,
     Situation,
     Tactics,
+    Tempo,
     Victory,
     Work,
     effects_of,
@@ -66,6 +68,7 @@ from campaigns.tactics import (
 
 class BattleCryTactics(Tactics, rules="battlecry"):
     own_turn: ClassVar[tuple[type[Decision], ...]] = (Lead,)
+    follow_ups: ClassVar[tuple[type[Decision], ...]] = (Orders, Fight)
 
     def __init__(self, view: View) -> None:
         super().__init__(view)
@@ -141,6 +144,32 @@ class BattleCryTactics(Tactics, rules="battlecry"):
         south, north = (flags_needed(view, 1 - s) - flags_won(view, 1 - s) for s in (0, 1))
         return Victory(
             {key: u.status != "support" for key, u in view.units.items()}, (south, north)
+        )
+
+    def tempo(self) -> Tempo:
+        """A hand seldom leaves only a card that orders one unit, and few sections have over 5."""
+        view, table = self.view, self.here.table
+        dealt = (self.rules.cards[name].orders for name in cards.deck(view, view.side).elements())
+        orders = [min(count, 5) for count in dealt if count > 1]
+        lie = [table.sections(at, "south") for at in self.space.points]
+        return Tempo(
+            orders=(orders, orders),
+            sections=[np.array([name in each for each in lie]) for name in SECTIONS],
+            no_fire=self.space.survey.no_fire,
+            push=1,
+        )
+
+    def drill(self, unit: Unit) -> Drill:
+        its = kind(self.view, unit)
+        return (
+            super()
+            .drill(unit)
+            ._replace(
+                closes=0 if its.moves_or_fires else its.move,
+                fire_cost=1,
+                calls=float(its.indirect),
+                observes=its.arm == "infantry",
+            )
         )
 
     def deploy(self, unit: Unit, at: Point, placed: Sequence[Leg]) -> Leg | None:

@@ -35,10 +35,12 @@ from campaigns.table import EDGES, Point, bearing, off_arc
 from campaigns.table.lattice import Mask, Row, off_arcs
 from campaigns.table.waypoints import inside
 from campaigns.tactics import (
+    UNITS,
     Action,
     Attack,
     Budget,
     Cells,
+    Drill,
     Effect,
     Effects,
     Leave,
@@ -51,6 +53,7 @@ from campaigns.tactics import (
     Situation,
     TapeSpace,
     TapeTactics,
+    Tempo,
 )
 
 # A ground level is the sum of these.
@@ -191,6 +194,23 @@ class CardTactics(TapeTactics, rules="cards"):
             return {}
         cover, shot_at = "cover" * (level & _HALVED), flies and bool(level & _FLAK)
         return self._hits(aim(self.rules, firer, target, cover, shot_at), target)[0][1]
+
+    def tempo(self) -> Tempo:
+        return Tempo(UNITS)
+
+    def drill(self, unit: Unit) -> Drill:
+        drill, row = super().drill(unit), stats(self.rules, unit)
+        return drill._replace(
+            hurt=drill.fresh.but(
+                strength=min(self.rules.tables["bases"]["hits"], drill.fresh.strength)
+            ),
+            calls=self._rate(unit) * ("indirect" in row or "flies" in row),
+            flies="flies" in row,
+            observes=is_observer(self.rules, drill.fresh),
+        )
+
+    def to_act(self, decision: Decision) -> Mapping[str, int]:
+        return {key: place for place, key in enumerate(cards(self.view))}
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         """Two bases do not fit on the very rim of the table."""

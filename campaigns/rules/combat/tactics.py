@@ -1,7 +1,7 @@
 """COMBAT! as the AI sees it. Everyone moves and fires, so nothing has a cost."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import ClassVar
@@ -31,8 +31,10 @@ from campaigns.table import Point
 from campaigns.table.lattice import Row
 from campaigns.tactics import (
     DESTROYED,
+    TOGETHER,
     Action,
     Attack,
+    Drill,
     Effect,
     Effects,
     Leave,
@@ -44,6 +46,7 @@ from campaigns.tactics import (
     Situation,
     TapeSpace,
     TapeTactics,
+    Tempo,
     Victory,
 )
 
@@ -123,6 +126,18 @@ class CombatTactics(TapeTactics, rules="combat"):
             for side, (margin, count) in enumerate(zip(by_points.margins, models, strict=True))
         )
         return Victory({key: (s + each) / 2 for key, s in by_points.stakes.items()}, (south, north))
+
+    def tempo(self) -> Tempo:
+        return Tempo(TOGETHER, volleys=True)
+
+    def drill(self, unit: Unit) -> Drill:
+        drill = super().drill(unit)
+        hurt = drill.fresh.mark(DISARMED if is_vehicle(self.rules, unit) else LAMED)
+        return drill._replace(hurt=hurt, closes=self.rules.pace(drill.fresh))
+
+    def to_act(self, decision: Decision) -> Mapping[str, int]:
+        first = isinstance(decision, Moving) and self.view.notes["first"] == decision.side
+        return {enemy.id: 0 for enemy in self.view.enemies if first}
 
     def parties(self, units: Sequence[Unit]) -> list[list[Unit]]:
         return parties(self.view, units)

@@ -46,6 +46,7 @@ from campaigns.tactics import (
     Attack,
     Budget,
     Clue,
+    Drill,
     Effect,
     Effects,
     Hiding,
@@ -55,6 +56,7 @@ from campaigns.tactics import (
     Profile,
     TapeSpace,
     TapeTactics,
+    Tempo,
     maybe,
 )
 
@@ -126,6 +128,39 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
 
     def saved(self, side: int) -> int:
         return points(self.view, side)
+
+    def tempo(self) -> Tempo:
+        option = self.view.scenario.option
+
+        def rolls(side: int) -> list[int]:
+            faces = range(1, option(side, "leader_die") + 1)
+            return [max(face + option(side, "command"), 0) * self._point for face in faces]
+
+        return Tempo(
+            orders=(rolls(0), rolls(1)),
+            saves=self._point,
+            rally=self._cost("advance"),
+            nearest=True,
+            slowed=True,
+            hides_in_sight=self.rules.tables["fire"].get("hidden_unless_firing", False),
+            finds_within=self.rules.finds_within,
+        )
+
+    def drill(self, unit: Unit) -> Drill:
+        drill = super().drill(unit)
+        if unit.status == "support":
+            flies = stats(self.rules, unit).get("weapon") == "aircraft"
+            caught = sum(is_under(self.rules, (0, 0), to, 0 if flies else None) for to in _FALLS)
+            cost = self._cost("air" if flies else "shell")
+            return drill._replace(fire_cost=cost, calls=caught / len(_FALLS))
+        return drill._replace(
+            suppressed=drill.fresh.mark(PINNED),
+            hurt=drill.fresh.mark(IMMOBILISED) if self.rules.fits(unit, IMMOBILISED) else None,
+            closes=self.rules.tables["move"]["and_fire"],
+        )
+
+    def left(self, unit: Unit) -> float:
+        return 1 - _EFFECTS["immobilised"].lost * (IMMOBILISED in unit.marks)
 
     def preferences(self, unit: Unit) -> Mapping[str, Row]:
         called = [self.space.distances(m.at) for m in self.view.secret.get("missions", ())]

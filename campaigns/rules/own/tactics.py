@@ -1,6 +1,6 @@
 """A rulebook as the AI sees it, with the odds that it has learnt so far."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import ClassVar, cast
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from campaigns.engine import Decision, Leg, Order, Unit, stats
 from campaigns.rules.own import markers
-from campaigns.rules.own.acting import best_first, open_orders
+from campaigns.rules.own.acting import best_first, open_orders, ready
 from campaigns.rules.own.activation import Activation, assaults
 from campaigns.rules.own.estimates import Shot, factors, manning, quality
 from campaigns.rules.own.fire import aim, defence, spotters, targets
@@ -18,9 +18,12 @@ from campaigns.rules.own.rules import Own
 from campaigns.table import Point
 from campaigns.table.lattice import Row
 from campaigns.tactics import (
+    SIDES,
+    UNITS,
     Action,
     Attack,
     Budget,
+    Drill,
     Effect,
     Effects,
     Leave,
@@ -31,6 +34,7 @@ from campaigns.tactics import (
     Situation,
     TapeSpace,
     TapeTactics,
+    Tempo,
     Victory,
 )
 
@@ -117,6 +121,39 @@ class OwnTactics(TapeTactics, rules="own"):
     def victory(self) -> Victory:
         south, north = (cast(Own, self.rules).margin(self.view, side) for side in (0, 1))
         return super().victory()._replace(margins=(south, north))
+
+    def tempo(self) -> Tempo:
+        book, option = self.rules.tables["book"], self.view.scenario.option
+
+        def rolls(side: int) -> list[int]:
+            faces = range(1, book["command_die"] + 1) if self._way == "points" else ()
+            return [max(n + book["command_bonus"] + option(side, "command"), 1) for n in faces]
+
+        return Tempo(
+            SIDES if self._way in ("sides", "points") else UNITS,
+            (rolls(0), rolls(1)),
+            finds_within=self.rules.finds_within,
+            by_ground=book["victory"] != "losses",
+        )
+
+    def drill(self, unit: Unit) -> Drill:
+        drill, row = super().drill(unit), stats(self.rules, unit)
+        fresh, orders = drill.fresh, self.rules.tables["orders"].values()
+        moving = [(o["fire"], o["move"]) for o in orders if o["fire"] and o["move"]]
+        share, far = max(moving, default=(0.0, 0.0))
+        return drill._replace(
+            hurt=fresh.but(strength=(fresh.strength + 1) // 2),
+            closes=row["move"] * far,
+            on_the_move=share,
+            fire_cost=1,
+            calls=float(row["indirect"]),
+            observes=row["spots"],
+        )
+
+    def to_act(self, decision: Decision) -> Mapping[str, int]:
+        sides = [decision.side] if self._way in ("sides", "points") else [0, 1]
+        waiting = [unit for side in sides for unit in ready(self.view, side)]
+        return {unit.id: 0 for unit in waiting}
 
     def offers(self, decision: Decision) -> Iterator[Offer]:
         """Shots left over from moves come first. Where every unit will get an order, they are

@@ -63,6 +63,7 @@ from campaigns.tactics import (
     Attack,
     Budget,
     Clue,
+    Drill,
     Effect,
     Effects,
     Hiding,
@@ -75,6 +76,7 @@ from campaigns.tactics import (
     Situation,
     TapeSpace,
     TapeTactics,
+    Tempo,
 )
 
 _EFFECTS = {
@@ -136,6 +138,40 @@ class PipsTactics(TapeTactics, rules="pips"):
                 spared = 1 - sum(total.values())
                 total |= {e: total.get(e, 0) + chance * spared for e, chance in odds.items()}
         return total
+
+    def tempo(self) -> Tempo:
+        view, rules, command = self.view, self.rules, self.rules.tables["command"]
+
+        def rolls(side: int) -> list[int]:
+            force = Counter(unit.group for unit in view.scenario.units if unit.side == side)
+            dice = sum(-(-men // command["squad"]) for men in force.values())
+            added = command["added"] + view.scenario.option(side, "command")
+            return [max(round(face + 3.5 * (dice - 1) + added * dice), 0) for face in range(1, 7)]
+
+        # A rifleman's search for another in soft cover.
+        man, value = Unit("", 0, "rifle", "", ""), weapon_named(rules, "rifle").value
+        missed = chances(rules, value, value + rules.tables["modifiers"]["soft-cover"], man)
+        return Tempo(
+            orders=(rolls(0), rolls(1)),
+            rally=command["costs"]["rally"],
+            volleys=True,
+            hides_unseen=True,
+            finds_within=rules.finds_within,
+            spotting=1 - float(missed.get(NONE, 0)),
+        )
+
+    def drill(self, unit: Unit) -> Drill:
+        drill, rules, command = super().drill(unit), self.rules, self.rules.tables["command"]
+        fresh = drill.fresh
+        crewed = troop(rules, fresh) == "crew"
+        return drill._replace(
+            moved=fresh.noted(moved=self.view.turn),
+            suppressed=fresh.mark(SUPPRESSED),
+            hurt=fresh.mark(DAMAGED if vehicle(rules, unit) else WOUNDED),
+            closes=rules.pace(fresh),
+            move_cost=command["costs"]["move"] * (command["doubled"] if crewed else 1),
+            calls=any(weapon.indirect for weapon in weapons(rules, fresh)),
+        )
 
     def parties(self, units: Sequence[Unit]) -> list[list[Unit]]:
         """Those who touch. Before they deploy, only a force that has too few points to move its

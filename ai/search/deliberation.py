@@ -1,0 +1,133 @@
+"""One decision's search: its share of the turn's futures, which card, and the check in the engine."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+from random import Random
+
+from ai.bids import Bid
+from ai.planner import Planner, in_sequence
+from ai.scored import Scored
+from ai.search import compiled
+from ai.search.arrays import Array
+from ai.search.candidates import Candidate
+from ai.search.futures import BATCH, Futures
+from ai.search.plans import Plan, PlanSearch, listed, log_odds
+from campaigns.engine import Agenda, Decision, Position
+from campaigns.errors import Refusal
+from campaigns.tactics import Attack, Manoeuvre, Offer, Option
+
+import os
+# The futures for one turn with 12 units a side. Each costs as the square of the units.
+FUTURES = int(os.environ.get("FUTURES", 14_000)) if not compiled.FAULT else 24
+_UNITS = 24
+
+
+class Deliberation:
+    """An `Improver`. `rest` is the turn sequence after the decision."""
+
+    def __init__(self, rest: Agenda, rng: Random) -> None:
+        self.rest, self.rng = rest, rng
+        self.futures, self.stance, self.weighed = 0, "", list[Scored]()
+
+    def __call__(
+        self, planner: Planner, offer: Offer, bids: Sequence[Bid], chosen: list[Bid]
+    ) -> list[Bid]:
+        context, view = planner.context, planner.context.view
+        units = len(view.on_table()) + len(view.unseen)
+        allowance = FUTURES * min(_UNITS / units, 1) ** 2
+        if not any(isinstance(bid.action, Manoeuvre | Attack | Option) for bid in bids):
+            return chosen
+        if os.environ.get("NOFIRE") and all(isinstance(b.action, Attack) for b in bids):
+            return chosen
+        if context.mind.futures + self.futures > 2 * allowance:
+            return chosen
+        futures = Futures(view, planner.decision, context.suspicion, self.rng)
+        futures.await_orders(offer, context.mind.idle)
+        each = round(allowance / max(len(view.friends), 4))
+        if offer.must:
+            chosen = self._option(planner, futures, bids, each) or chosen
+        else:
+            chosen = self._orders(planner, futures, offer, bids, chosen, each)
+        self.futures += futures.count
+        return chosen
+
+    def _option(
+        self, planner: Planner, futures: Futures, bids: Sequence[Bid], each: int
+    ) -> list[Bid]:
+        """Which card: the best turn that each allows, against what it would be worth later."""
+        rated, samples = [], futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
+        for bid in bids:
+            unlocks = bid.action.unlocks if isinstance(bid.action, Option) else None
+            offer = unlocks() if unlocks else Offer([])
+            inner = planner.bids(offer)
+            search = PlanSearch(planner, futures, offer, inner, planner.best(offer, inner).bids)
+            plan = search.improved(each // 3, lambda plan: True, passes=1)[-1]
+            total = futures.play(search.orders, search.encoded([plan]), samples)[0]
+            value = log_odds(total / (samples[1] - samples[0])) + search.prior(plan)
+            rated.append((bid, float(value) / search.unit))
+        least = min((value for _, value in rated), default=0.0)
+        found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
+        return sorted(found, key=lambda bid: -bid.gain)[:1]
+
+    def _orders(
+        self,
+        planner: Planner,
+        futures: Futures,
+        offer: Offer,
+        bids: Sequence[Bid],
+        chosen: list[Bid],
+        each: int,
+    ) -> list[Bid]:
+        view, search = planner.context.view, PlanSearch(planner, futures, offer, bids, chosen)
+
+        @cache
+        def is_legal(candidate: Candidate) -> bool:
+            return not candidate.bid.spot or planner.decision.allows(view, candidate.bid.pick.order)
+
+        plans = search.improved(each, lambda plan: all(map(is_legal, plan - search.first)))
+        if len(plans := list(dict.fromkeys([plans[0], *plans[-2:]]))) == 1:
+            return chosen
+        samples = futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
+        chances = {
+            plan: futures.play(search.orders, search.encoded([plan]), samples, lines)[0]
+            / (samples[1] - samples[0])
+            for plan in plans
+            if (lines := self._rehearsed(planner, futures, plan)) is not None
+        }
+        scores = {plan: float(log_odds(p)) + search.prior(plan) for plan, p in chances.items()}
+        best = max(scores, key=scores.__getitem__, default=search.first)
+        if best == search.first:
+            return chosen
+        self.stance = search.stance
+        for words, plan in (("these orders", best), ("its first thoughts", search.first)):
+            if plan in chances:
+                chance = round(float(chances[plan]), 2)
+                self.weighed.append(Scored(f"Chance of winning with {words}", chance, secret=True))
+        return [*map(partial(_credited, search), listed(best))]
+
+    def _rehearsed(self, planner: Planner, futures: Futures, plan: Plan) -> Array | None:
+        """The model's lines once the engine has made a plan's moves. None if it refuses one."""
+        context, view = planner.context, planner.context.view
+        moves = [c.bid for c in listed(plan) if c.bid.spot and isinstance(c.bid.action, Manoeuvre)]
+        if not (moves and self.rest):
+            return futures.model.lines
+        position = Position(context.suspicion.guess(Random(0)), (planner.decision, *self.rest))
+        # Hidden enemies are left out, or a guess might stop a move that nothing real would.
+        position = position.but(world=position.world.but(units=view.units))
+        for order, _ in planner.orders(in_sequence(moves)):
+            if not (isinstance(position.prompt, Decision) and position.prompt == planner.decision):
+                break
+            try:
+                position = position.play(order)
+            except Refusal:
+                return None
+        return futures.compiler.exactly(futures.model.lines.copy(), position.world.view(view.side))
+
+
+def _credited(search: PlanSearch, candidate: Candidate) -> Bid:
+    """With what the search found beyond `regular`'s own terms."""
+    bid = candidate.bid
+    if candidate in search.first or candidate not in search.gains:
+        return bid
+    more = search.gains[candidate] / search.unit - bid.gain
+    return bid._replace(terms=bid.terms | {"looking ahead": more})

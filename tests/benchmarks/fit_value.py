@@ -1,0 +1,167 @@
+"""Remakes ai/search/weights.npz by self-play in the veteran's fast model.
+
+pip install -e '.[fit]'
+python -m tests.benchmarks.fit_value
+
+For each rule set, CMA-ES tunes the model's players, who then fight the battles that the network is
+fitted to. Each is started from one that has been fitted to all the rule sets.
+"""
+
+import pickle
+import warnings
+from functools import partial
+from multiprocessing import Pool
+from pathlib import Path
+
+import click
+import numpy as np
+
+from ai.doctrine import doctrine_for
+from ai.search import arrays
+from ai.search.value import FEATURES, Network
+from ai.search.weights import ANY
+from campaigns import rules
+from tests.benchmarks.self_play import battles, opening, varied
+
+WEIGHTS = Path(arrays.__file__).with_name("weights.npz")
+# Far from the arena's battles, so that nothing is measured on what was fitted on.
+FIRST_BATTLE = 2 * 10**12
+LAYERS = (48, 16)
+# The rest describe the rules or the player's hands, and are not for tuning.
+FIXED = ("effort", "hidden_risk", "suppression", "whim")
+TUNED = [name for name in arrays.POLICY.names if name not in FIXED]
+# How far a later position's value stands in for the result: TD(lambda).
+LAMBDA = 0.75
+
+
+def policy(name, logs, whim=0.0):
+    weights = {**doctrine_for(name), "whim": whim}
+    weights |= {key: weights[key] * np.exp(x) for key, x in zip(TUNED, logs, strict=True)}
+    weights["effort"] += weights["settled"] / 2
+    return np.array([tuple(weights[key] for key in arrays.POLICY.names)], arrays.POLICY)
+
+
+def duel(games, one, other, count):
+    """The score of one policy against another, from both sides of each battle."""
+    total = 0.0
+    for number, (model, state) in enumerate(games):
+        for side, pair in enumerate(((one, other), (other, one))):
+            seated = model._replace(policy=np.concatenate(pair))
+            total += abs(side - battles(seated, state, count, number).mean())
+    return total / len(games) / 2
+
+
+def tune(name, openings, generations, lot):
+    """The logarithms of the factors on the doctrine's weights."""
+    with warnings.catch_warnings(action="ignore"):
+        import cma
+    options = {"popsize": 12, "verbose": -9, "seed": 1, "CMA_diagonal": True}
+    search, path = cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), 0.5, options), []
+    for _ in range(generations):
+        games = [varied(*each, lot) for each in openings]
+        points, middle = search.ask(), policy(name, search.mean)
+        scores = [duel(games, policy(name, point), middle, 3) for point in points]
+        # The pull towards the doctrine keeps it from feeding on what the model leaves out.
+        search.tell(points, [0.004 * p @ p - s for p, s in zip(points, scores, strict=True)])
+        path.append(search.mean.copy())
+    logs = np.mean(path[len(path) // 2 :], axis=0)
+    gain = duel(openings, policy(name, logs), policy(name, logs * 0), 10)
+    factors = ", ".join(f"{key} {np.exp(x):.2f}" for key, x in zip(TUNED, logs, strict=True))
+    click.echo(f"{name}: the tuned players score {gain:.2f} in the model, with {factors}")
+    return logs
+
+
+def self_play(name, tables, generations, positions, keep):
+    """The tuned policy, and each position's features, its game's result and whether it is last.
+
+    Each game has players of its own temper, who sometimes move at random, so that the network also
+    sees what comes of play that the tuned ones would avoid.
+    """
+    lot, file = np.random.default_rng(1), keep / f"{name}-{tables}.pickle"
+    if not file.exists():
+        file.write_bytes(pickle.dumps([opening(name, FIRST_BATTLE + n) for n in range(tables)]))
+    openings = pickle.loads(file.read_bytes())
+    logs, lots, count = tune(name, openings, generations, lot), [], 0
+    while count < positions:
+        model, state = varied(*openings[len(lots) % tables], lot)
+        tempers = [logs + lot.normal(0, 0.3, len(logs)) for _ in range(2)]
+        players = [policy(name, temper, lot.choice([0, 0.03, 0.1])) for temper in tempers]
+        model = model._replace(policy=np.concatenate(players))
+        scores, seen, lengths = battles(model, state, 4, len(lots), watch=True)
+        last = np.zeros(len(seen), bool)
+        last[lengths.cumsum() - 1] = True
+        results = np.abs(np.arange(4) % 2 - scores).repeat(lengths).astype(np.float32)
+        lots.append((seen.astype(np.float16), results, last))
+        count += len(seen)
+    return policy(name, logs), *map(np.concatenate, zip(*lots, strict=True))
+
+
+def returns(values, results, last):
+    """Each position's target: the values of those after it, and less and less the result."""
+    targets = results.copy()
+    rows = np.flatnonzero(last)
+    while len(rows := rows[(rows > 0) & ~last[rows - 1]] - 1):
+        targets[rows] = LAMBDA * targets[rows + 1] + (1 - LAMBDA) * values[rows + 1]
+    return targets
+
+
+def train(net, seen, results, last, epochs, rate):
+    import torch
+
+    x, batch = torch.from_numpy(seen), 1024
+    optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.05, fused=True)
+    steps = len(x) // batch
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=epochs * steps)
+    for epoch in range(epochs + 1):
+        with torch.no_grad():
+            values = torch.cat([net(lot.float()) for lot in x.split(50_000)]).sigmoid()[:, 0]
+        if epoch == epochs:
+            return float(((values.numpy() - results) ** 2).mean())
+        y = torch.from_numpy(returns(values.numpy(), results, last) if epoch else results)
+        for rows in torch.randperm(len(x))[: steps * batch].view(steps, batch):
+            lead = net(x[rows].float())[:, 0]
+            optimiser.zero_grad()
+            torch.nn.functional.binary_cross_entropy_with_logits(lead, y[rows]).backward()
+            optimiser.step()
+            schedule.step()
+
+
+def matrices(name, net):
+    return {
+        f"{name}/{key}": np.vstack([layer.weight.detach().T, layer.bias.detach()])
+        for key, layer in zip(Network._fields, net[::2], strict=True)
+    }
+
+
+@click.command()
+@click.option("--tables", default=60, help="Generated battles of each rule set.")
+@click.option("--generations", default=16)
+@click.option("--positions", default=1_200_000, help="In each rule set.")
+@click.option("--epochs", default=8)
+@click.option("--keep", default=".cache/openings", type=Path, help="Delete it if the model changes.")
+def main(tables, generations, positions, epochs, keep):
+    keep.mkdir(parents=True, exist_ok=True)
+    battles(*opening("battlecry", 0), 1, 0)  # Compiled once, and not by each worker.
+    play = partial(self_play, tables=tables, generations=generations, positions=positions, keep=keep)
+    with Pool(2) as pool:
+        played = dict(zip(rules.ids(), pool.map(play, rules.ids(), 1), strict=True))
+
+    import torch
+    from torch.nn import Linear, ReLU, Sequential
+
+    torch.manual_seed(1)
+    net = Sequential(
+        Linear(FEATURES, LAYERS[0]), ReLU(), Linear(*LAYERS), ReLU(), Linear(LAYERS[1], 1)
+    )
+    mixed = (np.concatenate(rows) for rows in list(zip(*played.values(), strict=True))[1:])
+    click.echo(f"{ANY}: Brier score {train(net, *mixed, 2, 0.01):.3f} on what it was fitted to")
+    weights, shared = matrices(ANY, net), pickle.dumps(net)
+    for name, (tuned, *rows) in played.items():
+        brier = train(net := pickle.loads(shared), *rows, epochs, 0.006)
+        click.echo(f"{name}: Brier score {brier:.3f} on what it was fitted to")
+        weights |= matrices(name, net) | {f"{name}/policy": tuned}
+    np.savez_compressed(WEIGHTS, **{k: np.ascontiguousarray(v) for k, v in weights.items()})
+
+
+if __name__ == "__main__":
+    main()
