@@ -1,11 +1,10 @@
 """Who is likely to hold each objective when the battle ends."""
 
 import math
-from collections.abc import Sequence
 
 from campaigns.engine import Board, Objective, TapeRules, Unit
 
-# The weight of each of `signs`, fitted by tests/benchmarks/fit_evaluation.py.
+# The weight of each of `signs`, fitted by tests/benchmarks/fit_holding.py.
 _WEIGHTS = (3.67, 0.0, 1.04, 2.78, 3.47)
 
 
@@ -47,12 +46,3 @@ def holding(board: Board, side: int) -> list[float]:
         lead = sum(w * x for w, x in zip(_WEIGHTS, signs(board, objective, holder), strict=True))
         found.append(logistic(-lead if side else lead))
     return found
-
-
-def majority(chances: Sequence[float]) -> float:
-    """The chance of more than half of several things, an even split counting half."""
-    counts = [1.0]
-    for p in chances:
-        counts = [a * (1 - p) + b * p for a, b in zip([*counts, 0.0], [0.0, *counts], strict=True)]
-    half = len(chances) / 2
-    return sum(p * (0.5 if n == half else n > half) for n, p in enumerate(counts))

@@ -64,7 +64,9 @@ def decide(
     for order, given in planner.orders(chosen):
         weighed = _weighed(view, decision, given, bids)
         weighed += [scored("Keep the points", kept)] if kept else []
-        reason = reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
+        reason = (
+            reasons.reason(context, given) if given else reasons.for_waiting(context, bids, kept)
+        )
         intents.append(Intent(order, reason, tuple(weighed), _state(view, order)))
     return _given(_after(context, chosen).but(idle=frozenset(idle)), intents)
 

@@ -17,6 +17,14 @@ settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_configure():
+    """Otherwise a veteran would think as a regular until its search had been compiled."""
+    from ai.search import cache
+
+    if not (cache.folder() / "done").exists():
+        cache.compile_now()
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the games of whoever runs it."""

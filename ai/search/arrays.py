@@ -39,11 +39,13 @@ UNDECIDED, DRAWN = -1, 2
 UNIT = record(
     f4="worth stake points left down pending fires rank closes on_the_move calls "
     "prize menace aimed gain",
-    i2="side status cell on level goal host arrives lane move_cost fire_cost aim second_aim named "
-    "weapon body going ground choice",
+    i2="side status on goal host arrives lane move_cost fire_cost aim second_aim named choice",
+    u2="cell level weapon body going ground",
     b1="hidden ready moved fired shot_at claims stuck shows flies observes leads stands_off "
     "closes_far spotted",
 )
+# A step that a unit is weighing: its best shot there now and later, and the fire that it draws.
+SPOT = record(f4="now later drawn", i2="step", u2="cell level")
 # `left` is the share of a fresh unit that one in this form has.
 FORM = record(f4="left pace", i2="weapon body going ground", b1="claims")
 SIDE = record(f4="margin stakes points escaped", i4="saved exit_turn budgets")
@@ -52,13 +54,14 @@ CLOCK = record(i4="turn phase first winner budget section")
 TEMPO = record(
     f4="scale spotting spill_near spill_far spill_share",
     i4="sequence turns saves rally sections lanes finds_within bands",
-    b1="nearest volleys slowed hides_unseen hides_in_sight by_ground",
+    b1="nearest routs slowed hides_unseen hides_in_sight by_ground",
 )
-# What the model's players weigh, by the names in a doctrine. `whim` is their share of random moves.
+# What the model's players weigh, by the names in a doctrine. `wobble` is the noise in their
+# scores, and `whim` their share of random moves.
 POLICY = record(
     f4="harm_dealt harm_risked field_of_fire exposure enemy_closes fire_shared overkill cover "
     "advance objective_take claim last_word urgency behind spread contests standoff "
-    "leader_safety hidden_risk effort bank suppression whim"
+    "leader_safety hidden_risk effort bank suppression loyalty wobble whim"
 )
 # One unit's part in a real order. A `cell` or a `level` of -1 is no change.
 ORDER = record(f4="fires down", i2="unit cell level strike lane", b1="leaves")
@@ -72,7 +75,7 @@ class Model(NamedTuple):
     budgets: Array  # by side: the equally likely ones
     forms: Array  # by unit and form
     lines: Array  # from cell to cell: the range band, plus `bands` if there is no sight
-    gaps: Array  # by line: about how far it is, as a share of the table
+    nearness: Array  # by line: how much a unit so far off counts in a local fight
     xy: Array  # by cell
     objective: Array  # by cell, or -1
     sections: Array  # by cell: a bit for each that it is in, and NO_FIRE
@@ -97,6 +100,7 @@ class State(NamedTuple):
     clock: Array
     holders: Array  # by objective, or -1
     loads: Array  # by objective: working figures
+    spots: Array  # working figures
 
 
 class Orders(NamedTuple):
@@ -107,9 +111,13 @@ class Orders(NamedTuple):
     throws: Array  # by strike and target
 
 
+NO_ORDERS = Orders(filled(ORDER, []), np.zeros((0, 1), np.int16), np.zeros((0, 1, 1, 4), "f4"))
+
+
 class Worlds(NamedTuple):
     """`start` is the position, with the units of one world after another in place of its own."""
 
     start: State
     units: Array
+    policies: Array  # by temper and side
     dice: Array  # by sample, phase, unit and purpose

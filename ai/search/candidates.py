@@ -13,7 +13,6 @@ from ai.scoring import Terms, total
 from ai.search.arrays import ORDER, Orders, filled
 from ai.search.model import Compiler
 from ai.search.odds import OUTCOMES, throw
-from campaigns.engine import Unit
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre
 
 # The turn's variations on `regular`'s, by the terms that each counts differently.
@@ -22,35 +21,21 @@ STANCES: dict[str, dict[str, float]] = {
     "keep out of fire": {"harm risked": 2.5, "exposure": 2.5, "cover": 2, "advance": 0.6},
     "seek a firefight": {"harm dealt": 2.5, "field of fire": 1.5, "harm risked": 0.7},
 }
-# What the model and its value judge for themselves. Any other term is taken at `regular`'s word.
-_MODELLED = frozenset(
-    {"harm dealt", "harm risked", "harm done", "losses", "field of fire", "exposure", "cover"}
-    | {"claim", "objective", "advance", "way ahead", "overwatch", "observation", "ambush"}
-    | {"spacing", "leader safety", "back in hand", "gets away"}
-)
-_HANDS = ("effort", "the only way on")
-# How much `regular`'s opinion of those still counts, and how much the player's hands do.
-import os
-TRUST, HANDS = float(os.environ.get("TRUST", 0.3)), float(os.environ.get("HANDS", 0.5))
 # The most spots that are tried for one move, and targets for one weapon.
 _SPOTS, _TARGETS = 9, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`rows` are its parts among the model's orders, and `prior` is in units of average worth."""
+    """`rows` are its parts among the model's orders."""
 
     bid: Bid
     rows: tuple[int, ...]
-    prior: float
     needs: frozenset[Hashable]
 
 
-def prior(bid: Bid) -> float:
-    return sum(
-        gain * (TRUST if name in _MODELLED else HANDS if name in _HANDS else 1.0)
-        for name, gain in bid.terms.items()
-    )
+def _at_stake(bid: Bid) -> float:
+    return sum(map(abs, bid.terms.values()))
 
 
 def tempered(bid: Bid, stance: str) -> Bid:
@@ -65,48 +50,46 @@ class Candidates:
         self._strikes: list[list[tuple[int, Any]]] = []
 
     def is_modelled(self, action: Action) -> bool:
-        """Riding, engineering, smoke and searches are left to `regular`."""
+        """Riding, facing, engineering, smoke and searches are left to `regular`."""
         if not isinstance(action, Manoeuvre):
             return isinstance(action, Attack | Leave)
-        on_foot = self.context.profile(action.units[0]).carrier is None
-        stays = action.cells is None and action.units[0].facing != self._now(action.units[0]).facing
-        return on_foot and not action.lasting and not stays and action.kind != "turn"
-
-    def _now(self, unit: Unit) -> Unit:
-        return self.context.view.units[unit.id]
+        unit, profile = action.units[0], self.context.profile
+        eases = profile(unit).suppressed < profile(self.context.view.units[unit.id]).suppressed
+        turns = unit.facing != self.context.view.units[unit.id].facing
+        does = (
+            action.cells is not None or eases or action.ground is not None or np.any(action.fires)
+        )
+        return bool(does and not (turns or action.lasting or profile(unit).carrier))
 
     def slots(
-        self, bids: Sequence[Bid], chosen: Sequence[Bid]
+        self, bids: Sequence[Bid], chosen: Sequence[Bid], most: int
     ) -> tuple[list[Candidate], list[list[Candidate]]]:
-        """`regular`'s choices, and the rivals for each unit or weapon. Each is rated with the rest
-        of those choices made."""
-        lots: dict[Hashable, list[Action]] = {}
+        """`regular`'s choices, and the rivals for each unit or weapon: for the `most` of them that
+        have the most at stake. Each is rated with the rest of those choices made."""
         kept = [bid for bid in chosen if not self.is_modelled(bid.action)]
-        taken = frozenset().union(*map(needs, kept))
+        taken, lots = frozenset().union(*map(needs, kept)), dict[Hashable, list[Bid]]()
         for bid in bids:
             if self.is_modelled(bid.action) and taken.isdisjoint(needs(bid)):
-                lots.setdefault(needs(bid), []).append(bid.action)
-        plan, slots = [self.candidate(bid) for bid in kept], []
+                lots.setdefault(needs(bid), []).append(bid)
+        plan, slots = {needs(bid): self.candidate(bid) for bid in chosen}, []
         for bid in chosen:
             self.bidder.place(bid)
-        for need, actions in lots.items():
+        for lot in sorted(lots.values(), key=lambda lot: -max(map(_at_stake, lot)))[:most]:
+            need = needs(lot[0])
             own = [bid for bid in chosen if needs(bid) & need]
             for bid in own:
                 self.bidder.lift(bid)
-            mine = next((bid for bid in own if needs(bid) == need), None)
-            found = [*map(self.candidate, self._rivals(actions, mine))]
-            plan += found[:1] if mine else []
-            slots.append(found)
+            mine = [plan[need]] if need in plan else []
+            rivals = self._rivals([bid.action for bid in lot], mine[0].bid if mine else None)
+            slots.append([*mine, *map(self.candidate, rivals)])
             for bid in own:
                 self.bidder.place(bid)
         for bid in chosen:
             self.bidder.lift(bid)
-        return plan, [slot for slot in slots if slot]
+        return [*plan.values()], [slot for slot in slots if slot]
 
     def _rivals(self, actions: Sequence[Action], mine: Bid | None) -> Iterator[Bid]:
-        """`regular`'s own comes first."""
         attacks = []
-        yield from [mine] if mine else []
         for action in actions:
             if isinstance(action, Manoeuvre) and action.cells is not None:
                 yield from self._moves(action, mine if mine and mine.action is action else None)
@@ -123,7 +106,7 @@ class Candidates:
         assert cells is not None
         # However much a nudge or a move back might gain, it is not worth the player's hands.
         free = np.zeros(len(cells)) + terms["nudge"] + terms["second thoughts"] == 0
-        gaps = np.full(len(cells), np.inf) if not mine else space.distances(mine.spot)[cells]
+        gaps = space.distances(mine.spot)[cells] if mine and mine.spot else cells + np.inf
         apart = max(space.distances(action.units[0].spot)[cells].max() / 3, space.room)
         rounds = [(_weighted(terms, stance), space.room) for stance in STANCES.values()]
         for scores, least in (rounds + [(total(terms), apart)] * _SPOTS)[:_SPOTS]:
@@ -136,7 +119,7 @@ class Candidates:
     def candidate(self, bid: Bid) -> Candidate:
         first = len(self._rows)
         self._rows += self._parts(bid)
-        return Candidate(bid, tuple(range(first, len(self._rows))), prior(bid), needs(bid))
+        return Candidate(bid, tuple(range(first, len(self._rows))), needs(bid))
 
     def _parts(self, bid: Bid) -> Iterator[dict[str, Any]]:
         action, context, index = bid.action, self.context, self.compiler.index

@@ -1,17 +1,14 @@
 """Compiling the model with numba, where numba loads. Otherwise it runs as it is, slowly."""
 
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import platformdirs
+from ai.search.cache import folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 # The model allocates no array, and is far quicker for not counting references to those it is given.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False}
-_COMPILED = ("arrays", "compiled", "policy", "playout", "value", "rollouts")
 
 try:
     import numba
@@ -20,11 +17,7 @@ except Exception as error:  # A numba that does not suit numpy or the machine fa
     FAULT = f"{type(error).__name__}: {error}"
 else:
     FAULT = ""
-    # Numba notices a change only in a function's own file, and not in those of what it calls.
-    _files = (Path(__file__).with_name(f"{name}.py") for name in _COMPILED)
-    _sources = b"".join(file.read_bytes() for file in _files)
-    _cache = platformdirs.user_cache_path("solo") / f"search-{zlib.crc32(_sources):08x}"
-    numba.config.CACHE_DIR = numba.config.CACHE_DIR or str(_cache)
+    numba.config.CACHE_DIR = str(folder())
 
 
 def compiled(function: F) -> F:
@@ -41,3 +34,9 @@ def compiled(function: F) -> F:
 def inner(function: F) -> F:
     """One that only compiled functions call, which is much quicker to compile."""
     return function if FAULT else cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    """A small inner one. Handing over all the model's arrays would take longer than it does."""
+    jit = None if FAULT else register_jitable(forceinline=True, **_OPTIONS)
+    return cast(F, jit(function)) if jit else function

@@ -1,10 +1,12 @@
 """One decision's search: its share of the turn's futures, which card, and the check in the engine."""
 
+import math
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from random import Random
 
 from ai.bids import Bid
+from ai.choice import Choice
 from ai.planner import Planner, in_sequence
 from ai.scored import Scored
 from ai.search import compiled
@@ -16,10 +18,11 @@ from campaigns.engine import Agenda, Decision, Position
 from campaigns.errors import Refusal
 from campaigns.tactics import Attack, Manoeuvre, Offer, Option
 
-import os
-# The futures for one turn with 12 units a side. Each costs as the square of the units.
-FUTURES = int(os.environ.get("FUTURES", 14_000)) if not compiled.FAULT else 24
+# The futures for one turn with 12 units a side. A larger battle has fewer, since each is dearer.
+FUTURES = 24 if compiled.FAULT else 9_000
 _UNITS = 24
+# Fewer than this tell nothing about one unit's orders, and a turn's fire may take so much more.
+_LEAST, _MOST = 300, 1.7
 
 
 class Deliberation:
@@ -34,25 +37,29 @@ class Deliberation:
     ) -> list[Bid]:
         context, view = planner.context, planner.context.view
         units = len(view.on_table()) + len(view.unseen)
-        allowance = FUTURES * min(_UNITS / units, 1) ** 2
-        if not any(isinstance(bid.action, Manoeuvre | Attack | Option) for bid in bids):
-            return chosen
-        if os.environ.get("NOFIRE") and all(isinstance(b.action, Attack) for b in bids):
-            return chosen
-        if context.mind.futures + self.futures > 2 * allowance:
+        allowance = FUTURES * min(_UNITS / units, 1) ** 1.5
+        each = round(max(allowance / max(len(view.friends), 4), min(allowance, _LEAST)))
+        most = math.ceil((_MOST * allowance - context.mind.futures - self.futures) / each)
+        if most <= 0 or not any(isinstance(b.action, Manoeuvre | Attack | Option) for b in bids):
             return chosen
         futures = Futures(view, planner.decision, context.suspicion, self.rng)
         futures.await_orders(offer, context.mind.idle)
-        each = round(allowance / max(len(view.friends), 4))
         if offer.must:
-            chosen = self._option(planner, futures, bids, each) or chosen
+            chosen = self._option(planner, futures, bids, each, most) or chosen
         else:
-            chosen = self._orders(planner, futures, offer, bids, chosen, each)
+            search = PlanSearch(planner, futures, offer, bids, chosen, most)
+            chosen = [_credited(search, one) for one in listed(self._best(search, each))]
         self.futures += futures.count
         return chosen
 
+    def noted(self, choice: Choice) -> Choice:
+        """With what the search has to remember, and to tell."""
+        assert (mind := choice.mind) is not None
+        mind = mind.but(futures=mind.futures + self.futures, stance=mind.stance or self.stance)
+        return choice.but(mind=mind, weighed=(*choice.weighed, *self.weighed))
+
     def _option(
-        self, planner: Planner, futures: Futures, bids: Sequence[Bid], each: int
+        self, planner: Planner, futures: Futures, bids: Sequence[Bid], each: int, most: int
     ) -> list[Bid]:
         """Which card: the best turn that each allows, against what it would be worth later."""
         rated, samples = [], futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
@@ -60,7 +67,8 @@ class Deliberation:
             unlocks = bid.action.unlocks if isinstance(bid.action, Option) else None
             offer = unlocks() if unlocks else Offer([])
             inner = planner.bids(offer)
-            search = PlanSearch(planner, futures, offer, inner, planner.best(offer, inner).bids)
+            best = planner.best(offer, inner).bids
+            search = PlanSearch(planner, futures, offer, inner, best, -(-most // 2))
             plan = search.improved(each // 3, lambda plan: True, passes=1)[-1]
             total = futures.play(search.orders, search.encoded([plan]), samples)[0]
             value = log_odds(total / (samples[1] - samples[0])) + search.prior(plan)
@@ -69,16 +77,9 @@ class Deliberation:
         found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
         return sorted(found, key=lambda bid: -bid.gain)[:1]
 
-    def _orders(
-        self,
-        planner: Planner,
-        futures: Futures,
-        offer: Offer,
-        bids: Sequence[Bid],
-        chosen: list[Bid],
-        each: int,
-    ) -> list[Bid]:
-        view, search = planner.context.view, PlanSearch(planner, futures, offer, bids, chosen)
+    def _best(self, search: PlanSearch, each: int) -> Plan:
+        """The last few plans are confirmed on new dice, with the engine's own lines of sight."""
+        planner, futures, view = search.planner, search.futures, search.planner.context.view
 
         @cache
         def is_legal(candidate: Candidate) -> bool:
@@ -86,7 +87,7 @@ class Deliberation:
 
         plans = search.improved(each, lambda plan: all(map(is_legal, plan - search.first)))
         if len(plans := list(dict.fromkeys([plans[0], *plans[-2:]]))) == 1:
-            return chosen
+            return search.first
         samples = futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
         chances = {
             plan: futures.play(search.orders, search.encoded([plan]), samples, lines)[0]
@@ -97,13 +98,13 @@ class Deliberation:
         scores = {plan: float(log_odds(p)) + search.prior(plan) for plan, p in chances.items()}
         best = max(scores, key=scores.__getitem__, default=search.first)
         if best == search.first:
-            return chosen
+            return best
         self.stance = search.stance
         for words, plan in (("these orders", best), ("its first thoughts", search.first)):
             if plan in chances:
                 chance = round(float(chances[plan]), 2)
                 self.weighed.append(Scored(f"Chance of winning with {words}", chance, secret=True))
-        return [*map(partial(_credited, search), listed(best))]
+        return best
 
     def _rehearsed(self, planner: Planner, futures: Futures, plan: Plan) -> Array | None:
         """The model's lines once the engine has made a plan's moves. None if it refuses one."""

@@ -6,20 +6,31 @@ from random import Random
 import numpy as np
 
 from ai.belief import Suspicion
-from ai.search.arrays import WHIM, Array, Orders, State, Worlds
+from ai.search.arrays import NO_ORDERS, WHIM, Array, Orders, State, Worlds
 from ai.search.model import Compiler
 from ai.search.rollouts import play_out
 from ai.search.value import workspace
-from ai.search.weights import network_for
+from ai.search import weights
 from campaigns.engine import Decision, View
-from campaigns.tactics import SIDES, Action, Attack, Offer
+from campaigns.table import Table
+from campaigns.tactics import SIDES, Action, Attack, Offer, Option, Tempo
 
-# How far it plays before it asks the network: the rest of this phase, and the enemy's reply.
-import os
-PHASES = int(os.environ.get("PHASES", 2))
-_WORLDS, _BATCHES = 6, 48
+_WORLDS, _TEMPERS, _BATCHES = 11, 61, 48
 # In each run of so many samples every die shows each face equally often, which takes out most luck.
 BATCH = 12
+
+
+def horizon(tempo: Tempo) -> int:
+    """The phases that it plays before it asks the network: this one, and any reply to it."""
+    return 2 if tempo.sequence == SIDES else 1
+
+
+def tempers(policy: Array, lot: np.random.Generator, count: int) -> Array:
+    """Both sides' weights, each shifted by lot: nobody knows just how the enemy will think."""
+    found = np.tile(policy, (count, 1))
+    weights = found.view(np.float32)
+    weights *= lot.lognormal(0, 0.35, weights.shape)
+    return found
 
 
 def stratified_dice(lot: np.random.Generator, phases: int, units: int) -> Array:
@@ -33,16 +44,18 @@ class Futures:
     """One decision's model and guessed worlds. `count` is the futures that have been played."""
 
     def __init__(
-        self, view: View, decision: Decision, suspicion: Suspicion, rng: Random, phases: int = PHASES
+        self, view: View, decision: Decision, suspicion: Suspicion, rng: Random, phases: int = 0
     ) -> None:
         self.compiler = compiler = Compiler(view)
-        self.model, self.network = compiler.model(), network_for(view.rules.id)
+        self.model, self.network = compiler.model(), weights.network()
         phase = int(compiler.tempo.sequence == SIDES and view.side != view.scenario.first)
         guesses = (suspicion.hidden(rng) for _ in range(_WORLDS if view.unseen else 1))
         states = [compiler.state(phase, guess) for guess in guesses]
         units = np.array([state.units for state in states], states[0].units.dtype)
-        dice = stratified_dice(np.random.default_rng(rng.getrandbits(32)), phases, len(units[0]))
-        self.worlds = Worlds(states[0], units, dice)
+        phases = phases or horizon(compiler.tempo)
+        lot = np.random.default_rng(rng.getrandbits(32))
+        dice = stratified_dice(lot, phases, len(units[0]))
+        self.worlds = Worlds(states[0], units, tempers(self.model.policy, lot, _TEMPERS), dice)
         self._state = State(*(array.copy() for array in states[0]))
         self._work = workspace(self.network, len(view.holders))
         self.count = self._next = 0
@@ -61,6 +74,18 @@ class Futures:
         attacks = [action for action in offer.actions if isinstance(action, Attack)]
         self.set({attack.units[0].id for attack in attacks}, fires=0)
         self.expect(attacks)
+
+    def play_on(self, offers: Iterable[Offer]) -> int:
+        """With no plan: the model's players give what orders are left. Gives the budget for them."""
+        unspent = 0
+        for offer in offers:
+            cards = [a.unlocks() for a in offer.actions if isinstance(a, Option) and a.unlocks]
+            offer = max(cards, key=lambda each: len(each.actions), default=offer)
+            unspent = max(unspent, *(sum(pools.values()) for pools in offer.budget.pools))
+            waiting = (a for a in offer.actions if a.cost or not isinstance(a, Attack))
+            self.set({unit.id for action in waiting for unit in action.units}, ready=True)
+            self.expect(offer.actions)
+        return unspent
 
     def expect(self, actions: Iterable[Action]) -> None:
         for attack in (a for a in actions if isinstance(a, Attack) and a.default and a.effects):
@@ -82,3 +107,17 @@ class Futures:
         play_out(model, self._state, *given, totals)
         self.count += len(plans) * (samples[1] - samples[0])
         return totals
+
+
+def warm_up(copy: View, table: Table, compiled: bool) -> None:
+    """Builds the tables for a copy of a view, leaves them with the real table, and loads the code."""
+    compiler = Compiler(copy)
+    model, network = compiler.model(), weights.network()
+    if compiled:
+        state, plans = compiler.state(0), np.zeros((0, 2), np.int32)
+        worlds = Worlds(
+            state, state.units[None], model.policy[None], np.zeros((1, 1, 1, 1), np.float32)
+        )
+        work = workspace(network, 0)
+        play_out(model, state, worlds, NO_ORDERS, plans, (0, 0), 0, network, work, np.zeros(0))
+    table.kept.get(compiler.terrain_key, lambda: compiler.terrain)

@@ -43,9 +43,9 @@ class Compiler:
         self.drills = [self.tactics.drill(unit) for unit in self.units]
         scenario = view.scenario
         aims = (scenario.objectives, *(army.edge for army in scenario.sides))
+        self.terrain_key = ("terrain", aims, self.space.routes(self.units[0])[0])
         self.terrain = view.table.kept.get(
-            ("terrain", aims, self.space.routes(self.units[0])[0]),
-            lambda: Terrain(self.space, scenario, self.tempo.finds_within),
+            self.terrain_key, lambda: Terrain(self.space, scenario, self.tempo.finds_within)
         )
         self._firers: dict[Hashable, tuple[Unit, float]] = {}
         self._targets: dict[Hashable, Unit] = {}
@@ -77,7 +77,7 @@ class Compiler:
     def model(self, moves: bool = True) -> Model:
         """Without `moves` it is quick to make, and good only for valuing the position."""
         terrain, space, tempo = self.terrain, self.space, self.tempo
-        kept = partial(self._kept, terrain)
+        kept = terrain.kept
         goings = [(key, going, space.shelter(going.unit)) for key, going in self._goings.items()]
         steps = back = np.zeros((0, 0, 0), np.int16)
         if moves:
@@ -97,7 +97,9 @@ class Compiler:
             np.array([[*lot, *[0] * (most - len(lot))] for lot in tempo.orders], np.int32),
             self.forms,
             self._lines(moves),
-            np.tile(terrain.middles / terrain.across, 2).astype(np.float32),
+            np.tile(np.maximum(1 - 2.5 * terrain.middles / terrain.across, 0) ** 2, 2).astype(
+                np.float32
+            ),
             np.pad(space.middles, ((0, 1), (0, 0))).astype(np.float32),
             terrain.objective,
             sections,
@@ -111,9 +113,6 @@ class Compiler:
                 partial(fire_tables, self.tactics, terrain, firers, targets),
             ),
         )
-
-    def _kept(self, terrain: Terrain, key: Hashable, make: Any) -> Any:
-        return self.view.table.rows.get((terrain, key), make)
 
     def _tempo(self) -> Array:
         gaps = np.linspace(0, self.terrain.across / 10, 100)
@@ -136,10 +135,8 @@ class Compiler:
         view, space, terrain = self.view, self.space, self.terrain
         lines = terrain.all_lines.copy() if moves else terrain.no_lines()
         for enemy in view.enemies if moves else ():
-            # It counts on no range that is only just made, nor on one that is only just avoided.
-            far, seen = space.ranges(enemy.spot), space.sight((enemy.spot,), enemy)[0]
-            lines[space.cell(enemy.spot), :-1] = terrain.lines(far - space.margin, seen)
-            lines[:-1, space.cell(enemy.spot)] = terrain.lines(far + space.margin, seen)
+            row = terrain.lines(space.ranges(enemy.spot), space.sight((enemy.spot,), enemy)[0])
+            lines[space.cell(enemy.spot), :-1] = lines[:-1, space.cell(enemy.spot)] = row
         return self.exactly(lines, view)
 
     def exactly(self, lines: Array, board: View) -> Array:
@@ -172,7 +169,14 @@ class Compiler:
             row |= {"leads": profile.role == "leader", "stands_off": profile.role != "line"}
             row["closes_far"] = drill.closes >= self.tactics.profile(drill.fresh).pace
             row |= {"stuck": not profile.pace, "left": self.tactics.left(unit)}
-            row |= {"fires": profile.fires, "aim": -1, "second_aim": -1, "host": -1, "named": -1}
+            row |= {
+                "fires": profile.fires,
+                "aim": -1,
+                "second_aim": -1,
+                "host": -1,
+                "named": -1,
+                "goal": -1,
+            }
             rows.append(row | self._place(unit, profile.carrier))
         for row in (row for row in rows if row["leads"] and row["status"] == arrays.ON_TABLE):
             hosts = (n for n, r in enumerate(rows) if r["at"] == row["at"] and not r["leads"])
@@ -218,4 +222,5 @@ class Compiler:
             filled(arrays.CLOCK, [clock | {"winner": arrays.UNDECIDED}]),
             np.array([-1 if side is None else side for side in view.holders], np.int16),
             np.zeros(len(view.holders), np.float32),
+            np.zeros(2 * arrays.DIRECTIONS + 3, arrays.SPOT),
         )

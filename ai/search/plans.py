@@ -9,15 +9,14 @@ import numpy as np
 from ai.bids import Bid
 from ai.planner import Planner
 from ai.search.arrays import Array
-from ai.search.candidates import STANCES, TRUST, Candidate, Candidates, tempered
+from ai.search.candidates import STANCES, Candidate, Candidates, tempered
 from ai.search.futures import BATCH, Futures
 from campaigns.tactics import Attack, Manoeuvre, Offer
 
 Plan = frozenset[Candidate]
 
 # In log-odds: what a whole army is worth, and what a change must gain before it is believed.
-import os
-ARMY, _DOUBT = 5.0, float(os.environ.get("DOUBT", 0.004))
+ARMY, _DOUBT = 5.0, 0.004
 
 
 def log_odds(chance: Array | float) -> Array:
@@ -27,11 +26,11 @@ def log_odds(chance: Array | float) -> Array:
 
 def listed(plan: Iterable[Candidate]) -> list[Candidate]:
     """In an order that is the same in any process."""
-    return sorted(plan, key=lambda each: (each.rows, -each.prior))
+    return sorted(plan, key=lambda each: (each.rows, -each.bid.gain))
 
 
 class PlanSearch:
-    """`gains` has what each order that it has tried added, in log-odds."""
+    """It tries other orders for `most` units. `gains` has what each order that it has tried added, in log-odds."""
 
     def __init__(
         self,
@@ -40,11 +39,12 @@ class PlanSearch:
         offer: Offer,
         bids: Sequence[Bid],
         chosen: Sequence[Bid],
+        most: int,
     ) -> None:
         self.planner, self.futures, self.offer = planner, futures, offer
         self.unit = ARMY / float(futures.model.tempo[0].scale)
         candidates = Candidates(planner, futures.compiler)
-        first, self.slots = candidates.slots(bids, chosen)
+        first, self.slots = candidates.slots(bids, chosen, most)
         self.first, self.orders = frozenset(first), candidates.orders()
         self.fixed = frozenset(c for c in first if not candidates.is_modelled(c.bid.action))
         self.gains: dict[Candidate, float] = {}
@@ -82,7 +82,9 @@ class PlanSearch:
         return changed if self.fixed <= changed else None
 
     def prior(self, plan: Plan) -> float:
-        worth = sum(each.prior for each in listed(plan)) + TRUST * self._bank(self.unspent(plan))
+        """`regular`'s opinion, which is added to the model's: each makes mistakes of its own. It
+        also counts each figure moved, and keeps units to their tasks."""
+        worth = sum(each.bid.gain for each in listed(plan)) + self._bank(self.unspent(plan))
         return worth * self.unit
 
     def encoded(self, plans: Sequence[Plan]) -> Array:
@@ -92,7 +94,8 @@ class PlanSearch:
 
     def race(self, plans: Sequence[Plan], futures: int) -> dict[Plan, float]:
         """Each plan's gain over the first, best first. The worse half drops out after each round."""
-        plans = list(dict.fromkeys(plans))
+        first, *others = dict.fromkeys(plans)
+        plans = [first, *sorted(others, key=lambda plan: -self.prior(plan))[: futures // BATCH]]
         rows, priors = self.encoded(plans), np.array([*map(self.prior, plans)])
         totals, gains, played = np.zeros(len(plans)), np.zeros(len(plans)), 0
         rounds, left = math.ceil(math.log2(len(plans))), np.arange(len(plans))
@@ -140,8 +143,8 @@ class PlanSearch:
         without = plan.difference(slot)
         plans = [plan, without, *rivals]
         gains = self.race(plans, futures // 3 if shots else futures)
-        for changed, new in rivals.items():
-            self.gains[new] = gains[changed] - gains[without]
+        for changed in (changed for changed in rivals if changed in gains and without in gains):
+            self.gains[rivals[changed]] = gains[changed] - gains[without]
         best = next(iter(gains))
         return best if best == plan or allowed(best) else plan
 

@@ -4,23 +4,25 @@ import math
 
 from ai.search import arrays
 from ai.search.arrays import GONE, ON_TABLE, SUPPORT, UNDECIDED, Array, Item, Model, Orders, State
-from ai.search.compiled import inner
+from ai.search.compiled import inline, inner
 from ai.search.policy import (
     DOWN,
     STAY,
     give_goals,
+    is_free,
     is_target,
     line_of_fire,
     share_after,
+    share_menace,
     survey,
     weigh,
 )
 from campaigns.tactics import SIDES, TOGETHER
 
-_DEAD = 0.02
+_DEAD, _ROUTING = 0.02, 2.0
 
 
-@inner
+@inline
 def refresh(m: Model, s: State, row: int) -> None:
     """After any change in a unit's state."""
     unit, forms = s.units[row], m.forms[row]
@@ -28,12 +30,12 @@ def refresh(m: Model, s: State, row: int) -> None:
     form = forms[arrays.HURT if hurt else arrays.MOVED if unit.moved else arrays.FRESH]
     unit.weapon, unit.going, unit.ground = form.weapon, form.going, form.ground
     unit.stuck |= form.pace == 0
-    state = forms[arrays.SUPPRESSED] if max(unit.down, unit.pending) >= DOWN else form
+    state = forms[arrays.SUPPRESSED] if DOWN <= max(unit.down, unit.pending) < _ROUTING else form
     unit.body = form.body if state.body == forms[arrays.FRESH].body else state.body
-    unit.claims = form.claims and state.claims and unit.down < 2 and unit.status == ON_TABLE
+    unit.claims = form.claims and state.claims and unit.down < _ROUTING and unit.status == ON_TABLE
 
 
-@inner
+@inline
 def _put(m: Model, s: State, row: int, cell: int) -> None:
     unit = s.units[row]
     unit.cell, unit.on, unit.level = cell, m.objective[cell], m.levels[unit.ground, cell]
@@ -71,14 +73,14 @@ def _suffer(m: Model, s: State, row: int, throw: Array, die: float) -> None:
             return
 
 
-@inner
+@inline
 def _settle(m: Model, s: State, row: int) -> None:
     if s.units[row].status == ON_TABLE and s.units[row].left <= _DEAD:
         _remove(m, s, row, GONE)
     refresh(m, s, row)
 
 
-@inner
+@inline
 def _target(m: Model, s: State, unit: Item, lane: int) -> int:
     """Whom it fires at, or -1."""
     w, best, chosen = m.policy[unit.side], 0.0, -1
@@ -100,17 +102,24 @@ def _target(m: Model, s: State, unit: Item, lane: int) -> int:
 @inner
 def _shoot(m: Model, s: State, unit: Item, row: int, die: float) -> None:
     """A share of an attack is the same attack with less chance."""
-    tempo, enemy = m.tempo[0], s.units[row]
+    tempo, enemy, together = m.tempo[0], s.units[row], m.tempo[0].sequence == TOGETHER
     line, at = line_of_fire(m, unit, unit.cell, enemy), m.xy[enemy.cell]
     die /= unit.fires * (unit.calls if line != m.lines[unit.cell, enemy.cell] else 1.0)
-    for number, other in enumerate(s.units):
-        share = 1.0 * (number == row)
-        if tempo.spill_far >= 0 and number != row and is_target(other, unit.side):
-            gap = math.hypot(m.xy[other.cell, 0] - at[0], m.xy[other.cell, 1] - at[1])
+    enemy.aimed += m.harm[unit.weapon, enemy.body, enemy.level, line, arrays.DIRECT] * together
+    spills = tempo.spill_far >= 0
+    for number in range(0 if spills else row, len(s.units) if spills else row + 1):
+        other, share = s.units[number], 1.0 * (number == row)
+        if number != row and is_target(other, unit.side):
+            gap = math.sqrt((m.xy[other.cell, 0] - at[0]) ** 2 + (m.xy[other.cell, 1] - at[1]) ** 2)
             share = 1.0 if gap <= tempo.spill_near else tempo.spill_share * (gap <= tempo.spill_far)
         if share > 0:
             throw = m.throws[m.odds[unit.weapon, other.body, other.level, line]]
             _suffer(m, s, number, throw, die / share)
+
+
+@inline
+def _is_firing(unit: Item) -> bool:
+    return bool(unit.fires > 0 or unit.aim >= 0 or unit.second_aim >= 0)
 
 
 @inner
@@ -123,7 +132,13 @@ def _fire(m: Model, s: State, row: int, orders: Orders, dice: Array) -> None:
         if strike >= 0:
             for number in range(orders.targets.shape[1]):
                 if orders.targets[strike, number] >= 0:
-                    _suffer(m, s, int(orders.targets[strike, number]), orders.throws[strike, number], die)
+                    _suffer(
+                        m,
+                        s,
+                        int(orders.targets[strike, number]),
+                        orders.throws[strike, number],
+                        die,
+                    )
                     unit.fired = True
         elif unit.fires > 0:
             target = _target(m, s, unit, lane)
@@ -139,7 +154,7 @@ def _volley(m: Model, s: State, side: int, orders: Orders, dice: Array) -> None:
     _look(m, s)
     survey(m, s, side)
     for row, unit in enumerate(s.units):
-        if unit.side == side:
+        if unit.side == side and _is_firing(unit):
             _fire(m, s, row, orders, dice)
 
 
@@ -154,7 +169,7 @@ def _look(m: Model, s: State) -> None:
             unit.hidden = not (near < tempo.finds_within or (seen and exposed))
 
 
-@inner
+@inline
 def _watched(m: Model, s: State, unit: Item) -> tuple[int, bool]:
     """The range band of the nearest enemy, and whether any sees it."""
     bands, near, seen = m.tempo[0].bands, 99, False
@@ -182,7 +197,7 @@ def _obey(m: Model, s: State, row: int) -> None:
             other.fires = 1.0
 
 
-@inner
+@inline
 def _cost(m: Model, unit: Item) -> int:
     if unit.down >= DOWN:
         return int(m.tempo[0].rally)
@@ -193,17 +208,24 @@ def _cost(m: Model, unit: Item) -> int:
 def _command(m: Model, s: State, side: int, dice: Array) -> None:
     """A side's ready units move: all of them, or the best that its budget pays for."""
     tempo, clock, w, counted = m.tempo[0], s.clock[0], m.policy[side], s.sides[side].budgets > 0
+    waiting = False
+    for unit in s.units:
+        waiting |= unit.side == side and unit.ready
+    if not waiting:
+        return
     survey(m, s, side)
-    give_goals(m, s, side)
+    share_menace(m, s, side)
+    give_goals(m, s, side, dice)
     first, second = 0.0, 0.0
     one, other = (
         1 << int(dice[-1, 1] * tempo.sections),
         1 << int(dice[-1, 2] * tempo.sections),
     )
     for row, unit in enumerate(s.units):
+        unit.ready &= not tempo.sections or m.sections[unit.cell] & (one | other) > 0
         if unit.side == side and unit.ready:
             if unit.down >= DOWN:
-                unit.choice, unit.gain = STAY, 2 * w.suppression * unit.worth * (tempo.rally > 0)
+                unit.choice, unit.gain = STAY, w.suppression * (1 + unit.down) * unit.worth
             else:
                 weigh(m, s, unit, dice[row, arrays.WHIM])
             if not counted and unit.down < DOWN:
@@ -227,18 +249,34 @@ def _command(m: Model, s: State, side: int, dice: Array) -> None:
             unit.fires = 1.0 * (unit.down == 0)
             refresh(m, s, chosen)
         else:
-            if unit.choice != STAY:  # Friends may since have taken its spot, or its objective.
+            cell = m.steps[unit.going, unit.cell, unit.choice]
+            # Friends may since have taken its spot, or its objective.
+            if unit.choice != STAY and (m.objective[cell] >= 0 or not is_free(s, cell)):
                 weigh(m, s, unit, dice[chosen, arrays.WHIM])
             _obey(m, s, chosen)
+
+
+@inner
+def _run(m: Model, s: State, side: int) -> None:
+    for row, unit in enumerate(s.units):
+        if unit.side == side and unit.status == ON_TABLE and unit.down >= _ROUTING:
+            if m.shelter[unit.ground, unit.cell] > 0 and not _watched(m, s, unit)[1]:
+                unit.down = 1.0
+            elif m.ways[unit.going, len(s.holders) + side, unit.cell] <= 0.9:
+                _remove(m, s, row, GONE)
+            else:
+                _put(m, s, row, int(m.back[unit.going, side, unit.cell]))
 
 
 @inner
 def _one_by_one(m: Model, s: State, orders: Orders, dice: Array) -> None:
     for side in range(2):
         survey(m, s, side)
-        give_goals(m, s, side)
-    for row in range(len(s.units)):
-        _fire(m, s, row, orders, dice)
+        share_menace(m, s, side)
+        give_goals(m, s, side, dice)
+    for row, unit in enumerate(s.units):
+        if _is_firing(unit):
+            _fire(m, s, row, orders, dice)
     while s.sides[0].margin > 0 and s.sides[1].margin > 0:
         first, chosen = 1e9, -1
         for row, unit in enumerate(s.units):
@@ -253,11 +291,12 @@ def _one_by_one(m: Model, s: State, orders: Orders, dice: Array) -> None:
                 survey(m, s, unit.side)
             weigh(m, s, unit, dice[chosen, arrays.WHIM])
             _obey(m, s, chosen)
-            _look(m, s)
+            if m.tempo[0].finds_within:
+                _look(m, s)
             _fire(m, s, chosen, orders, dice)
 
 
-@inner
+@inline
 def acting(m: Model, s: State) -> int:
     """The side whose part of the turn it is, or -1 if the sides do not take turns."""
     return int(s.clock[0].first ^ s.clock[0].phase) if m.tempo[0].sequence == SIDES else -1
@@ -292,6 +331,8 @@ def play_phase(m: Model, s: State, orders: Orders, dice: Array) -> None:
     side, clock = acting(m, s), s.clock[0]
     if side >= 0:
         _command(m, s, side, dice)
+        if m.tempo[0].routs:
+            _run(m, s, side)
         s.sides[side].saved = clock.budget if m.tempo[0].saves else 0
         _volley(m, s, side, orders, dice)
     elif m.tempo[0].sequence == TOGETHER:
@@ -316,7 +357,8 @@ def _recover(m: Model, s: State, side: int) -> None:
     tempo = m.tempo[0]
     for row, unit in enumerate(s.units):
         if unit.side != side:
-            lingers = unit.down / 2 if unit.down < DOWN else unit.down - 1
+            lingers = unit.down * 0.7 if unit.down < DOWN else unit.down - 1
+            lingers = unit.down if tempo.routs and unit.down >= _ROUTING else lingers
             renewed = 1.0 if DOWN <= unit.pending < 1 else unit.pending
             unit.down, unit.pending = max(lingers, renewed, 0.0), 0.0
             unit.fired = False

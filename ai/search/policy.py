@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ai.search.arrays import (
     CLOSING,
     DIRECT,
@@ -9,23 +11,29 @@ from ai.search.arrays import (
     NO_FIRE,
     ON_TABLE,
     SUPPORT,
+    WHIM,
+    Array,
     Item,
     Model,
     State,
 )
-from ai.search.compiled import inner
+from ai.search.compiled import inline, inner
 
 # A unit with so many turns of suppression does nothing. With less, it may fail an order.
 DOWN = 0.5
 STAY = -1
+# In turns of march.
+_GOAL_WOBBLE = 1.5
+# The chances that an enemy will be where he is a turn from now, and that he will not.
+_STAYS, _MOVES = np.float32(0.7), np.float32(0.3)
 
 
-@inner
+@inline
 def is_target(unit: Item, side: int) -> bool:
     return bool(unit.side != side and unit.status == ON_TABLE and not unit.hidden and unit.host < 0)
 
 
-@inner
+@inline
 def line_of_fire(m: Model, firer: Item, cell: int, target: Item) -> int:
     """The line from a cell, which is clear if the firer can shell what others see."""
     line, bands = int(m.lines[cell, target.cell]), int(m.tempo[0].bands)
@@ -36,34 +44,52 @@ def line_of_fire(m: Model, firer: Item, cell: int, target: Item) -> int:
 
 @inner
 def survey(m: Model, s: State, side: int) -> None:
-    """What each enemy is worth as a target, how his fire is shared, and who has him in sight."""
-    w, bands = m.policy[side], m.tempo[0].bands
-    late = 1 + 6 / (1 + m.tempo[0].turns - s.clock[0].turn) ** 2
+    """What each enemy is worth as a target, and whether an observer has him in sight."""
+    late, bands = 1 + 6 / (1 + m.tempo[0].turns - s.clock[0].turn) ** 2, m.tempo[0].bands
+    contests, has_guns = m.policy[side].contests * late, False
+    for unit in s.units:
+        has_guns |= unit.side == side and unit.calls > 0
     for enemy in s.units:
-        if enemy.side == side or enemy.status != ON_TABLE:
-            continue
-        engaged, enemy.spotted, enemy.aimed = 0, False, 0.0
-        for unit in s.units:
-            if unit.side == side and unit.status == ON_TABLE:
-                line = m.lines[enemy.cell, unit.cell]
-                enemy.spotted |= line < bands and unit.observes
-                engaged += m.harm[enemy.weapon, unit.body, unit.level, line, CLOSING] > 0
-        enemy.prize = enemy.worth / (0.5 + 0.5 * enemy.left) + w.contests * late * (enemy.on >= 0)
-        enemy.menace = (0.4 if enemy.down >= DOWN else 1.0) * (0.5 if enemy.hidden else 1.0)
-        enemy.menace /= 1 + w.fire_shared * max(engaged - 1, 0) / 2
+        if enemy.side != side and enemy.status == ON_TABLE:
+            enemy.prize = enemy.worth / (0.5 + 0.5 * enemy.left) + contests * (enemy.on >= 0)
+            enemy.spotted, enemy.aimed, lines = False, 0.0, m.lines[enemy.cell]
+            for row in range(len(s.units) * has_guns):
+                unit = s.units[row]
+                if unit.side == side and unit.status == ON_TABLE and unit.observes:
+                    enemy.spotted |= lines[unit.cell] < bands
 
 
 @inner
-def give_goals(m: Model, s: State, side: int) -> None:
+def share_menace(m: Model, s: State, side: int) -> None:
+    """Each enemy fires once, so his menace is shared among all whom he could reach."""
+    for enemy in s.units:
+        if enemy.side != side and enemy.status == ON_TABLE:
+            engaged, lines, harm = 0, m.lines[enemy.cell], m.harm[enemy.weapon]
+            for unit in s.units:
+                if unit.side == side and unit.status == ON_TABLE:
+                    engaged += harm[unit.body, unit.level, lines[unit.cell], CLOSING] > 0
+            enemy.menace = (0.4 if enemy.down >= DOWN else 1.0) * (0.5 if enemy.hidden else 1.0)
+            enemy.menace /= 1 + m.policy[side].fire_shared * max(engaged - 1, 0) / 2
+
+
+@inline
+def _wobble(die: float, choice: int) -> float:
+    """From -0.5 to 0.5, and unrelated for each choice. Players who never varied could be baited."""
+    mixed = (int(die * 65536) + 7919 * (choice + 2)) * 2654435761 % 65521
+    return mixed * mixed % 1021 / 1021 - 0.5
+
+
+@inner
+def give_goals(m: Model, s: State, side: int, dice: Array) -> None:
     """Each goes for a near objective that is short of men. A rearguard sets off in time."""
     w, clock, count = m.policy[side], s.clock[0], len(s.holders)
     left, exit_turn = m.tempo[0].turns - clock.turn + 1, s.sides[side].exit_turn
     for goal in range(count):
         s.loads[goal] = 0.0
-    for unit in s.units:
+    for row, unit in enumerate(s.units):
         if unit.side != side or unit.status != ON_TABLE:
             continue
-        home = m.ways[unit.going, count + side, unit.cell]
+        had, home = unit.goal, m.ways[unit.going, count + side, unit.cell]
         unit.goal, least = count + 1 - side, 1e9
         if exit_turn and (clock.turn + min(home, 2) >= exit_turn or home * 1.2 + 1 >= left):
             unit.goal = count + side
@@ -72,37 +98,60 @@ def give_goals(m: Model, s: State, side: int) -> None:
                 turns = m.ways[unit.going, goal, unit.cell]
                 cost = turns + 5 * (turns > left) + w.spread * 4 * s.loads[goal]
                 cost += (s.holders[goal] == side) * (s.loads[goal] > 0) - 2 * (unit.on == goal)
+                cost += _GOAL_WOBBLE * _wobble(dice[row, WHIM], -3 - goal) - w.loyalty * (
+                    had == goal
+                )
                 if cost < least:
                     unit.goal, least = goal, cost
             if count and not unit.stands_off:
                 s.loads[unit.goal] += 6 / m.tempo[0].scale
 
 
-@inner
-def _exchange(m: Model, s: State, unit: Item, cell: int, level: int) -> tuple[float, float, float]:
-    """In a cell: its best shot now, its best later, and the fire that it would draw."""
-    w, now, later, drawn = m.policy[unit.side], 0.0, 0.0, 0.0
+@inline
+def list_spots(m: Model, s: State, unit: Item) -> int:
+    """Where it stands, and then the steps open to it. Gives their number."""
+    steps, count, slowed = m.steps[unit.going, unit.cell], 1, unit.shot_at and m.tempo[0].slowed
+    s.spots[0].step, s.spots[0].cell, s.spots[0].level = STAY, unit.cell, unit.level
+    for tried in range((2 * DIRECTIONS + 2) * (unit.status == ON_TABLE and not unit.stuck)):
+        step = tried + 2 * unit.goal * (tried >= 2 * DIRECTIONS)
+        if steps[step] >= 0 and not (slowed and step % 2):
+            spot, count = s.spots[count], count + 1
+            spot.step, spot.cell = step, steps[step]
+            spot.level = m.levels[unit.ground, spot.cell]
+    return count
+
+
+@inline
+def exchange(m: Model, s: State, unit: Item, spots: Array) -> None:
+    """The fire that it would give and take in each spot. Most of a search's time is spent here."""
+    closes, bands = m.policy[unit.side].enemy_closes, np.uint8(m.tempo[0].bands)
+    for spot in spots:
+        spot.now, spot.later, spot.drawn = 0.0, 0.0, 0.0
     for enemy in s.units:
         if enemy.side == unit.side or enemy.status != ON_TABLE or enemy.host >= 0:
             continue
-        theirs = m.harm[enemy.weapon, unit.body, level, m.lines[enemy.cell, cell]]
-        drawn += enemy.menace * max(theirs[DIRECT], w.enemy_closes * theirs[CLOSING])
-        mine = m.harm[unit.weapon, enemy.body, enemy.level, line_of_fire(m, unit, cell, enemy)]
-        later = max(later, enemy.prize * (0.7 * mine[DIRECT] + 0.3 * mine[CLOSING]))
-        if not enemy.hidden:
-            now = max(now, enemy.prize * mine[DIRECT])
-    return now, later, drawn / (1 + drawn / 2)
+        lines, theirs = m.lines[enemy.cell], m.harm[enemy.weapon, unit.body]
+        mine, menace = m.harm[unit.weapon, enemy.body, enemy.level], enemy.menace
+        prize, seen = enemy.prize, enemy.prize * np.float32(not enemy.hidden)
+        shells = unit.calls > 0 and (enemy.spotted or unit.flies)
+        for spot in spots:
+            line = lines[spot.cell]
+            threat = theirs[spot.level, line]
+            spot.drawn += menace * max(threat[DIRECT], closes * threat[CLOSING])
+            shot = mine[np.uint8(line - bands)] if shells and line >= bands else mine[line]
+            spot.now = max(spot.now, seen * shot[DIRECT])
+            spot.later = max(spot.later, prize * (_STAYS * shot[DIRECT] + _MOVES * shot[CLOSING]))
 
 
-@inner
-def _is_free(s: State, cell: int) -> bool:
+@inline
+def is_free(s: State, cell: int) -> bool:
     taken = False
     for other in s.units:
         taken |= other.cell == cell and other.status == ON_TABLE
     return not taken
 
 
-@inner
+@inline
 def share_after(m: Model, unit: Item, step: int) -> float:
     """The share of its fire that a unit keeps after one of its steps."""
     cell, far = m.steps[unit.going, unit.cell, step], step % 2 and not unit.closes_far
@@ -116,9 +165,10 @@ def weigh(m: Model, s: State, unit: Item, whim: float) -> None:
     """Sets a unit's `choice` of a step, or STAY, and what an order for it would `gain`."""
     w, tempo, count = m.policy[unit.side], m.tempo[0], len(s.holders)
     left, goal = tempo.turns - s.clock[0].turn + 1, unit.goal
+    spots = s.spots[: list_spots(m, s, unit)]
+    exchange(m, s, unit, spots)
     if unit.status == SUPPORT:
-        shot = _exchange(m, s, unit, unit.cell, 0)[0] * unit.calls
-        unit.choice, unit.gain = STAY, w.harm_dealt * shot
+        unit.choice, unit.gain = STAY, w.harm_dealt * spots[0].now * unit.calls
         return
     lead, guards, lasts = 0, 0, min(left - 1, 2) / 2
     for holder in s.holders:
@@ -135,14 +185,13 @@ def weigh(m: Model, s: State, unit: Item, whim: float) -> None:
     stake = w.objective_take + (w.claim + w.last_word / left**2) * 0.2**guards
     risk = unit.worth * (w.harm_risked + lasts * w.exposure) * (1 + w.leader_safety * unit.leads)
     idle, best, unit.choice = 0.0, -1e9, STAY
-    for tried in range(-1, 0 if unit.stuck else 2 * DIRECTIONS + 2):
-        step = tried if tried < 2 * DIRECTIONS else tried + 2 * goal
-        cell = unit.cell if step == STAY else m.steps[unit.going, unit.cell, step]
-        if step != STAY and (cell < 0 or (step % 2 and unit.shot_at and tempo.slowed)):
-            continue
-        level = unit.level if step == STAY else m.levels[unit.ground, cell]
-        on = unit.on if step == STAY else m.objective[cell]
-        now, later, drawn = _exchange(m, s, unit, cell, level)
+    fancied = int(whim / w.whim * len(spots)) if whim < w.whim else -1
+    for number, spot in enumerate(spots):
+        step, cell, now, later = int(spot.step), spot.cell, spot.now * 1.0, spot.later
+        on, drawn = (
+            unit.on if step == STAY else m.objective[cell],
+            spot.drawn / (1 + spot.drawn / 2),
+        )
         shelter = m.shelter[unit.ground, cell]
         now *= w.harm_dealt * (1.0 if step == STAY else share_after(m, unit, step))
         if shelter > 0 and (unit.hidden or tempo.hides_in_sight) and not (now and unit.shows):
@@ -152,9 +201,9 @@ def weigh(m: Model, s: State, unit: Item, whim: float) -> None:
         if step == STAY:
             idle = score + now * (unit.fire_cost == 0)
         else:
-            score -= w.effort
-            if whim < w.whim and tried == int(whim / w.whim * (2 * DIRECTIONS + 2)):
+            score += w.wobble * unit.worth * _wobble(whim, step) - w.effort
+            if number == fancied:
                 score = max(score, best) + 1.0 - now
-        if score + now > best and (step == STAY or _is_free(s, cell)):
+        if score + now > best and (step == STAY or is_free(s, cell)):
             unit.choice, best = step, score + now
     unit.gain = best - idle

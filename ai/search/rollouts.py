@@ -43,6 +43,8 @@ def play_out(
         for sample in range(samples[0], samples[1]):
             throws = worlds.dice[sample % len(worlds.dice)]
             restart(m, s, worlds.start, worlds.units[sample % len(worlds.units)])
+            for each in range(2):
+                m.policy[each] = worlds.policies[sample % len(worlds.policies), each]
             give(m, s, orders, plan[1:])
             s.clock[0].budget = plan[0]
             for phase, dice in enumerate(throws):

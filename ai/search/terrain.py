@@ -9,6 +9,7 @@ import numpy as np
 from ai.routes import area, way_off, way_to
 from ai.search.arrays import DIRECTIONS, Array
 from campaigns.engine import Scenario, Unit
+from campaigns.memo import Memo
 from campaigns.tactics import Space
 
 # The rules' range bands are cut further into about so many, to show who is nearly in range.
@@ -28,6 +29,7 @@ class Terrain:
 
     def __init__(self, space: Space, scenario: Scenario, finds_within: float) -> None:
         self.space, self.scenario, self.size = space, scenario, len(space.points)
+        self.kept = Memo(100).get
         self.across = float(space.distances(space.points[0]).max())
         slices = np.arange(1, _SLICES) * self.across / _SLICES
         slices = slices[np.abs(slices[:, None] - space.bands).min(axis=1) > self.across / 40]

@@ -77,19 +77,30 @@ def _army(m: Model, s: State, side: int, x: Array) -> None:
             x[RESERVES] += worth * (unit.status == arrays.RESERVE)
         if unit.status not in (ON_TABLE, arrays.SUPPORT):
             continue
-        best, kills, closing, power, drawn, friends, foes, chosen = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, -1
+        best, kills, closing, power, drawn, friends, foes, chosen = (
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            0.0,
+            -1,
+        )
         for row, other in enumerate(s.units):
             if other.status != ON_TABLE:
                 continue
             line = m.lines[unit.cell, other.cell]
-            near = other.worth * other.left * max(1 - 2.5 * m.gaps[line], 0.0) ** 2
+            near = other.worth * other.left * m.nearness[line]
             if other.side == side:
                 friends += near
                 continue
             foes += near
             drawn += m.harm[other.weapon, unit.body, unit.level, line, DIRECT] * (other.down < DOWN)
             power += m.harm[unit.weapon, other.body, 0, 2, DIRECT] * other.worth
-            shot = m.harm[unit.weapon, other.body, other.level, line_of_fire(m, unit, unit.cell, other)]
+            shot = m.harm[
+                unit.weapon, other.body, other.level, line_of_fire(m, unit, unit.cell, other)
+            ]
             closing = max(closing, shot[CLOSING] * other.worth)
             merit = shot[DIRECT] * other.worth / (1 + 1.5 * other.aimed)
             if merit > best and is_target(other, side):
@@ -113,7 +124,9 @@ def _army(m: Model, s: State, side: int, x: Array) -> None:
             x[EXPOSED] += 2 * worth * drawn / (1 + drawn) * (not unit.hidden and unit.host < 0)
             x[OUTNUMBERED] += 2 * worth * foes / (foes + friends + 1e-3)
             x[LEADERS] += 2 * unit.leads
-            x[FORWARD] += worth * home / (home + m.ways[unit.going, count + 1 - side, unit.cell] + 1e-3)
+            x[FORWARD] += (
+                worth * home / (home + m.ways[unit.going, count + 1 - side, unit.cell] + 1e-3)
+            )
             x[NEAR_GROUND] += worth / (1 + nearest / 2)
             away = min(max((left - 1.3 * home) / 3, 0.0), 1.0) * (army.exit_turn > 0)
             x[CAN_ESCAPE] += unit.points / army.points * away / (1 + home / 8) * tempo.scale
@@ -136,7 +149,10 @@ def _objective(m: Model, s: State, side: int, goal: int, x: Array) -> None:
         if unit.status == ON_TABLE and (unit.claims or unit.down >= DOWN):
             at, on = 1 if unit.side == side else 5, unit.on == goal
             turns = 0.0 if on else m.ways[unit.going, goal, unit.cell] + unit.down + 50 * unit.stuck
-            worth, to_go = unit.worth * (0.3 + 0.7 * unit.left), left - (s.clock[0].phase and unit.side == s.clock[0].first)
+            worth, to_go = (
+                unit.worth * (0.3 + 0.7 * unit.left),
+                left - (s.clock[0].phase and unit.side == s.clock[0].first),
+            )
             x[at] = 1 - (1 - x[at]) * (1 - 0.6 * (on and unit.claims) * (0.5 + 0.5 * unit.left))
             x[at + 1] += 3 * worth / scale / (1 + turns) ** 2
             x[at + 2] += 2 * worth / scale * max(1 - turns / (min(to_go, 6) + 0.3), 0.0)

@@ -1,4 +1,4 @@
-"""What self-play has taught: the network, and the model's players' weights."""
+"""What self-play has taught: the network, and the weights of the model's players."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -10,8 +10,7 @@ from ai.doctrine import doctrine_for
 from ai.search.arrays import Array
 from ai.search.value import Network
 
-# A rule set that has no weights of its own takes those that were fitted to all.
-ANY = "any"
+WOBBLE = 0.15
 
 
 @cache
@@ -20,13 +19,12 @@ def _fitted() -> Mapping[str, Array]:
         return dict(np.load(file))
 
 
-def network_for(rules: str) -> Network:
-    name = rules if f"{rules}/first" in _fitted() else ANY
-    return Network(*(_fitted()[f"{name}/{layer}"] for layer in Network._fields))
+def network() -> Network:
+    return Network(*(_fitted()[layer] for layer in Network._fields))
 
 
 @cache
 def policy_for(rules: str) -> Mapping[str, float]:
-    """`regular`'s doctrine, as it was tuned in the model."""
-    tuned = _fitted().get(f"{rules}/policy", np.zeros(0, [("whim", "f4")]))
-    return {**doctrine_for(rules), **{n: float(row[n]) for row in tuned for n in row.dtype.names}}
+    """`regular`'s doctrine, as it was tuned in the model if this rule set's has been."""
+    tuned = {name: float(row[name]) for row in _fitted().get(rules, ()) for name in row.dtype.names}
+    return {**doctrine_for(rules), "wobble": WOBBLE, **tuned}

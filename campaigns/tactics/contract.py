@@ -187,6 +187,9 @@ class Tactics:
 
     # What a search of later turns needs, where a rule set is not the plainest kind.
 
+    def is_in_turn(self, decision: Decision) -> bool:
+        return isinstance(decision, self.own_turn + self.follow_ups)
+
     def tempo(self) -> Tempo:
         return Tempo()
 

@@ -23,11 +23,12 @@ class Tempo(NamedTuple):
     # The cells that one turn's orders may be confined to, and those that a mover cannot fire from.
     sections: Sequence[Mask] = ()
     no_fire: Mask | None = None
-    # Whether fire goes at the nearest enemy, and whether a side names all its targets at once.
+    # Whether fire goes at the nearest enemy.
     nearest: bool = False
-    volleys: bool = False
     # Whether a unit that has been shot at moves only as far as it could and still fire.
     slowed: bool = False
+    # Whether one that has lost two turns or more runs for its own edge, until it is out of sight.
+    routs: bool = False
     # The furthest that one push takes a unit, if that is less than its move.
     push: float = math.inf
     # Whether a quiet unit in cover hides again: when no enemy sees it, or even when one does.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from ai.evaluation import winning_chance
 from campaigns.engine import listed
 from solo.debrief.battle_log import BattleLog
 
@@ -12,6 +11,8 @@ _ROWS = 10
 
 
 def chances(log: BattleLog) -> list[float]:
+    from ai.search.judgement import winning_chance
+
     return [winning_chance(world, log.side) for world in log.turns]
 
 

@@ -5,18 +5,26 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import NormalDist, fmean, variance
 
-from ai.evaluation import standing
-from ai.lookahead import thrown
-from campaigns.engine import Throw, World
+from ai.battles import thrown
+from campaigns.engine import Throw, Unit, World
+from campaigns.tactics import tactics_for
 from solo.debrief.battle_log import BattleLog, Move
 
 _AGAIN = 20
+# The share of a unit's worth that each turn of suppression is counted as.
+_SUPPRESSED = 0.2
 
 
 def _harm(before: World, after: World, side: int) -> float:
     """The worth that a side took from its enemy."""
-    victims = (unit for unit in before.units.values() if unit.side != side)
-    return sum(max(standing(before, u) - standing(after, after.units[u.id]), 0) for u in victims)
+    profile = tactics_for(before.view(1 - side)).profile
+
+    def standing(unit: Unit) -> float:
+        down = profile(unit).suppressed if unit.marks and unit.at else 0.0
+        return before.rules.worth(unit) * max(1 - _SUPPRESSED * down, 0)
+
+    victims = (u for u in before.units.values() if u.side != side and u != after.units[u.id])
+    return sum(max(standing(unit) - standing(after.units[unit.id]), 0) for unit in victims)
 
 
 def _runs(log: BattleLog) -> Iterator[list[Move]]:

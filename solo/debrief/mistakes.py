@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 from random import Random
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 from ai.belief import Belief, Suspicion
 from ai.choice import Choice
-from ai.lookahead import Lookahead, after, judged, typical
-from ai.objectives import logistic
 from ai.players import choose
 from campaigns.engine import Decision, Order, Position, View, World
 from campaigns.engine.victory import Concede
@@ -17,7 +15,7 @@ from campaigns.errors import Refusal
 from solo.debrief.battle_log import BattleLog
 
 # A glance at every order picks this many, at most two a turn, to be played out in some worlds.
-_STUDIED, _WORLDS = 7, 2
+_STUDIED, _WORLDS = 6, 8
 # A smaller share of the chance of winning than this is not worth telling.
 _TELLING = 0.006
 
@@ -30,48 +28,44 @@ class SuspectOrder(NamedTuple):
     given: Order
     better: Choice
 
-    def guessed(self, seed: int) -> Position[World]:
-        return self.position.but(world=Suspicion(self.view, Belief()).guess(Random(seed)))
+    def gain(self, seed: int) -> float:
+        """What the other order adds to the chance of winning, in one guessed world."""
+        from ai.search.judgement import chance_after
 
-    def glance(self) -> float:
-        """What the other order gains at once."""
-        position, side = self.guessed(0), self.view.side
-
-        def value(order: Order) -> float:
-            result, owed = typical(after(position, order), side, 0)
-            return logistic(judged(result.world, side) + owed)
-
-        return value(self.better.order) - value(self.given)
+        guessed = self.position.but(world=Suspicion(self.view, Belief()).guess(Random(seed)))
+        better, given = (chance_after(guessed, o, seed, 4) for o in (self.better.order, self.given))
+        return better - given
 
     def cost(self) -> float:
-        """The chance of winning that it gains after the rest of the turn and the enemy's reply."""
-        count = _WORLDS * (2 if self.view.unseen else 1)
-        worlds = (Lookahead(self.guessed(n), self.view.side, n) for n in range(1, count + 1))
-        return fmean(
-            logistic(ahead.value(ahead.sensible, self.better.order))
-            - logistic(ahead.value(ahead.sensible, self.given))
-            for ahead in worlds
-        )
+        """The mean gain, or none if luck alone could explain it."""
+        gains = [self.gain(seed) for seed in range(1, _WORLDS + 1)]
+        return fmean(gains) * (fmean(gains) > stdev(gains) / _WORLDS**0.5)
+
+
+def _suspect(level: str, position: Position[World], given: Order) -> SuspectOrder | None:
+    assert isinstance(decision := position.prompt, Decision)
+    view = position.world.view(decision.side)
+    better = choose(level, view, decision, Random(0), None, position.agenda[1:])
+    differs = better.order != given and not isinstance(better.order, Concede)
+    return SuspectOrder(position, view, given, better) if differs else None
 
 
 def _suspect_orders(log: BattleLog) -> Iterator[SuspectOrder]:
+    """By `regular`, which is quick enough to look at every order."""
     for entry, before, _, _ in log.moves:
-        decision = before.prompt
         if (entry.kind, entry.by) != ("order", "player") or isinstance(entry.answer, Concede):
             continue
-        if isinstance(decision, Decision) and before.world.turn:
-            view = before.world.view(log.side)
-            better = choose("regular", view, decision, Random(0))
-            if better.order != entry.answer and not isinstance(better.order, Concede):
-                yield SuspectOrder(before, view, entry.answer, better)
+        if isinstance(before.prompt, Decision) and before.world.turn:
+            yield from filter(None, [_suspect("regular", before, entry.answer)])
 
 
 def _costliest(log: BattleLog) -> list[tuple[float, SuspectOrder]]:
     studied, turns = list[tuple[float, SuspectOrder]](), Counter[int]()
-    for doubt in sorted(_suspect_orders(log), key=lambda doubt: -doubt.glance()):
+    for doubt in sorted(_suspect_orders(log), key=lambda doubt: -doubt.gain(0)):
         turns[doubt.view.turn] += 1
         if turns[doubt.view.turn] <= 2 and len(studied) < _STUDIED:
-            studied.append((doubt.cost(), doubt))
+            searched = _suspect("veteran", doubt.position, doubt.given)
+            studied.append((searched.cost(), searched) if searched else (0.0, doubt))
     studied.sort(key=lambda pair: -pair[0])
     # A chance that was missed turn after turn is one lesson.
     lessons: list[tuple[float, SuspectOrder]] = []

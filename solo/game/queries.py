@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from random import Random
 
 from ai.choice import Choice
+from ai.mind import Mind, checksum
+from ai.players import choose
 from campaigns.engine import (
     Decision,
     Engagement,
@@ -17,6 +20,7 @@ from campaigns.engine import (
 from campaigns.engine.correction_parsing import CORRECTIONS
 from campaigns.engine.names import find_unit, on_table, split_at
 from campaigns.errors import Illegal, Unreadable
+from campaigns.records import encode
 from campaigns.sealed import Question
 from campaigns.sealed.sequence import group_lines
 from campaigns.store import Journal
@@ -223,7 +227,14 @@ def hinted(game: Game) -> Choice:
         or isinstance(decision, Engagement | ResultForm | Question)
     ):
         raise Illegal("A hint is for your own orders. Answer this prompt first.")
-    return ai_choice(game, decision)
+    if not game.battle or game.sealed:
+        return ai_choice(game, decision)
+    view, rest, seed = game.view, game.position.agenda[1:], f"{game.settings.seed}/{game.answers}"
+    # It is kept, so that 'follow' gives the very order that was shown, and at once.
+    return view.table.rows.get(
+        ("hint", seed, checksum(encode((view, decision), lambda part: ""))),
+        lambda: choose("veteran", view, decision, Random(seed), Mind(steady=True), rest, live=True),
+    )
 
 
 def _hint(game: Game) -> Iterator[str]:

@@ -6,12 +6,14 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from ai import veteran
 from ai.belief import Belief
 from ai.choice import Choice
 from ai.mind import Mind
 from ai.personalities import draw_personality, shipped
 from ai.players import COMMANDERS, choose
 from ai.scored import Scored
+from ai.search.cache import is_compiling
 from campaigns.engine import (
     Call,
     Chance,
@@ -79,6 +81,21 @@ def ai_choice(game: Game, decision: Decision, live: bool = False) -> Choice:
 
         return command(view, commander(game) or Mind(), rng, game.settings.level)
     return choose(game.settings.level, view, decision, rng, commander(game), rest, live)
+
+
+def _is_veterans_first(game: Game, choice: Choice) -> bool:
+    """Whether a veteran is beginning its first turn of a battle."""
+    begins = choice.mind and choice.mind.turn == 1 and not (game.mind and game.mind.turn)
+    return bool(begins and game.battle and game.settings.level == "veteran")
+
+
+def think_ahead(game: Game) -> None:
+    """For a front end that is about to wait for the player: gets the search ready meanwhile."""
+    if game.battle and not (game.sealed or game.battle.world.over):
+        # Hints and the debrief search too, at any level.
+        is_compiling()
+        if game.settings.level == "veteran":
+            veteran.get_ready(game.battle.world.view(1 - game.side))
 
 
 def program_dice(game: Game, chance: Chance) -> Faces:
@@ -207,6 +224,8 @@ class Run:
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)
         choice = ai_choice(self.game, decision, live=not self.unattended)
+        if _is_veterans_first(self.game, choice) and (handicap := veteran.handicap()):
+            self.note(handicap)
         if isinstance(choice.order, Deploy) and decision.side == self.game.side:
             drafted = (
                 choice.order if self.unattended else closed_up(self.game.position, choice.order)

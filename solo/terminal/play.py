@@ -9,6 +9,7 @@ from campaigns.engine import Event
 from campaigns.errors import Refusal
 from solo.game.prompts import Prompt
 from solo.game.recap import previously
+from solo.game.run import think_ahead
 from solo.game.session import Session
 from solo.game.state import Game
 from solo.terminal.plain import plain
@@ -106,6 +107,7 @@ def play(session: Session, listen: bool = True) -> None:
     read = steadied(_keyboard(), screen) if sys.stdin.isatty() and sys.stdout.isatty() else _piped
     while listen:
         try:
+            think_ahead(session.game)
             line = read(session.game, prompt)
             if (line.strip().casefold() or prompt.default) in ("quit", "exit", "q"):
                 break

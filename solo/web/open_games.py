@@ -18,6 +18,7 @@ from campaigns.theatre import Campaign
 from solo import saves
 from solo.game.prompts import Prompt
 from solo.game.recap import previously
+from solo.game.run import think_ahead
 from solo.game.session import Session
 from solo.game.soundness import diagnosing
 from solo.game.state import Settings
@@ -49,6 +50,7 @@ class OpenGame:
         self.stamp = _stamp(self.session)
         # The viewer's page, once it has been drawn at this step, and the notes that it has.
         self.replay, self.replay_notes = "", list[Note]()
+        think_ahead(self.session.game)
 
     def catch_up(self) -> None:
         self.session.refresh()

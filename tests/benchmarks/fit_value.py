@@ -4,10 +4,9 @@ pip install -e '.[fit]'
 python -m tests.benchmarks.fit_value
 
 For each rule set, CMA-ES tunes the model's players, who then fight the battles that the network is
-fitted to. Each is started from one that has been fitted to all the rule sets.
+fitted to. One network serves all the rule sets: one for each did no better on real battles.
 """
 
-import pickle
 import warnings
 from functools import partial
 from multiprocessing import Pool
@@ -19,23 +18,23 @@ import numpy as np
 from ai.doctrine import doctrine_for
 from ai.search import arrays
 from ai.search.value import FEATURES, Network
-from ai.search.weights import ANY
+from ai.search.weights import WOBBLE
 from campaigns import rules
-from tests.benchmarks.self_play import battles, opening, varied
+from tests.self_play import battle, opening, varied
 
 WEIGHTS = Path(arrays.__file__).with_name("weights.npz")
 # Far from the arena's battles, so that nothing is measured on what was fitted on.
 FIRST_BATTLE = 2 * 10**12
 LAYERS = (48, 16)
 # The rest describe the rules or the player's hands, and are not for tuning.
-FIXED = ("effort", "hidden_risk", "suppression", "whim")
+FIXED = ("effort", "hidden_risk", "suppression", "loyalty", "wobble", "whim")
 TUNED = [name for name in arrays.POLICY.names if name not in FIXED]
 # How far a later position's value stands in for the result: TD(lambda).
 LAMBDA = 0.75
 
 
 def policy(name, logs, whim=0.0):
-    weights = {**doctrine_for(name), "whim": whim}
+    weights = {**doctrine_for(name), "wobble": WOBBLE, "whim": whim}
     weights |= {key: weights[key] * np.exp(x) for key, x in zip(TUNED, logs, strict=True)}
     weights["effort"] += weights["settled"] / 2
     return np.array([tuple(weights[key] for key in arrays.POLICY.names)], arrays.POLICY)
@@ -47,8 +46,9 @@ def duel(games, one, other, count):
     for number, (model, state) in enumerate(games):
         for side, pair in enumerate(((one, other), (other, one))):
             seated = model._replace(policy=np.concatenate(pair))
-            total += abs(side - battles(seated, state, count, number).mean())
-    return total / len(games) / 2
+            lots = (np.random.default_rng([number, game]) for game in range(count))
+            total += sum(battle(seated, state, lot, side)[0] for lot in lots)
+    return total / len(games) / count / 2
 
 
 def tune(name, openings, generations, lot):
@@ -71,28 +71,25 @@ def tune(name, openings, generations, lot):
     return logs
 
 
-def self_play(name, tables, generations, positions, keep):
+def self_play(name, tables, generations, positions):
     """The tuned policy, and each position's features, its game's result and whether it is last.
 
     Each game has players of its own temper, who sometimes move at random, so that the network also
     sees what comes of play that the tuned ones would avoid.
     """
-    lot, file = np.random.default_rng(1), keep / f"{name}-{tables}.pickle"
-    if not file.exists():
-        file.write_bytes(pickle.dumps([opening(name, FIRST_BATTLE + n) for n in range(tables)]))
-    openings = pickle.loads(file.read_bytes())
+    lot = np.random.default_rng(1)
+    openings = [opening(name, FIRST_BATTLE + number) for number in range(tables)]
     logs, lots, count = tune(name, openings, generations, lot), [], 0
     while count < positions:
-        model, state = varied(*openings[len(lots) % tables], lot)
+        model, state = varied(*openings[lot.integers(tables)], lot)
         tempers = [logs + lot.normal(0, 0.3, len(logs)) for _ in range(2)]
         players = [policy(name, temper, lot.choice([0, 0.03, 0.1])) for temper in tempers]
         model = model._replace(policy=np.concatenate(players))
-        scores, seen, lengths = battles(model, state, 4, len(lots), watch=True)
-        last = np.zeros(len(seen), bool)
-        last[lengths.cumsum() - 1] = True
-        results = np.abs(np.arange(4) % 2 - scores).repeat(lengths).astype(np.float32)
-        lots.append((seen.astype(np.float16), results, last))
-        count += len(seen)
+        for side in (0, 1, 0, 1):
+            score, seen = battle(model, state, lot, side, watch=True)
+            last = np.arange(len(seen)) == len(seen) - 1
+            lots.append((seen.astype(np.float16), np.full(len(seen), score, np.float32), last))
+            count += len(seen)
     return policy(name, logs), *map(np.concatenate, zip(*lots, strict=True))
 
 
@@ -105,7 +102,7 @@ def returns(values, results, last):
     return targets
 
 
-def train(net, seen, results, last, epochs, rate):
+def train(net, seen, results, last, epochs, rate=0.008):
     import torch
 
     x, batch = torch.from_numpy(seen), 1024
@@ -126,23 +123,16 @@ def train(net, seen, results, last, epochs, rate):
             schedule.step()
 
 
-def matrices(name, net):
-    return {
-        f"{name}/{key}": np.vstack([layer.weight.detach().T, layer.bias.detach()])
-        for key, layer in zip(Network._fields, net[::2], strict=True)
-    }
-
-
 @click.command()
-@click.option("--tables", default=60, help="Generated battles of each rule set.")
-@click.option("--generations", default=16)
-@click.option("--positions", default=1_200_000, help="In each rule set.")
-@click.option("--epochs", default=8)
-@click.option("--keep", default=".cache/openings", type=Path, help="Delete it if the model changes.")
-def main(tables, generations, positions, epochs, keep):
-    keep.mkdir(parents=True, exist_ok=True)
-    battles(*opening("battlecry", 0), 1, 0)  # Compiled once, and not by each worker.
-    play = partial(self_play, tables=tables, generations=generations, positions=positions, keep=keep)
+@click.option("--tables", default=50, help="Generated battles of each rule set.")
+@click.option("--generations", default=14)
+@click.option("--positions", default=700_000, help="In each rule set.")
+@click.option("--epochs", default=5)
+def main(tables, generations, positions, epochs):
+    battle(
+        *opening("battlecry", 0), np.random.default_rng(0)
+    )  # Compiled once, and not by each worker.
+    play = partial(self_play, tables=tables, generations=generations, positions=positions)
     with Pool(2) as pool:
         played = dict(zip(rules.ids(), pool.map(play, rules.ids(), 1), strict=True))
 
@@ -154,12 +144,11 @@ def main(tables, generations, positions, epochs, keep):
         Linear(FEATURES, LAYERS[0]), ReLU(), Linear(*LAYERS), ReLU(), Linear(LAYERS[1], 1)
     )
     mixed = (np.concatenate(rows) for rows in list(zip(*played.values(), strict=True))[1:])
-    click.echo(f"{ANY}: Brier score {train(net, *mixed, 2, 0.01):.3f} on what it was fitted to")
-    weights, shared = matrices(ANY, net), pickle.dumps(net)
-    for name, (tuned, *rows) in played.items():
-        brier = train(net := pickle.loads(shared), *rows, epochs, 0.006)
-        click.echo(f"{name}: Brier score {brier:.3f} on what it was fitted to")
-        weights |= matrices(name, net) | {f"{name}/policy": tuned}
+    click.echo(f"Brier score {train(net, *mixed, epochs):.3f} on what it was fitted to")
+    weights = {name: rows[0] for name, rows in played.items()} | {
+        key: np.vstack([layer.weight.detach().T, layer.bias.detach()])
+        for key, layer in zip(Network._fields, net[::2], strict=True)
+    }
     np.savez_compressed(WEIGHTS, **{k: np.ascontiguousarray(v) for k, v in weights.items()})
 
 

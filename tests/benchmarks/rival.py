@@ -1,15 +1,16 @@
-"""Plays OpenSpiel's ISMCTS bot, with the same view and the same processor time.
+"""Plays OpenSpiel's ISMCTS bot, with the same view and ten times the processor time.
 
 pip install -e '.[rival]'
-python -m tests.benchmarks.rival [--player veteran] [--games 12] [--rules cards] [--seed 0]
+python -m tests.benchmarks.rival [--player veteran] [--games 6] [--rules cards] [--seed 0]
 
 The bot chooses among `Decision.options`, samples worlds with `RuleSet.guess`, and scores short
-rollouts with our own evaluator. `regular` deploys for it, as it does for a human.
+rollouts with the veteran's own value. `regular` deploys for it, as it does for a human.
 """
 
 import json
 import time
 from collections import defaultdict
+from multiprocessing import Pool
 from random import Random
 
 import click
@@ -17,9 +18,9 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import ismcts, mcts
 
-from ai.evaluation import winning_chance
-from ai.lookahead import after, thrown
+from ai.battles import thrown
 from ai.players import choose
+from ai.search.judgement import winning_chance
 from campaigns import rules
 from campaigns.engine import Decision, Position
 from campaigns.engine.dice import seeded
@@ -92,10 +93,11 @@ class State(pyspiel.State):
         return list(menus[key])
 
     def play(self, order):
-        self.position, self.key = (
-            thrown(after(self.position, order), self.battle.rng.random()),
-            None,
-        )
+        """As `Position.play`, without the time that checking a listed option would take."""
+        position = self.position
+        agenda = (order, *position.prompt.then(order), *position.agenda[1:])
+        self.position = thrown(position.begin(position.world, agenda), self.battle.rng.random())
+        self.key = None
 
     def _apply_action(self, action):
         self.play(self.battle.orders[action])
@@ -167,8 +169,9 @@ def search(view, agenda, seconds, rng):
     return game.orders[max(policy, key=lambda pair: pair[1])[0]], simulations
 
 
-def bout(scenario, player, side, seed, least):
+def bout(name, number, player, side, seed, times):
     """The player's score, each side's seconds, and the bot's simulations for each decision."""
+    scenario = random_scenario(rules.get(name), number)
     position, rng, mind = scenario.rules.setup(scenario), Random(f"{seed}/players"), None
     mine, theirs, counts = 0.0, 0.0, []
     while (prompt := position.prompt) is not None:
@@ -184,7 +187,7 @@ def bout(scenario, player, side, seed, least):
             order = choose("regular", view, prompt, rng).order
         else:
             # A third of what it has in hand, which includes a turn's thinking in advance.
-            earned = max(mine, least * view.turn) * (1 + 1 / view.turn)
+            earned = times * mine * (1 + 1 / view.turn)
             order, count = search(view, position.agenda, (earned - theirs) / 3, rng)
             theirs += time.process_time() - began
             counts += [count] if count else []
@@ -196,17 +199,21 @@ def bout(scenario, player, side, seed, least):
 @click.command()
 @click.option("--player", default="veteran")
 @click.option("--rules", "names", multiple=True, default=rules.ids())
-@click.option("--games", default=12)
+@click.option("--games", default=6)
 @click.option("--seed", default=0)
-@click.option("--least", default=0.0, help="Seconds a turn for the bot, however quick the player.")
-def main(player, names, games, seed, least):
+@click.option(
+    "--times", default=10.0, help="The bot's thinking time, as a multiple of the player's."
+)
+@click.option("--jobs", default=2)
+def main(player, names, games, seed, times, jobs):
     everything = []
     for name in names:
-        bouts = []
-        for game in range(games):
-            pair, side = divmod(game, 2)
-            scenario = random_scenario(rules.get(name), seed * 100_000 + pair)
-            bouts.append(bout(scenario, player, side, f"{seed}/{pair}/{side}", least))
+        fixtures = [
+            (name, seed * 100_000 + pair, player, side, f"{seed}/{pair}/{side}", times)
+            for pair, side in (divmod(game, 2) for game in range(games))
+        ]
+        with Pool(jobs) as pool:
+            bouts = pool.starmap(bout, fixtures, 1)
         everything += bouts
         report(name, bouts)
     report("all", everything)

@@ -128,7 +128,7 @@ class CombatTactics(TapeTactics, rules="combat"):
         return Victory({key: (s + each) / 2 for key, s in by_points.stakes.items()}, (south, north))
 
     def tempo(self) -> Tempo:
-        return Tempo(TOGETHER, volleys=True)
+        return Tempo(TOGETHER)
 
     def drill(self, unit: Unit) -> Drill:
         drill = super().drill(unit)

@@ -142,6 +142,7 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
             rally=self._cost("advance"),
             nearest=True,
             slowed=True,
+            routs=True,
             hides_in_sight=self.rules.tables["fire"].get("hidden_unless_firing", False),
             finds_within=self.rules.finds_within,
         )

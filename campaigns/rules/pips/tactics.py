@@ -154,7 +154,6 @@ class PipsTactics(TapeTactics, rules="pips"):
         return Tempo(
             orders=(rolls(0), rolls(1)),
             rally=command["costs"]["rally"],
-            volleys=True,
             hides_unseen=True,
             finds_within=rules.finds_within,
             spotting=1 - float(missed.get(NONE, 0)),

@@ -1,0 +1,59 @@
+"""Where the compiled model is kept, and having it compiled while the player does something else."""
+
+import subprocess
+import sys
+import time
+import zlib
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+import platformdirs
+
+_COMPILED = ("arrays", "compiled", "policy", "playout", "value", "rollouts")
+# After so many seconds, a compiler that has not finished is taken to have been stopped.
+_PATIENCE = 180
+
+
+@cache
+def folder() -> Path:
+    """Numba notices a change only in a function's own file, and not in those of what it calls."""
+    sources = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _COMPILED)
+    numba = [found.version for found in metadata.distributions(name="numba")]
+    stamp = zlib.crc32(sources + f"{numba}{sys.version}{__file__}".encode())
+    return platformdirs.user_cache_path("solo") / f"search-{stamp:08x}"
+
+
+def compile_now() -> None:
+    """Plays one searched turn, which needs all that is compiled."""
+    from ai.battles import positions
+    from ai.search.judgement import winning_chance
+    from campaigns.files.scenarios import random_battle
+
+    try:
+        played = positions(random_battle("battlecry", 0), ("veteran", "veteran"), 0)
+        winning_chance(next(position for position in played if position.world.turn > 1).world, 0)
+    finally:
+        folder().mkdir(parents=True, exist_ok=True)
+        (folder() / "done").touch()
+
+
+def is_compiling() -> bool:
+    """Whether a search would have to wait. Starts the compiler, in another process, if need be."""
+    begun = folder() / "begun"
+    try:
+        if (folder() / "done").exists():
+            return False
+        if not begun.exists() or abs(time.time() - begun.stat().st_mtime) > _PATIENCE:
+            folder().mkdir(parents=True, exist_ok=True)
+            begun.touch()
+            none, home = subprocess.DEVNULL, Path(__file__).parents[2]
+            command = [sys.executable, "-m", __name__]
+            subprocess.Popen(command, stdin=none, stdout=none, stderr=none, cwd=home)
+    except OSError:
+        return False  # With nowhere to keep it, each run compiles its own.
+    return True
+
+
+if __name__ == "__main__":
+    compile_now()
