@@ -3,7 +3,7 @@
 from random import Random
 
 from ai.objectives import holding
-from campaigns.engine import Objective, View, listed
+from campaigns.engine import View, listed
 from campaigns.records import Record
 
 # How much better another objective must look before the plan changes.
@@ -28,14 +28,25 @@ def _needed(view: View) -> int:
     return count if view.scenario.sides[1 - view.side].exit_turn else count // 2 + 1
 
 
-def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
-    """Before deploying: enough of the objectives, side by side, from one end."""
-    edge = view.scenario.sides[view.side].edge
-    across = int(edge in ("east", "west"))
+def opening_plans(view: View, flanks: bool) -> list[Plan]:
+    """Enough of the objectives, side by side, from one end or the other."""
+    across = int(view.scenario.sides[view.side].edge in ("east", "west"))
     line = sorted(view.scenario.objectives, key=lambda objective: objective.at[across])
+    ends = (line[: _needed(view)], line[::-1][: _needed(view)]) if line else ()
+    return [
+        Plan(aims[0 if flanks else -1].name, names, all_in=flanks)
+        for aims in ends
+        for names in [tuple(o.name for o in view.scenario.objectives if o in aims)]
+    ]
+
+
+def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
+    """Before deploying: the end that is nearer, less guarded and more its own."""
+    edge = view.scenario.sides[view.side].edge
     held = dict(zip(view.scenario.objectives, view.holders, strict=True))
 
-    def cost(aims: list[Objective]) -> float:
+    def cost(plan: Plan) -> float:
+        aims = [objective for objective in held if objective.name in plan.aims]
         far = sum(view.table.from_edge(o.at, edge) for o in aims) / view.table.depth
         reach = view.table.depth / 2
         guards = sum(
@@ -44,11 +55,7 @@ def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
         owned = sum(held[o] == view.side for o in aims)
         return far + 0.03 * guards - owned + rng.uniform(0, 0.1)
 
-    if not line:
-        return None
-    aims = min(line[: _needed(view)], line[::-1][: _needed(view)], key=cost)
-    names = tuple(o.name for o in view.scenario.objectives if o in aims)
-    return Plan((aims[0] if flanks else aims[-1]).name, names, all_in=flanks)
+    return min(opening_plans(view, flanks), key=cost, default=None)
 
 
 def revised(view: View, plan: Plan | None) -> Plan | None:

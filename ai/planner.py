@@ -184,7 +184,7 @@ class Planner:
         budget = sum(offer.budget.pools[0].values())
         dear = [b.gain / b.action.cost for b in bids if b.action.cost > budget and b.gain > 0]
         if dear:
-            terms["saving for a fire mission"] = weight["saving"] * max(dear) * (left - left % lot)
+            terms[reasons.SAVING] = weight["saving"] * max(dear) * (left - left % lot)
         return terms
 
     def banked(self, offer: Offer, bids: Sequence[Bid]) -> dict[str, float]:

@@ -15,6 +15,8 @@ from ai.threat_map import HERE
 from campaigns.engine import Unit, listed
 from campaigns.tactics import Attack, Leave, Manoeuvre, Option, Ride, Screen, Search, Work
 
+SAVING = "saving for a fire mission"
+
 
 def reason(context: Context, given: Sequence[Bid]) -> str:
     """One reason if it is the same for all, and otherwise each with whom it is for."""
@@ -110,6 +112,8 @@ def _detail(context: Context, bid: Bid) -> str:
     found["is back in hand"] = gain("back in hand")
     found["opens out"] = gain("spacing") * 2
     found["keeps out of harm's way"] = gain("leader safety")
+    # The search's gain has no one name, so any that the table bears out comes before it.
+    found["is better placed for your reply"] = 1.5e-6 * (gain("looking ahead") > 0)
     return max(found, key=found.__getitem__)
 
 
@@ -143,7 +147,7 @@ def _fire(context: Context, given: Sequence[Bid]) -> str:
 
 def for_waiting(context: Context, bids: Sequence[Bid], kept: Mapping[str, float] | None) -> str:
     """Why it does nothing more."""
-    if kept and "saving for a fire mission" in kept:
+    if kept and SAVING in kept:
         return "to save for a fire mission"
     if all(bid.action.spends for bid in bids):
         return ""  # Any reason would show what it holds.

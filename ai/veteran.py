@@ -11,7 +11,7 @@ from ai.choice import Choice
 from ai.mind import Mind
 from ai.planner import decide
 from ai.search.cache import is_compiling
-from campaigns.engine import Agenda, Decision, View
+from campaigns.engine import Agenda, Decision, LineUp, View
 from campaigns.records import decode, encode
 from campaigns.tactics import tactics_for
 
@@ -22,13 +22,17 @@ def veteran(
     view: View, decision: Decision, mind: Mind, rng: Random, rest: Agenda, live: bool = False
 ) -> Choice:
     """`rest` is the turn sequence after this decision. In `live` play nothing stops the game."""
-    mind, seed = mind.prepared(view, decision, rng), rng.random()
-    if not (view.turn and tactics_for(view).is_in_turn(decision)) or (live and is_compiling()):
+    mind, opens = mind.prepared(view, decision, rng), isinstance(decision, LineUp)
+    searched = opens or (view.turn and tactics_for(view).is_in_turn(decision))
+    if not searched or (live and is_compiling()):
         return decide(view, decision, mind, rng)
     try:
         from ai.search.deliberation import Deliberation
+        from ai.search.opening import line_up
 
-        search = Deliberation(rest, Random(seed))
+        if opens:
+            return line_up(view, decision, mind, rest, rng.getrandbits(32))
+        search = Deliberation(rest, Random(rng.random()))
         return search.noted(decide(view, decision, mind, rng, search))
     except Exception:
         if not live:

@@ -17,6 +17,10 @@ settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--veteran", action="store_true", help="Put ai/positions/ to the veteran.")
+
+
 def pytest_configure():
     """Otherwise a veteran would think as a regular until its search had been compiled."""
     from ai.search import cache

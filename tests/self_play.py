@@ -7,10 +7,10 @@ import numpy as np
 from ai.battles import positions
 from ai.search import arrays
 from ai.search.arrays import NO_ORDERS, State
-from ai.search.rollouts import restart
 from ai.search.compiled import compiled
 from ai.search.model import Compiler, open_view
 from ai.search.playout import open_phase, play_phase
+from ai.search.rollouts import restart
 from ai.search.value import FEATURES, features
 from campaigns.files.scenarios import random_battle
 
@@ -69,7 +69,7 @@ def _dig_in(model, state, side, lot):
 
 @compiled
 def _play(m, start, s, orders, dice, last_turn, side, work, seen):
-    """Gives the number of phases, and keeps a side's features before each that there is room for."""
+    """Gives the number of phases, and keeps a side's features before each, if there is room."""
     restart(m, s, start, start.units)
     for phase, throws in enumerate(dice):
         if s.clock[0].winner != arrays.UNDECIDED or s.clock[0].turn > last_turn:

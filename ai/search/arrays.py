@@ -24,7 +24,7 @@ def filled(kind: np.dtype[Any], rows: Sequence[Mapping[str, Any]]) -> Array:
 
 
 GONE, ON_TABLE, SUPPORT, RESERVE, AWAY = range(5)
-FRESH, MOVED, SUPPRESSED, HURT = range(4)
+FRESH, MOVED, SUPPRESSED, HURT, ROUTING = range(FORMS := 5)
 # The last index of `Model.harm`: a shot as things stand, one after a move, and strength alone.
 DIRECT, CLOSING, LOST = range(3)
 # What each of a unit's dice is for in one phase. The last row of dice is the side's.
@@ -33,9 +33,10 @@ SHOT, SECOND_SHOT, OBEYS, PLACE, WHIM = range(5)
 UNDECIDED, DRAWN = -1, 2
 
 # `down` is its turns of suppression, and `pending` those it has been given in this phase. `fires`
-# is the share of an attack that it is about to make: by the strikes `aim` and `second_aim`, or
-# if they are -1 at the enemy `named`, or as it thinks best. `on` is the objective that it stands on, and `host` the unit
-# that it goes about with. Those from `prize` on are working figures.
+# is the share of an attack that it is about to make: by the strikes `aim` and `second_aim`, or else
+# at the enemy `named`, or else as it thinks best. `on` is the objective that it stands on, and
+# `host` the unit that it goes about with. Each of those is -1 for none. `prize`, `menace`, `aimed`,
+# `spotted`, `choice` and `gain` are its players' working figures.
 UNIT = record(
     f4="worth stake points left down pending fires rank closes on_the_move calls "
     "prize menace aimed gain",

@@ -1,4 +1,4 @@
-"""The real orders that a search chooses among, each as `regular` rates it and as the model plays it."""
+"""The real orders that a search chooses among: as `regular` rates them, and in the model."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -50,9 +50,9 @@ class Candidates:
         self._strikes: list[list[tuple[int, Any]]] = []
 
     def is_modelled(self, action: Action) -> bool:
-        """Riding, facing, engineering, smoke and searches are left to `regular`."""
+        """Riding, facing, engineering, smoke, searches and holding fire are left to `regular`."""
         if not isinstance(action, Manoeuvre):
-            return isinstance(action, Attack | Leave)
+            return isinstance(action, Leave) or (isinstance(action, Attack) and any(action.effects))
         unit, profile = action.units[0], self.context.profile
         eases = profile(unit).suppressed < profile(self.context.view.units[unit.id]).suppressed
         turns = unit.facing != self.context.view.units[unit.id].facing

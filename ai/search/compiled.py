@@ -17,7 +17,7 @@ except Exception as error:  # A numba that does not suit numpy or the machine fa
     FAULT = f"{type(error).__name__}: {error}"
 else:
     FAULT = ""
-    numba.config.CACHE_DIR = str(folder())
+    vars(numba.config)["CACHE_DIR"] = str(folder())
 
 
 def compiled(function: F) -> F:
@@ -33,10 +33,9 @@ def compiled(function: F) -> F:
 
 def inner(function: F) -> F:
     """One that only compiled functions call, which is much quicker to compile."""
-    return function if FAULT else cast(F, register_jitable(**_OPTIONS)(function))
+    return function if FAULT else register_jitable(**_OPTIONS)(function)
 
 
 def inline(function: F) -> F:
     """A small inner one. Handing over all the model's arrays would take longer than it does."""
-    jit = None if FAULT else register_jitable(forceinline=True, **_OPTIONS)
-    return cast(F, jit(function)) if jit else function
+    return function if FAULT else register_jitable(forceinline=True, **_OPTIONS)(function)

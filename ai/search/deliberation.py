@@ -1,4 +1,4 @@
-"""One decision's search: its share of the turn's futures, which card, and the check in the engine."""
+"""One decision's search: its share of the turn's futures, which card, and the engine's check."""
 
 import math
 from collections.abc import Sequence

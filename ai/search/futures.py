@@ -6,11 +6,12 @@ from random import Random
 import numpy as np
 
 from ai.belief import Suspicion
+from ai.search import weights
 from ai.search.arrays import NO_ORDERS, WHIM, Array, Orders, State, Worlds
 from ai.search.model import Compiler
 from ai.search.rollouts import play_out
+from ai.search.terrain import Terrain
 from ai.search.value import workspace
-from ai.search import weights
 from campaigns.engine import Decision, View
 from campaigns.table import Table
 from campaigns.tactics import SIDES, Action, Attack, Offer, Option, Tempo
@@ -28,8 +29,8 @@ def horizon(tempo: Tempo) -> int:
 def tempers(policy: Array, lot: np.random.Generator, count: int) -> Array:
     """Both sides' weights, each shifted by lot: nobody knows just how the enemy will think."""
     found = np.tile(policy, (count, 1))
-    weights = found.view(np.float32)
-    weights *= lot.lognormal(0, 0.35, weights.shape)
+    values = found.view(np.float32)
+    values *= lot.lognormal(0, 0.35, values.shape)
     return found
 
 
@@ -76,7 +77,7 @@ class Futures:
         self.expect(attacks)
 
     def play_on(self, offers: Iterable[Offer]) -> int:
-        """With no plan: the model's players give what orders are left. Gives the budget for them."""
+        """With no plan: the model's players give the orders that are left. Gives their budget."""
         unspent = 0
         for offer in offers:
             cards = [a.unlocks() for a in offer.actions if isinstance(a, Option) and a.unlocks]
@@ -110,14 +111,15 @@ class Futures:
 
 
 def warm_up(copy: View, table: Table, compiled: bool) -> None:
-    """Builds the tables for a copy of a view, leaves them with the real table, and loads the code."""
+    """Builds a battle's tables from a copy, leaves them with the real table, and loads the code."""
     compiler = Compiler(copy)
-    model, network = compiler.model(), weights.network()
-    if compiled:
-        state, plans = compiler.state(0), np.zeros((0, 2), np.int32)
-        worlds = Worlds(
-            state, state.units[None], model.policy[None], np.zeros((1, 1, 1, 1), np.float32)
-        )
-        work = workspace(network, 0)
-        play_out(model, state, worlds, NO_ORDERS, plans, (0, 0), 0, network, work, np.zeros(0))
-    table.kept.get(compiler.terrain_key, lambda: compiler.terrain)
+
+    def build() -> Terrain:
+        model, state, network = compiler.model(), compiler.state(0), weights.network()
+        if compiled:
+            worlds = Worlds(state, state.units[None], model.policy[None], np.zeros((1,) * 4, "f4"))
+            nothing = (NO_ORDERS, np.zeros((0, 2), np.int32), (0, 0), 0)
+            play_out(model, state, worlds, *nothing, network, workspace(network, 0), np.zeros(0))
+        return compiler.terrain
+
+    table.kept.get(compiler.terrain_key, build)

@@ -1,4 +1,4 @@
-"""Chances of winning for the debrief: in a position, and after an order."""
+"""Chances of winning: in a position, and after an order."""
 
 from random import Random
 
@@ -7,12 +7,12 @@ import numpy as np
 from ai.battles import thrown
 from ai.belief import Belief, Suspicion
 from ai.players import choose
+from ai.search import weights
 from ai.search.arrays import NO_ORDERS
 from ai.search.futures import BATCH, Futures, horizon
 from ai.search.model import Compiler, open_view
 from ai.search.rollouts import as_it_stands
 from ai.search.value import workspace
-from ai.search import weights
 from campaigns.engine import Board, Decision, Order, Position, World
 from campaigns.tactics import SIDES, tactics_for
 
@@ -25,13 +25,15 @@ def winning_chance(board: Board, side: int, phase: int = 0) -> float:
     model, state = compiler.model(moves=False), compiler.state(phase)
     work = workspace(network, len(board.holders))
     mine, theirs = (as_it_stands(model, state, each, network, work) for each in (side, 1 - side))
-    return (mine + 1 - theirs) / 2
+    return float(mine + 1 - theirs) / 2
 
 
-def chance_after(position: Position[World], order: Order, seed: int, batches: int) -> float:
+def chance_after(
+    position: Position[World], order: Order, seed: int, batches: int, phases: int = 0
+) -> float:
     """For the side that gives an order. The engine carries it out, and the model plays on.
 
-    One seed gives the same dice after any order.
+    One seed gives the same dice after any order. `phases` are by default those of a search.
     """
     assert isinstance(first := position.prompt, Decision)
     tactics, began = tactics_for(position.world.view(first.side)), position.world.turn
@@ -44,7 +46,7 @@ def chance_after(position: Position[World], order: Order, seed: int, batches: in
     view, tempo = position.world.view(decision.side), tactics.tempo()
     passed = decision.side != first.side if tempo.sequence == SIDES else view.turn > began
     whole = open_view(position.world).but(side=view.side)
-    phases = max(horizon(tempo) - passed, 1)
+    phases = phases or max(horizon(tempo) - passed, 1)
     futures = Futures(whole, decision, Suspicion(whole, Belief()), Random(seed), phases)
     unspent = futures.play_on(tactics_for(view).offers(decision))
     total = futures.play(NO_ORDERS, np.array([[unspent, -1]], np.int32), (0, batches * BATCH))

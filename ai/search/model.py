@@ -1,12 +1,13 @@
 """Compiling a view of a battle, through its rule set's tactics, into the model's arrays."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from ai.doctrine import doctrine_for
+from ai.mind import checksum
 from ai.search import arrays
 from ai.search.arrays import Array, Model, State, filled
 from ai.search.odds import fire_tables
@@ -43,7 +44,8 @@ class Compiler:
         self.drills = [self.tactics.drill(unit) for unit in self.units]
         scenario = view.scenario
         aims = (scenario.objectives, *(army.edge for army in scenario.sides))
-        self.terrain_key = ("terrain", aims, self.space.routes(self.units[0])[0])
+        tables = view.rules.memo.get("checksum", lambda: checksum(view.rules.tables))
+        self.terrain_key = ("terrain", tables, aims, self.space.routes(self.units[0])[0])
         self.terrain = view.table.kept.get(
             self.terrain_key, lambda: Terrain(self.space, scenario, self.tempo.finds_within)
         )
@@ -52,11 +54,11 @@ class Compiler:
         self._goings: dict[Hashable, Going] = {}
         self._grounds: dict[Hashable, Unit] = {}
         rows = [row for drill in self.drills for row in self._forms(drill)]
-        self.forms = filled(arrays.FORM, rows).reshape(-1, 4)
+        self.forms = filled(arrays.FORM, rows).reshape(-1, arrays.FORMS)
 
     def _forms(self, drill: Drill) -> list[dict[str, Any]]:
         found: dict[int, dict[str, Any]] = {}
-        forms = [unit or drill.fresh for unit in drill[:4]]
+        forms = [unit or drill.fresh for unit in drill[: arrays.FORMS]]
         for unit in (unit for unit in forms if id(unit) not in found):
             profile, left = self.tactics.profile(unit), self.tactics.left(unit)
             going = Going(unit, profile.pace, min(drill.closes, profile.pace))
@@ -78,10 +80,12 @@ class Compiler:
         """Without `moves` it is quick to make, and good only for valuing the position."""
         terrain, space, tempo = self.terrain, self.space, self.tempo
         kept = terrain.kept
-        goings = [(key, going, space.shelter(going.unit)) for key, going in self._goings.items()]
+        goings = self._goings.items()
         steps = back = np.zeros((0, 0, 0), np.int16)
+        ways = [kept(("ways", key), partial(terrain.ways, going)) for key, going in goings]
         if moves:
-            both = [kept(k, partial(terrain.steps, *rest, tempo.push)) for k, *rest in goings]
+            shelters = ((key, going, space.shelter(going.unit)) for key, going in goings)
+            both = [kept(k, partial(terrain.steps, g, s, tempo.push)) for k, g, s in shelters]
             steps, back = map(np.array, zip(*both, strict=True))
         sections = np.zeros(terrain.size + 1, np.uint8)
         for bit, cells in enumerate(tempo.sections):
@@ -105,7 +109,7 @@ class Compiler:
             sections,
             np.array([ground_levels(space, unit, armies[unit.side]) for unit in grounds]),
             np.array([np.append(space.shelter(unit), 0) for unit in grounds], np.float32),
-            np.array([kept(("ways", key), partial(terrain.ways, g)) for key, g, _ in goings]),
+            np.array(ways),
             steps,
             back,
             *kept(

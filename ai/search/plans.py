@@ -8,6 +8,7 @@ import numpy as np
 
 from ai.bids import Bid
 from ai.planner import Planner
+from ai.reasons import SAVING
 from ai.search.arrays import Array
 from ai.search.candidates import STANCES, Candidate, Candidates, tempered
 from ai.search.futures import BATCH, Futures
@@ -30,7 +31,7 @@ def listed(plan: Iterable[Candidate]) -> list[Candidate]:
 
 
 class PlanSearch:
-    """It tries other orders for `most` units. `gains` has what each order that it has tried added, in log-odds."""
+    """It tries other orders for `most` units. `gains` has what each one added, in log-odds."""
 
     def __init__(
         self,
@@ -50,6 +51,9 @@ class PlanSearch:
         self.gains: dict[Candidate, float] = {}
         self.stance = "keep to the plan"
         self._bank = cache(lambda left: sum(planner.bank(offer, bids, left).values()))
+        # The model's players never save for a dear attack, so its value does not know the worth.
+        left = self.unspent(self.first)
+        self._reserve = max(left, 0) * (SAVING in planner.bank(offer, bids, left))
         self._clash = cache(self._clashes)
 
     def unspent(self, plan: Plan) -> int:
@@ -75,7 +79,7 @@ class PlanSearch:
         rest = [old for old in listed(plan) if not self._clash(old, new)]
         spare = [old for old in rest if old not in self.fixed and old.bid.action.cost]
         spare.sort(key=lambda c: -self.gains.get(c, c.bid.gain * self.unit) / c.bid.action.cost)
-        while self.unspent(changed := frozenset({*rest, new})) < 0:
+        while self.unspent(changed := frozenset({*rest, new})) < self._reserve:
             if not spare:
                 return None
             rest.remove(spare.pop())
@@ -93,7 +97,7 @@ class PlanSearch:
         return np.array([row + [-1] * (width - len(row)) for row in rows], np.int32)
 
     def race(self, plans: Sequence[Plan], futures: int) -> dict[Plan, float]:
-        """Each plan's gain over the first, best first. The worse half drops out after each round."""
+        """Each plan's gain over the first, best first. Each round drops the worse half."""
         first, *others = dict.fromkeys(plans)
         plans = [first, *sorted(others, key=lambda plan: -self.prior(plan))[: futures // BATCH]]
         rows, priors = self.encoded(plans), np.array([*map(self.prior, plans)])

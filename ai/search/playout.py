@@ -30,9 +30,11 @@ def refresh(m: Model, s: State, row: int) -> None:
     form = forms[arrays.HURT if hurt else arrays.MOVED if unit.moved else arrays.FRESH]
     unit.weapon, unit.going, unit.ground = form.weapon, form.going, form.ground
     unit.stuck |= form.pace == 0
-    state = forms[arrays.SUPPRESSED] if DOWN <= max(unit.down, unit.pending) < _ROUTING else form
+    down = max(unit.down, unit.pending)
+    state = forms[arrays.SUPPRESSED] if down >= DOWN else form
+    state = forms[arrays.ROUTING] if down >= _ROUTING and m.tempo[0].routs else state
     unit.body = form.body if state.body == forms[arrays.FRESH].body else state.body
-    unit.claims = form.claims and state.claims and unit.down < _ROUTING and unit.status == ON_TABLE
+    unit.claims = form.claims and state.claims and unit.status == ON_TABLE
 
 
 @inline
@@ -153,9 +155,12 @@ def _fire(m: Model, s: State, row: int, orders: Orders, dice: Array) -> None:
 def _volley(m: Model, s: State, side: int, orders: Orders, dice: Array) -> None:
     _look(m, s)
     survey(m, s, side)
-    for row, unit in enumerate(s.units):
-        if unit.side == side and _is_firing(unit):
-            _fire(m, s, row, orders, dice)
+    for last in range(1 + m.tempo[0].nearest):
+        for row, unit in enumerate(s.units):
+            if unit.side == side and _is_firing(unit):
+                waits = m.tempo[0].nearest and _watched(m, s, unit)[0] < m.tempo[0].finds_within
+                if last or not waits:
+                    _fire(m, s, row, orders, dice)
 
 
 @inner
@@ -333,7 +338,8 @@ def play_phase(m: Model, s: State, orders: Orders, dice: Array) -> None:
         _command(m, s, side, dice)
         if m.tempo[0].routs:
             _run(m, s, side)
-        s.sides[side].saved = clock.budget if m.tempo[0].saves else 0
+        lot = m.tempo[0].saves
+        s.sides[side].saved = clock.budget // lot * lot if lot else 0
         _volley(m, s, side, orders, dice)
     elif m.tempo[0].sequence == TOGETHER:
         first = int(dice[-1, 0] * 2)

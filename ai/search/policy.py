@@ -1,4 +1,4 @@
-"""How the model's players choose: `regular`'s main considerations, over a few moves for each unit."""
+"""How the model's players choose: `regular`'s main considerations, over a few moves a unit."""
 
 import math
 

@@ -78,26 +78,30 @@ class Terrain:
         view = self._sight.mean(axis=1)
         liking = shelter * (0.6 + 0.6 * view / view.max()) + 0.3 * (self.objective[:-1] >= 0)
 
-        def best(merit: Array, slot: Array | int, slots: int) -> Array:
-            """For each start and slot, the end with the most merit; -1 if there is none."""
-            found = np.full(size * slots, -1, np.int64)
-            np.maximum.at(found, start * slots + slot, (merit * 256).astype(np.int64) * size + end)
+        def best(places: Array, keys: Array, slots: int) -> Array:
+            """For each start and slot, the end with the highest key; -1 if there is none."""
+            found = np.full(size * slots, -1, np.int32)
+            np.maximum.at(found, places, keys)
             return np.where(found < 0, -1, found % size).reshape(size, slots)
 
-        turn = np.arctan2(*(xy[end] - xy[start]).T) / (2 * np.pi) * DIRECTIONS
-        slot = np.round(turn).astype(np.intp) % DIRECTIONS * 2 + (cost > short)
+        def keyed(merit: Array, cells: Array) -> Array:
+            return np.asarray((merit * 256).astype(np.int32) * size + cells, np.int32)
+
+        x, y = xy.astype(np.float32).T
+        turn = np.arctan2(x[end] - x[start], y[end] - y[start]) * (DIRECTIONS / 2 / np.pi)
+        way_out = start * DIRECTIONS + np.round(turn).astype(np.intp) % DIRECTIONS
         merit = np.where(cost > self.space.nudge, liking[end] + 0.4 * cost / (going.pace or 1), -1)
-        columns: list[Array] = [best(merit, slot, 2 * DIRECTIONS)]
-        for way in ways:
-            columns.append(best(60 - way[end] + 0.15 * liking[end], cost > short, 2))
-        back = [best((60 - way[end]) * (cost <= push), 0, 1)[:, 0] for way in ways[-2:]]
+        columns = [best(way_out * 2 + (cost > short), keyed(merit, end), 2 * DIRECTIONS)]
+        rings, cells, pushed = start * 2 + (cost > short), np.arange(size), cost <= push
+        columns += [best(rings, keyed(60 - way + 0.15 * liking, cells)[end], 2) for way in ways]
+        back = [best(start, keyed(60 - way, cells)[end] * pushed, 1)[:, 0] for way in ways[-2:]]
         steps = np.pad(np.hstack(columns), ((0, 1), (0, 0)), constant_values=-1)
         return steps.astype(np.int16), np.pad(back, ((0, 0), (0, 1)), "edge").astype(np.int16)
 
 
 def ground_levels(space: Space, unit: Unit, enemies: Sequence[Unit]) -> Array:
     """A unit's level in each cell, against whichever enemy is nearest to it."""
-    levels = space.ground_at(unit, enemies) if enemies else np.zeros((1, len(space.points)))
+    levels = space.ground_at(unit, enemies) if enemies else np.zeros((1, len(space.points)), int)
     if len(levels) > 1:
         nearest = np.argmin([space.distances(enemy.spot) for enemy in enemies], axis=0)
         levels = np.take_along_axis(levels, nearest[None], axis=0)

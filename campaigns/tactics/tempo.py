@@ -23,7 +23,7 @@ class Tempo(NamedTuple):
     # The cells that one turn's orders may be confined to, and those that a mover cannot fire from.
     sections: Sequence[Mask] = ()
     no_fire: Mask | None = None
-    # Whether fire goes at the nearest enemy.
+    # Whether fire goes at the nearest enemy, with those who have closed in firing last.
     nearest: bool = False
     # Whether a unit that has been shot at moves only as far as it could and still fire.
     slowed: bool = False
@@ -44,21 +44,22 @@ class Tempo(NamedTuple):
 class Drill(NamedTuple):
     """What one unit can do in any turn.
 
-    It is `fresh` at full strength with no markers. `moved`, `suppressed` and `hurt` are the same
-    unit in those states, where the rules make it fight differently.
+    It is `fresh` at full strength with no markers. `moved`, `suppressed`, `hurt` and `routing` are
+    the same unit in those states, where the rules make it fight differently.
     """
 
     fresh: Unit
     moved: Unit | None = None
     suppressed: Unit | None = None
     hurt: Unit | None = None
+    routing: Unit | None = None
     # How far it can move and still attack, and with what share of its fire.
     closes: float = 0.0
     on_the_move: float = 1.0
     # One order pays for both a move and a shot, at the dearer of these.
     move_cost: int = 1
     fire_cost: int = 0
-    # Its chance of attacking what only a friend who `observes` can see. One that `flies` needs none.
+    # Its chance of attacking what only a friend who `observes` sees. One that `flies` needs none.
     calls: float = 0.0
     flies: bool = False
     observes: bool = True

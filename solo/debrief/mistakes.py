@@ -39,7 +39,7 @@ class SuspectOrder(NamedTuple):
     def cost(self) -> float:
         """The mean gain, or none if luck alone could explain it."""
         gains = [self.gain(seed) for seed in range(1, _WORLDS + 1)]
-        return fmean(gains) * (fmean(gains) > stdev(gains) / _WORLDS**0.5)
+        return fmean(gains) if fmean(gains) > stdev(gains) / _WORLDS**0.5 else 0.0
 
 
 def _suspect(level: str, position: Position[World], given: Order) -> SuspectOrder | None:

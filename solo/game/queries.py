@@ -229,7 +229,8 @@ def hinted(game: Game) -> Choice:
         raise Illegal("A hint is for your own orders. Answer this prompt first.")
     if not game.battle or game.sealed:
         return ai_choice(game, decision)
-    view, rest, seed = game.view, game.position.agenda[1:], f"{game.settings.seed}/{game.answers}"
+    view: View = game.view
+    rest, seed = game.position.agenda[1:], f"{game.settings.seed}/{game.answers}"
     # It is kept, so that 'follow' gives the very order that was shown, and at once.
     return view.table.rows.get(
         ("hint", seed, checksum(encode((view, decision), lambda part: ""))),

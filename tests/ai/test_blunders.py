@@ -9,7 +9,6 @@ from random import Random
 
 import pytest
 
-from ai import veteran
 from ai.players import choose
 from campaigns import rules
 from campaigns.engine import Decision
@@ -32,11 +31,6 @@ every_rule_set = pytest.mark.parametrize("name", list(FOOT))
 commanders = pytest.mark.parametrize(
     "player", ["veteran", "regular:bold", "regular:cautious", "regular:cunning"]
 )
-
-
-@pytest.fixture(autouse=True)
-def quick(monkeypatch):
-    monkeypatch.setattr(veteran, "NODES", 6)
 
 
 def spot(name, across, up):

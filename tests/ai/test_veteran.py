@@ -1,21 +1,25 @@
-"""The veteran's lookahead, plan and belief, and that it plays fair."""
+"""The veteran's search, plan and belief, and that it plays fair."""
 
+import os
+import subprocess
+import sys
 from random import Random
-from statistics import fmean, stdev
+from statistics import fmean
 
 import pytest
 
 from ai import veteran
 from ai.battles import positions
 from ai.belief import Belief, Suspicion, Trace
-from ai.evaluation import edge, tally, winning_chance
-from ai.lookahead import after, thrown, typical
 from ai.mind import Mind
-from ai.objectives import majority
 from ai.personality import Personality
 from ai.plan import Plan, revised
 from ai.players import choose
+from ai.search import cache, compiled, deliberation, opening
+from ai.search.judgement import chance_after, winning_chance
+from ai.search.terrain import Terrain
 from campaigns import library, rules
+from campaigns.engine import LineUp
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.tactics import tactics_for
 from solo.game.session import Session
@@ -35,8 +39,9 @@ def think(position, mind=None, seed=1, **more):
     return choose("veteran", view, decision, Random(seed), mind, position.agenda[1:], **more)
 
 
-def stances(choice):
-    return [option for option in choice.weighed if option.label.startswith("Chance of winning")]
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(deliberation, "FUTURES", 2000)
 
 
 def firefight(**more):
@@ -46,37 +51,40 @@ def firefight(**more):
 
 
 @pytest.mark.parametrize("name", rules.ids())
-def test_it_looks_ahead_in_an_attack_with_no_sight_of_secrets(name, monkeypatch):
-    monkeypatch.setattr(veteran, "NODES", 1)
+def test_it_searches_an_attack_with_no_sight_of_secrets(name):
     shipped = (load_scenario(s["id"]) for s in library.catalogue("scenarios") if s["rules"] == name)
     attacks = (s for s in shipped if s.mission == "attack")
     attack = next(attacks, None) or random_scenario(rules.get(name), 1)
     if name == "pips":  # Its whole platoon is slow to think through.
         attack = attack.but(units=attack.units[::3])
-    position = next(
+    turns = (
         p
         for p in positions(attack, ("rush", "hold"), 1)
         if p.world.turn > 1
         and isinstance(p.prompt, tactics_for(p.world.view(0)).own_turn)
         and p.prompt.side == attack.first
     )
+    position = next(p for p in turns if think(p).mind.futures)
     other = guessed(position.world.view(attack.first), Random(9))
     choice = think(position)
     assert choice == think(position.but(world=other))
     assert choice.mind.turn == position.world.turn
-    assert all(option.secret for option in stances(choice))
+    assert all(option.secret for option in choice.weighed if "Chance of winning" in option.label)
     position.play(choice.order)
 
 
-def test_it_weighs_stances_once_a_turn_and_keeps_to_the_best():
+def test_a_seed_repeats_and_the_budget_is_in_futures(monkeypatch):
     battle = firefight()
-    first = think(battle.position)
-    assert len(stances(first)) > 2
-    assert stances(first)[0].label.endswith(first.mind.stance)
-    assert stances(first)[0].score >= max(option.score for option in stances(first)) - 0.011
-    second = think(battle.play(first.order).position, first.mind)
-    assert (second.mind.stance, second.mind.mood) == (first.mind.stance, first.mind.mood)
-    assert not stances(second)
+    few = think(battle.position)
+    assert few == think(battle.position)
+    monkeypatch.setattr(deliberation, "FUTURES", 8000)
+    assert 2.5 < think(battle.position).mind.futures / few.mind.futures < 5.5
+
+
+def test_it_stops_searching_once_the_turn_has_had_its_futures():
+    battle = firefight()
+    spent = Mind(turn=1, futures=10**6)
+    assert think(battle.position, spent).mind.futures == 10**6
 
 
 def test_it_sees_that_a_move_which_its_doctrine_scorns_wins_the_battle():
@@ -84,29 +92,118 @@ def test_it_sees_that_a_move_which_its_doctrine_scorns_wins_the_battle():
     battle = Battle("metsasota", south, north, objectives=LINE[1:2], turns=1).say(1)
     idle = Mind(Personality(traits={"drive": 0.02, "tenacity": 0.1}, weights=SCORN))
     assert not choose("regular", battle.view, battle.prompt, Random(1), idle).order.actors()
-    assert "to take Mid" in think(battle.position, idle).reason
+    choice = think(battle.position, idle)
+    assert "to take Mid" in choice.reason
+    assert choice.weighed[0].terms[0][0] == "looking ahead"
+    after, before = (option.score for option in choice.weighed if "Chance" in option.label)
+    assert after == 1 > before
 
 
-def test_live_play_has_a_clock_and_survives_a_guess_that_fails(monkeypatch, caplog):
+def test_it_lines_up_for_the_plan_that_wins_most(monkeypatch):
+    battle = random_scenario(rules.get("battlecry"), 1)
+    position = next(p for p in positions(battle, ["hold"] * 2, 1) if isinstance(p.prompt, LineUp))
+    tried = []
+
+    def rated(position, order, *rest):
+        tried.append(order)
+        return 0.5 + 0.2 * (len(tried) == 2) + chance_after(position, order, *rest) / 100
+
+    monkeypatch.setattr(opening, "chance_after", rated)
+    assert think(position).order == tried[1] != tried[0]
+    assert len(tried) == 3
+
+
+def test_live_play_survives_a_search_that_fails(monkeypatch, caplog):
     battle = firefight()
-    monkeypatch.setattr(veteran, "_SECONDS", 0)
-    assert len(stances(think(battle.position, live=True))) == 1
-    assert len(stances(think(battle.position))) > 1
-    monkeypatch.setattr(Suspicion, "guess", lambda *args: 1 / 0)
+    monkeypatch.setattr(Suspicion, "hidden", lambda *args: 1 / 0)
     battle.play(think(battle.position, live=True).order)
     assert "ZeroDivisionError" in caplog.text
+    with pytest.raises(ZeroDivisionError):
+        think(firefight().position)
+
+
+def skirmish(tmp_path):
+    south = [unit("rifle", 55, 20), unit("leader", 60, 2)]
+    north = [unit("rifle", 55, 70), *REAR]
+    return start(tmp_path, scenario("metsasota", south, north, objectives=LINE), level="veteran")
+
+
+def two_turns(session):
+    told = ""
+    while session.game.position.world.turn < 3:
+        told += say(session, sensible_line(session))
+    return told
+
+
+def test_while_the_search_is_compiled_it_thinks_as_a_regular_and_says_so(tmp_path, monkeypatch):
+    started = []
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(cache.subprocess, "Popen", lambda *args, **more: started.append(args))
+    session = skirmish(tmp_path)
+    assert two_turns(session).count("is being compiled") == 1
+    assert len(started) == 1 and not session.game.mind.futures
+    (tmp_path / "cache" / "done").touch()
+    assert think(firefight().position, live=True).mind.futures
+
+
+def test_the_player_is_told_if_numba_did_not_load(tmp_path, monkeypatch):
+    monkeypatch.setattr(compiled, "FAULT", "ImportError: no llvmlite")
+    assert two_turns(skirmish(tmp_path)).count("searches far less") == 1
+
+
+def test_without_numba_it_searches_less_and_nothing_else_imports_numba():
+    script = """
+import sys
+from random import Random
+import solo.cli, solo.debrief, solo.game.session
+assert "numba" not in sys.modules
+sys.modules["numba"] = None
+from ai.players import choose
+from tests.tabletop import Battle, unit
+battle = Battle("battlecry", [unit("rifles", 5, 2)], [unit("rifles", 5, 5)])
+from ai.battles import thrown
+position = thrown(battle.position, 1)
+view = position.world.view(position.prompt.side)
+print(choose("veteran", view, position.prompt, Random(1), None, position.agenda[1:]).mind.futures)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, env=os.environ)
+    assert 0 < int(done.stdout or 0) < 400, done.stderr.decode()
+
+
+def test_tables_that_were_built_while_the_player_set_out_are_used(monkeypatch):
+    battle = firefight()
+    alone = think(firefight().position)
+    veteran.get_ready(battle.view)
+    battle.view.table.kept.get("getting ready", list).join()
+    monkeypatch.setattr(Terrain, "steps", lambda *args: 1 / 0)
+    assert think(battle.position).order == alone.order
+
+
+def test_a_hint_is_searched_and_follow_gives_that_very_order(tmp_path, monkeypatch):
+    south, north = [unit("rifle", 60, 22), unit("leader", 2, 2)], [unit("leader", 118, 88)]
+    session = start(tmp_path, scenario("metsasota", south, north, objectives=LINE))
+    while not session.game.position.world.turn:
+        say(session, sensible_line(session))
+    searches, search = [], deliberation.Deliberation.__call__
+    monkeypatch.setattr(
+        deliberation.Deliberation, "__call__", lambda *a: searches.append(1) or search(*a)
+    )
+    typed = say(session, "hint").split("Type: ")[1].split("\n")[0]
+    say(session, "follow")
+    followed = session.game.position.world
+    say(session, "undo")
+    say(session, typed)
+    assert searches == [1] and session.game.position.world == followed
 
 
 def test_its_mind_survives_saving_and_undo(tmp_path):
-    south = [unit("rifle", 55, 20), unit("leader", 60, 2)]
-    north = [unit("rifle", 55, 70), *REAR]
-    session = start(tmp_path, scenario("metsasota", south, north, objectives=LINE), level="veteran")
+    session = skirmish(tmp_path)
     while session.game.position.world.turn < 2:
         before, line = session.game, sensible_line(session)
         told = say(session, line)
     mind = session.game.mind
-    assert mind.plan and mind.belief.seen and mind.stance
-    assert mind.stance not in told + say(session, "why 1")
+    assert mind.plan and mind.belief.seen and mind.futures
+    assert "Chance of winning" not in told + say(session, "why 1")
     assert Session.open(session.journal.path).game.mind == mind
     say(session, "undo")
     assert session.game.mind == before.mind != mind
@@ -115,22 +212,13 @@ def test_its_mind_survives_saving_and_undo(tmp_path):
     assert verify(session.journal)
 
 
-def test_the_typical_throw_with_its_correction_is_steadier_than_one_throw():
-    battle = firefight()
-    firing = after(battle.position, battle.prompt.default(battle.view))
-    raw = [tally(thrown(firing, seed).world, 0) for seed in range(40)]
-    fair = [tally(p.world, 0) + owed for p, owed in (typical(firing, 0, s) for s in range(40))]
-    assert stdev(fair) < stdev(raw) * 0.7
-    assert fmean(fair) == pytest.approx(fmean(raw), abs=stdev(raw) / 2)
-
-
-def test_the_evaluator_is_even_handed_and_counts_men_and_ground():
+def test_the_value_is_even_handed_and_counts_men_and_ground():
     battle = firefight()
     world = battle.world
-    assert edge(world, 0) == -edge(world, 1)
-    assert winning_chance(world.but(holders=(0, 0, None)), 0) > winning_chance(world, 0)
-    assert edge(battle.edit("s-r1", status="lost", at=None).world, 0) < edge(world, 0)
-    assert majority([1, 0.5, 0]) == majority([1, 0]) == 0.5
+    chance = winning_chance(world, 0)
+    assert chance == pytest.approx(1 - winning_chance(world, 1))
+    assert winning_chance(world.but(holders=(0, 0, None), turn=11), 0) > chance + 0.03
+    assert winning_chance(battle.edit("s-r1", status="lost", at=None).world, 0) < chance - 0.05
 
 
 def test_a_plan_holds_until_another_is_clearly_better():

@@ -21,7 +21,7 @@ from campaigns.tactics import tactics_for
 
 
 def battle(name, seed):
-    """Each objective's signs as each turn opens, with whether the first side ended up holding it."""
+    """Each objective's signs as each turn opens, and whether the first side ends up with it."""
     rng, signs = Random(seed), {}
     traits = [{trait: 1.4 ** rng.choice((-1, 1)) for trait in TRAITS} for _ in range(2)]
     minds = [Mind(Personality(traits=each)) for each in traits]

@@ -109,18 +109,20 @@ def train(net, seen, results, last, epochs, rate=0.008):
     optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.05, fused=True)
     steps = len(x) // batch
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=epochs * steps)
-    for epoch in range(epochs + 1):
+
+    def values():
         with torch.no_grad():
-            values = torch.cat([net(lot.float()) for lot in x.split(50_000)]).sigmoid()[:, 0]
-        if epoch == epochs:
-            return float(((values.numpy() - results) ** 2).mean())
-        y = torch.from_numpy(returns(values.numpy(), results, last) if epoch else results)
+            return torch.cat([net(lot.float()) for lot in x.split(50_000)]).sigmoid()[:, 0].numpy()
+
+    for epoch in range(epochs):
+        y = torch.from_numpy(returns(values(), results, last) if epoch else results)
         for rows in torch.randperm(len(x))[: steps * batch].view(steps, batch):
             lead = net(x[rows].float())[:, 0]
             optimiser.zero_grad()
             torch.nn.functional.binary_cross_entropy_with_logits(lead, y[rows]).backward()
             optimiser.step()
             schedule.step()
+    return float(((values() - results) ** 2).mean())
 
 
 @click.command()

@@ -51,9 +51,10 @@ def drift(games):
             battles = pool.starmap(turns, [(name, number) for number in range(games)], 1)
         changes, estimates = (np.concatenate(lots) for lots in zip(*battles, strict=True))
         words = [
-            f"{measure} {real.mean():.2f} v {model.mean():.2f} (r {np.corrcoef(real, model)[0, 1]:.2f})"
-            for measure, (real, model) in zip(MEASURES, changes.T, strict=True)
-            if real.any() and model.any()
+            f"{measure} {pair[0].mean():.2f} v {pair[1].mean():.2f} (r {r[0, 1]:.2f})"
+            for measure, pair in zip(MEASURES, changes.T, strict=True)
+            if pair.any(axis=1).all()
+            for r in [np.corrcoef(pair)]
         ]
         brier = np.mean(np.subtract(*estimates.T) ** 2)
         click.echo(f"{name}, {len(changes)} turns: {', '.join(words)}; Brier score {brier:.3f}")

@@ -156,6 +156,7 @@ class MetsasotaTactics(TapeTactics, rules="metsasota"):
             return drill._replace(fire_cost=cost, calls=caught / len(_FALLS))
         return drill._replace(
             suppressed=drill.fresh.mark(PINNED),
+            routing=drill.fresh.mark(PANICKING),
             hurt=drill.fresh.mark(IMMOBILISED) if self.rules.fits(unit, IMMOBILISED) else None,
             closes=self.rules.tables["move"]["and_fire"],
         )

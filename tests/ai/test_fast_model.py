@@ -1,0 +1,126 @@
+"""The veteran's fast model says what the engine does."""
+
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+
+from ai.battles import positions, thrown
+from ai.belief import Belief, Suspicion
+from ai.damage import expected
+from ai.search import arrays, playout
+from ai.search.arrays import NO_ORDERS
+from ai.search.futures import BATCH, Futures, stratified_dice
+from ai.search.model import Compiler, open_view
+from campaigns import rules
+from campaigns.engine import Decision
+from campaigns.files.scenarios import random_battle
+from campaigns.tactics import Situation, tactics_for
+from tests.self_play import copied, turn_by_turn
+from tests.tabletop import Battle, piece, unit
+
+every_rule_set = pytest.mark.parametrize("name", rules.ids())
+MID = [{"name": "Mid", "at": [60, 45]}]
+FAR = [unit("leader", 118, 88), unit("tank", 2, 88)]
+
+
+@cache
+def battle_of(name):
+    """The world as each of a battle's turns opens, and at its end."""
+    worlds = {}
+    for position in positions(random_battle(name, 3), ("regular", "regular"), 3):
+        if position.world.turn and isinstance(position.prompt, Decision):
+            worlds.setdefault(position.world.turn, position.world)
+    return [*worlds.values(), position.world]
+
+
+def outlook(battle, samples=20 * BATCH):
+    """The south's chance if it gives no more orders this turn."""
+    view = battle.view
+    futures = Futures(view, battle.prompt, Suspicion(view, Belief()), Random(1), 2)
+    return futures.play(NO_ORDERS, np.array([[0, -1]], np.int32), (0, samples))[0] / samples
+
+
+@every_rule_set
+def test_each_shot_has_the_rules_own_range_sight_and_odds(name):
+    compared = 0
+    for world in battle_of(name)[:-1]:
+        view = open_view(world)
+        compiler, tactics = Compiler(view), tactics_for(view)
+        model, state = compiler.model(moves=False), compiler.state(0)
+        fresh = [u for u in view.on_table() if tactics.left(u) == 1 and not u.marks]
+        for firer, target in ((a, b) for a in fresh for b in fresh if a.side != b.side):
+            rows = [compiler.index[each.id] for each in (firer, target)]
+            a, b = (state.units[row] for row in rows)
+            if sum(u.cell in (a.cell, b.cell) for u in state.units) > 2 or firer.note("moved"):
+                continue  # Two who share a cell share its lines.
+            forms = model.forms[rows, arrays.FRESH]
+            harm = model.harm[forms[0].weapon, forms[1].body, b.level, model.lines[a.cell, b.cell]]
+            far, seen = view.apart(firer, target), tactics.space.sees(firer, target)
+            shot = Situation(far, tactics.space.level(target))
+            able = seen and far <= tactics.profile(firer).reach
+            lost = expected(tactics.attack(firer, target, shot))[0] if able else 0
+            assert harm[arrays.LOST] == pytest.approx(lost, abs=1e-5), (firer, target)
+            compared += lost > 0
+    assert compared
+
+
+@every_rule_set
+def test_a_turn_in_the_model_costs_about_what_it_does_in_the_engine(name):
+    real, model = turn_by_turn(battle_of(name), tries=6).mean(axis=0)
+    assert real[0] / 3 < model[0] < real[0] * 3
+    assert model[2] == pytest.approx(real[2], abs=0.5)
+
+
+def test_a_house_rule_reaches_the_model_with_no_code():
+    def losses(**more):
+        south, north = [unit("rifle", 60, 30), unit("leader", 2, 2)], [unit("rifle", 60, 60), *FAR]
+        battle = Battle("metsasota", south, north, **more).say(1)
+        return Compiler(battle.view).model(moves=False).harm[..., arrays.LOST].sum()
+
+    assert losses(values={"effects.men": ("none",) * 6}) < losses()
+
+
+@pytest.mark.parametrize("cover", [(), [piece("trench", "Ditch", rect=[60, 60, 10, 6])]])
+def test_a_volley_wins_as_often_as_in_the_engine(cover):
+    south = [unit("rifle", 60, 52), unit("rifle", 64, 52), unit("leader", 2, 2)]
+    held = [{"name": "Home", "at": [110, 80], "held_by": "n"}]
+    north = [unit("rifle", 60, 60), unit("commissar", 110, 80)]
+    battle = Battle("metsasota", south, north, cover, objectives=held, turns=1).say(1)
+    firing = battle.position.play(battle.prompt.default(battle.view))
+    won = np.mean([thrown(firing, seed).world.over for seed in range(300)])
+    assert outlook(battle) == pytest.approx(won, abs=0.06)
+    assert bool(won) != bool(cover)
+
+
+@pytest.mark.parametrize(
+    ("south", "north", "chance"), [(45, 88, 1), (5, 45, 0), (5, 88, 0.5)], ids=str
+)
+def test_the_last_turn_is_judged_as_the_rules_judge_it(south, north, chance):
+    battle = Battle(
+        "metsasota",
+        [unit("leader", 60, south)],
+        [unit("leader", 60, north)],
+        objectives=MID,
+        turns=1,
+    )
+    assert outlook(battle.say(1)) == chance
+
+
+def test_a_rearguard_wins_by_getting_half_away():
+    battle = Battle("metsasota", [unit("leader", 60, 5)], FAR).say(1)
+    compiler = Compiler(battle.view)
+    model, state = compiler.model(moves=False), compiler.state(0)
+    state.sides[0].exit_turn = 1
+    assert playout._judge(model, state, False) == arrays.UNDECIDED
+    assert playout._judge(model, state, True) == 1
+    playout._remove(model, gone := copied(state), compiler.index["s-hq1"], arrays.AWAY)
+    assert playout._judge(model, gone, False) == 0
+
+
+def test_every_batch_of_dice_shows_each_face_equally_often():
+    dice = stratified_dice(np.random.default_rng(1), 2, 5)
+    faces = np.sort((dice * 6).astype(int).reshape(-1, BATCH, dice[0].size), axis=1)
+    assert (faces == np.arange(6).repeat(BATCH // 6)[:, None]).mean() > 0.9999
+    assert (dice[:BATCH, 0, 0, 0] != dice[:BATCH, 0, 1, 0]).all()
