@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ STANCES: dict[str, dict[str, float]] = {
     "keep out of fire": {"harm risked": 2.5, "exposure": 2.5, "cover": 2, "advance": 0.6},
     "seek a firefight": {"harm dealt": 2.5, "field of fire": 1.5, "harm risked": 0.7},
 }
+_UNSEEN = ("worth keeping", "later fire", "own shells")
 # The most spots that are tried for one move, and targets for one weapon.
 _SPOTS, _TARGETS = 9, 4
 
@@ -32,6 +34,11 @@ class Candidate:
     bid: Bid
     rows: tuple[int, ...]
     needs: frozenset[Hashable]
+
+    @cached_property
+    def prior(self) -> float:
+        """What the model cannot see counts twice, since all else is counted by both."""
+        return self.bid.gain + sum(self.bid.terms.get(name, 0.0) for name in _UNSEEN)
 
 
 def _at_stake(bid: Bid) -> float:

@@ -72,7 +72,8 @@ class Deliberation:
             plan = search.improved(each // 3, lambda plan: True, passes=1)[-1]
             total = futures.play(search.orders, search.encoded([plan]), samples)[0]
             value = log_odds(total / (samples[1] - samples[0])) + search.prior(plan)
-            rated.append((bid, float(value) / search.unit))
+            # It is the sum of two opinions, and is set against a cost that has only one.
+            rated.append((bid, float(value) / search.unit / 2))
         least = min((value for _, value in rated), default=0.0)
         found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
         return sorted(found, key=lambda bid: -bid.gain)[:1]

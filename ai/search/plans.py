@@ -88,7 +88,7 @@ class PlanSearch:
     def prior(self, plan: Plan) -> float:
         """`regular`'s opinion, which is added to the model's: each makes mistakes of its own. It
         also counts each figure moved, and keeps units to their tasks."""
-        worth = sum(each.bid.gain for each in listed(plan)) + self._bank(self.unspent(plan))
+        worth = sum(each.prior for each in listed(plan)) + self._bank(self.unspent(plan))
         return worth * self.unit
 
     def encoded(self, plans: Sequence[Plan]) -> Array:

@@ -5,6 +5,7 @@ python -m tests.benchmarks.speed battles | files | opening | photographs | comma
 
 import math
 import os
+import resource
 import shutil
 import statistics
 import subprocess
@@ -15,11 +16,13 @@ from collections import defaultdict
 from io import BytesIO
 from itertools import cycle, islice
 from pathlib import Path
+from random import Random
 
 import click
 from PIL import Image
 
-from ai.battles import fight
+from ai.battles import fight, thrown
+from ai.players import choose
 from campaigns import library, rules, theatre
 from campaigns.files.forces import UnitEntry, enlist
 from campaigns.files.scenarios import load_scenario, random_scenario
@@ -74,6 +77,39 @@ def battles(games):
         print(
             f"{name}, {count} a side, {many} battles: turn p95 {p95(turns):.3f} s; "
             f"battle median {statistics.median(lengths):.1f} s, longest {max(lengths):.1f} s"
+        )
+
+
+def veterans_turns(scenario, seed):
+    """Against `regular`: its seconds and its futures in each turn, the deployment being turn 0."""
+    position, rng, minds = scenario.rules.setup(scenario), Random(seed), [None, None]
+    seconds, futures = defaultdict(float), {}
+    while (decision := (position := thrown(position, seed)).prompt) is not None:
+        side, turn, started = decision.side, position.world.turn, time.perf_counter()
+        view, level = position.world.view(side), "regular" if side else "veteran"
+        choice = choose(level, view, decision, rng, minds[side], position.agenda[1:])
+        if not side:
+            seconds[turn] += time.perf_counter() - started
+            futures |= {turn: choice.mind.futures} if choice.mind.turn == turn else {}
+        position, minds[side] = position.play(choice.order), choice.mind
+    return seconds, futures
+
+
+@main.command()
+@click.option("--games", default=3)
+def veteran(games):
+    """The first battle's set-up includes loading numba. Compile the search beforehand."""
+    cases = [(name, 12, games) for name in rules.ids()]
+    cases += [(name, 40, 1) for name in ("pips", "combat", "cards")]
+    for name, count, many in cases:
+        played = [veterans_turns(sized(name, count, seed), seed) for seed in range(many)]
+        turns = [took for seconds, _ in played for turn, took in seconds.items() if turn]
+        futures = [many for _, each in played for turn, many in each.items() if turn]
+        first = max(seconds[0] for seconds, _ in played)
+        print(
+            f"{name}, {count} a side: set-up {first:.1f} s; turn p95 {p95(turns):.2f} s; "
+            f"futures median {statistics.median(futures):.0f}, most {max(futures)}; "
+            f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB so far"
         )
 
 

@@ -32,15 +32,29 @@ from campaigns.tactics import tactics_for
 from solo.arena import Match, wilson
 
 
+def count_moves(before, after, side, began, counts):
+    """A nudge is under about two base widths, and a return ends near where the last move began."""
+    space = tactics_for(before.view(side)).space
+    for unit in before.army(side):
+        if (to := after.units[unit.id].at) and to != unit.at:
+            far, last = space.table.distance(unit.at, to), began.get(unit.id)
+            back = last is not None and space.table.distance(last, to) < far / 2
+            counts.update(moves=1, wasted=int(far < space.nudge or back))
+            began[unit.id] = unit.at
+
+
 def bout(match, pair, side):
     """One game, as the first player had it. `ground` is how far up the table it is on turn 3."""
     scenario, seconds, saved, ground = match.setting(pair), defaultdict(float), {}, None
     levels, last, began = match.players[::-1] if side else match.players, None, 0.0
+    starts, counts = {}, Counter(moves=0, wasted=0)
     for position in positions(scenario, levels, f"{match.seed}/{pair}/{side}"):
         world = position.world
         if last and isinstance(last.prompt, Decision):
             if last.prompt.side == side:
                 seconds[last.world.turn] += time.process_time() - began
+                if last.world.turn:
+                    count_moves(last.world, world, side, starts, counts)
             elif world.turn:
                 saved[world.turn] = tactics_for(world.view(side)).saved(side)
         if ground is None and (world.turn > 3 or world.over) and (army := world.army(side)):
@@ -58,6 +72,7 @@ def bout(match, pair, side):
         "losses": losses(world, side),
         "saved": fmean(saved.values()) if saved else None,
         "seconds": [round(s, 3) for turn, s in seconds.items() if turn],
+        **counts,
         "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
     }
 
@@ -106,6 +121,8 @@ def _figures(bouts):
     for name in ("ground", "losses", "saved"):
         if len(found := [each[name] for each in bouts if each[name] is not None]) > 1:
             words.append(f"{name} {fmean(found):.3f}±{1.96 * stdev(found) / len(found) ** 0.5:.3f}")
+    moves, wasted = (sum(each[name] for each in bouts) for name in ("moves", "wasted"))
+    words.append(f"{moves / len(bouts):.0f} moves, {wasted / (moves or 1):.1%} nudges or returns")
     words.append(f"turn {median(turns):.2f} s, p95 {turns[math.ceil(len(turns) * 0.95) - 1]:.2f} s")
     return "  ".join([*words, f"{max(each['megabytes'] for each in bouts)} MB"])
 
