@@ -36,14 +36,6 @@ def positions(
         yield position
 
 
-def thrown(position: Position[World], seed: object) -> Position[World]:
-    """On to the next decision."""
-    while position.chance:
-        faces = position.faces + seeded(position.chance, seed)
-        position = position.begin(position.world, position.agenda, faces)
-    return position
-
-
 def fight(
     scenario: Scenario,
     levels: Sequence[str],

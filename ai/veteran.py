@@ -54,7 +54,7 @@ def handicap() -> str:
     return FAULT and f"The veteran searches far less, since numba did not load ({FAULT}). {remedy}"
 
 
-def get_ready(view: View) -> None:
+def get_ready(view: View) -> threading.Thread:
     """Loads the search and builds a battle's tables in another thread, once for each table."""
 
     def build(copy: View) -> None:
@@ -71,4 +71,4 @@ def get_ready(view: View) -> None:
         thread.start()
         return thread
 
-    view.table.kept.get("getting ready", start)
+    return view.table.kept.get("getting ready", start)

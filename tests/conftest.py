@@ -1,5 +1,6 @@
 import gc
 import os
+import runpy
 import shutil
 
 import pytest
@@ -26,7 +27,7 @@ def pytest_configure():
     from ai.search import cache
 
     if not (cache.folder() / "done").exists():
-        cache.compile_now()
+        runpy.run_module("ai.search")
 
 
 @pytest.fixture(autouse=True)

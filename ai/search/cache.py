@@ -24,20 +24,6 @@ def folder() -> Path:
     return platformdirs.user_cache_path("solo") / f"search-{stamp:08x}"
 
 
-def compile_now() -> None:
-    """Plays one searched turn, which needs all that is compiled."""
-    from ai.battles import positions
-    from ai.search.judgement import winning_chance
-    from campaigns.files.scenarios import random_battle
-
-    try:
-        played = positions(random_battle("battlecry", 0), ("veteran", "veteran"), 0)
-        winning_chance(next(position for position in played if position.world.turn > 1).world, 0)
-    finally:
-        folder().mkdir(parents=True, exist_ok=True)
-        (folder() / "done").touch()
-
-
 def is_compiling() -> bool:
     """Whether a search would have to wait. Starts the compiler, in another process, if need be."""
     begun = folder() / "begun"
@@ -48,12 +34,8 @@ def is_compiling() -> bool:
             folder().mkdir(parents=True, exist_ok=True)
             begun.touch()
             none, home = subprocess.DEVNULL, Path(__file__).parents[2]
-            command = [sys.executable, "-m", __name__]
+            command = [sys.executable, "-m", __package__]
             subprocess.Popen(command, stdin=none, stdout=none, stderr=none, cwd=home)
     except OSError:
         return False  # With nowhere to keep it, each run compiles its own.
     return True
-
-
-if __name__ == "__main__":
-    compile_now()

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -22,23 +21,18 @@ STANCES: dict[str, dict[str, float]] = {
     "keep out of fire": {"harm risked": 2.5, "exposure": 2.5, "cover": 2, "advance": 0.6},
     "seek a firefight": {"harm dealt": 2.5, "field of fire": 1.5, "harm risked": 0.7},
 }
-_UNSEEN = ("worth keeping", "later fire", "own shells")
 # The most spots that are tried for one move, and targets for one weapon.
 _SPOTS, _TARGETS = 9, 4
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`rows` are its parts among the model's orders."""
+    """`rows` are its parts among the model's orders, and `prior` is `regular`'s score for it."""
 
     bid: Bid
     rows: tuple[int, ...]
+    prior: float
     needs: frozenset[Hashable]
-
-    @cached_property
-    def prior(self) -> float:
-        """What the model cannot see counts twice, since all else is counted by both."""
-        return self.bid.gain + sum(self.bid.terms.get(name, 0.0) for name in _UNSEEN)
 
 
 def _at_stake(bid: Bid) -> float:
@@ -57,16 +51,20 @@ class Candidates:
         self._strikes: list[list[tuple[int, Any]]] = []
 
     def is_modelled(self, action: Action) -> bool:
-        """Riding, facing, engineering, smoke, searches and holding fire are left to `regular`."""
+        """The rest are left to `regular`: it knows what they mean for later turns."""
+        if isinstance(action, Attack):
+            return bool(action.effects) and action.turns == 1
         if not isinstance(action, Manoeuvre):
-            return isinstance(action, Leave) or (isinstance(action, Attack) and any(action.effects))
+            return isinstance(action, Leave)
         unit, profile = action.units[0], self.context.profile
         eases = profile(unit).suppressed < profile(self.context.view.units[unit.id]).suppressed
         turns = unit.facing != self.context.view.units[unit.id].facing
         does = (
             action.cells is not None or eases or action.ground is not None or np.any(action.fires)
         )
-        return bool(does and not (turns or action.lasting or profile(unit).carrier))
+        return bool(
+            does and not (turns or action.lasting or profile(unit).carrier or profile(unit).riders)
+        )
 
     def slots(
         self, bids: Sequence[Bid], chosen: Sequence[Bid], most: int
@@ -124,9 +122,12 @@ class Candidates:
                 yield bid_at(action, terms, index, spot)
 
     def candidate(self, bid: Bid) -> Candidate:
-        first = len(self._rows)
+        first, preferences = len(self._rows), self.context.tactics.preferences
         self._rows += self._parts(bid)
-        return Candidate(bid, tuple(range(first, len(self._rows))), needs(bid))
+        # What the model cannot see counts twice, since all else is counted by both.
+        unseen = ["worth keeping", *(n for unit in bid.action.units[:1] for n in preferences(unit))]
+        prior = bid.gain + sum(bid.terms.get(name, 0.0) for name in unseen)
+        return Candidate(bid, tuple(range(first, len(self._rows))), prior, needs(bid))
 
     def _parts(self, bid: Bid) -> Iterator[dict[str, Any]]:
         action, context, index = bid.action, self.context, self.compiler.index

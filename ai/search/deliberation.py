@@ -13,7 +13,7 @@ from ai.search import compiled
 from ai.search.arrays import Array
 from ai.search.candidates import Candidate
 from ai.search.futures import BATCH, Futures
-from ai.search.plans import Plan, PlanSearch, listed, log_odds
+from ai.search.plans import Plan, PlanSearch, listed
 from campaigns.engine import Agenda, Decision, Position
 from campaigns.errors import Refusal
 from campaigns.tactics import Attack, Manoeuvre, Offer, Option
@@ -21,6 +21,8 @@ from campaigns.tactics import Attack, Manoeuvre, Offer, Option
 # The futures for one turn with 12 units a side. A larger battle has fewer, since each is dearer.
 FUTURES = 24 if compiled.FAULT else 9_000
 _UNITS = 24
+# With more units than this on its side, the futures are too few to tell it anything.
+_CROWD = 50
 # Fewer than this tell nothing about one unit's orders, and a turn's fire may take so much more.
 _LEAST, _MOST = 300, 1.7
 
@@ -37,9 +39,10 @@ class Deliberation:
     ) -> list[Bid]:
         context, view = planner.context, planner.context.view
         units = len(view.on_table()) + len(view.unseen)
-        allowance = FUTURES * min(_UNITS / units, 1) ** 1.5
+        allowance = FUTURES * min(_UNITS / units, 1) ** 2
         each = round(max(allowance / max(len(view.friends), 4), min(allowance, _LEAST)))
         most = math.ceil((_MOST * allowance - context.mind.futures - self.futures) / each)
+        most *= len(view.friends) <= _CROWD
         if most <= 0 or not any(isinstance(b.action, Manoeuvre | Attack | Option) for b in bids):
             return chosen
         futures = Futures(view, planner.decision, context.suspicion, self.rng)
@@ -69,9 +72,9 @@ class Deliberation:
             inner = planner.bids(offer)
             best = planner.best(offer, inner).bids
             search = PlanSearch(planner, futures, offer, inner, best, -(-most // 2))
-            plan = search.improved(each // 3, lambda plan: True, passes=1)[-1]
+            plan = search.improved(each // 3, lambda plan: True)[-1]
             total = futures.play(search.orders, search.encoded([plan]), samples)[0]
-            value = log_odds(total / (samples[1] - samples[0])) + search.prior(plan)
+            value = search.merit(plan, total / (samples[1] - samples[0]))
             # It is the sum of two opinions, and is set against a cost that has only one.
             rated.append((bid, float(value) / search.unit / 2))
         least = min((value for _, value in rated), default=0.0)
@@ -96,7 +99,7 @@ class Deliberation:
             for plan in plans
             if (lines := self._rehearsed(planner, futures, plan)) is not None
         }
-        scores = {plan: float(log_odds(p)) + search.prior(plan) for plan, p in chances.items()}
+        scores = {plan: search.merit(plan, p) for plan, p in chances.items()}
         best = max(scores, key=scores.__getitem__, default=search.first)
         if best == search.first:
             return best

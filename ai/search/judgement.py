@@ -4,16 +4,16 @@ from random import Random
 
 import numpy as np
 
-from ai.battles import thrown
 from ai.belief import Belief, Suspicion
-from ai.players import choose
+from ai.mind import Mind
+from ai.planner import decide
 from ai.search import weights
 from ai.search.arrays import NO_ORDERS
 from ai.search.futures import BATCH, Futures, horizon
 from ai.search.model import Compiler, open_view
 from ai.search.rollouts import as_it_stands
 from ai.search.value import workspace
-from campaigns.engine import Board, Decision, Order, Position, World
+from campaigns.engine import Board, Decision, Deployment, LineUp, Order, Position, Ready, World
 from campaigns.tactics import SIDES, tactics_for
 
 
@@ -37,10 +37,14 @@ def chance_after(
     """
     assert isinstance(first := position.prompt, Decision)
     tactics, began = tactics_for(position.world.view(first.side)), position.world.turn
-    position = thrown(position.play(order), seed)
+    position = position.play(order).thrown(seed)
     while isinstance(decision := position.prompt, Decision) and not tactics.is_in_turn(decision):
-        answer = choose("regular", position.world.view(decision.side), decision, Random(seed))
-        position = thrown(position.play(answer.order), seed)
+        view, rng = position.world.view(decision.side), Random(seed)
+        if isinstance(decision, Deployment) and not isinstance(decision, LineUp):
+            order = Ready(decision.side)
+        else:
+            order = decide(view, decision, Mind().prepared(view, decision, rng), rng).order
+        position = position.play(order).thrown(seed)
     if not isinstance(decision, Decision):
         return winning_chance(position.world, first.side)
     view, tempo = position.world.view(decision.side), tactics.tempo()

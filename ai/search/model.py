@@ -137,21 +137,34 @@ class Compiler:
     def _lines(self, moves: bool) -> Array:
         """The table's, but exact to and from where the units in view stand."""
         view, space, terrain = self.view, self.space, self.terrain
-        lines = terrain.all_lines.copy() if moves else terrain.no_lines()
-        for enemy in view.enemies if moves else ():
+        if not moves:
+            return self.exactly(terrain.no_lines(), view, known=False)
+        lines = terrain.all_lines.copy()
+        for enemy in view.enemies:
             row = terrain.lines(space.ranges(enemy.spot), space.sight((enemy.spot,), enemy)[0])
             lines[space.cell(enemy.spot), :-1] = lines[:-1, space.cell(enemy.spot)] = row
         return self.exactly(lines, view)
 
-    def exactly(self, lines: Array, board: View) -> Array:
-        """With the rules' own word on the lines between the units on a board."""
+    def exactly(self, lines: Array, board: View, known: bool = True) -> Array:
+        """With the rules' own word on the lines between the units on a board.
+
+        If the lines are `known`, those that terrain blocks between two waypoints are left alone.
+        """
         space, units = tactics_for(board).space, board.on_table()
-        for number, a in enumerate(units):
-            far = np.array([board.distance(a, b) for b in units[:number]])
-            seen = [b.side != a.side and space.sees(a, b) for b in units[:number]]
-            cells = [space.cell(b.spot) for b in units[:number]]
-            found = self.terrain.lines(far, np.array(seen, dtype=bool))
-            lines[space.cell(a.spot), cells] = lines[cells, space.cell(a.spot)] = found
+        cells = np.array([space.cell(unit.spot) for unit in units], np.intp)
+        sides = np.array([unit.side for unit in units])
+        asked = np.tri(len(units), k=-1, dtype=bool)
+        if known:
+            loose = np.array([space.points[space.cell(unit.spot)] != unit.at for unit in units])
+            clear = self.terrain.all_lines[np.ix_(cells, cells)] < len(self.terrain.bands)
+            doubtful = clear | loose | loose[:, None] | bool(board.rulings)
+            asked &= doubtful & (sides != sides[:, None])
+        first, second = np.nonzero(asked)
+        pairs = [(units[a], units[b]) for a, b in zip(first, second, strict=True)]
+        far = np.array([board.distance(a, b) for a, b in pairs])
+        seen = np.array([a.side != b.side and space.sees(a, b) for a, b in pairs], dtype=bool)
+        ends = cells[first], cells[second]
+        lines[ends] = lines[ends[::-1]] = self.terrain.lines(far, seen)
         return lines
 
     @cached_property

@@ -16,13 +16,12 @@ from campaigns.tactics import Attack, Manoeuvre, Offer
 
 Plan = frozenset[Candidate]
 
-# In log-odds: what a whole army is worth, and what a change must gain before it is believed.
-ARMY, _DOUBT = 5.0, 0.004
-
-
-def log_odds(chance: Array | float) -> Array:
-    """Flattened at the ends, where the network knows least."""
-    return np.log((0.02 + 0.96 * chance) / (0.98 - 0.96 * chance))
+# The chance of winning that a whole army is worth, and that a change must gain to be believed.
+_ARMY, _DOUBT = 1.25, 0.001
+# The network was fitted to armies of about so many units, and is believed less beyond them.
+_FEWEST, _MOST = 6, 16
+# With so many futures for each unit, it goes over them all a second time.
+_TWICE = 600
 
 
 def listed(plan: Iterable[Candidate]) -> list[Candidate]:
@@ -31,7 +30,7 @@ def listed(plan: Iterable[Candidate]) -> list[Candidate]:
 
 
 class PlanSearch:
-    """It tries other orders for `most` units. `gains` has what each one added, in log-odds."""
+    """It tries other orders for `most` units. `gains` has what each one added to its chance."""
 
     def __init__(
         self,
@@ -43,7 +42,8 @@ class PlanSearch:
         most: int,
     ) -> None:
         self.planner, self.futures, self.offer = planner, futures, offer
-        self.unit = ARMY / float(futures.model.tempo[0].scale)
+        size, own = float(futures.model.tempo[0].scale), len(planner.context.view.friends) or 1
+        self.unit, self._belief = _ARMY / size, min(size / _FEWEST, 1, _MOST / own)
         candidates = Candidates(planner, futures.compiler)
         first, self.slots = candidates.slots(bids, chosen, most)
         self.first, self.orders = frozenset(first), candidates.orders()
@@ -91,6 +91,9 @@ class PlanSearch:
         worth = sum(each.prior for each in listed(plan)) + self._bank(self.unspent(plan))
         return worth * self.unit
 
+    def merit(self, plan: Plan, chance: float) -> float:
+        return self._belief * chance + self.prior(plan)
+
     def encoded(self, plans: Sequence[Plan]) -> Array:
         rows = [[self.unspent(p), *(row for c in listed(p) for row in c.rows), -1] for p in plans]
         width = max(map(len, rows))
@@ -107,7 +110,7 @@ class PlanSearch:
             samples = max(round(futures / rounds / len(left) / BATCH), 1) * BATCH
             totals[left] += self.futures.play(self.orders, rows[left], self.futures.fresh(samples))
             played += samples
-            scores = log_odds(totals[left] / played) + priors[left]
+            scores = self._belief * totals[left] / played + priors[left]
             gains[left] = scores - scores[0] - _DOUBT * (left > 0)
             last, ranked = left, 1 + np.argsort(-gains[left[1:]], kind="stable")
             left = left[[0, *ranked[: (len(ranked) + 1) // 2]]]
@@ -118,12 +121,12 @@ class PlanSearch:
         """What `regular` would buy if it were in another mood."""
         rivals = (candidate for slot in self.slots for candidate in slot)
         moods = {id(bid): (bid, c) for c in rivals for bid in [tempered(c.bid, stance)]}
-        plan = self.fixed
+        plan = self.first.difference(*self.slots)
         for bid in self.planner.best(self.offer, [bid for bid, _ in moods.values()]).bids:
             plan = self._with(plan, moods[id(bid)][1]) or plan
         return plan
 
-    def improved(self, each: int, allowed: Callable[[Plan], bool], passes: int = 2) -> list[Plan]:
+    def improved(self, each: int, allowed: Callable[[Plan], bool]) -> list[Plan]:
         """The best plans found, the last the best of all. Each slot may take so many futures."""
         found = [self.first]
         if len(self.slots) > 1 and any(isinstance(s[0].bid.action, Manoeuvre) for s in self.slots):
@@ -131,7 +134,7 @@ class PlanSearch:
             tried = self.race([self.first, *filter(allowed, stances)], each // 2)
             found.append(next(iter(tried)))
             self.stance = self.stance if found[-1] == self.first else stances[found[-1]]
-        passes = min(passes, len(self.slots))
+        passes = min(1 + (each >= _TWICE), len(self.slots))
         for _ in range(passes):
             plan = found[-1]
             for slot in self.slots:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
-from campaigns.engine.dice import Chance, Dice, Faces, Odds, Wanted
+from campaigns.engine.dice import Chance, Dice, Faces, Odds, Wanted, seeded
 from campaigns.engine.events import Event
 from campaigns.errors import Illegal, Unreadable, passes, suggest
 from campaigns.records import Record
@@ -215,6 +215,14 @@ class Position(Record, Generic[W], tag="engine.Position"):
         if isinstance(prompt, Chance) and isinstance(answer, tuple) and prompt.allows(answer):
             return self.begin(self.world, self.agenda, self.faces + answer)
         raise Illegal("That does not answer the prompt. Look at it again with 'show'.")
+
+    def thrown(self, seed: object) -> Self:
+        """On to the next decision, with the program's dice."""
+        position = self
+        while position.chance:
+            faces = position.faces + seeded(position.chance, seed)
+            position = position.begin(position.world, position.agenda, faces)
+        return position
 
     def correct(self, correction: Step) -> Self:
         """Run a correction first. A step that was waiting for dice starts again."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from statistics import NormalDist, fmean, variance
 
-from ai.battles import thrown
 from campaigns.engine import Throw, Unit, World
 from campaigns.tactics import tactics_for
 from solo.debrief.battle_log import BattleLog, Move
@@ -60,7 +59,7 @@ def told(log: BattleLog) -> list[str]:
         if not any(event.kind == "shot" for move in run for event in move.entry.events):
             continue
         start = run[0].before
-        others = [thrown(start, f"luck/{number}/{n}").world for n in range(_AGAIN)]
+        others = [start.thrown(f"luck/{number}/{n}").world for n in range(_AGAIN)]
         for side in (0, 1):
             harms = [_harm(start.world, world, side) for world in others]
             dealt[side] += _harm(start.world, run[-1].after.world, side)

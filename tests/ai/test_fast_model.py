@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from ai.battles import positions, thrown
+from ai.battles import positions
 from ai.belief import Belief, Suspicion
 from ai.damage import expected
 from ai.search import arrays, playout
@@ -89,7 +89,7 @@ def test_a_volley_wins_as_often_as_in_the_engine(cover):
     north = [unit("rifle", 60, 60), unit("commissar", 110, 80)]
     battle = Battle("metsasota", south, north, cover, objectives=held, turns=1).say(1)
     firing = battle.position.play(battle.prompt.default(battle.view))
-    won = np.mean([thrown(firing, seed).world.over for seed in range(300)])
+    won = np.mean([firing.thrown(seed).world.over for seed in range(300)])
     assert outlook(battle) == pytest.approx(won, abs=0.06)
     assert bool(won) != bool(cover)
 

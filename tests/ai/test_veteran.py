@@ -21,11 +21,12 @@ from ai.search.terrain import Terrain
 from campaigns import library, rules
 from campaigns.engine import LineUp
 from campaigns.files.scenarios import load_scenario, random_scenario
+from campaigns.records import decode, encode
 from campaigns.tactics import tactics_for
 from solo.game.session import Session
 from solo.game.verify import verify
 from tests.evening import say, sensible_line, start
-from tests.playing import guessed
+from tests.playing import Playing, guessed
 from tests.tabletop import Battle, piece, scenario, unit
 
 LINE = [{"name": name, "at": [x, 45]} for name, x in (("West", 20), ("Mid", 60), ("East", 100))]
@@ -161,8 +162,7 @@ sys.modules["numba"] = None
 from ai.players import choose
 from tests.tabletop import Battle, unit
 battle = Battle("battlecry", [unit("rifles", 5, 2)], [unit("rifles", 5, 5)])
-from ai.battles import thrown
-position = thrown(battle.position, 1)
+position = battle.position.thrown(1)
 view = position.world.view(position.prompt.side)
 print(choose("veteran", view, position.prompt, Random(1), None, position.agenda[1:]).mind.futures)
 """
@@ -171,10 +171,10 @@ print(choose("veteran", view, position.prompt, Random(1), None, position.agenda[
 
 
 def test_tables_that_were_built_while_the_player_set_out_are_used(monkeypatch):
-    battle = firefight()
     alone = think(firefight().position)
-    veteran.get_ready(battle.view)
-    battle.view.table.kept.get("getting ready", list).join()
+    # An equal battle, with none of the first one's caches.
+    battle = Playing(decode(encode(firefight().position)))
+    veteran.get_ready(battle.view).join()
     monkeypatch.setattr(Terrain, "steps", lambda *args: 1 / 0)
     assert think(battle.position).order == alone.order
 

@@ -18,7 +18,6 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import ismcts, mcts
 
-from ai.battles import thrown
 from ai.players import choose
 from ai.search.judgement import winning_chance
 from campaigns import rules
@@ -96,7 +95,7 @@ class State(pyspiel.State):
         """As `Position.play`, without the time that checking a listed option would take."""
         position = self.position
         agenda = (order, *position.prompt.then(order), *position.agenda[1:])
-        self.position = thrown(position.begin(position.world, agenda), self.battle.rng.random())
+        self.position = position.begin(position.world, agenda).thrown(self.battle.rng.random())
         self.key = None
 
     def _apply_action(self, action):

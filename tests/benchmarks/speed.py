@@ -21,8 +21,9 @@ from random import Random
 import click
 from PIL import Image
 
-from ai.battles import fight, thrown
+from ai.battles import fight
 from ai.players import choose
+from ai.veteran import get_ready
 from campaigns import library, rules, theatre
 from campaigns.files.forces import UnitEntry, enlist
 from campaigns.files.scenarios import load_scenario, random_scenario
@@ -84,10 +85,13 @@ def veterans_turns(scenario, seed):
     """Against `regular`: its seconds and its futures in each turn, the deployment being turn 0."""
     position, rng, minds = scenario.rules.setup(scenario), Random(seed), [None, None]
     seconds, futures = defaultdict(float), {}
-    while (decision := (position := thrown(position, seed)).prompt) is not None:
+    while (decision := (position := position.thrown(seed)).prompt) is not None:
         side, turn, started = decision.side, position.world.turn, time.perf_counter()
         view, level = position.world.view(side), "regular" if side else "veteran"
         choice = choose(level, view, decision, rng, minds[side], position.agenda[1:])
+        if not side and not turn:
+            # As in live play, the tables are built while the player sets out.
+            get_ready(view).join()
         if not side:
             seconds[turn] += time.perf_counter() - started
             futures |= {turn: choice.mind.futures} if choice.mind.turn == turn else {}
