@@ -61,7 +61,7 @@ def get_ready(view: View) -> threading.Thread:
         from ai.search.futures import warm_up
 
         try:
-            warm_up(copy, view.table, compiled=not is_compiling())
+            warm_up(copy, view.table, loads=not is_compiling())
         except Exception:
             _log.warning("The search could not be made ready.", exc_info=True)
 

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 # As the commands do: the arrays are small, and idle BLAS threads spin on the other workers' cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Compiled code checks its indices only here, since that takes a quarter longer.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 # Cached games make the heap large, and the default would sweep it far too often.
 gc.set_threshold(100_000, 50, 100)
 # Every answer is flushed to disk before it is shown, and in memory that costs no wait.

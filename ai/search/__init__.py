@@ -1,4 +1,4 @@
 """The veteran's search: a fast model of the battle, a learned value, and the orders that win most.
 
-Importing anything here loads numba, so other modules do it only when they are about to search.
+All but `cache` may load numba, so other modules import them only when they are about to search.
 """

@@ -1,4 +1,4 @@
-"""A battle as plain arrays. `Model` stays the same through a search, and `State` is played on."""
+"""A battle as plain arrays. `Model` is the rules and the table, and `State` is played on."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple

@@ -1,5 +1,6 @@
 """Where the compiled model is kept, and having it compiled while the player does something else."""
 
+import os
 import subprocess
 import sys
 import time
@@ -10,7 +11,8 @@ from pathlib import Path
 
 import platformdirs
 
-_COMPILED = ("arrays", "compiled", "policy", "playout", "value", "rollouts")
+_COMPILED: tuple[str, ...] = ("arrays", "compiled", "policy", "value", "rollouts")
+_COMPILED += ("playout", "command", "fire", "units")
 # After so many seconds, a compiler that has not finished is taken to have been stopped.
 _PATIENCE = 180
 
@@ -20,7 +22,8 @@ def folder() -> Path:
     """Numba notices a change only in a function's own file, and not in those of what it calls."""
     sources = b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _COMPILED)
     numba = [found.version for found in metadata.distributions(name="numba")]
-    stamp = zlib.crc32(sources + f"{numba}{sys.version}{__file__}".encode())
+    checks = os.environ.get("NUMBA_BOUNDSCHECK")
+    stamp = zlib.crc32(sources + f"{numba}{checks}{sys.version}{__file__}".encode())
     return platformdirs.user_cache_path("solo") / f"search-{stamp:08x}"
 
 

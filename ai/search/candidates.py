@@ -13,6 +13,7 @@ from ai.scoring import Terms, total
 from ai.search.arrays import ORDER, Orders, filled
 from ai.search.model import Compiler
 from ai.search.odds import OUTCOMES, throw
+from campaigns.table.lattice import Row
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre
 
 # The turn's variations on `regular`'s, by the terms that each counts differently.
@@ -56,15 +57,12 @@ class Candidates:
             return bool(action.effects) and action.turns == 1
         if not isinstance(action, Manoeuvre):
             return isinstance(action, Leave)
-        unit, profile = action.units[0], self.context.profile
-        eases = profile(unit).suppressed < profile(self.context.view.units[unit.id]).suppressed
-        turns = unit.facing != self.context.view.units[unit.id].facing
-        does = (
-            action.cells is not None or eases or action.ground is not None or np.any(action.fires)
-        )
-        return bool(
-            does and not (turns or action.lasting or profile(unit).carrier or profile(unit).riders)
-        )
+        unit, before = action.units[0], self.context.view.units[action.units[0].id]
+        now, was = self.context.profile(unit), self.context.profile(before)
+        if unit.facing != before.facing or action.lasting or now.carrier or now.riders:
+            return False
+        moves = action.cells is not None or action.ground is not None
+        return moves or now.suppressed < was.suppressed or bool(np.any(action.fires))
 
     def slots(
         self, bids: Sequence[Bid], chosen: Sequence[Bid], most: int
@@ -157,5 +155,5 @@ class Candidates:
         return Orders(filled(ORDER, self._rows), targets, throws)
 
 
-def _weighted(terms: Terms, factors: dict[str, float]) -> Any:
+def _weighted(terms: Terms, factors: dict[str, float]) -> Row:
     return total({name: row * factors.get(name, 1) for name, row in terms.items()})

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from ai.belief import Suspicion
-from ai.search import weights
+from ai.search import compiled, weights
 from ai.search.arrays import NO_ORDERS, WHIM, Array, Orders, State, Worlds
 from ai.search.model import Compiler
 from ai.search.rollouts import play_out
@@ -18,12 +18,13 @@ from campaigns.tactics import SIDES, Action, Attack, Offer, Option, Tempo
 
 _WORLDS, _TEMPERS, _BATCHES = 11, 61, 48
 # In each run of so many samples every die shows each face equally often, which takes out most luck.
-BATCH = 12
+# Without numba a future takes a thousand times as long.
+BATCH = 2 if compiled.FAULT else 12
 
 
 def horizon(tempo: Tempo) -> int:
     """The phases that it plays before it asks the network: this one, and any reply to it."""
-    return 2 if tempo.sequence == SIDES else 1
+    return 2 if tempo.sequence == SIDES and not compiled.FAULT else 1
 
 
 def tempers(policy: Array, lot: np.random.Generator, count: int) -> Array:
@@ -86,6 +87,7 @@ class Futures:
             waiting = (a for a in offer.actions if a.cost or not isinstance(a, Attack))
             self.set({unit.id for action in waiting for unit in action.units}, ready=True)
             self.expect(offer.actions)
+        self.worlds.units["ready"] &= self.worlds.units["host"] < 0
         return unspent
 
     def expect(self, actions: Iterable[Action]) -> None:
@@ -110,13 +112,13 @@ class Futures:
         return totals
 
 
-def warm_up(copy: View, table: Table, compiled: bool) -> None:
+def warm_up(copy: View, table: Table, loads: bool) -> None:
     """Builds a battle's tables from a copy, leaves them with the real table, and loads the code."""
     compiler = Compiler(copy)
 
     def build() -> Terrain:
         model, state, network = compiler.model(), compiler.state(0), weights.network()
-        if compiled:
+        if loads:
             worlds = Worlds(state, state.units[None], model.policy[None], np.zeros((1,) * 4, "f4"))
             nothing = (NO_ORDERS, np.zeros((0, 2), np.int32), (0, 0), 0)
             play_out(model, state, worlds, *nothing, network, workspace(network, 0), np.zeros(0))

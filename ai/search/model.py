@@ -58,7 +58,8 @@ class Compiler:
 
     def _forms(self, drill: Drill) -> list[dict[str, Any]]:
         found: dict[int, dict[str, Any]] = {}
-        forms = [unit or drill.fresh for unit in drill[: arrays.FORMS]]
+        states = (drill.fresh, drill.moved, drill.suppressed, drill.hurt, drill.routing)
+        forms = [unit or drill.fresh for unit in states]
         for unit in (unit for unit in forms if id(unit) not in found):
             profile, left = self.tactics.profile(unit), self.tactics.left(unit)
             going = Going(unit, profile.pace, min(drill.closes, profile.pace))
@@ -79,19 +80,13 @@ class Compiler:
     def model(self, moves: bool = True) -> Model:
         """Without `moves` it is quick to make, and good only for valuing the position."""
         terrain, space, tempo = self.terrain, self.space, self.tempo
-        kept = terrain.kept
-        goings = self._goings.items()
+        kept, goings = terrain.kept, self._goings.items()
         steps = back = np.zeros((0, 0, 0), np.int16)
         ways = [kept(("ways", key), partial(terrain.ways, going)) for key, going in goings]
         if moves:
             shelters = ((key, going, space.shelter(going.unit)) for key, going in goings)
             both = [kept(k, partial(terrain.steps, g, s, tempo.push)) for k, g, s in shelters]
             steps, back = map(np.array, zip(*both, strict=True))
-        sections = np.zeros(terrain.size + 1, np.uint8)
-        for bit, cells in enumerate(tempo.sections):
-            sections[:-1][cells] |= 1 << bit
-        if tempo.no_fire is not None:
-            sections[:-1][tempo.no_fire] |= arrays.NO_FIRE
         armies = [self.view.army(side) for side in (1, 0)]
         grounds, most = self._grounds.values(), max(*map(len, tempo.orders), 1)
         firers, targets = [*self._firers.values()], [*self._targets.values()]
@@ -101,12 +96,10 @@ class Compiler:
             np.array([[*lot, *[0] * (most - len(lot))] for lot in tempo.orders], np.int32),
             self.forms,
             self._lines(moves),
-            np.tile(np.maximum(1 - 2.5 * terrain.middles / terrain.across, 0) ** 2, 2).astype(
-                np.float32
-            ),
+            terrain.nearness,
             np.pad(space.middles, ((0, 1), (0, 0))).astype(np.float32),
             terrain.objective,
-            sections,
+            self._sections(),
             np.array([ground_levels(space, unit, armies[unit.side]) for unit in grounds]),
             np.array([np.append(space.shelter(unit), 0) for unit in grounds], np.float32),
             np.array(ways),
@@ -117,6 +110,14 @@ class Compiler:
                 partial(fire_tables, self.tactics, terrain, firers, targets),
             ),
         )
+
+    def _sections(self) -> Array:
+        sections = np.zeros(self.terrain.size + 1, np.uint8)
+        for bit, cells in enumerate(self.tempo.sections):
+            sections[:-1][cells] |= 1 << bit
+        if self.tempo.no_fire is not None:
+            sections[:-1][self.tempo.no_fire] |= arrays.NO_FIRE
+        return sections
 
     def _tempo(self) -> Array:
         gaps = np.linspace(0, self.terrain.across / 10, 100)
@@ -185,16 +186,11 @@ class Compiler:
             row |= {"down": profile.suppressed, "lane": profile.lane, "shows": profile.shows}
             row |= {"leads": profile.role == "leader", "stands_off": profile.role != "line"}
             row["closes_far"] = drill.closes >= self.tactics.profile(drill.fresh).pace
-            row |= {"stuck": not profile.pace, "left": self.tactics.left(unit)}
-            row |= {
-                "fires": profile.fires,
-                "aim": -1,
-                "second_aim": -1,
-                "host": -1,
-                "named": -1,
-                "goal": -1,
-            }
+            row |= {"stuck": not profile.pace, "fires": profile.fires}
+            row["left"] = self.tactics.left(unit)
+            row |= dict.fromkeys(("aim", "second_aim", "host", "named", "goal"), -1)
             rows.append(row | self._place(unit, profile.carrier))
+        # A leader who shares a unit's very spot is attached to it.
         for row in (row for row in rows if row["leads"] and row["status"] == arrays.ON_TABLE):
             hosts = (n for n, r in enumerate(rows) if r["at"] == row["at"] and not r["leads"])
             row["host"] = next(hosts, -1)

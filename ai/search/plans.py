@@ -44,6 +44,8 @@ class PlanSearch:
         self.planner, self.futures, self.offer = planner, futures, offer
         size, own = float(futures.model.tempo[0].scale), len(planner.context.view.friends) or 1
         self.unit, self._belief = _ARMY / size, min(size / _FEWEST, 1, _MOST / own)
+        # Fewer samples leave more to luck.
+        self._belief *= min(BATCH / 6, 1)
         candidates = Candidates(planner, futures.compiler)
         first, self.slots = candidates.slots(bids, chosen, most)
         self.first, self.orders = frozenset(first), candidates.orders()

@@ -34,6 +34,12 @@ def is_target(unit: Item, side: int) -> bool:
 
 
 @inline
+def sign(whose: int, side: int) -> int:
+    """1 if something is a side's, -1 if it is the other's, and 0 if it is nobody's."""
+    return int(whose == side) - int(whose == 1 - side)
+
+
+@inline
 def line_of_fire(m: Model, firer: Item, cell: int, target: Item) -> int:
     """The line from a cell, which is clear if the firer can shell what others see."""
     line, bands = int(m.lines[cell, target.cell]), int(m.tempo[0].bands)
@@ -172,10 +178,10 @@ def weigh(m: Model, s: State, unit: Item, whim: float) -> None:
         return
     lead, guards, lasts = 0, 0, min(left - 1, 2) / 2
     for holder in s.holders:
-        lead += (holder == unit.side) - (holder == 1 - unit.side)
+        lead += sign(holder, unit.side)
     for other in s.units:
         guards += other.side == unit.side and other.on == goal and other.claims
-    guards -= unit.on == goal and unit.claims
+    guards -= int(unit.on == goal and unit.claims)
     ways = m.ways[unit.going, goal]
     late = min(max(1 - (left - 2 * ways[unit.cell]) / 6, 0), 1)
     behind = (1.0 if lead < 0 else 0.5 if lead == 0 else 0.0) * s.clock[0].turn / tempo.turns

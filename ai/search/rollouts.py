@@ -1,8 +1,10 @@
 """The compiled model's two entrances: a position's value, and that of each of some plans."""
 
 from ai.search.arrays import UNDECIDED, Array, Model, Orders, State, Worlds
+from ai.search.command import give
 from ai.search.compiled import compiled, inner
-from ai.search.playout import give, open_phase, play_phase, refresh
+from ai.search.playout import open_phase, play_phase
+from ai.search.units import refresh
 from ai.search.value import Network, winning
 
 

@@ -36,6 +36,8 @@ class Terrain:
         self.bands = np.unique([*space.bands, *slices, finds_within or np.inf, np.inf])
         near = np.minimum([0, *self.bands[:-1]], self.across)
         self.middles = (near + np.minimum(self.bands, self.across)) / 2
+        nearness = np.maximum(1 - 2.5 * self.middles / self.across, 0) ** 2
+        self.nearness = np.tile(nearness, 2).astype(np.float32)
         self.objective = np.full(self.size + 1, -1, np.int16)
         for number, objective in enumerate(scenario.objectives):
             self.objective[:-1][area(space, objective.at, objective.radius)] = number

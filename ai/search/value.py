@@ -9,7 +9,7 @@ from ai.search import arrays
 from ai.search.arrays import CLOSING, DIRECT, LOST, ON_TABLE, Array, Model, State
 from ai.search.compiled import inner
 from ai.search.playout import acting
-from ai.search.policy import DOWN, is_target, line_of_fire, survey
+from ai.search.policy import DOWN, is_target, line_of_fire, sign, survey
 
 # For each side. Most are sums of worth, as shares of an average army.
 (
@@ -144,7 +144,7 @@ def _army(m: Model, s: State, side: int, x: Array) -> None:
 def _objective(m: Model, s: State, side: int, goal: int, x: Array) -> None:
     """The figure after its features says how well it stands for a side."""
     left, scale = m.tempo[0].turns - s.clock[0].turn + 1, m.tempo[0].scale
-    x[0] = (s.holders[goal] == side) - (s.holders[goal] == 1 - side)
+    x[0] = sign(s.holders[goal], side)
     for unit in s.units:
         if unit.status == ON_TABLE and (unit.claims or unit.down >= DOWN):
             at, on = 1 if unit.side == side else 5, unit.on == goal
@@ -186,7 +186,7 @@ def features(m: Model, s: State, side: int, work: Array) -> None:
                 x[2 * _SIDE + slot * _OBJECTIVE + feature] += share * work[3 + goal, feature]
     left, next_up = tempo.turns - clock.turn + 1 - clock.phase / 2, acting(m, s)
     x[_CLOCK + 1], x[_CLOCK + 2], x[_CLOCK + 3] = 1 / (0.5 + left), min(left / 12, 2), clock.phase
-    x[_CLOCK + 4] = (next_up == side) - (next_up == 1 - side)
+    x[_CLOCK + 4] = sign(next_up, side)
     x[_CLOCK + 5] = x[_CLOCK + 4] * (2 * clock.phase - 1)
     x[_CLOCK + 6], x[_CLOCK + 7] = count > 0, s.sides[side].budgets > 0
 

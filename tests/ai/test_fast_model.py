@@ -1,6 +1,7 @@
 """The veteran's fast model says what the engine does."""
 
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -9,7 +10,8 @@ import pytest
 from ai.battles import positions
 from ai.belief import Belief, Suspicion
 from ai.damage import expected
-from ai.search import arrays, playout
+from ai.search import arrays, playout, units
+from ai.search import cache as compiler_cache
 from ai.search.arrays import NO_ORDERS
 from ai.search.futures import BATCH, Futures, stratified_dice
 from ai.search.model import Compiler, open_view
@@ -115,7 +117,7 @@ def test_a_rearguard_wins_by_getting_half_away():
     state.sides[0].exit_turn = 1
     assert playout._judge(model, state, False) == arrays.UNDECIDED
     assert playout._judge(model, state, True) == 1
-    playout._remove(model, gone := copied(state), compiler.index["s-hq1"], arrays.AWAY)
+    units.remove(model, gone := copied(state), compiler.index["s-hq1"], arrays.AWAY)
     assert playout._judge(model, gone, False) == 0
 
 
@@ -124,3 +126,9 @@ def test_every_batch_of_dice_shows_each_face_equally_often():
     faces = np.sort((dice * 6).astype(int).reshape(-1, BATCH, dice[0].size), axis=1)
     assert (faces == np.arange(6).repeat(BATCH // 6)[:, None]).mean() > 0.9999
     assert (dice[:BATCH, 0, 0, 0] != dice[:BATCH, 0, 1, 0]).all()
+
+
+def test_a_change_to_any_compiled_file_compiles_them_all_again():
+    files = Path(arrays.__file__).parent.glob("*.py")
+    compiled = {file.stem for file in files if "ai.search.compiled import" in file.read_text()}
+    assert compiled <= set(compiler_cache._COMPILED)

@@ -1,6 +1,5 @@
 """The veteran's search, plan and belief, and that it plays fair."""
 
-import os
 import subprocess
 import sys
 from random import Random
@@ -159,15 +158,25 @@ from random import Random
 import solo.cli, solo.debrief, solo.game.session
 assert "numba" not in sys.modules
 sys.modules["numba"] = None
+from ai.battles import positions
 from ai.players import choose
-from tests.tabletop import Battle, unit
-battle = Battle("battlecry", [unit("rifles", 5, 2)], [unit("rifles", 5, 5)])
-position = battle.position.thrown(1)
-view = position.world.view(position.prompt.side)
-print(choose("veteran", view, position.prompt, Random(1), None, position.agenda[1:]).mind.futures)
+from campaigns.files.scenarios import random_battle
+from campaigns.tactics import tactics_for
+for name in ("battlecry", "cards", "combat", "metsasota"):
+    for position in positions(random_battle(name, 1), ("rush", "rush"), 1):
+        view = position.world.view(0)
+        if view.turn > 1 and tactics_for(view).is_in_turn(turn := position.prompt) and not turn.side:
+            break
+    print(choose("veteran", view, turn, Random(1), None, position.agenda[1:]).mind.futures)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, env=os.environ)
-    assert 0 < int(done.stdout or 0) < 400, done.stderr.decode()
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert not done.stderr
+    assert [0 < int(futures) < 100 for futures in done.stdout.split()] == [True] * 4
+
+
+def test_an_attached_officer_goes_with_his_unit_when_the_model_plays_on():
+    played = positions(load_scenario("singling"), ("veteran", "hold"), 1)
+    assert next(position for position in played if position.world.turn).prompt
 
 
 def test_tables_that_were_built_while_the_player_set_out_are_used(monkeypatch):
