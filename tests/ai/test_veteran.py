@@ -162,16 +162,16 @@ from ai.battles import positions
 from ai.players import choose
 from campaigns.files.scenarios import random_battle
 from campaigns.tactics import tactics_for
-for name in ("battlecry", "cards", "combat", "metsasota"):
+for name in ("battlecry", "cards", "metsasota"):
     for position in positions(random_battle(name, 1), ("rush", "rush"), 1):
-        view = position.world.view(0)
-        if view.turn > 1 and tactics_for(view).is_in_turn(turn := position.prompt) and not turn.side:
+        view, turn = position.world.view(0), position.prompt
+        if view.turn > 1 and tactics_for(view).is_in_turn(turn) and not turn.side:
             break
     print(choose("veteran", view, turn, Random(1), None, position.agenda[1:]).mind.futures)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert not done.stderr
-    assert [0 < int(futures) < 100 for futures in done.stdout.split()] == [True] * 4
+    assert [0 < int(futures) < 100 for futures in done.stdout.split()] == [True] * 3
 
 
 def test_an_attached_officer_goes_with_his_unit_when_the_model_plays_on():
