@@ -38,7 +38,10 @@ def is_compiling() -> bool:
             begun.touch()
             none, home = subprocess.DEVNULL, Path(__file__).parents[2]
             command = [sys.executable, "-m", __package__]
-            subprocess.Popen(command, stdin=none, stdout=none, stderr=none, cwd=home)
+            # In a session of its own, so that Ctrl-C in the game does not stop it.
+            subprocess.Popen(
+                command, stdin=none, stdout=none, stderr=none, cwd=home, start_new_session=True
+            )
     except OSError:
         return False  # With nowhere to keep it, each run compiles its own.
     return True
