@@ -22,6 +22,8 @@ def learnt(game: Game, battles: int) -> Habits:
         return Habits()
     known = game.intelligence
     seen = [met.player for key, met in known.meetings.items() if int(key) <= battles]
+    # After a swap, it has not seen what he did with the side that is now its own.
+    seen = [conduct for conduct in seen if conduct.side == game.side]
     roads = known.roads.get(str(game.side), {})
     return habits_of(seen, game.war.world.campaign.arms["vehicles"], roads)
 

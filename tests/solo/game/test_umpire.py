@@ -2,6 +2,7 @@
 
 import pytest
 
+from ai.strategy.conduct import Conduct
 from campaigns import rules
 from campaigns.errors import Refusal
 from campaigns.theatre import MapOrders
@@ -9,8 +10,10 @@ from campaigns.theatre.chart import roster_of
 from campaigns.theatre.timetable import timetable
 from campaigns.theatre.umpire import ruled
 from campaigns.theatre.umpire_parsing import parse_ruling
+from solo.game.intelligence import Intelligence, Meeting
 from solo.game.session import Session
 from solo.game.verify import verify
+from solo.game.watching import learnt
 from tests.evening import say, start
 from tests.solo.history.annals import written
 from tests.warroom import Room, campaign, force
@@ -83,6 +86,14 @@ def test_whoever_swaps_from_the_second_side_still_orders_the_first_this_turn(tmp
     say(session, "move f1 to birch", "done")
     assert session.game.view.forces["w:f1"].place == "birch"
     assert verify(session.journal)
+
+
+def test_after_a_swap_the_enemy_knows_only_what_its_own_side_saw(tmp_path):
+    game = start(tmp_path, campaign([force("Ash")], [force("Elm")]), level="hold").game
+    met = Meeting("Orlov", "Elm", False, Conduct(0, across=(-0.4,)), Conduct(1))
+    game = game.but(intelligence=Intelligence({"1": met, "2": met}))
+    assert learnt(game, 2).flank == -1
+    assert learnt(game.but(settings=game.settings.but(side=1)), 2).flank == 0
 
 
 @pytest.mark.parametrize(
