@@ -156,7 +156,7 @@ class Compiler:
         sides = np.array([unit.side for unit in units])
         asked = np.tri(len(units), k=-1, dtype=bool)
         if known:
-            loose = np.array([space.points[space.cell(unit.spot)] != unit.at for unit in units])
+            loose = np.array([space.points[space.cell(u.spot)] != u.at for u in units], dtype=bool)
             clear = self.terrain.all_lines[np.ix_(cells, cells)] < len(self.terrain.bands)
             doubtful = clear | loose | loose[:, None] | bool(board.rulings)
             asked &= doubtful & (sides != sides[:, None])

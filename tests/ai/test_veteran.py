@@ -188,6 +188,14 @@ def test_tables_that_were_built_while_the_player_set_out_are_used(monkeypatch):
     assert think(battle.position).order == alone.order
 
 
+@pytest.mark.parametrize("name", ["battlecry", "pips"])
+def test_it_gets_ready_before_anyone_is_on_the_table(name, caplog):
+    battle = random_scenario(rules.get(name), 1)
+    world = battle.rules.setup(battle).world
+    veteran.get_ready(world.view(1)).join()
+    assert not world.on_table() and not caplog.text
+
+
 def test_a_hint_is_searched_and_follow_gives_that_very_order(tmp_path, monkeypatch):
     south, north = [unit("rifle", 60, 22), unit("leader", 2, 2)], [unit("leader", 118, 88)]
     session = start(tmp_path, scenario("metsasota", south, north, objectives=LINE))
