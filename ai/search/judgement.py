@@ -17,12 +17,12 @@ from campaigns.engine import Board, Decision, Deployment, LineUp, Order, Positio
 from campaigns.tactics import SIDES, tactics_for
 
 
-def winning_chance(board: Board, side: int, phase: int = 0) -> float:
-    """By the network alone, with nothing hidden: as a turn begins, or its second `phase`."""
+def winning_chance(board: Board, side: int) -> float:
+    """By the network alone, with nothing hidden, as a turn begins."""
     if board.result:
         return 0.5 if board.result.winner is None else float(board.result.winner == side)
     compiler, network = Compiler(open_view(board)), weights.network()
-    model, state = compiler.model(moves=False), compiler.state(phase)
+    model, state = compiler.model(moves=False), compiler.state(0)
     work = workspace(network, len(board.holders))
     mine, theirs = (as_it_stands(model, state, each, network, work) for each in (side, 1 - side))
     return float(mine + 1 - theirs) / 2

@@ -194,10 +194,8 @@ def weigh(m: Model, s: State, unit: Item, whim: float) -> None:
     fancied = int(whim / w.whim * len(spots)) if whim < w.whim else -1
     for number, spot in enumerate(spots):
         step, cell, now, later = int(spot.step), spot.cell, spot.now * 1.0, spot.later
-        on, drawn = (
-            unit.on if step == STAY else m.objective[cell],
-            spot.drawn / (1 + spot.drawn / 2),
-        )
+        on = unit.on if step == STAY else m.objective[cell]
+        drawn = spot.drawn / (1 + spot.drawn / 2)
         shelter = m.shelter[unit.ground, cell]
         now *= w.harm_dealt * (1.0 if step == STAY else share_after(m, unit, step))
         if shelter > 0 and (unit.hidden or tempo.hides_in_sight) and not (now and unit.shows):
