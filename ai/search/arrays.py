@@ -51,7 +51,7 @@ SPOT = record(f4="now later drawn", i2="step", u2="cell level")
 FORM = record(f4="left pace", i2="weapon body going ground", b1="claims")
 SIDE = record(f4="margin stakes points escaped", i4="saved exit_turn budgets")
 # `phase` is 1 while the second side has its part of the turn.
-CLOCK = record(i4="turn phase first winner budget section")
+CLOCK = record(i4="turn phase first winner budget")
 TEMPO = record(
     f4="scale spotting spill_near spill_far spill_share",
     i4="sequence turns saves rally sections lanes finds_within bands",

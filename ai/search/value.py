@@ -10,6 +10,7 @@ from ai.search.arrays import CLOSING, DIRECT, LOST, ON_TABLE, Array, Model, Stat
 from ai.search.compiled import inner
 from ai.search.playout import acting
 from ai.search.policy import DOWN, is_target, line_of_fire, sign, survey
+from ai.search.units import ROUTS
 
 # For each side. Most are sums of worth, as shares of an average army.
 (
@@ -77,16 +78,8 @@ def _army(m: Model, s: State, side: int, x: Array) -> None:
             x[RESERVES] += worth * (unit.status == arrays.RESERVE)
         if unit.status not in (ON_TABLE, arrays.SUPPORT):
             continue
-        best, kills, closing, power, drawn, friends, foes, chosen = (
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            -1,
-        )
+        best, kills, closing, chosen = 0.0, 0.0, 0.0, -1
+        power, drawn, friends, foes = 0.0, 0.0, 0.0, 0.0
         for row, other in enumerate(s.units):
             if other.status != ON_TABLE:
                 continue
@@ -118,7 +111,7 @@ def _army(m: Model, s: State, side: int, x: Array) -> None:
             for goal in range(count):
                 nearest = min(nearest, m.ways[unit.going, goal, unit.cell])
             x[PINNED] += 2 * worth * (1 - able)
-            x[ROUTING] += 3 * worth * (unit.down >= 2)
+            x[ROUTING] += 3 * worth * (unit.down >= ROUTS)
             x[UNSEEN] += worth * unit.hidden
             x[COVERED] += worth * m.shelter[unit.ground, unit.cell]
             x[EXPOSED] += 2 * worth * drawn / (1 + drawn) * (not unit.hidden and unit.host < 0)
@@ -149,10 +142,8 @@ def _objective(m: Model, s: State, side: int, goal: int, x: Array) -> None:
         if unit.status == ON_TABLE and (unit.claims or unit.down >= DOWN):
             at, on = 1 if unit.side == side else 5, unit.on == goal
             turns = 0.0 if on else m.ways[unit.going, goal, unit.cell] + unit.down + 50 * unit.stuck
-            worth, to_go = (
-                unit.worth * (0.3 + 0.7 * unit.left),
-                left - (s.clock[0].phase and unit.side == s.clock[0].first),
-            )
+            worth = unit.worth * (0.3 + 0.7 * unit.left)
+            to_go = left - (s.clock[0].phase and unit.side == s.clock[0].first)
             x[at] = 1 - (1 - x[at]) * (1 - 0.6 * (on and unit.claims) * (0.5 + 0.5 * unit.left))
             x[at + 1] += 3 * worth / scale / (1 + turns) ** 2
             x[at + 2] += 2 * worth / scale * max(1 - turns / (min(to_go, 6) + 0.3), 0.0)
