@@ -161,7 +161,7 @@ class Ready(Done, tag="engine.Ready"):
         lines = [f"Set out the {world.name(self.side)} units:", setting_out(world, seen)]
         gist = None
         if len(seen) < len(army):
-            gist = f"{'The other' if seen else 'All'} {world.name(self.side)} units are hidden."
+            gist = f"{'Some' if seen else 'All'} {world.name(self.side)} units are hidden."
             lines = lines if seen else []
             lines.append(
                 f"Keep {'the other' if seen else 'all'} {world.name(self.side)} units off the "

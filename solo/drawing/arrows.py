@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Hashable, Sequence
 
+import shapely
+
 from campaigns.engine import Event
 from campaigns.table import Point
 from solo.drawing import svg
@@ -44,7 +46,8 @@ def lanes(paper: Paper, events: Sequence[Event]) -> list[Box]:
 def draw_arrows(
     paper: Paper, events: Sequence[Event], counters: list[Box], names: Sequence[Box] = ()
 ) -> str:
-    """To go over the counters. The distances keep off those, and off the landmarks' `names`."""
+    """To go over the counters. Shots and distances keep off those, and distances off the
+    landmarks' `names` too."""
     table, lines, over = paper.table, [], []
     # Shots at one target share a label, with the shortest range and the longest. So do the moves
     # of one order that are of one length.
@@ -57,22 +60,28 @@ def draw_arrows(
         if fire and key not in measured:
             over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 30)))
         if length:
-            shown = _short_of(points, counters)
-            lines.append(_shot(_short_of(shown[::-1], counters)) if fire else _route(shown, colour))
+            line = _shot(points, counters) if fire else _route(_short_of(points, counters), colour)
+            lines.append(line)
             measured.setdefault(key, (points, colour, []))[2].append(length)
-    room = Room(paper.box, [*counters, *names])
+    room, covered = Room(paper.box, [*names, *lanes(paper, events)]), list(counters)
     size = 25 if len(measured) <= 3 else 19
     for points, colour, lengths in measured.values():
         least, words = table.length(min(lengths)), table.length(max(lengths))
         if least != words:
             words = f"{re.sub('[^0-9.]', '', least)}–{words}"
-        at = room.take(_label_spots(points), svg.text_width(words, size) + size, size * 1.35)
-        over.append(svg.pill(words, at, size, colour, WHITE))
+        extent = svg.text_width(words, size) + size, size * 1.35
+        # In a crowd a distance may have no room. It is still in the card's details.
+        boxes = {at: svg.around(at, *extent) for at in _label_spots(points)}
+        if free := [at for at, box in boxes.items() if not any(overlap(box, b) for b in covered)]:
+            covered.append(boxes[at := room.take(free, *extent)])
+            over.append(svg.pill(words, at, size, colour, WHITE))
     return "".join([*lines, *over])
 
 
-def _shot(points: list[Point]) -> str:
-    data = through(points)
+def _shot(points: list[Point], counters: Sequence[Box]) -> str:
+    covered = shapely.union_all([shapely.box(*box) for box in counters])
+    gaps = shapely.get_parts(shapely.LineString(points) - covered)
+    data = "".join(through(gap.coords) for gap in gaps if gap.length)
     return stroke(data, WHITE, 8, opacity=0.75) + stroke(data, _FIRE, 4, stroke_dasharray="11 9")
 
 

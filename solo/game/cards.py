@@ -71,7 +71,9 @@ def _runs(beats: Sequence[Beat]) -> Iterator[list[Beat]]:
         parted = beat.laid or bool(kinds & {"briefing", "battle", "put back"})
         opens = bool(beat.events) and beat.events[0].kind == "turn"
         # What changed untold, as in turns that were waited out, is no part of the next order.
-        opens |= actor is not None and not any(e.kind in _DEEDS for b in run for e in b.events)
+        # A line-up, though, is in view before it is announced.
+        untold = not any(event.kind in _DEEDS for told in run for event in told.events)
+        opens |= untold and actor is not None and "deploy" not in kinds
         if run and (closed or parted or opens or (None not in (side, actor) and side != actor)):
             yield run
             run, side = [], None
@@ -233,6 +235,8 @@ class _Spell:
         enemy = 1 - self.view.side
         costs = [event.cost for event in parts if event.kind in ("move", "order")]
         text = "\n".join(_opened(line) for line in lines if line)
+        # The player has made their own moves already, but not what came of them.
+        follows = self.side != enemy and kind in ("shot", "markers")
         return Event(
             kind,
             text,
@@ -240,7 +244,7 @@ class _Spell:
             units=tuple(dict.fromkeys(key for event in parts for key in event.units)),
             target=next((event.target for event in parts if event.target), ""),
             cost=costs[0] if len(costs) == 1 else "",
-            wait=hands and any(event.wait for event in self.events),
+            wait=hands and (follows or any(event.wait for event in self.events)),
             vetoes=tuple(veto for event in parts for veto in event.vetoes),
             turn=self.view.turn,
             why=self._why(parts) if kind != "shot" and self.side == enemy and text else "",

@@ -6,6 +6,9 @@ from itertools import groupby
 
 from campaigns.engine import Unit, View, listed
 
+# A group's name that needs no "squad" after it.
+_SAYS_WHAT = re.compile(r" |^(squad|section|platoon|team)$", re.IGNORECASE)
+
 
 class Naming:
     def __init__(self, view: View) -> None:
@@ -32,7 +35,8 @@ class Naming:
         if strangers or not (group and most and all(unit.at for unit in men)):
             return ""
         but = f" (not {self.labels(others)})" if others else ""
-        return f"{'your ' * (side == self.view.side)}{group}{' squad' * (' ' not in group)}{but}"
+        name = group if _SAYS_WHAT.search(group) else f"{group} squad"
+        return f"{'your ' * (side == self.view.side)}{name}{but}"
 
     def _name(self, unit: Unit, yours: bool) -> str:
         whose = "your " * (yours and unit.side == self.view.side)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+import shapely
 
 from campaigns import rules, theatre
 from campaigns.engine import Event
@@ -183,6 +184,27 @@ def test_in_a_crowd_no_counter_hides_an_orders_arrow_its_landmark_or_another(see
     assert min(abs(at - middle).max() for at in in_sight for middle in middles) > SIZE / 2
     assert min(abs(a - b).max() for a, b in itertools.combinations(middles, 2)) >= SIZE
     assert svg.index('class="arrows"') > svg.rindex('class="counter"')
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_in_a_crowd_no_distance_or_shot_hides_a_counter(seed):
+    battle, rng = skirmish(north=[unit("rifle", 5 * n, 80) for n in range(1, 12)]), Random(seed)
+    spots = {k: (rng.uniform(50, 70), rng.uniform(40, 55)) for k in battle.world.units}
+    view = battle.world.but(units={k: u.but(at=spots[k]) for k, u in battle.world.units.items()})
+    move = Event("move", "", 1, paths=tuple(((x, y + 6), (x, y)) for x, y in spots.values()))
+    fire = Event("shot", "", 1, paths=tuple((at, (60, 10)) for at in spots.values()))
+    svg = table_svg(view.view(0), arrows=[move, fire])
+    (arrows,) = (e for e, _ in placed(svg) if e.get("class") == "arrows")
+    covered = []
+    for element in arrows.iter():
+        if element.tag.endswith("rect"):
+            x, y, width, height = (float(element.get(key)) for key in ("x", "y", "width", "height"))
+            covered.append(shapely.box(x, y, x + width, y + height))
+        elif element.get("stroke-dasharray"):
+            legs = (np.array(leg.split(), float) for leg in element.get("d").split("M")[1:])
+            covered += [shapely.LineString(leg.reshape(-1, 2)) for leg in legs]
+    middles = shapely.points(list(counters(svg).values()))
+    assert shapely.distance(middles, shapely.union_all(covered)).min() > SIZE * 0.45
 
 
 def test_typed_names_stay_text():

@@ -34,7 +34,7 @@ def mentions(line, one, side):
     label = rf"\b{one.tag(side)}\b"
     if re.search(rf"\(not [^)]*{label}", line):
         return bool(re.search(label, re.sub(r"\(not [^)]*\)", "", line)))
-    return bool(re.search(label, line)) or bool(one.group) and f"{one.group} squad" in line
+    return bool(re.search(label, line)) or bool(one.group) and one.group in line
 
 
 def owed(before, after):
@@ -199,6 +199,25 @@ def test_the_table_is_laid_by_square_and_measured_on_request(tmp_path):
     shown = "\n".join(texts(session.game, session.recent()))
     assert "Mill Wood: C4, 20x12" in shown and "from west" not in shown
     assert "centre 40 cm from west, 40 from north" in say(session, "setup")
+
+
+@pytest.mark.parametrize("side", (0, 1))
+@pytest.mark.parametrize("name", ("battlecry", "cards", "combat", "metsasota", "own"))
+def test_the_enemys_line_up_is_an_order_that_waits_whoever_sets_out_first(tmp_path, name, side):
+    session = start(tmp_path, skirmish(name), side=side, level="hold")
+    shown = list(session.recent())
+    while not session.game.position.world.turn:
+        prompt = session.prompt(word_moves=False)
+        shown += session.answer(prompt.default or prompt.options[0].say)
+    (card,) = (card for card in shown if re.search(r"^Place (the enemy|.*\bx[a-z]+\d)", card.text))
+    assert (card.kind, card.side, card.wait) == ("deploy", 1 - side, True)
+
+
+def test_a_marker_that_follows_from_the_players_own_fire_needs_their_hands():
+    before = Battle("metsasota", [unit("rifle", 1, 1)], [unit("rifle", 10, 44)]).world.view(0)
+    after = before.but(units=before.units | {"s-r1": before.units["s-r1"].mark("pinned")})
+    (card,) = cards(lambda: before, [Beat([Event("shot", "", 0)], lambda: after)])
+    assert "r1: pinned" in card.text and card.wait
 
 
 def test_a_squad_that_goes_in_and_round_one_piece_gets_one_line():

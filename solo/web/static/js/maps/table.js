@@ -6,7 +6,7 @@ import { Drag } from "./drag.js";
 import { apart, nearest, origin } from "./gestures.js";
 
 const SMALL_SCREEN = 600;
-const COUNTER = 37; // the radius of a ring round a counter, in the counter's own units
+const COUNTER = 37; // from a counter's middle to just past its corners, in its own units
 
 /** Whether an option is aimed at a unit, or at the spot where it stands. */
 export const aimsAt = (option, unit) => option.aim === unit.id || (option.spot !== "" && option.spot === unit.spot);
@@ -143,10 +143,11 @@ export class TableMap {
 
   mark() {
     const { play } = this;
-    const r = this.#counterRadius * this.pixel;
+    // Square, since a circle round one counter would cross its neighbours.
+    const r = this.#counterRadius * this.pixel * 0.75;
     const ring = (style) => (unit) => {
       const [cx, cy] = this.onTable(this.counterAt(unit));
-      return ["rim", style].map((name) => svg("circle", { class: name, cx, cy, r }));
+      return ["rim", style].map((name) => svg("rect", { class: name, x: cx - r, y: cy - r, width: 2 * r, height: 2 * r, rx: r / 4 }));
     };
     const rings = (style, ids) => this.units.filter((unit) => ids.includes(unit.id)).map(ring(style));
     const firers = play.correcting ? [] : play.selected;
