@@ -1,18 +1,17 @@
 """Scoring each kind of action against doing nothing."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ai import considerations as measure
+from ai import riding, works
 from ai.considerations import Stand
 from ai.context import Context
-from ai.routes import way_to
 from ai.scoring import Scorer, Terms, total
 from ai.targets import FirePlan
-from ai.tasks import may_leave, turns_to
+from ai.tasks import may_leave
 from ai.threat_map import HERE
 from campaigns.engine import Decision, Unit
 from campaigns.table import Point
@@ -33,8 +32,6 @@ from campaigns.tactics import (
 
 # Cells are close to exact, so only the best few are put to the rules.
 _TRIES = 6
-# The turns of march that getting on and off a carrier is reckoned to cost.
-_BOARDING = 2.0
 _NIL: Row = np.zeros(1)
 
 
@@ -90,11 +87,11 @@ class Bidder:
             case Search():
                 bid = self._search(action, by)
             case Work():
-                bid = self._best(action, action.cells, self._work(action), by)
+                bid = self._best(action, action.cells, works.terms(self.context, action), by)
             case Screen():
                 bid = Bid(action, self._screen(action))
             case Ride():
-                bid = Bid(action, self._ride(action))
+                bid = Bid(action, riding.boarding(self.scorer, action))
             case Leave():
                 worth = sum(map(self.context.prices.worth, action.units))
                 bid = Bid(action, {"gets away": 3 * worth}) if may_leave(self.view) else None
@@ -167,7 +164,7 @@ class Bidder:
             return self._best(action, cells, gains | self._effort(action, cells, gains), by)
         # A passenger has no place to compare with. He gets out when riding on would gain little.
         bid = self._best(action, cells, gains, by)
-        gain = self.scorer.drive(action.units[0]) * self._time_to_get_out(action.units[0])
+        gain = self.scorer.drive(action.units[0]) * riding.time_to_get_out(context, action.units[0])
         return bid and bid._replace(terms={"time to get out": gain})
 
     def rated(self, action: Manoeuvre) -> Terms:
@@ -260,50 +257,6 @@ class Bidder:
                 terms["the only way on"] = needful * (risk > -1e-3) * effort
         return terms
 
-    # Riding.
-
-    def _turns_saved(self, rider: Unit, carrier: Unit) -> float:
-        """How much sooner the carrier would have him at his task."""
-        context, task = self.context, self.context.tasks[rider.id]
-        cell = context.space.cell(carrier.spot)
-        walks = context.turns(rider)[cell]
-        drives = turns_to(context.prices, carrier, task, context.profile(rider).pace)[cell]
-        return float(min(walks, context.turns_left) - drives)
-
-    def _danger(self, carrier: Unit) -> float:
-        """The share of a carrier that is at risk where it stands."""
-        context = self.context
-        return float(
-            -measure.exposure(context, Stand(carrier, HERE))[0] / context.prices.whole(carrier)
-        )
-
-    def _ride(self, action: Ride) -> dict[str, float]:
-        context, (*riders, carrier) = self.context, action.units
-        trail = context.mind.trails.get(riders[0].id)
-        leaving = context.tasks[riders[0].id].aim == "leave"
-        if (trail and trail.has_ridden and not leaving) or self._danger(carrier) > 0.1:
-            return {}
-        saved = self._turns_saved(riders[0], carrier) - _BOARDING
-        gain = self.weight["lift"] * saved * sum(map(self.scorer.drive, riders))
-        stands = (Stand(rider, HERE, 1.0, [rider.id]) for rider in riders)
-        shots = sum(measure.harm_dealt(context, stand)[0] for stand in stands)
-        # The march that they and the carrier would make this turn is put off, not lost.
-        rivals = sum(map(self.scorer.drive, action.units)) * (saved > 0) * (action.cost > 0)
-        return {"turns saved": gain + rivals, "harm dealt": -float(shots)}
-
-    def _time_to_get_out(self, rider: Unit) -> float:
-        context = self.context
-        carrier = context.profile(rider).carrier
-        assert carrier is not None
-        if context.tasks[rider.id].aim == "leave" and context.profile(carrier).pace:
-            return -1.0
-        trail = context.mind.trails.get(carrier.id)
-        stalled = trail is not None and self.view.turn - trail.turn >= (
-            4 if context.view.table.hexes else 2
-        )
-        pressed = stalled or self._danger(carrier) > 0.15 or context.turns_left < 3
-        return 3.0 if pressed or self._turns_saved(rider, carrier) < 1.2 else -1.0
-
     # Fire.
 
     def _attack(self, action: Attack) -> Bid | None:
@@ -374,35 +327,3 @@ class Bidder:
             "effort": np.full(1, -self.weight["effort"] * 2),
         }
         return self._best(action, np.array([*map(context.space.cell, spots)], np.intp), terms, by)
-
-    # Engineering.
-
-    def _work(self, action: Work) -> Terms:
-        """A delay is worth what it costs the enemy, less what it costs its own side."""
-        mine, theirs = (row[action.cells] for row in self._traffic)
-        gain = self.weight["works"] * action.delay
-        return {
-            "hinders the enemy": gain * theirs * (action.delay > 0),
-            "its own way": -gain * mine,
-            "effort": np.full(1, -self.weight["effort"] * bool(action.units)),
-        }
-
-    @cached_property
-    def _traffic(self) -> tuple[Row, Row]:
-        """Its own side's, and the enemy's."""
-        return self._passing(self.view.side), self._passing(1 - self.view.side)
-
-    def _passing(self, side: int) -> Row:
-        """The worth that is likely to pass through each cell, on its way to an objective."""
-        context, space = self.context, self.context.space
-        row = np.zeros(len(space.points))
-        goals = [(o.at, o.radius) for o in self.view.scenario.objectives]
-        goals = goals or [(unit.spot, 0.0) for unit in self.view.friends[:3]]
-        for unit in (unit for unit in self.view.army(side) if context.profile(unit).pace):
-            task, here = context.tasks.get(unit.id), space.cell(unit.spot)
-            ends = [(task.at, task.radius)] if task and task.aim != "leave" else goals
-            there = way_to(space, unit, unit.spot, 0.0)
-            for way in (way_to(space, unit, *end) for end in ends):
-                detour = np.abs(there + way - way[here]) / context.profile(unit).pace
-                row += context.prices.worth(unit) * np.exp(-2 * detour) * (there > 0) / len(ends)
-        return row

@@ -1,11 +1,13 @@
 """What each unit is worth, and so what any effect on it is worth."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ai.doctrine import Doctrine
 from campaigns.engine import Unit
 from campaigns.table.lattice import Row
-from campaigns.tactics import Effect, Effects, Profile, Tactics
+from campaigns.tactics import Effect, Effects, Profile, Situation, Tactics
 
 
 def measures(effect: Effect) -> tuple[float, float, float, float]:
@@ -19,6 +21,15 @@ def expected(effects: Effects) -> Row:
     chances = [chance.numerator / chance.denominator for chance in effects.values()]
     row: Row = np.array(chances) @ np.array([*map(measures, effects)]).reshape(-1, 4)
     return row
+
+
+def attacks(
+    tactics: Tactics, firer: Unit, target: Unit, reach: float
+) -> Iterator[tuple[int, int, Effects]]:
+    """What one attack does at each ground level, in each range band that is within reach."""
+    for column, band in enumerate((*tactics.space.bands, np.inf)):
+        for level in range(tactics.space.levels if band <= reach else 0):
+            yield level, column, tactics.attack(firer, target, Situation(band, level))
 
 
 class Prices:
@@ -40,13 +51,17 @@ class Prices:
             self._profiles[id(unit)] = (unit, self.tactics.profile(unit))
         return self._profiles[id(unit)][1]
 
-    def worth(self, unit: Unit) -> float:
-        """A unit's worth at full strength, with half that of any who ride in it."""
-        weight, profile = self.doctrine, self.profile(unit)
+    def plain_worth(self, unit: Unit) -> float:
+        """By its points, and its part in breaking its side."""
+        material = self.doctrine["material"]
         points = self.rules.types[unit.type].points / self._points
         stake = self._stakes.get(unit.type, self._stake) / self._stake
-        worth = weight["material"] * points + (1 - weight["material"]) * stake
-        worth *= 1 + weight["leader"] * (profile.role == "leader")
+        return material * points + (1 - material) * stake
+
+    def worth(self, unit: Unit) -> float:
+        """A unit's worth at full strength, with half that of any who ride in it."""
+        profile = self.profile(unit)
+        worth = self.plain_worth(unit) * (1 + self.doctrine["leader"] * (profile.role == "leader"))
         return worth + sum(map(self.worth, profile.riders)) / 2
 
     def prices(self, unit: Unit) -> Row:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.damage import Prices, expected
+from ai.damage import Prices, attacks, expected
 from campaigns.engine import Unit
 from campaigns.table.lattice import Mask, Row
-from campaigns.tactics import Cells, Situation, Tactics
+from campaigns.tactics import Cells, Tactics
 
 # A unit's own place, exactly, and not the cell nearest to it.
 HERE = None
@@ -35,12 +35,9 @@ def chart(prices: Prices, firer: Unit, target: Unit) -> Row:
 
     def draw() -> Row:
         found = np.zeros((space.levels, len(space.bands) + 1, 4))
-        for column, band in enumerate((*space.bands, np.inf)):
-            if mine.reach > (space.bands[column - 1] if column else 0):
-                for level in range(space.levels):
-                    situation = Situation(min(band, mine.reach), level)
-                    found[level, column] = expected(tactics.attack(firer, target, situation))
-        return found * (np.array((*space.bands, np.inf)) <= mine.reach)[:, None]
+        for level, column, effects in attacks(tactics, firer, target, mine.reach):
+            found[level, column] = expected(effects)
+        return found
 
     return tactics.view.rules.memo.get(("chart", mine.weapon, prices.profile(target).body), draw)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ai.damage import Prices
 from ai.doctrine import doctrine_for
 from ai.mind import checksum
 from ai.search import arrays
@@ -171,18 +172,14 @@ class Compiler:
     @cached_property
     def _rows(self) -> list[dict[str, Any]]:
         """All that does not depend on where a hidden unit is guessed to be."""
-        types, weight = self.view.rules.types, doctrine_for(self.view.rules.id)
-        stakes = self.tactics.victory().stakes
-        line = [unit for unit in self.units if unit.status != "support"]
-        points = np.mean([types[unit.type].points for unit in line]) or 1.0
-        stake = np.mean([stakes.get(unit.id, 0.0) for unit in line]) or 1.0
+        types, doctrine = self.view.rules.types, doctrine_for(self.view.rules.id)
+        prices = Prices(self.tactics, doctrine)
         rows = []
         for unit, drill in zip(self.units, self.drills, strict=True):
             profile, row = self.tactics.profile(unit), drill._asdict()
             row |= {"side": unit.side, "arrives": unit.arrives, "points": types[unit.type].points}
-            row["stake"] = stakes.get(unit.id, 0.0)
-            row["worth"] = weight["material"] * row["points"] / points
-            row["worth"] += (1 - weight["material"]) * row["stake"] / stake
+            row["stake"] = prices.victory.stakes.get(unit.id, 0.0)
+            row["worth"] = prices.plain_worth(unit)
             row |= {"down": profile.suppressed, "lane": profile.lane, "shows": profile.shows}
             row |= {"leads": profile.role == "leader", "stands_off": profile.role != "line"}
             row["closes_far"] = drill.closes >= self.tactics.profile(drill.fresh).pace

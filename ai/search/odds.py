@@ -5,10 +5,11 @@ from functools import partial
 
 import numpy as np
 
+from ai.damage import attacks
 from ai.search.arrays import CLOSING, DIRECT, LOST, Array
 from ai.search.terrain import Terrain
 from campaigns.engine import Unit
-from campaigns.tactics import Effects, Situation, Tactics
+from campaigns.tactics import Effects, Tactics
 
 OUTCOMES = 12
 # What a loss, a turn down and a push are worth, as shares of a unit. The value was fitted to these.
@@ -39,10 +40,8 @@ def _chart(tactics: Tactics, firer: Unit, target: Unit) -> Array:
     # From off the table it fires as at its longest range.
     reach = tactics.profile(firer).reach or np.inf * (firer.status == "support")
     found = np.zeros((space.levels, len(space.bands) + 1, OUTCOMES, 4), np.float32)
-    for column, band in enumerate((*space.bands, np.inf)):
-        for level in range(space.levels if band <= reach else 0):
-            effects = tactics.attack(firer, target, Situation(band, level))
-            found[level, column] = throw(effects, left)
+    for level, column, effects in attacks(tactics, firer, target, reach):
+        found[level, column] = throw(effects, left)
     return found
 
 

@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import islice
-from typing import ClassVar, cast
+from typing import ClassVar
 
 import numpy as np
 
@@ -20,31 +19,26 @@ from campaigns.rules.pips.combat import (
     fighting,
     firing,
     searching,
-    under_fire,
 )
 from campaigns.rules.pips.command import Command, free_to_move
 from campaigns.rules.pips.figures import (
     ABANDONED,
     DAMAGED,
-    GRENADE,
     SUPPRESSED,
     WOUNDED,
-    Weapon,
     allowance,
     can_harm,
     did,
     groups,
-    has_grenade,
     in_teams,
     middle,
     opponents,
-    plays,
     troop,
     vehicle,
     weapon_named,
     weapons,
 )
-from campaigns.rules.pips.fire_orders import Direct, OpenFire
+from campaigns.rules.pips.fire_options import STATES, FireOptions
 from campaigns.rules.pips.marches import cannot_move, move_charge, natural_facing
 from campaigns.rules.pips.move_orders import Face, Withdraw, group_move
 from campaigns.rules.pips.movement import March
@@ -53,8 +47,7 @@ from campaigns.rules.pips.pregame_options import pregame_option
 from campaigns.rules.pips.spotting import flash_mark, flashes, overlooked, searches
 from campaigns.rules.pips.squad_space import SquadSpace
 from campaigns.rules.pips.squads import leaders, points, spare, squads
-from campaigns.rules.pips.targets import cannot_fire, caught, targets
-from campaigns.rules.pips.volley import Aim, teams
+from campaigns.rules.pips.targets import cannot_fire
 from campaigns.table import Point, bearing
 from campaigns.table.lattice import Row
 from campaigns.tactics import (
@@ -86,18 +79,9 @@ _EFFECTS = {
     DAMAGED: Effect(0.7),
     "destroyed": DESTROYED,
 }
-_STATES = frozenset({SUPPRESSED, WOUNDED, DAMAGED, ABANDONED})
 _HQ = "the platoon commander's"
-# The nearest targets that a figure weighs.
-_TARGETS = 6
 # The most figures that a side can move one by one.
 _FEW = 16
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Shot(Attack):
-    arm: Weapon
-    score: int
 
 
 class PipsTactics(TapeTactics, rules="pips"):
@@ -110,8 +94,8 @@ class PipsTactics(TapeTactics, rules="pips"):
         leads = unit.note("leads") or unit.traits & {"leader", "commander"}
         marches = troop(rules, unit) in ("infantry", "cavalry")
         return Profile(
-            weapon=(unit.type, unit.marks & _STATES - {SUPPRESSED}, did(view, unit, "moved")),
-            body=(unit.type, unit.marks & _STATES),
+            weapon=(unit.type, unit.marks & STATES - {SUPPRESSED}, did(view, unit, "moved")),
+            body=(unit.type, unit.marks & STATES),
             role="leader" if leads and not vehicle(rules, unit) else self._role(unit),
             pace=rules.pace(unit),
             reach=max((weapon.range for weapon in arms), default=0.0),
@@ -227,44 +211,20 @@ class PipsTactics(TapeTactics, rules="pips"):
             budget = Budget([own | {_HQ: pool}])
             yield Offer([*self._looks(own, pool)], budget)
             yield Offer([*self._spending()], budget)
-        yield Offer([*self._shots()])
+        yield Offer([*self._fire.shots()])
 
     def order(self, decision: Decision, picks: Sequence[Pick]) -> Order:
-        """A volley names every figure's target, and holds the fire of those who have none."""
         if not isinstance(decision, Command) or (picks and isinstance(picks[0].order, Spend)):
             return super().order(decision, picks)
-        aims = [aim for pick in picks if isinstance(o := pick.order, Direct) for aim in o.aims]
-        aims.sort(key=lambda aim: (aim.target, aim.weapon))
-        if plays(self.rules, "each_figure_fires"):
-            shared = Counter(self._lots[aim.target][0].id for aim in aims)
-            aims = [a.but(together=shared[self._lots[a.target][0].id] > 1) for a in aims]
-        quiet = [key for key in self._armed if all(aim.unit != key for aim in aims)]
-        return OpenFire(decision.side, (*aims, *map(Aim, quiet)))
+        return self._fire.volley(picks)
 
     def throws(self, attacks: Sequence[Attack], unit: Unit) -> list[Effects]:
-        """Those who fire at one group do so together."""
-        group = {mate.id for mate in self._lots[unit.id]}
-        aimed = [attack for attack in attacks if attack.effects[0][0].id in group]
-        if len(aimed) < 2:
-            return super().throws(attacks, unit)
-        shots = sorted(cast(list[_Shot], aimed), key=lambda shot: (not shot.arm.burst, -shot.score))
-        bursts = sum(bool(shot.arm.burst) for shot in shots)
-        sizes = teams(bursts, len(shots), self.rules.tables["fire"]["supporters"])
-        joint = []
-        for shot, size in zip(shots, sizes, strict=False):
-            defence = self._defence(shot.units[0], shot.arm, shot.effects[0][0], size)
-            joint.append(self._throw(shot.score, defence, unit))
-        return joint + super().throws([a for a in attacks if a not in aimed], unit)
+        joint, rest = self._fire.together(attacks, unit)
+        return joint + super().throws(rest, unit)
 
-    def _defence(self, firer: Unit, weapon: Weapon, target: Unit, helpers: int = 0) -> int:
-        key, view = ("defence", firer.id, weapon.id, target.id, helpers), self.view
-        return view.kept(key, lambda: under_fire(view, target, firer, weapon, helpers).total)
-
-    def _throw(self, score: int, defence: int, unit: Unit) -> Effects:
-        key = ("throw", score, defence, unit.type, unit.marks & _STATES)
-        return self.rules.memo.get(
-            key, lambda: self._effects(chances(self.rules, score, defence, unit), unit)
-        )
+    @cached_property
+    def _fire(self) -> FireOptions:
+        return FireOptions(self.view, self._effects)
 
     def _spending(self) -> Iterator[Action]:
         view, rules, costs = self.view, self.rules, self.rules.tables["command"]["costs"]
@@ -352,7 +312,7 @@ class PipsTactics(TapeTactics, rules="pips"):
             mine = fighting(view, charging, foe.spot).total
             theirs = fighting(view, foe, at, len(party) - 1).total
             won = chances(rules, mine, theirs, foe)
-            effects = [(unit, self._effects(won, unit)) for unit in self._lots[foe.id]]
+            effects = [(unit, self._effects(won, unit)) for unit in self._fire.lots[foe.id]]
             effects.append((lead, self._effects(chances(rules, theirs, mine, lead), lead)))
             cells, pools = np.array([self.space.cell(at)]), (lead.group, _HQ)
             charge = partial(Manoeuvre, units=tuple(party), pools=pools, cells=cells)
@@ -375,45 +335,6 @@ class PipsTactics(TapeTactics, rules="pips"):
             return row
 
         return finds
-
-    @cached_property
-    def _lots(self) -> dict[str, list[Unit]]:
-        """Each enemy's group, himself first."""
-        lots = groups(self.rules, self.view.enemies)
-        return {u.id: [u, *(o for o in lot if o is not u)] for lot in lots for u in lot}
-
-    @cached_property
-    def _armed(self) -> dict[str, list[tuple[Weapon, Unit]]]:
-        """The shots open to each figure that has any."""
-        view, found = self.view, {}
-        for unit in (unit for unit in view.friends if not cannot_fire(view, unit)):
-            arms = weapons(self.rules, unit)[:1]
-            arms += [weapon_named(self.rules, GRENADE)] * has_grenade(self.rules, unit)
-            if seen := [(w, t) for w in arms for t in islice(targets(view, unit, w), _TARGETS)]:
-                found[unit.id] = seen
-        return found
-
-    def _shots(self) -> Iterator[Action]:
-        view, rules = self.view, self.rules
-        for key, shots in self._armed.items():
-            firer = view.units[key]
-            for weapon, target in shots:
-                spare_one = weapon.id == GRENADE and has_grenade(rules, firer)
-                score = firing(rules, firer, weapon, did(view, firer, "moved")).total
-                defence = self._defence(firer, weapon, target)
-                struck = {unit.id: (unit, defence) for unit in self._lots[target.id]}
-                for unit in caught(view, weapon, target, view.on_table()):
-                    struck.setdefault(unit.id, (unit, self._defence(firer, weapon, unit)))
-                yield _Shot(
-                    kind="grenade" if spare_one else "fire",
-                    order=Direct(view.side, (Aim(key, target.id, GRENADE * spare_one),)),
-                    units=(firer,),
-                    effects=tuple((u, self._throw(score, each, u)) for u, each in struck.values()),
-                    spends=1.5 * spare_one,
-                    reveals=firer.hidden,
-                    arm=weapon,
-                    score=score,
-                )
 
 
 def _ids(units: Sequence[Unit]) -> tuple[str, ...]:
