@@ -23,7 +23,7 @@ def _read(package: str, *path: str) -> dict[str, Any]:
 def default_tables() -> dict[str, Any]:
     tables, names = _read(__package__, "tables.toml"), _read(__package__, "names.toml")
     # A war keeps the names that it draws from, so that it replays the same in a later version.
-    tables["commanders"] |= {key: names[key] for key in ("ranks", "surnames")}
+    tables["commanders"] |= {key: names[key] for key in ("ranks", "surnames", "nations")}
     return tables
 
 

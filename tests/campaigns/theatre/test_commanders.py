@@ -23,6 +23,14 @@ def test_every_force_has_a_commander_who_lasts_the_war():
     assert {key: f.leader for key, f in room.war.forces.items()} == first
 
 
+@pytest.mark.parametrize(("side", "nation"), [("Soviet", "soviet"), ("New Zealand", "british")])
+def test_a_commander_has_a_surname_of_his_nation(side, nation):
+    room = Room([force("Birch"), force("Ash")], [force("Dale")], sides=({"name": side}, {}))
+    words = default_tables()["commanders"]
+    *own, other = (f.leader.name.split()[-1] for f in room.war.forces.values())
+    assert set(own) < set(words["nations"][nation]["surnames"]) and other in words["surnames"]
+
+
 def test_a_detachment_has_a_commander_by_its_first_battle():
     room = Room([force("Cedar")], [force("Dale")]).turn("split f1;attack dale with f2")
     leader = room.prompt.commander(room.war, 0)
