@@ -52,6 +52,10 @@ class Mover:
     def allows(self, to: Point) -> bool:
         return passes(self.check, to)
 
+    def may_enter(self, piece: Feature) -> bool:
+        """Whether it could stand anywhere in a piece."""
+        return True
+
     def spots(self) -> Sequence[Point]:
         """Free spots that it can reach, close enough together to shade on a map."""
         raise NotImplementedError
@@ -238,6 +242,9 @@ def _asked(view: View, mover: Mover, text: str, taken: list[Point], alone: bool)
         place = find_place(view, part[2] if part else rest or word)
         if alone and isinstance(place, tuple) and re.match(r"-?\d[\d.]*[@ ]", rest or word):
             return _Asked(place, place)
+        lenient = word == "to" and isinstance(view, Reading) and view.cuts and mover.travels
+        if lenient and isinstance(place, Feature) and not mover.may_enter(place):
+            return _Asked(mover.toward(place, taken), place, toward=True)
         side = parse_heading(part[1]) if part else None
         return _Asked(mover.into(place, taken, side), place, side)
     amount = re.search(_AMOUNT, text)

@@ -71,6 +71,10 @@ class TapeMover(Mover):
         """The free waypoints in reach. Close to exact: confirm the chosen one with `allows`."""
         return self.within() & self.free()
 
+    def may_enter(self, piece: Feature) -> bool:
+        open_to_it = self.ground.open & self.table.lattice.inside(piece.area)
+        return bool(open_to_it.any()) or self.ground.passable(piece.centre)
+
     def spots(self) -> Sequence[Point]:
         return [self.table.lattice.points[index] for index in np.flatnonzero(self.reach)]
 

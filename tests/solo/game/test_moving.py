@@ -4,6 +4,7 @@ import math
 import re
 
 import pytest
+import shapely
 
 from campaigns import rules
 from campaigns.engine import Phase
@@ -85,6 +86,17 @@ def test_anyway_still_takes_a_unit_the_whole_way(tmp_path):
     session = ready(tmp_path, lone("metsasota"))
     say(session, "move r1 n 30 anyway")
     assert me(session).at == (6, 33)
+
+
+@pytest.mark.parametrize("name", ("metsasota", "cards", "pips", "combat"))
+def test_a_unit_sent_to_a_piece_that_it_cannot_enter_goes_up_to_it(tmp_path, name):
+    session = ready(tmp_path, lone(name, [piece("lake", "Mere", rect=[6, 9, 6, 6])]))
+    with pytest.raises(Illegal, match="cannot enter Mere"):
+        say(session, f"move {session.game.view.friends[0].label} into mere")
+    say(session, f"move {session.game.view.friends[0].label} to mere")
+    view = session.game.view
+    (mere,), spot = view.table.features, shapely.Point(view.friends[0].at)
+    assert 0 < mere.area.distance(spot) <= view.table.spacing * 1.5
 
 
 def test_a_game_without_the_house_rule_refuses_a_long_move(tmp_path):
