@@ -100,7 +100,13 @@ def setting_for(
     setting = Setting(kind, name, seed, length, house, rulebook, country)
     if places or "places" not in setting.start.rules.tables:
         return setting
-    return Setting(kind, name, seed, length, without_places(setting.start.rules), country=country)
+    if isinstance(rulebook, Rulebook):
+        rulebook = without_places(rulebook)
+    elif kind in ("scenario", "campaign"):
+        house = without_places(setting.start.rules)
+    else:
+        rulebook = without_places(setting.start.rules)
+    return Setting(kind, name, seed, length, house, rulebook, country)
 
 
 def load_start(

@@ -207,7 +207,9 @@ class Assault(AtUnit, ForUnit, tag="rules.own.Assault"):
     def check(self, view: View) -> None:
         unit = on_table(view.units[self.unit])
         enemy_on_table(view, self.target, _STRAY)
-        stride_for(view, unit, check_open(view, unit, "assault")).check(self.contact(view))
+        stride = stride_for(view, unit, check_open(view, unit, "assault"))
+        if (to := self.contact(view)) != unit.at:
+            stride.check(to)
 
     def run(self, world: Draft, dice: Dice) -> Agenda:
         unit, to = reveal(world, world.units[self.unit], "assaults"), self.contact(world)

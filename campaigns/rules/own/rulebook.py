@@ -64,10 +64,12 @@ def tables_for(file: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _to_centimetres(tables: dict[str, Any]) -> None:
-    lengths = ("move", "range", "sight", "spotting", "zone", "base", "objective_radius")
-    battle = tables["battle"]
-    for row in (tables["book"], battle, *tables["roles"].values(), *tables["terrain"].values()):
+    lengths = ("move", "range", "sight", "spotting", "zone", "base", "objective_radius", "wood")
+    battle, places = tables["battle"], tables["places"]
+    rows = (tables["book"], battle, places, *tables["roles"].values(), *tables["terrain"].values())
+    for row in rows:
         row |= {key: row[key] * _CM for key in lengths if key in row}
+    places["ground"] *= _CM**2
     battle["table"] = tuple(side * _CM for side in battle["table"])
 
 

@@ -15,7 +15,7 @@ from campaigns.rules.own.fire import aim, defence, spotters, targets
 from campaigns.rules.own.orders import Fire, Hold, Move, Withdraw, fire_order
 from campaigns.rules.own.results import limits, read_harm
 from campaigns.rules.own.rules import Own
-from campaigns.table import Point
+from campaigns.table import Point, places
 from campaigns.table.lattice import Row
 from campaigns.tactics import (
     SIDES,
@@ -217,7 +217,10 @@ class OwnTactics(TapeTactics, rules="own"):
                 return Move((Leg(unit.id, to),))
 
             stride, armed = rules.stride(view, unit), bool(open_orders(view, unit, "fire"))
+            # Most rulebooks let a unit into the enemy's building only by an assault.
+            held = (view.table.place_at(enemy.spot) for enemy in view.enemies)
             cells = self.space.reach(stride)
+            cells = cells[places.outside(view.table, held)[cells]]
             far, fires = stride.effort()[cells] / stats(rules, unit)["move"], np.zeros(len(cells))
             for key in reversed(best_first(orders)):
                 fires[far <= orders[key]["move"]] = orders[key]["fire"] * armed

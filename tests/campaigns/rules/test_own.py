@@ -11,6 +11,7 @@ from campaigns.engine.correction_parsing import parse_correction
 from campaigns.errors import Illegal, Unreadable
 from campaigns.rules.own.estimates import Shot, factors
 from campaigns.rules.own.results import Harm
+from campaigns.tactics import tactics_for
 from tests.own_table import battle, rulebook
 from tests.tabletop import piece, unit
 
@@ -282,6 +283,23 @@ def test_fire_that_is_reported_only_when_it_hits_does_not_look_deadlier():
         harm = Harm(men, (("pin", 1),) * ("pin" in face))
         learned = shot._replace(learned=learned).taught(harm, only_hits=True)
     assert 0.8 <= factors(book, learned).weapons["men/infantry/men"] <= 1.2
+
+
+def test_the_enemy_enters_the_players_building_only_by_an_assault():
+    barn, goal = piece("building", "Barn", rect=[30, 24, 6, 6]), {"name": "Barn", "at": [30, 24]}
+    book = rulebook(orders=[{"name": "Dash", "move": 2}, {"name": "Fire", "fire": 1}])
+    south, north = [unit("infantry", 28, 22)], [unit("infantry", 30, 34)]
+    game = battle(book, south, north, [barn], objectives=[goal]).say("done")
+    (offer, *_) = (offer for offer in tactics_for(game.view).offers(game.prompt) if offer.actions)
+    (move,) = (action for action in offer.actions if action.kind == "move")
+    table = game.view.table
+    assert table.places and not any(table.place_at(table.lattice.points[n]) for n in move.cells)
+
+
+def test_a_unit_may_assault_an_enemy_in_its_own_building():
+    barn = piece("building", "Barn", rect=[30, 24, 6, 6])
+    game = battle(rulebook(), [unit("infantry", 28, 22)], [unit("infantry", 32, 26)], [barn])
+    assert game.say("assault i1 at xi1", "2", "nothing").world.units["n-i1"].strength == 8
 
 
 def test_the_stand_in_combat_teaches_nothing():

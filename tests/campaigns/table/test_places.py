@@ -13,6 +13,7 @@ from campaigns.table.countries import countries
 from campaigns.table.places import cells, ranges, room
 from solo.game.session import Session
 from tests.evening import run
+from tests.own_table import ARMY
 from tests.tabletop import Battle, piece, unit
 
 TAPE = ("metsasota", "cards", "pips", "combat")
@@ -136,10 +137,26 @@ def test_the_rows_agree_with_the_exact_geometry(name):
         assert all(stride.allows(points[c]) for c in tried)
 
 
-def test_a_new_game_has_places_unless_they_are_switched_off(tmp_path):
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--scenario utrio",
+        "--random cards",
+        "--random dice-bag",
+        "--random club.toml",
+        "--random club.toml --roster army.csv",
+        "--scenario utrio --rules club.toml",
+    ],
+)
+def test_a_new_game_has_places_unless_they_are_switched_off(tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "club.toml").write_text('name = "Club"\nunit = "cm"')
+    (tmp_path / "army.csv").write_text(ARMY)
     for flags, has in (((), True), (("--no-places",), False)):
-        run("new", path := tmp_path / f"{has}.solo", "--scenario", "utrio", *flags)
-        assert bool(Session.open(path).game.view.table.places) == has
+        run("new", path := tmp_path / f"{has}.solo", "--seed", 1, *words.split(), *flags)
+        view = Session.open(path).game.view
+        assert bool(view.table.places) == has
+        assert (view.rules.name == "Club") == ("club" in words)
 
 
 @pytest.mark.parametrize("name", rules.ids())
