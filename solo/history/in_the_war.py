@@ -22,8 +22,14 @@ def names_in(war: War) -> set[str]:
     return {*troops_in(war), *leaders, *places, war.name(0), war.name(1)}
 
 
+def forces_in(war: War) -> list[str]:
+    """Those on the map, and those that the calendar brings or takes away."""
+    dated = (one for one in war.campaign.calendar if one.formation or one.kind == "withdrawal")
+    return [*(force.name for force in war.forces.values()), *(one.name for one in dated)]
+
+
 def troops_in(war: War) -> list[str]:
-    return [*(force.name for force in war.forces.values()), *war.campaign.named(war.campaign.units)]
+    return [*forces_in(war), *war.campaign.named(war.campaign.units)]
 
 
 def encounter(battle: Fought, voice: Voice) -> Iterator[str]:

@@ -6,12 +6,26 @@ from collections.abc import Iterator, Sequence
 from campaigns.engine import Event, listed
 from campaigns.theatre import War
 from solo.history.blocks import Paragraph
-from solo.history.in_the_war import names_in, troops_in
+from solo.history.in_the_war import forces_in, names_in, troops_in
 from solo.history.phrases import Phrasebook, capital, joined, of_side, past
 
 _NOT_TOLD = ("turn", "order", "aftermath", "result")
-# The heading of a battle, and what is said to the player about the screen.
-_ASIDES = re.compile(r"^Battle \d+[:,]|\b[Yy]our map\b|^No replacement")
+# The heading of a battle, what is said to the player about the screen, and book-keeping.
+_ASIDES = re.compile(
+    r"^Battle \d+[:,]|\b[Yy]our map\b|^No replacement| down to fuel \d| fills up with fuel"
+    r"|^(Enemy r|R)eplacements (reach the pool|are sent elsewhere)"
+)
+# Each takes out labels, rules or lists that the player needed at the time.
+_SHORTER = (
+    (r" \(f\d+\)", ""),
+    (r"( is cut off at [^:]+| rests| is withdrawn)[:.].*", r"\1"),
+    (r" has no fuel, and cannot march.*", " is stranded without fuel"),
+    (r" is still on its way to ", " is on the road to "),
+    (r"( arrives at [^,:]+)[,:].*", r"\1"),
+    (r"^The enemy's (.+) has arrived", r"\1 arrives"),
+    (r"^The enemy's (.+) has been withdrawn", r"\1 is withdrawn"),
+    (r"^The enemy's ", ""),
+)
 
 
 def is_news(event: Event) -> bool:
@@ -38,7 +52,7 @@ def paragraphs(war: War, events: Sequence[Event], book: Phrasebook) -> Iterator[
 
 def _sentences(war: War, side: int, events: list[Event], book: Phrasebook) -> str:
     """Two clauses to a sentence, the first of which says whose they are."""
-    if not (clauses := list(_side(war, events, book))):
+    if not (clauses := list(_side(war, side, events, book))):
         return ""
     name, troops = war.name(side), tuple(f"{one} " for one in troops_in(war))
     if clauses[0].startswith(troops):
@@ -57,33 +71,49 @@ def _sentences(war: War, side: int, events: list[Event], book: Phrasebook) -> st
     return joined(f"{sentence}." for sentence in sentences)
 
 
-def _side(war: War, events: list[Event], book: Phrasebook) -> Iterator[str]:
+def _side(war: War, side: int, events: list[Event], book: Phrasebook) -> Iterator[str]:
     """A clause for each force, with all that it did, and one for each other event."""
     names, texts = names_in(war), [_shortened(event.text) for event in events]
-    forces = sorted((force.name for force in war.forces.values()), key=len, reverse=True)
+    forces = sorted(forces_in(war), key=len, reverse=True)
+    # Once the war is over, an arrival is heard of from both sides.
+    texts = [t for t in texts if not any(other.startswith(f"{t} at ") for other in texts)]
     done: dict[str, list[str]] = {}
     drafts: dict[str, list[str]] = {}
-    told = set[str]()
-    for text in (text for text in texts if text not in told):
+    routes: dict[str, list[str]] = {}
+    for text in dict.fromkeys(texts):
         force = next((name for name in forces if text.startswith(f"{name} ")), "")
+        deed = text[len(force) + 1 :]
         if joining := _drafts(text, forces):
             for unit, name in joining:
                 drafts.setdefault(name, []).append(unit)
                 done.setdefault(name, [])
-        elif march := force and re.fullmatch(r" marches from (.+) to (.+)", text[len(force) :]):
-            deed = book.clause("march.marched", origin=march[1], place=march[2])
-            if (capture := f"The {war.name(events[0].side or 0)} side takes {march[2]}") in texts:
-                deed += "" if capture in told else book.clause("march.unopposed")
-                told.add(capture)
-            done.setdefault(force, []).append(deed)
+        elif leg := force and re.fullmatch(r"(?:marches|drives on) from (.+) to (.+)", deed):
+            routes.setdefault(force, [leg[1]]).append(leg[2])
+            done.setdefault(force, [])
         elif force and ". " not in text:
-            done.setdefault(force, []).append(past(text[len(force) + 1 :], names))
+            done.setdefault(force, []).append(past(deed, names))
         else:
             done.setdefault(past(text, names), [])
+    for force, route in routes.items():
+        took = {place: f"The {war.name(side)} side took {place}" for place in route[1:]}
+        taken = [place for place, words in took.items() if done.pop(words, None) is not None]
+        done[force].append(_march(route, taken, f"arrived at {route[0]}" in done[force], book))
     for subject, deeds in done.items():
         if subject in drafts:
             deeds.insert(0, f"was reinforced by {listed(drafts[subject])}")
         yield f"{subject} {', and '.join(deeds)}".strip()
+
+
+def _march(route: list[str], taken: list[str], arrived: bool, book: Phrasebook) -> str:
+    """`taken` are the places on it that fell without a fight."""
+    origin, *via, place = route
+    key = "went_on" if arrived else "drove" if via else "marched"
+    way = f"through {listed(via)} to {place}" if via else f"to {place}"
+    deed = book.clause(f"march.{key}", origin=origin, place=place, way=way)
+    if taken == [place]:
+        return deed + book.clause("march.unopposed")
+    places = "both" if len(taken) == len(route) - 1 == 2 else listed(taken)
+    return deed + (book.clause("march.taking", places=places) if taken else "")
 
 
 def _drafts(text: str, forces: list[str]) -> list[tuple[str, str]]:
@@ -94,8 +124,7 @@ def _drafts(text: str, forces: list[str]) -> list[tuple[str, str]]:
 
 
 def _shortened(text: str) -> str:
-    """Without the labels and the rules that the player needed at the time."""
-    text = re.sub(r" \(f\d+\)", "", text.removesuffix("."))
-    return re.sub(
-        r"( is cut off at [^:]+| rests| has no fuel, and cannot march)[:.].*", r"\1", text
-    )
+    text = text.removesuffix(".")
+    for pattern, shorter in _SHORTER:
+        text = re.sub(pattern, shorter, text)
+    return text

@@ -8,14 +8,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from campaigns import rules
-from campaigns.engine import worded
+from campaigns import rules, theatre
+from campaigns.engine import Event, worded
 from campaigns.files.scenarios import random_scenario
 from campaigns.theatre.chart import roster_of
 from solo.debrief import balance, luck, mistakes
 from solo.game.session import Session
+from solo.history import map_turns
 from solo.history.chronicle import Chronicle
-from solo.history.phrases import past
+from solo.history.phrases import Phrasebook, past
 from solo.history.turning_points import Scene, scenes, turning_point
 from tests.evening import refusal, run, say, sensible_line, start
 from tests.solo.history.annals import ambush, by_form, markdown, short_war, unpacked, written
@@ -209,6 +210,26 @@ def test_each_loss_is_put_down_to_the_unit_that_caused_it(tmp_path):
     text = written(session)["diary.md"]
     assert "the North Truck 1 fell to the South Maxim" in text
     assert "Truck 1" in text.partition("roll of the fallen")[2]
+
+
+def test_the_diary_tells_a_drive_in_one_clause_and_leaves_out_the_book_keeping():
+    war = theatre.begin(theatre.load_campaign("winter-storm"), 1).world
+    texts = [
+        "Replacements reach the pool: Repaired Panzer.",
+        "17th Panzer (f3) arrives at Kotelnikovo: 6 units.",
+        "The enemy's 17th Panzer has arrived.",
+        "6th Panzer marches from Yablochny to Zalivsky.",
+        "The German side takes Zalivsky.",
+        "6th Panzer drives on from Zalivsky to Verkhne-Kumsky.",
+        "The German side takes Verkhne-Kumsky.",
+        "6th Panzer is down to fuel 1 of 3.",
+    ]
+    news = [event for text in texts if map_turns.is_news(event := Event("note", text, 0))]
+    (told,) = map_turns.paragraphs(war, news, Phrasebook(0))
+    assert told.text == (
+        "The German 17th Panzer arrived at Kotelnikovo, while 6th Panzer drove from Yablochny "
+        "through Zalivsky to Verkhne-Kumsky, taking both unopposed."
+    )
 
 
 def test_damage_is_told_on_the_turn_that_it_was_taken(tmp_path):
