@@ -198,8 +198,9 @@ class Assault(AtUnit, ForUnit, tag="rules.own.Assault"):
         return f"{view.units[self.unit]} assaults {view.units[self.target]}"
 
     def contact(self, board: Board) -> Point:
-        unit, target = board.units[self.unit], board.units[self.target]
-        if board.distance(unit, target) <= tape(board).base:
+        unit, target, table = board.units[self.unit], board.units[self.target], board.table
+        together = table.middle(unit.spot) == table.middle(target.spot)
+        if together or table.distance(unit.spot, target.spot) <= tape(board).base:
             return unit.spot
         x, y = along(target.spot, unit.spot, tape(board).base)
         return round(x, 2), round(y, 2)

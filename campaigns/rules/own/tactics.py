@@ -229,12 +229,11 @@ class OwnTactics(TapeTactics, rules="own"):
                 yield Leave(kind="withdraw", order=Withdraw(unit.id), units=(unit,), cost=1)
         for order in (order for order in assaults(view, unit) if order.allowed(view)):
             if not view.ruled("barred", unit):
-                target, cells = (
-                    view.units[order.target],
-                    np.array([self.space.cell(order.contact(view))]),
-                )
-                effects = self._assault(unit, target)
-                yield manoeuvre(kind="assault", order=order, cells=cells, effects=effects)
+                # A step into contact is no nudge, so it is weighed as made from where it stands.
+                to, effects = order.contact(view), self._assault(unit, view.units[order.target])
+                step = view.table.distance(unit.spot, to) <= self.space.nudge * 1.5
+                there = None if step else np.array([self.space.cell(to)])
+                yield manoeuvre(kind="assault", order=order, cells=there, effects=effects)
         if (steady := markers.rallied(rules, unit)) != unit:
             for key in list(open_orders(view, unit, "rally"))[:1]:
                 yield manoeuvre(kind="rally", order=Hold(unit.id, key), units=(steady,))

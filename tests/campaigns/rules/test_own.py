@@ -302,6 +302,19 @@ def test_a_unit_may_assault_an_enemy_in_its_own_building():
     assert game.say("assault i1 at xi1", "2", "nothing").world.units["n-i1"].strength == 8
 
 
+def test_an_assault_from_the_doorstep_goes_inside():
+    barn = piece("building", "Barn", rect=[30, 24, 6, 6])
+    game = battle(rulebook(), [unit("infantry", 30, 20)], [unit("infantry", 30, 26)], [barn])
+    world = game.say("assault i1 at xi1", "2", "nothing").world
+    assert world.table.place_at(world.units["s-i1"].at).name == "Barn"
+
+
+def test_the_enemy_assaults_one_who_is_already_in_contact():
+    game = battle(rulebook(), [unit("machine-gun", 30, 20)], [unit("infantry", 30, 23)]).say("done")
+    order = choose("regular", game.view, game.prompt, Random(0)).order
+    assert order.say(game.view) == "assault i1 at xmg1"
+
+
 def test_the_stand_in_combat_teaches_nothing():
     game = enemy_fires()
     assert game.play(game.prompt.sample(Random(0))).world.learned == {}
