@@ -59,6 +59,7 @@ class MarkerEntry(Section):
     stops_at: Count | None = None
     test: bool | None = None
     with_losses: bool | None = None
+    vehicles: bool | None = None
     ends: Annotated[Literal["rally", "turn", "never"], Spelt] | None = None
 
 

@@ -52,7 +52,7 @@ class Outcome(Call, tag="rules.own.Outcome"):
         rows, left = rules.tables["markers"], target.strength
         answers = [
             ("nothing", "Nothing"),
-            *((k, row["name"].capitalize()) for k, row in rows.items()),
+            *((k, row["name"].capitalize()) for k, row in rows.items() if rules.fits(target, k)),
         ]
         answers += [(str(men), counted(men, "man", "men")) for men in range(1, min(left, 10))]
         answers += [("destroyed", "Destroyed"), *[("failed", "It failed its order")] * may_fail]

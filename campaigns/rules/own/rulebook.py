@@ -10,7 +10,7 @@ from campaigns.records import decode
 
 _ORDER = {"move": 0.0, "fire": 0.0} | dict.fromkeys(("assault", "rally", "cover", "ambush"), False)
 _MARKER = {"stops": (), "stops_at": 1, "most": 6, "ends": "rally"}
-_MARKER |= dict.fromkeys(("counted", "with_losses", "test"), False)
+_MARKER |= dict.fromkeys(("counted", "with_losses", "test", "vehicles"), False)
 _TYPE = {"quality": "regular", "armour": 0.0}
 _TYPE |= dict.fromkeys(("indirect", "spots", "vehicle"), False)
 _USUAL_ORDERS = (

@@ -139,6 +139,10 @@ class Own(Rulebook, tag="rules.own.Own"):
     def odds_now(self, board: Board, firer: Unit, target: Unit) -> Odds:
         return super().odds_now(board, firer, target) and aim(board, firer, target).odds()
 
+    def fits(self, unit: Unit, state: str) -> bool:
+        row = self.tables["markers"].get(state.partition(" ")[0], {})
+        return bool(stats(self, unit)["vehicle"] or not row.get("vehicles"))
+
     def stuck(self, unit: Unit) -> bool:
         return bool(markers.stopped_by(self, unit, "move"))
 

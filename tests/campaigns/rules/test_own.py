@@ -315,6 +315,12 @@ def test_the_enemy_assaults_one_who_is_already_in_contact():
     assert order.say(game.view) == "assault i1 at xmg1"
 
 
+def test_only_a_vehicle_is_offered_a_vehicles_marker():
+    for target, offered in (("xi1", False), ("xt1", True)):
+        game = battle(rulebook(), [unit("gun", 30, 10)], ENEMY).say(f"fire g1 at {target}")
+        assert ("immobilised" in dict(game.prompt.answers)) == offered
+
+
 def test_the_stand_in_combat_teaches_nothing():
     game = enemy_fires()
     assert game.play(game.prompt.sample(Random(0))).world.learned == {}
