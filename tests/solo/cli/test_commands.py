@@ -144,7 +144,7 @@ def test_without_a_terminal_solo_prints_the_first_briefing_and_prompt(home):
 
 def test_play_goes_on_after_a_bad_line_and_saves_at_the_end_of_input():
     run("new", "g", "--scenario", "utrio", "--seed", 1)
-    result = run("play", typed="\nmvoe [bold]r1\nmove r1 n 5\n")
+    result = run("play", typed="\n\nmvoe [bold]r1\nmove r1 n 5\n")
     assert result.exit_code == 0
     assert "Did you mean 'move'" in result.stderr
     assert "Lay the table" in result.stdout
