@@ -236,7 +236,7 @@ class _Spell:
         costs = [event.cost for event in parts if event.kind in ("move", "order")]
         text = "\n".join(_opened(line) for line in lines if line)
         # The player has made their own moves already, but not what came of them.
-        follows = self.side != enemy and kind in ("shot", "markers")
+        follows = self.side == self.view.side and kind in ("shot", "markers")
         return Event(
             kind,
             text,

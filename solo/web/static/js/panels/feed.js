@@ -36,7 +36,7 @@ export function entry(event) {
   const title = number && kind !== "shot" ? "Enemy orders" : "";
   return h(
     `article.event.${enemy ? "enemy" : ""}`,
-    { "data-kind": kind, "data-hands": wait && kind !== "deploy", "data-long": text.includes("\n"), ...opening(event) },
+    { "data-kind": kind, "data-hands": (wait && kind !== "deploy") || kind === "markers", "data-long": text.includes("\n"), ...opening(event) },
     (title || cost) && h("header", h("span", title), h("span", cost)),
     prose(kind === "note" ? forTouch(text) : text),
     why && h("p.why", marked(`Why: ${why}.`)),
