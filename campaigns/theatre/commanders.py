@@ -29,7 +29,7 @@ def _new_name(war: War, side: int, lot: Random) -> str:
     taken = {name.rpartition(" ")[2] for name in names}
     words = war.campaign.tables["commanders"]
     called = set(plain(war.campaign.sides[side].name).split())
-    nations = (row for row in words.get("nations", {}).values() if called & set(row["sides"]))
+    nations = (row for row in words["nations"].values() if called & set(row["sides"]))
     surnames = next(nations, words)["surnames"]
     free = [name for name in surnames if name not in taken] or surnames
     return f"{lot.choice(words['ranks'])} {lot.choice(free)}"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable, Sequence
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from campaigns.engine import Event
 from campaigns.table import Point
@@ -49,10 +50,13 @@ def draw_arrows(
     """To go over the counters. Shots and distances keep off those, and distances off the
     landmarks' `names` too."""
     table, lines, over = paper.table, [], []
+    paths = _paths(paper, events)
+    fired = any(fire for _, fire in paths)
+    crowd = shapely.union_all([shapely.box(*box) for box in counters if fired])
     # Shots at one target share a label, with the shortest range and the longest. So do the moves
     # of one order that are of one length.
     measured: dict[Hashable, tuple[list[Point], str, list[float]]] = {}
-    for (path, fire), event in _paths(paper, events).items():
+    for (path, fire), event in paths.items():
         points = [paper.spot(at) for at in path]
         colour = _FIRE if fire else INK if event.side is None else COLOURS[event.side]
         length = sum(map(table.distance, path, path[1:]))
@@ -60,7 +64,7 @@ def draw_arrows(
         if fire and key not in measured:
             over.append(svg.moved(shape(BURST, "#ffd84d", _FIRE, 2.0), _back(points, 30)))
         if length:
-            line = _shot(points, counters) if fire else _route(_short_of(points, counters), colour)
+            line = _shot(points, crowd) if fire else _route(_short_of(points, counters), colour)
             lines.append(line)
             measured.setdefault(key, (points, colour, []))[2].append(length)
     room, covered = Room(paper.box, [*names, *lanes(paper, events)]), list(counters)
@@ -78,9 +82,8 @@ def draw_arrows(
     return "".join([*lines, *over])
 
 
-def _shot(points: list[Point], counters: Sequence[Box]) -> str:
-    covered = shapely.union_all([shapely.box(*box) for box in counters])
-    gaps = shapely.get_parts(shapely.LineString(points) - covered)
+def _shot(points: list[Point], counters: BaseGeometry) -> str:
+    gaps = shapely.get_parts(shapely.LineString(points) - counters)
     data = "".join(through(gap.coords) for gap in gaps if gap.length)
     return stroke(data, WHITE, 8, opacity=0.75) + stroke(data, _FIRE, 4, stroke_dasharray="11 9")
 

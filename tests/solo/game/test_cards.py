@@ -34,7 +34,8 @@ def mentions(line, one, side):
     label = rf"\b{one.tag(side)}\b"
     if re.search(rf"\(not [^)]*{label}", line):
         return bool(re.search(label, re.sub(r"\(not [^)]*\)", "", line)))
-    return bool(re.search(label, line)) or bool(one.group) and one.group in line
+    squad = r"\bSquad\b" if one.group == "Squad" else f"{one.group} squad"
+    return bool(re.search(label, line) or one.group and re.search(squad, line))
 
 
 def owed(before, after):
