@@ -67,7 +67,7 @@ def draw_arrows(
             line = _shot(points, crowd) if fire else _route(_short_of(points, counters), colour)
             lines.append(line)
             measured.setdefault(key, (points, colour, []))[2].append(length)
-    room, covered = Room(paper.box, [*names, *lanes(paper, events)]), list(counters)
+    room, covered = Room(paper.box, lanes(paper, events)), [*counters, *names]
     size = 25 if len(measured) <= 3 else 19
     for points, colour, lengths in measured.values():
         least, words = table.length(min(lengths)), table.length(max(lengths))

@@ -53,6 +53,18 @@ def counters(svg):
     return dict(zip(ids, spots, strict=True))
 
 
+def over_counters(svg):
+    (arrows,) = (e for e, _ in placed(svg) if e.get("class") == "arrows")
+    return arrows.iter()
+
+
+def pills(svg):
+    """The plates that distances are written on."""
+    rects = (e for e in over_counters(svg) if e.tag.endswith("rect"))
+    sizes = ([float(e.get(key)) for key in ("x", "y", "width", "height")] for e in rects)
+    return [shapely.box(x, y, x + width, y + height) for x, y, width, height in sizes]
+
+
 def skirmish(south=(), north=(), terrain=(WOOD,), **more):
     south, north = [unit("rifle", 20, 10), *south], [unit("rifle", 100, 60), *north]
     return Battle("metsasota", south, north, terrain, **more)
@@ -184,6 +196,7 @@ def test_in_a_crowd_no_counter_hides_an_orders_arrow_its_landmark_or_another(see
     assert min(abs(at - middle).max() for at in in_sight for middle in middles) > SIZE / 2
     assert min(abs(a - b).max() for a, b in itertools.combinations(middles, 2)) >= SIZE
     assert svg.index('class="arrows"') > svg.rindex('class="counter"')
+    assert not any(box.intersects(shapely.Point(at)) for box in pills(svg) for at in in_sight[3:])
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -194,15 +207,9 @@ def test_in_a_crowd_no_distance_or_shot_hides_a_counter(seed):
     move = Event("move", "", 1, paths=tuple(((x, y + 6), (x, y)) for x, y in spots.values()))
     fire = Event("shot", "", 1, paths=tuple((at, (60, 10)) for at in spots.values()))
     svg = table_svg(view.view(0), arrows=[move, fire])
-    (arrows,) = (e for e, _ in placed(svg) if e.get("class") == "arrows")
-    covered = []
-    for element in arrows.iter():
-        if element.tag.endswith("rect"):
-            x, y, width, height = (float(element.get(key)) for key in ("x", "y", "width", "height"))
-            covered.append(shapely.box(x, y, x + width, y + height))
-        elif element.get("stroke-dasharray"):
-            legs = (np.array(leg.split(), float) for leg in element.get("d").split("M")[1:])
-            covered += [shapely.LineString(leg.reshape(-1, 2)) for leg in legs]
+    dashes = (e.get("d") for e in over_counters(svg) if e.get("stroke-dasharray"))
+    legs = (np.array(leg.split(), float) for data in dashes for leg in data.split("M")[1:])
+    covered = [*pills(svg), *(shapely.LineString(leg.reshape(-1, 2)) for leg in legs)]
     middles = shapely.points(list(counters(svg).values()))
     assert shapely.distance(middles, shapely.union_all(covered)).min() > SIZE * 0.45
 
