@@ -12,7 +12,7 @@ import numpy as np
 from ai.context import Context
 from ai.curves import ramp
 from ai.routes import area
-from ai.threat_map import HERE, Where, chart
+from ai.threat_map import HERE, Where
 from campaigns.engine import Objective, Unit
 from campaigns.table.lattice import Row
 from campaigns.tactics import Cells
@@ -194,11 +194,8 @@ def observation(context: Context, stand: Stand) -> Row:
     seen = space.sight(spots, unit)
     others = [u for u in context.view.friends if u.id != unit.id and context.profile(u).spots_for]
     eyes = seen[:, [space.cell(other.spot) for other in others]].sum(axis=1)
-    worth = [
-        sum(context.profile(gun).rate * chart(context.prices, gun, enemy)[0, 0] for gun in guns)
-        @ threats.prizes[row]
-        for row, enemy in enumerate(enemies)
-    ]
+    shells = sum(context.profile(gun).rate * threats.charts_against(gun)[:, 0, 0] for gun in guns)
+    worth = (shells * threats.prizes).sum(axis=1)[: len(enemies)]
     gains = (worth / (1.0 + 3 * eyes))[:, None] * seen[:, cells_of(context, stand)]
     return np.asarray(gains.max(axis=0))
 

@@ -70,15 +70,27 @@ class ThreatMap:
         self.far, self._bands, self._rows = self._survey()
         # What each enemy is worth to attack. The planner raises it for those that matter most.
         self.prizes = np.array([prices.prices(enemy) for enemy in self.enemies]).reshape(-1, 4)
+        self._weapons = _kinds(self.enemies, [profile.weapon for profile in profiles])
+        self._bodies = _kinds(self.enemies, [profile.body for profile in profiles])
         self._tables: dict[Hashable, Row] = {}
         self._kept: dict[Hashable, Fire] = {}
+
+    def charts_of(self, target: Unit) -> Row:
+        """Each enemy's `chart` against a unit."""
+        firers, kinds = self._weapons
+        return np.array([chart(self.prices, firer, target) for firer in firers])[kinds]
+
+    def charts_against(self, firer: Unit) -> Row:
+        """A unit's `chart` against each enemy."""
+        targets, kinds = self._bodies
+        return np.array([chart(self.prices, firer, target) for target in targets])[kinds]
 
     def _survey(self) -> tuple[Row, Cells, Row]:
         """Each enemy's distances; its range bands for a shot at it, for its own, and for its own
         after a move; and its arc, its sight after that move, and what others spot for it."""
         space, size = self.space, len(self.space.points)
         far = np.zeros((len(self.enemies), size))
-        bands = np.zeros((3, *far.shape), dtype=np.intp)
+        bands = np.zeros((3, *far.shape), dtype=np.int8)
         rows = np.zeros((3, *far.shape), dtype=_SHORT)
         for row, enemy in enumerate(self.enemies):
             if (spotted := space.spotted(enemy)) is not None:
@@ -116,8 +128,7 @@ class ThreatMap:
             levels = self.space.ground_at(unit, self.enemies)[:, cells]
         levels = levels if ground is None else levels * 0 + ground
         if key[:3] not in self._tables:
-            charts = np.array([chart(self.prices, enemy, unit) for enemy in self.enemies])
-            self._tables[key[:3]] = (charts @ prices).astype(_SHORT)
+            self._tables[key[:3]] = (self.charts_of(unit) @ prices).astype(_SHORT)
         arc, glimpse, spotted = self._rows[:, :, cells]
         direct, moved = _look_up(self._tables[key[:3]], levels, bands[1:])
         moved *= glimpse
@@ -134,7 +145,7 @@ class ThreatMap:
         levels = space.ground_of(self.enemies, unit)
         levels = levels if levels.shape[1] == 1 else levels[:, cells]
         if key not in self._tables:
-            charts = np.array([chart(self.prices, unit, enemy) for enemy in self.enemies])
+            charts = self.charts_against(unit)
             self._tables[key] = np.einsum("elbm,em->elb", charts, self.prizes).astype(_SHORT)
         if where is HERE and (arc := space.arc(unit)) is not None:
             seen = seen & (arc[self.cells, None] == 1)
@@ -196,6 +207,13 @@ class ThreatMap:
     def _keep(self, key: Hashable, unit: Unit, where: Where, fire: Fire) -> Fire:
         self._kept[self._key(key, unit, where)] = fire
         return fire
+
+
+def _kinds(units: Sequence[Unit], keys: Sequence[Hashable]) -> tuple[list[Unit], list[int]]:
+    """One unit for each different key, and which of those stands for each unit."""
+    samples = dict(zip(keys, units, strict=True))
+    places = {key: place for place, key in enumerate(samples)}
+    return list(samples.values()), [places[key] for key in keys]
 
 
 def _column(values: Sequence[float]) -> Row:

@@ -84,20 +84,16 @@ class Board(Record, tag="engine.Board"):
 
     def rulings_on(self, unit: Unit | None) -> Sequence[Ruling]:
         """Those that name a unit, whether they still hold or not. With None, all of them."""
-        if unit is None:
-            return self.rulings
-        return self.kept(
-            ("rulings", unit.id), lambda: [r for r in self.rulings if unit.id in r.units]
-        )
+        return self.rulings if unit is None else [r for r in self.rulings if unit.id in r.units]
 
     def ruled(self, kind: str, *units: Unit) -> list[Any]:
         """The values of the rulings of one kind that still hold for these units, oldest first."""
-        if not self.rulings:
+        if not self.rulings or not (named := self.rulings_on(units[0] if units else None)):
             return []
         spots = {unit.id: unit.at for unit in units}
         return [
             ruling.value
-            for ruling in self.rulings_on(units[0] if units else None)
+            for ruling in named
             if ruling.kind == kind
             and ruling.turn in (None, self.turn)
             and dict(zip(ruling.units, ruling.spots, strict=True)) == spots
@@ -121,6 +117,17 @@ class View(Board, tag="engine.View"):
 
     def kept(self, key: Hashable, find: Callable[[], T]) -> T:
         return self._memo.get(key, find)
+
+    @cached_property
+    def _rulings(self) -> dict[str, list[Ruling]]:
+        found: dict[str, list[Ruling]] = {}
+        for ruling in self.rulings:
+            for key in set(ruling.units):
+                found.setdefault(key, []).append(ruling)
+        return found
+
+    def rulings_on(self, unit: Unit | None) -> Sequence[Ruling]:
+        return self.rulings if unit is None else self._rulings.get(unit.id, ())
 
     @property
     def viewpoint(self) -> Viewpoint:

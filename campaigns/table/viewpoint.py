@@ -109,8 +109,9 @@ class Viewpoint(NamedTuple):
         return f"{way}, still {_inside(piece)}" if piece else f"{way} ({table.square(end)})"
 
     def move_by(self, start: Point, end: Point) -> str:
-        length = self.table.length(self.table.separation(start, end))
-        return f"{length} {self.way(bearing(start, end))}"
+        # Two spots in one place are no distance apart by the rules, but they are for the hand.
+        far = self.table.separation(start, end) or self.table.distance(start, end)
+        return f"{self.table.length(far)} {self.way(bearing(start, end))}"
 
     def by_compass(self, text: str) -> str:
         """A typed order, with these words turned into compass points."""

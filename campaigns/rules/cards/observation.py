@@ -53,7 +53,10 @@ def spotters(board: Board, firer: Unit) -> list[Unit]:
     own = [firer] if firer.status == "table" else []
     if "indirect" not in stats(board.rules, firer):
         return own
-    return own + [unit for unit in board.army(firer.side) if is_observer(board.rules, unit)]
+    return own + board.kept(
+        ("observers", firer.side),
+        lambda: [unit for unit in board.army(firer.side) if is_observer(board.rules, unit)],
+    )
 
 
 def spotter_of_spot(board: Board, firer: Unit, at: Point) -> Unit | None:

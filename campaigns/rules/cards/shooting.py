@@ -100,12 +100,14 @@ def attack_on(board: Board, firer: Unit, target: Unit) -> Attack | None:
 def attacks(board: Board, firer: Unit) -> list[Attack]:
     """Every attack open to a unit, the nearest target first."""
     enemies = board.army(1 - firer.side)
-    if not board.rulings and "flies" not in stats(board.rules, firer):
+    if "flies" not in stats(board.rules, firer):
         # The opponent asks this of every unit at every card, and most enemies are far away.
-        eyes = [unit.spot for unit in spotters(board, firer)]
+        eyes, apart = [unit.spot for unit in spotters(board, firer)], board.table.separation
         near = sight_range(board) + board.table.gap + 1
         enemies = [
-            e for e in enemies if any(board.table.separation(e.spot, eye) <= near for eye in eyes)
+            e
+            for e in enemies
+            if board.rulings_on(e) or any(apart(e.spot, eye) <= near for eye in eyes)
         ]
     found = [attack for enemy in enemies if (attack := attack_on(board, firer, enemy))]
 

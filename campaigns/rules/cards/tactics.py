@@ -114,9 +114,9 @@ class CardSpace(TapeSpace):
 
     def level(self, unit: Unit, source: Point | None = None) -> int:
         view = self.view
-        halved = protection(view, unit.unmark(EVADING), source)
+        halved = protection(view, unit, source) not in ("", EVADING)
         roofed = view.table.feature_at(unit.spot, self.rules.tables["fire"]["no_air"])
-        return _HALVED * bool(halved) + _ROOFED * bool(roofed) + _FLAK * has_flak(view, unit)
+        return _HALVED * halved + _ROOFED * bool(roofed) + _FLAK * has_flak(view, unit)
 
     def ground_at(self, unit: Unit, firers: Sequence[Unit]) -> Cells:
         key = ("ground at", unit.type, unit.side, len(firers))

@@ -67,6 +67,7 @@ def test_a_move_is_measured_to_and_from_the_edge_of_a_place():
     battle.say("move r1 to 64,44", "move r2 to 60,64")
     assert "20 cm north, to Hay Barn" in battle.told(0)
     assert battle.view.viewpoint.move((55, 36), (60, 64)).startswith("20 cm away")
+    assert battle.view.viewpoint.move_by((58, 30), (62, 30)) == "4 cm right"
     with pytest.raises(Illegal, match="can move 20 cm"):
         battle.say("move r3 to hay barn")
 
