@@ -26,17 +26,21 @@ class Trace(Record, tag="ai.Trace"):
 
 
 class Belief(Record, tag="ai.Belief"):
-    """`seen` is where each enemy was last seen, and `trodden` where its own units have been."""
+    """`seen` is where each enemy was last seen, and `trodden` where its own units have been.
+    Enemies who are `halted` have not moved since the turn before."""
 
     seen: dict[str, Trace] = field(default_factory=dict)
     trodden: tuple[Trace, ...] = ()
     habits: Habits = field(default_factory=Habits)
+    halted: frozenset[str] = frozenset()
 
     def after(self, view: View) -> "Belief":
         seen = self.seen | {enemy.id: Trace(enemy.spot, view.turn) for enemy in view.enemies}
         recent = {t.at: t for t in self.trodden if view.turn - t.turn < _MEMORY}
         recent |= {unit.spot: Trace(unit.spot, view.turn) for unit in view.friends}
-        return Belief(seen, tuple(recent.values()) if view.unseen else (), self.habits)
+        halted = (e.id for e in view.enemies if e.id in self.seen and self.seen[e.id].at == e.at)
+        trodden = tuple(recent.values()) if view.unseen else ()
+        return Belief(seen, trodden, self.habits, frozenset(halted))
 
 
 class Suspicion:
@@ -116,14 +120,12 @@ class Suspicion:
     def awaited(self) -> list[tuple[Unit, float]]:
         """Stand-ins for an enemy who has yet to deploy, along the front of his zone.
 
-        By his habits they keep to one flank, start a move ahead, or have the armour count double.
+        By his habits they keep to one flank, or have the armour count double.
         """
         view, space, army = self.view, self.space, self.view.scenario.sides[1 - self.view.side]
         if not (units := sorted(view.army(1 - view.side, "waiting"), key=lambda unit: unit.type)):
             return []
         habits, depth, line = self.belief.habits, space.from_edge(army.edge), army.zone[1]
-        if habits.pace > 0:
-            line += min(self.tactics.profile(unit).pace for unit in units) / 2
         front = np.flatnonzero(depth == depth[depth <= line].max(initial=0))
         spots = (space.points[cell] for cell in front.tolist())
         front = front[[across(view, at) * habits.flank > -0.2 for at in spots]]

@@ -2,13 +2,14 @@
 
 import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from ai.belief import Suspicion
 from ai.curves import ramp
 from ai.damage import Prices
+from ai.forecast import next_spot
 from ai.mind import Mind, checksum
 from ai.objectives import turns_left
 from ai.tasks import Assignment, Task, turns_to
@@ -69,9 +70,11 @@ class Context:
 
     @cached_property
     def _threats(self) -> ThreatMap:
-        return ThreatMap(
-            self.tactics, self.prices, self.suspicion.suspects + self.suspicion.awaited
+        belief, suspects = self.mind.belief, self.suspicion.suspects + self.suspicion.awaited
+        forecast = (
+            partial(next_spot, self.space, belief) if belief.habits.rushes(self.view) else None
         )
+        return ThreatMap(self.tactics, self.prices, suspects, forecast)
 
     @cached_property
     def _drawn(self) -> dict[str, Row]:

@@ -3,13 +3,17 @@
 from dataclasses import field
 from statistics import fmean
 
-from ai.doctrine import Factors
+from ai.doctrine import Doctrine, tempered
 from ai.plan import Plan
 from campaigns.engine import Objective, View
 from campaigns.records import Record
 from campaigns.table import Point
 
 _LEFT = {"south": "west", "west": "north", "north": "east", "east": "south"}
+# Defending against a rush, it keeps together and lets him come, for the first half of the battle.
+_PATIENT = (("drive", 0.25), ("spread", 0.35))
+# One who rushes is sure to close, and unlikely to stay where he is.
+_FORESEEN = {"enemy_closes": 1.0, "stays_put": 0.35}
 
 
 def across(view: View, at: Point) -> float:
@@ -17,6 +21,13 @@ def across(view: View, at: Point) -> float:
     edge = _LEFT[view.scenario.sides[1 - view.side].edge]
     left, right = (view.table.from_edge(at, e) for e in (edge, _LEFT[_LEFT[edge]]))
     return (left - right) / (left + right)
+
+
+def goals(view: View) -> list[Point]:
+    """What the enemy has to go for: the objectives that he lacks, or else this side's units."""
+    held = zip(view.scenario.objectives, view.holders, strict=True)
+    lacking = [objective.at for objective, holder in held if holder != 1 - view.side]
+    return lacking or [unit.spot for unit in view.friends]
 
 
 class Habits(Record, tag="ai.Habits"):
@@ -30,10 +41,17 @@ class Habits(Record, tag="ai.Habits"):
     armour: tuple[str, ...] = ()
     roads: dict[str, int] = field(default_factory=dict)
 
-    @property
-    def traits(self) -> Factors:
-        """It takes the ground before one who waits."""
-        return (("drive", 1.2),) if self.pace < 0 else ()
+    def rushes(self, view: View) -> bool:
+        """Whether he is expected to come straight on. A rearguard has other business."""
+        return self.pace > 0 and not any(army.exit_turn for army in view.scenario.sides)
+
+    def answer(self, view: View, doctrine: Doctrine) -> Doctrine:
+        """It takes the ground before one who waits, and lies in wait for one who rushes."""
+        if not self.rushes(view):
+            return tempered(doctrine, (("drive", 1.2),)) if self.pace < 0 else doctrine
+        defends = any(objective.holder == view.side for objective in view.scenario.objectives)
+        patient = defends and view.turn <= view.scenario.turns / 2
+        return {**tempered(doctrine, _PATIENT if patient else ()), **_FORESEEN}
 
     def expected(self, view: View) -> int:
         """His flank, unless what can be seen of him says otherwise."""

@@ -67,8 +67,8 @@ class Mind(Record, tag="ai.Mind"):
     futures: int = 0
 
     def doctrine(self, view: View) -> Doctrine:
-        traits = self.mood + self.belief.habits.traits
-        return tempered(self.personality.doctrine(view.rules.id), traits)
+        own = tempered(self.personality.doctrine(view.rules.id), self.mood)
+        return self.belief.habits.answer(view, own)
 
     def opening(self, view: View, rng: Random) -> "Mind":
         plan = opening_plan(view, self.personality.flanks, rng)

@@ -3,13 +3,14 @@
 Arrays have a row for each enemy and a column for each cell. Their values are in worth.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ai.damage import Prices, attacks, expected
 from campaigns.engine import Unit
+from campaigns.table import Point
 from campaigns.table.lattice import Mask, Row
 from campaigns.tactics import Cells, Tactics
 
@@ -19,6 +20,8 @@ EVERYWHERE = slice(None)
 Where = Cells | slice | None
 # These rows are the bulk of the arithmetic, and need few digits.
 _SHORT = np.float32
+# Where an enemy will be after a move of some length.
+Forecast = Callable[[Unit, float], Point]
 
 
 class Fire(NamedTuple):
@@ -46,7 +49,11 @@ class ThreatMap:
     """`enemies` are those in view, then those off the table, then the `suspects`."""
 
     def __init__(
-        self, tactics: Tactics, prices: Prices, suspects: Sequence[tuple[Unit, float]] = ()
+        self,
+        tactics: Tactics,
+        prices: Prices,
+        suspects: Sequence[tuple[Unit, float]] = (),
+        forecast: Forecast | None = None,
     ) -> None:
         view, space, weight = tactics.view, tactics.space, prices.doctrine
         self.view, self.space, self.prices, self.weight = view, space, prices, weight
@@ -67,7 +74,7 @@ class ThreatMap:
         self.lanes = np.array([profile.lane for profile in profiles], dtype=np.intp)
         self._spots = tuple(enemy.at or space.points[0] for enemy in self.enemies)
         self.cells = np.array([space.cell(spot) for spot in self._spots], dtype=np.intp)
-        self.far, self._bands, self._rows = self._survey()
+        self.far, self._bands, self._rows = self._survey(forecast)
         # What each enemy is worth to attack. The planner raises it for those that matter most.
         self.prizes = np.array([prices.prices(enemy) for enemy in self.enemies]).reshape(-1, 4)
         self._weapons = _kinds(self.enemies, [profile.weapon for profile in profiles])
@@ -85,7 +92,7 @@ class ThreatMap:
         targets, kinds = self._bodies
         return np.array([chart(self.prices, firer, target) for target in targets])[kinds]
 
-    def _survey(self) -> tuple[Row, Cells, Row]:
+    def _survey(self, forecast: Forecast | None) -> tuple[Row, Cells, Row]:
         """Each enemy's distances; its range bands for a shot at it, for its own, and for its own
         after a move; and its arc, its sight after that move, and what others spot for it."""
         space, size = self.space, len(self.space.points)
@@ -99,11 +106,19 @@ class ThreatMap:
                 arc = space.arc(enemy)
                 far[row], bands[:, row], rows[1, row] = self._around(enemy)
                 rows[0, row] = 1.0 if arc is None else arc
+            if enemy.at and forecast:
+                at, trust = forecast(enemy, self._step(enemy)), self.weight["forecast"]
+                gaps = space.ranges(at) - 2 * space.margin - space.table.gap
+                bands[2, row] = np.searchsorted(space.bands, gaps)
+                rows[1, row] += trust * (space.sight((at,), enemy)[0] - rows[1, row])
         return far, bands, rows
 
+    def _step(self, enemy: Unit) -> float:
+        profile = self.prices.profile(enemy)
+        return profile.closes or profile.pace
+
     def _around(self, enemy: Unit) -> tuple[Row, Cells, Row]:
-        space, profile = self.space, self.prices.profile(enemy)
-        step = profile.closes or profile.pace
+        space, step = self.space, self._step(enemy)
 
         def measure() -> tuple[Row, Cells, Row]:
             far, (nearer, glimpse) = space.ranges(enemy.spot), space.approach(enemy, step)

@@ -1,17 +1,22 @@
 """How the other side fought, judged from one side's view alone, and the habits that shows."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import field
 from statistics import fmean, median
 
-from ai.habits import Habits, across
+from ai.habits import Habits, across, goals
 from campaigns.engine import View
 from campaigns.records import Record
+from campaigns.table import Point
 from campaigns.theatre import WarView
 
 # How far off centre a force must be to favour a flank, and its armour ahead of its men to lead.
 _OFF_CENTRE, _AHEAD = 0.1, 0.05
 # The share of the way to the objectives, by a quarter of the battle, that is waiting or rushing.
 _WAITS, _RUSHES = 0.3, 1.0
+# A move is headlong if this share of it is towards a goal. So many moves, this share of them
+# headlong, are rushing as well.
+_STRAIGHT, _MOVES, _HEADLONG = 0.7, 3, 0.75
 # A habit is judged on the last so many battles, so that one who changes his ways is believed.
 _RECENT = 5
 
@@ -19,19 +24,23 @@ _RECENT = 5
 class Conduct(Record, tag="ai.Conduct"):
     """What was seen of one `side` in one battle. Each measure has a value for each look at it:
     its place `across` the table, its share of the `way` to the objectives, and how far its
-    vehicles were `ahead` of the rest."""
+    vehicles were `ahead` of the rest. `headlong` has a verdict on each move that was seen, and
+    `stood` and `goals` are from the last look."""
 
     side: int
     across: tuple[float, ...] = ()
     way: tuple[float, ...] = ()
     ahead: tuple[float, ...] = ()
+    headlong: tuple[bool, ...] = ()
+    stood: dict[str, Point] = field(default_factory=dict)
+    goals: tuple[Point, ...] = ()
 
     def after(self, view: View, vehicles: Collection[str]) -> "Conduct":
         """With a look at the start of a turn. Later on, the battle and not habit places a force."""
         scenario, seen = view.scenario, view.enemies
         if not seen or view.turn > scenario.turns / 2:
             return self
-        army = scenario.sides[self.side]
+        army, headlong = scenario.sides[self.side], (*self.headlong, *self._moves(view))
         depths = {unit.id: view.table.from_edge(unit.spot, army.edge) for unit in seen}
         # Everyone makes for the objectives, so it is measured from the middle of those.
         middle = fmean([across(view, objective.at) for objective in scenario.objectives] or [0])
@@ -39,12 +48,29 @@ class Conduct(Record, tag="ai.Conduct"):
         line = [view.table.from_edge(o.at, army.edge) - o.radius for o in scenario.objectives]
         march = fmean(line or [0]) - army.zone[1]
         due = scenario.turns // 4 + 1
-        if march > view.table.grid / 2 and due <= view.turn <= due + 1 and not self.way:
+        # One who moves headlong is not waiting, though few orders may leave most of his men behind.
+        untold = not (self.way or _is_headlong(headlong))
+        if march > view.table.grid / 2 and due <= view.turn <= due + 1 and untold:
             found["way"] = (fmean(depths.values()) - army.zone[1]) / march
         armour = [depths.pop(unit.id) for unit in seen if unit.type in vehicles]
         if armour and depths:
             found["ahead"] = (fmean(armour) - fmean(depths.values())) / view.table.depth
-        return self.but(**{k: (*getattr(self, k), round(v, 2)) for k, v in found.items()})
+        return self.but(
+            **{k: (*getattr(self, k), round(v, 2)) for k, v in found.items()},
+            headlong=headlong,
+            stood={unit.id: unit.spot for unit in seen},
+            goals=tuple(goals(view)),
+        )
+
+    def _moves(self, view: View) -> Iterator[bool]:
+        """Whether each move since the last look was headlong. Being driven back is not a move."""
+        far, home = view.table.distance, view.scenario.sides[self.side].edge
+        for unit in view.enemies:
+            if (was := self.stood.get(unit.id, unit.spot)) != unit.spot and self.goals:
+                gain = max(far(was, goal) - far(unit.spot, goal) for goal in self.goals)
+                back = view.table.from_edge(was, home) - view.table.from_edge(unit.spot, home)
+                if gain > 0 or back < far(was, unit.spot) * _STRAIGHT:
+                    yield gain >= far(was, unit.spot) * _STRAIGHT
 
     @property
     def flank(self) -> int | None:
@@ -52,11 +78,16 @@ class Conduct(Record, tag="ai.Conduct"):
 
     @property
     def pace(self) -> int | None:
-        return _verdict(self.way, _WAITS, _RUSHES)
+        way = _verdict(self.way, _WAITS, _RUSHES)
+        return way if way or len(self.headlong) < _MOVES else int(_is_headlong(self.headlong))
 
     @property
     def armour(self) -> int | None:
         return _verdict(self.ahead, -_AHEAD, _AHEAD)
+
+
+def _is_headlong(moves: Sequence[bool]) -> bool:
+    return len(moves) >= _MOVES and fmean(moves) >= _HEADLONG
 
 
 def _verdict(looks: Sequence[float], low: float, high: float) -> int | None:

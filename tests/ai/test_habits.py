@@ -1,21 +1,26 @@
 """What the enemy learns of the player, and what it does about it."""
 
+import math
 from random import Random
 from statistics import fmean
 
 import pytest
 
 from ai.belief import Belief, Suspicion
+from ai.context import Context
+from ai.doctrine import doctrine_for
+from ai.forecast import next_spot
 from ai.habits import Habits, across
 from ai.mind import Mind
 from ai.players import choose
 from ai.strategy.conduct import Conduct, habits_of, marches_seen
 from ai.strategy.intelligence import Enemy
 from ai.strategy.planner import map_doctrine
+from ai.threat_map import EVERYWHERE
 from campaigns import rules
-from campaigns.engine import rules_of
+from campaigns.engine import Objective, rules_of
 from tests import tabletop
-from tests.benchmarks.learning import staged
+from tests.benchmarks.learning import fight, staged
 from tests.tabletop import unit
 from tests.warroom import Room, force
 
@@ -96,3 +101,84 @@ def test_it_expects_a_march_by_the_usual_road():
         return (enemy.marching["birch", "fen"] > 0).mean()
 
     assert guesses({"birch fen": 3}) > guesses({}) + 0.15
+
+
+def watched(*steps):
+    """Three men's conduct, when all take each step between one look and the next."""
+    men = [unit("rifle", x, 5) for x in (50, 60, 70)]
+    world, conduct = tabletop.Battle("metsasota", men, [unit("rifle", 60, 85)]).world, Conduct(0)
+    for turn, (east, north) in enumerate(((0, 0), *steps), 1):
+        units = {
+            key: u.unmark("hidden").but(at=(u.spot[0] + east, u.spot[1] + north))
+            for key, u in world.units.items()
+            if not u.side
+        }
+        world = world.but(units=world.units | units, turn=turn)
+        conduct = conduct.after(world.view(1), [])
+    return conduct
+
+
+@pytest.mark.parametrize(
+    ("steps", "pace"),
+    [
+        ([(0, 12)], 1),
+        ([(0, 12), (0, -10)], 1),
+        ([(0, 12), (12, 0)], 0),
+        ([(0, 0)], None),
+    ],
+    ids=["straight on", "driven back", "sideways", "still"],
+)
+def test_moves_that_go_straight_for_a_goal_are_rushing(steps, pace):
+    assert watched(*steps).pace == pace
+
+
+def test_the_rush_yardstick_is_seen_to_rush():
+    scenario = staged(rules.get("cards"), 0, 0, scripted=True)
+    assert fight(scenario, 0, "rush", 0, Habits())[2].pace == 1
+
+
+def raced(habits, halted=()):
+    """An enemy tank has an objective ahead on each hand, the western one nearer."""
+    objectives = (Objective("West", (6.0, 21.0), 3.0), Objective("East", (33.0, 21.0), 3.0))
+    battle = tabletop.Battle("cards", [unit("tank", 16, 3)], [unit("infantry", 18, 33)])
+    world = battle.world.but(
+        scenario=battle.world.scenario.but(objectives=objectives), holders=(None, None)
+    )
+    view = world.view(1)
+    belief = Belief(habits=habits, halted=frozenset(e.id for e in view.enemies if halted))
+    return Context(view, Mind(belief=belief)), view.enemies[0]
+
+
+@pytest.mark.parametrize(("flank", "way"), [(0, -1), (1, 1)])
+def test_one_who_rushes_is_expected_a_move_nearer_to_his_goal(flank, way):
+    context, tank = raced(Habits(flank, pace=1))
+    x, y = next_spot(context.space, context.mind.belief, tank, 10.0)
+    assert (x - 16) * way > 2 and y > 8
+    assert 8 <= math.dist((x, y), tank.spot) <= 10.5
+
+
+def test_a_unit_that_has_halted_is_expected_to_stay():
+    context, tank = raced(Habits(pace=1), halted=True)
+    assert next_spot(context.space, context.mind.belief, tank, 10.0) == tank.spot
+    belief = Belief().after(context.view)
+    assert (belief.halted, belief.after(context.view).halted) == (set(), {tank.id})
+
+
+def test_it_fears_the_side_that_a_rush_is_expected_on():
+    def leaning(habits):
+        context, _ = raced(habits)
+        fire = context.threats.incoming(context.view.friends[0], EVERYWHERE).later[0]
+        return fire @ context.space.xy[:, 0] / fire.sum()
+
+    assert leaning(Habits(pace=1)) < leaning(Habits()) < leaning(Habits(1, pace=1))
+
+
+def test_only_a_defender_waits_for_a_rush_and_only_for_half_the_battle():
+    view, _ = before_deploying("cards")
+    usual = doctrine_for("cards")
+
+    def waits(view):
+        return Habits(pace=1).answer(view, usual)["advance"] < usual["advance"]
+
+    late, attacker = view.but(turn=view.scenario.turns // 2 + 1), view.but(side=0)
+    assert (waits(view), waits(late), waits(attacker)) == (True, False, False)

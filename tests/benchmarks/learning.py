@@ -1,10 +1,13 @@
 """What the enemy gains by learning: the same battles, fought with its habits and without.
 
-    python -m tests.benchmarks.learning flank|rush|regular [--battles 200] [--seed 0]
+    python -m tests.benchmarks.learning rush|column|flank|hasty|regular [--battles 200] [--seed 0]
 
-A series is twelve campaign battles in one rule set, of which the first two only teach. The player
-is `regular` with one habit: `flank` always opens against the same end of the line, and then
-rolls it up, and `rush` makes all haste.
+A series is twelve campaign battles in one rule set, of which the first two only teach.
+
+Two players are scripts: the `rush` yardstick, and a `column` that rushes down one flank. At even
+odds they would lose nearly every battle, so the enemy has three fifths of their strength.
+The others are `regular`, at even odds: `flank` always opens against the same end of the line and
+then rolls it up, and `hasty` makes all haste.
 Each battle is kept in .cache/, so a stopped run goes on.
 """
 
@@ -16,13 +19,16 @@ from statistics import fmean, stdev
 
 from ai.belief import Belief
 from ai.breaking_off import break_off
+from ai.choice import Choice
 from ai.habits import Habits, across
 from ai.mind import Mind
 from ai.personality import Personality
 from ai.plan import Plan
 from ai.planner import decide
 from ai.players import choose
+from ai.routes import way_to
 from ai.strategy.conduct import Conduct, habits_of
+from ai.yardsticks import Rush
 from campaigns import rules
 from campaigns.engine import Decision, Deployment, LineUp, rules_of
 from campaigns.engine.dice import seeded
@@ -36,32 +42,63 @@ from tests.benchmarks.odd_battles import CACHE, RULES
 LESSONS, SCORED = 2, 10
 PLAYER, ENEMY = 0, 1
 HASTY = Personality("hasty", traits={"drive": 2.0, "caution": 0.7})
+SCRIPTS, AGAINST_SCRIPTS = ("rush", "column"), 0.6
 
 
-def staged(book, seed, number):
-    """Twin forces in a meeting, or in either's attack on three quarters of the other."""
+class Column(Rush):
+    """Sets out at one end of the line, and takes the objectives in order from there."""
+
+    def __init__(self, view, decision, line):
+        super().__init__(view, decision)
+        self.line = line
+
+    def liking(self, unit, post):
+        return super().liking(unit, self.line[0].at)
+
+    def way(self, unit):
+        held = dict(zip(self.view.scenario.objectives, self.view.holders, strict=True))
+        goal = next((objective for objective in self.line if held[objective] != PLAYER), None)
+        return way_to(self.space, unit, goal.at, 0.0) if goal else super().way(unit)
+
+
+def staged(book, seed, number, scripted=False):
+    """Twin forces in a meeting, or in either's attack on three quarters of the other.
+
+    A script fights with two forces a side, so that the odds can be set.
+    """
     rng = Random(f"learning/{seed}/{number}")
     campaign = random_campaign(book, rng.randrange(10**6), "short")
     war = begin(campaign, number).world.draft()
     road = rng.choice([road for road in campaign.roads if road.kind in ("road", "track")])
     attacker, meeting = number % 2, number % 3 == 0
     for side in (0, 1):
-        force, other = war.army(side)
-        del war.forces[other.id]
-        war.change(force, place=road.a, came=road.b if side == attacker else "", order="attack")
-        line = war.fighters(force)[1:]
-        for unit in rng.sample(line, (len(line) + 1) // 4 * (side != attacker and not meeting)):
+        forces, line = war.army(side), []
+        if not scripted:
+            del war.forces[forces.pop().id]
+        for force in forces:
+            war.change(force, place=road.a, came=road.b if side == attacker else "", order="attack")
+            line += war.fighters(force)[1:]
+        defends = side != attacker and not meeting
+        absent = (len(line) + 1) // 4 * defends
+        if scripted:
+            share = (0.75 if defends else 1) * (AGAINST_SCRIPTS if side == ENEMY else 1)
+            absent = round(len(line) * (1 - share))
+        for unit in rng.sample(line, absent):
             war.lose(unit)
     return stage(war, clash_at(war, road.a)._replace(mission="meeting" if meeting else "attack"))
 
 
-def by_habit(world, decision, rng, mind, flank):
-    """`regular`, with its plan for the first third of the battle fixed on one end of the line."""
+def by_habit(world, decision, rng, mind, habit, flank):
+    """The player's choice. `flank` keeps its plan on one end for the first third of the battle."""
     view = world.view(PLAYER)
     waiting = isinstance(decision, Deployment) and not isinstance(decision, LineUp)
-    if not flank or waiting or view.turn > view.scenario.turns / 3 or break_off(view, decision):
-        return choose("regular", view, decision, rng, mind)
+    if not flank or waiting:
+        return choose("rush" if habit == "rush" else "regular", view, decision, rng, mind)
     line = sorted(view.scenario.objectives, key=lambda o: -across(world.view(ENEMY), o.at) * flank)
+    if habit == "column":
+        return Choice(Column(view, decision, line).order())
+    if view.turn > view.scenario.turns / 3 or break_off(view, decision):
+        return choose("regular", view, decision, rng, mind)
     plan = Plan(line[0].name, (line[0].name,), all_in=True)
     return decide(view, decision, mind.prepared(view, decision, rng).but(plan=plan), rng)
 
@@ -69,7 +106,7 @@ def by_habit(world, decision, rng, mind, flank):
 def fight(scenario, seed, habit, flank, habits):
     """The enemy's score, its lead in losses, and the player's conduct as the enemy saw it."""
     position, seen = rules_of(scenario).setup(scenario), Conduct(PLAYER)
-    player = Mind(HASTY if habit == "rush" else Personality(), steady=True)
+    player = Mind(HASTY if habit == "hasty" else Personality(), steady=True)
     minds = [player, Mind(belief=Belief(habits=habits), steady=True)]
     rngs = [Random(f"{seed}/{side}") for side in (0, 1)]
     vehicles = arms_of(scenario.rules)["vehicles"]
@@ -78,7 +115,7 @@ def fight(scenario, seed, habit, flank, habits):
         if isinstance(prompt, Decision):
             side = prompt.side
             if side == PLAYER:
-                choice = by_habit(world, prompt, rngs[side], minds[side], flank)
+                choice = by_habit(world, prompt, rngs[side], minds[side], habit, flank)
             else:
                 choice = choose("regular", world.view(side), prompt, rngs[side], minds[side])
             minds[side], position = choice.mind, position.play(choice.order)
@@ -109,10 +146,10 @@ def remembered(path):
 def series(number, args, ask):
     """For each scored battle: the enemy's score with learning and without."""
     book, seen = rules.get(RULES[number % len(RULES)]), []
-    flank = (-1) ** (number + number // len(RULES)) * (args.habit == "flank")
+    flank = (-1) ** (number + number // len(RULES)) * (args.habit in ("flank", "column"))
     for battle in range(LESSONS + SCORED):
         seed = f"{args.seed}/{number}/{battle}"
-        scenario = staged(book, f"{args.seed}/{number}", battle)
+        scenario = staged(book, f"{args.seed}/{number}", battle, args.habit in SCRIPTS)
         habits = habits_of(seen, arms_of(book)["vehicles"], {})
         score, _, conduct = ask(scenario, seed, args.habit, flank, habits)
         seen.append(conduct)
@@ -122,7 +159,7 @@ def series(number, args, ask):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("habit", choices=("flank", "rush", "regular"))
+    parser.add_argument("habit", choices=(*SCRIPTS, "flank", "hasty", "regular"))
     parser.add_argument("--battles", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
