@@ -184,7 +184,7 @@ def second_thoughts(context: Context, stand: Stand) -> Row:
 def field_of_fire(context: Context, stand: Stand) -> Row:
     """The worth that its best attack should take in a later turn."""
     shots = context.threats.outgoing(stand.unit, stand.where).later
-    return _best_by_lane(context, shots / (1 + context.weight["overkill"] * context.engaged / 8))
+    return _best_by_lane(context, shots / (1 + context.weight["overkill"] * context.engaged() / 8))
 
 
 def observation(context: Context, stand: Stand) -> Row:
@@ -203,7 +203,8 @@ def observation(context: Context, stand: Stand) -> Row:
 def exposure(context: Context, stand: Stand) -> Row:
     """The worth that it should lose in a later turn, with the fire shared among those near."""
     threats = context.threats.incoming(stand.unit, stand.where, stand.ground).later
-    rivals = context.weight["fire_shared"] * context.weight["company"] * context.engaged
+    others = context.engaged(context.profile(stand.unit).lane)
+    rivals = context.weight["fire_shared"] * context.weight["company"] * others
     harm = _only_once(context, stand.unit, (threats / (1 + rivals)).sum(axis=0))
     return -harm * _seen(context, stand, 0.0)
 

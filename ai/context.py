@@ -125,17 +125,19 @@ class Context:
         threats.prizes[:known] = spill @ threats.prizes[:known]
         return threats
 
-    @cached_property
-    def engaged(self) -> Row:
-        """For each enemy: how many friends besides one are in its range, or a move from it."""
-        threats, friends = self._threats, self.view.friends
-        gaps = threats.far[:, [self.space.cell(unit.spot) for unit in friends]]
-        reach = np.array(
-            [min(self.profile(e).reach, self.view.table.depth / 2) for e in threats.enemies]
-        )
-        near = gaps <= reach[:, None] + np.array([self.profile(unit).pace for unit in friends])
-        row: Row = np.maximum(near.sum(axis=1) - 1.0, 0)[:, None]
-        return row
+    def engaged(self, lane: int | None = None) -> Row:
+        """For each enemy: how many friends besides one are in his range, or a move from it.
+        With a `lane`, only those at whom he would fire one weapon."""
+
+        def count() -> Row:
+            threats, profile = self._threats, self.profile
+            friends = [u for u in self.view.friends if lane in (None, profile(u).lane)]
+            gaps = threats.far[:, [self.space.cell(unit.spot) for unit in friends]]
+            reach = [min(profile(e).reach, self.view.table.depth / 2) for e in threats.enemies]
+            near = gaps <= np.array(reach)[:, None] + [profile(unit).pace for unit in friends]
+            return np.asarray(np.maximum(near.sum(axis=1) - 1.0, 0)[:, None])
+
+        return self.kept(("engaged", lane), count)
 
     @cached_property
     def line(self) -> "FiringLine":

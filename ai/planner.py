@@ -21,7 +21,7 @@ from ai.deploy import deploy
 from ai.mind import Intent, Mind, checksum
 from ai.scored import Scored, scored
 from ai.tasks import Task
-from campaigns.engine import Decision, LineUp, Order, View
+from campaigns.engine import Decision, LineUp, Order, Unit, View
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
 
 # How often it shops again, when friends' choices have spoiled what it first bought.
@@ -138,16 +138,20 @@ class Planner:
     def _company(self, action: Action, offer: Offer) -> float:
         if not isinstance(action, Manoeuvre) or action.cells is None or offer.must:
             return 0.0
-        task, ids = self.context.tasks[action.units[0].id], {unit.id for unit in action.units}
-        return self.context.weight["company"] * min(len(self._coming[task] - ids), 3)
+        mates = self._coming[self._errand(action.units[0])] - {unit.id for unit in action.units}
+        return self.context.weight["company"] * min(len(mates), 3)
+
+    def _errand(self, unit: Unit) -> tuple[Task, int]:
+        """Its task and its lane: men draw no fire away from a tank."""
+        return self.context.tasks[unit.id], self.context.profile(unit).lane
 
     @cached_property
-    def _coming(self) -> dict[Task, set[str]]:
-        """For each task, the units of the line that have it and are not yet under fire."""
+    def _coming(self) -> dict[tuple[Task, int], set[str]]:
+        """For each errand, the units of the line that have it and are not yet under fire."""
         context, found = self.context, defaultdict(set)
         for unit in context.view.friends:
             if context.profile(unit).role == "line" and not context.line.is_under_fire(unit):
-                found[context.tasks[unit.id]].add(unit.id)
+                found[self._errand(unit)].add(unit.id)
         return found
 
     def _bid(self, action: Action, company: float) -> Bid | None:

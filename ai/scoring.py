@@ -37,7 +37,7 @@ class Scorer:
         if context.threats.enemies:
             risk = measure.harm_risked(context, stand) * (1 + crowd)
             terms["harm risked"] = weight["harm_risked"] * risk
-            if stand.is_firing:
+            if stand.is_firing and self._seeks_fire(stand.unit):
                 terms["harm dealt"] = weight["harm_dealt"] * measure.harm_dealt(context, stand)
         if context.turns_left > 1 and crowd.any():
             exposed = self._outlook(stand.unit)["exposure"][cells_of(context, stand)]
@@ -56,6 +56,10 @@ class Scorer:
             terms = self._staying(stand)
         ahead = np.maximum(onward - total(terms), 0)
         return terms | {"way ahead": foresight * ahead}
+
+    def _seeks_fire(self, unit: Unit) -> bool:
+        """A carrier delivers its men first."""
+        return not self.context.profile(unit).riders
 
     def drive(self, unit: Unit) -> float:
         """What a turn's march towards its task is worth to a unit."""
@@ -124,7 +128,7 @@ class Scorer:
         if task.aim in ("take", "keep") and not context.standoff(unit):
             terms["objective"] = weight[f"objective_{task.aim}"] * there
         if context.threats.enemies:
-            shots = measure.field_of_fire(context, stand)
+            shots = measure.field_of_fire(context, stand) * self._seeks_fire(unit)
             terms["field of fire"] = lasts * weight["field_of_fire"] * shots
             terms["exposure"] = lasts * weight["exposure"] * measure.exposure(context, stand)
         if context.profile(unit).spots_for and context.view.enemies:
@@ -145,7 +149,7 @@ class Scorer:
             unit = context.line.units[unit.id]
         profile = context.profile(unit)
         who = (unit.type, unit.group, unit.hidden) if context.space.alike else unit.id
-        kind = (who, profile.weapon, profile.body, profile.role)
+        kind = (who, profile.weapon, profile.body, profile.role, len(profile.riders))
         if (key := (kind, context.tasks[unit.id], self.drive(unit))) not in self._kept:
             terms = self._staying(Stand(unit, EVERYWHERE))
             value = total(terms)

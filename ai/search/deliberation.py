@@ -19,7 +19,7 @@ from campaigns.errors import Refusal
 from campaigns.tactics import Attack, Manoeuvre, Offer, Option
 
 # The futures for one turn with 12 units a side. A larger battle has fewer, since each is dearer.
-FUTURES = 6 if compiled.FAULT else 9_000
+FUTURES = 6 if compiled.FAULT else 10_000
 _UNITS = 24
 # With more units than this on its side, the futures are too few to tell it anything.
 _CROWD = 50

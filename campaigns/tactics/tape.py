@@ -18,13 +18,15 @@ from campaigns.tactics.space import Cells, Space
 
 # Spots tried for an enemy's next move are every so many waypoints, so their sight is soon cached.
 _COARSE = 3
-_MOST_TRIED = 8
 
 
 class TapeSpace(Space):
     """Cells are the table's waypoints. Ground levels count a unit's kinds of cover from 1."""
 
     alike = True
+    # The most spots that are tried for an enemy's move, and the least chance that is given to a
+    # sight line from any of them.
+    most_tried, least_chance = 8, 0.0
 
     def __init__(self, view: View) -> None:
         super().__init__(view)
@@ -78,10 +80,11 @@ class TapeSpace(Space):
                 return far, seen * 1.0
             near = np.flatnonzero(ground(self.table, going).within(self.cell(unit.spot), distance))
             near = near[(near % lattice.columns % _COARSE + near // lattice.columns % _COARSE) == 0]
-            tried = near[:: len(near) // _MOST_TRIED + 1].tolist()
+            tried = near[:: len(near) // self.most_tried + 1].tolist()
             rows = [seen, *(sight.row(lattice.points[cell]) for cell in tried)]
             # It picks its spot, so it finds a sight line oftener than by luck.
-            chance = np.maximum(seen, np.minimum(np.mean(rows, axis=0) * 3, 1))
+            found = np.mean(rows, axis=0) * 3 + self.least_chance * np.any(rows, axis=0)
+            chance = np.maximum(seen, np.minimum(found, 1))
             return np.maximum(far - distance * 0.9, 0), chance
 
         return self.table.rows.get(("approach", unit.spot, going, distance), sweep)

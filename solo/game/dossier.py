@@ -78,7 +78,7 @@ def _lessons(game: Game, habits: Habits) -> Iterator[str]:
             f"and leave little on your {_FLANKS[-habits.flank]}."
         )
     if habits.pace > 0:
-        yield "It has learnt that you rush: it will keep together, and lie in wait on your way."
+        yield "It has learnt that you rush: it will cover the ground that you are making for."
     if habits.pace < 0:
         yield "It has learnt that you wait: it will take the ground first."
     if habits.armour:

@@ -55,6 +55,9 @@ _TARGETS = 8
 
 
 class SkirmishSpace(TapeSpace):
+    # A tank can cross a third of the table, and still fire.
+    most_tried, least_chance = 40, 0.35
+
     def spill(self, distances: Row) -> Row:
         """A burst is shared among bunched men, so that fewer of its shots are wasted."""
         return np.where(distances <= self.rules.tables["fire"]["burst_spread"], 0.1, 0.0)

@@ -1,6 +1,15 @@
 """Positions for what the COMBAT! opponent must weigh. It plays South, and moves last."""
 
+import pytest
+
+from ai.battles import positions
+from ai.considerations import Stand, exposure
+from ai.context import Context
+from ai.mind import Mind
+from ai.threat_map import HERE
 from campaigns import rules
+from campaigns.files.scenarios import random_scenario
+from campaigns.rules.combat.models import passengers
 from campaigns.rules.combat.moving import Halt
 from campaigns.rules.combat.orders import Move, Withdraw
 from campaigns.rules.combat.riding import Load, Unload
@@ -169,3 +178,27 @@ def test_the_yardsticks_shoot_the_nearest():
     assert battle.choice().order.pairs == (("s-r1", "n-m1"),)
     for level in ("rush", "hold"):
         assert battle.choice(level).order.pairs == (("s-r1", "n-r1"),)
+
+
+@pytest.mark.parametrize("battle", [113, 121, 136, 140])
+def test_a_half_track_does_not_drive_its_men_into_a_tanks_first_shot(battle):
+    laden = set()
+    for position in positions(random_scenario(COMBAT, battle), ("regular", "regular"), battle):
+        world = position.world
+        laden |= {carrier.id for carrier in world.on_table() if passengers(world, carrier)}
+        if world.turn > 1:
+            break
+    assert all(world.units[key].status == "table" for key in laden)
+
+
+def test_men_are_no_company_for_a_tank_under_a_guns_fire():
+    def exposed(friends):
+        battle = moving_last([unit("sherman", 30, 5), *friends], [unit("panther", 30, 30)])
+        context = Context(battle.view, Mind())
+        return exposure(context, Stand(battle["s-t1"], HERE))[0] / context.prices.whole(
+            battle["s-t1"]
+        )
+
+    for kind, helps in (("rifle", False), ("sherman", True)):
+        beside, away = exposed([unit(kind, 36, 10)]), exposed([unit(kind, arrives=99)])
+        assert (beside > away) == helps
