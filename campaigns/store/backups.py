@@ -85,7 +85,8 @@ def _recover(game: Path) -> None:
 
 
 def _keep_notes(game: Path, restored: Path) -> None:
-    """Notes are mostly written after a battle, and so after its backup. They come along."""
+    """Notes are mostly written after a battle, and so after its backup. They come along,
+    unless the game is too damaged to read: that must not stop it from being restored."""
     with suppress(Refusal), database.transaction(database.connect(restored), restored) as db:
         run = db.connection().exec_driver_sql
         run("ATTACH ? AS later", (database.uri(game.resolve()),))

@@ -21,6 +21,10 @@ def told_if_sealed(log: BattleLog) -> list[str]:
     return [*_commander(log), *_plans(log), *hid]
 
 
+def _he(log: BattleLog) -> str:
+    return "he" if log.commander else "it"
+
+
 def _commander(log: BattleLog) -> Iterator[str]:
     if (mind := log.moves[-1].mind) is None:
         yield f"It played as '{log.level}'."
@@ -38,12 +42,12 @@ def _plans(log: BattleLog) -> Iterator[str]:
             stances[mind.turn] = mind.stance
         if mind.plan and (words := str(mind.plan)) != said:
             when = f"From turn {mind.turn}" if mind.turn else "At the start"
-            yield f"{when} it meant to {words}."
+            yield f"{when} {_he(log)} meant to {words}."
             said = words
     if stances:
         turns = {s: [t for t in stances if stances[t] == s] for s in stances.values()}
         parts = (f"{s} (turn{'s' * (len(on) > 1)} {listed(on)})" for s, on in turns.items())
-        yield f"Its stance: {'; '.join(parts)}."
+        yield f"{'His' if log.commander else 'Its'} stance: {'; '.join(parts)}."
 
 
 def _weight(log: BattleLog) -> Iterator[str]:
@@ -52,7 +56,7 @@ def _weight(log: BattleLog) -> Iterator[str]:
         shares = (
             f"{counted(count, 'unit')} nearest to {name}" for name, count in nearest.most_common()
         )
-        yield f"After turn {turn} it had {listed(shares)}."
+        yield f"After turn {turn} {_he(log)} had {listed(shares)}."
 
 
 def _hidden(log: BattleLog) -> Iterator[str]:
@@ -66,6 +70,5 @@ def _hidden(log: BattleLog) -> Iterator[str]:
     lines += [
         f"  {piece.name}: {wording.placing(table, piece)}" for piece in theirs if piece not in known
     ]
-    yield from (
-        ["It began with these hidden:", *lines] if lines else ["It began with nothing hidden."]
-    )
+    began = f"{_he(log).capitalize()} began with"
+    yield from [f"{began} these hidden:", *lines] if lines else [f"{began} nothing hidden."]

@@ -67,25 +67,25 @@ def lessons(game: Game, battles: int) -> list[str]:
     habits = learnt(game, battles)
     if battles < game.fought:
         habits = habits.but(roads={})
-    return list(_lessons(game, habits)) or ["It has found no habit of yours so far."]
+    return list(_lessons(game, habits)) or ["He has found no habit of yours so far."]
 
 
 def _lessons(game: Game, habits: Habits) -> Iterator[str]:
     assert game.war
     if habits.flank:
         yield (
-            f"It has learnt that you favour your {_FLANKS[habits.flank]}: it will face that way, "
+            f"He has learnt that you favour your {_FLANKS[habits.flank]}: he will face that way, "
             f"and leave little on your {_FLANKS[-habits.flank]}."
         )
     if habits.pace > 0:
-        yield "It has learnt that you rush: it will cover the ground that you are making for."
+        yield "He has learnt that you rush: he will cover the ground that you are making for."
     if habits.pace < 0:
-        yield "It has learnt that you wait: it will take the ground first."
+        yield "He has learnt that you wait: he will take the ground first."
     if habits.armour:
-        yield "It has learnt that you lead with armour: it will site its guns for that."
+        yield "He has learnt that you lead with armour: he will site his guns for that."
     roads = [
         f"{' to '.join(map(game.war.world.place_name, road.split()))} ({counted(times, 'time')})"
         for road, times in sorted(habits.roads.items(), key=lambda item: -item[1])[:3]
     ]
     if roads:
-        yield f"It has seen you march from {listed(roads)}, and expects that again."
+        yield f"He has seen you march from {listed(roads)}, and expects that again."

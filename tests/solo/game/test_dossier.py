@@ -54,7 +54,7 @@ def test_the_dossier_fills_with_what_was_seen(fought):
 def test_the_debrief_says_what_he_has_learnt(fought):
     told = say(fought, "debrief")
     assert "Major Holt was cautious" in told
-    assert "It has found no habit of yours so far." in told
+    assert "He has found no habit of yours so far." in told
     game = with_habit(fought.game)
     assert "you favour your left" in lessons(game, 1)[0]
     assert commander(game).belief.habits.flank == -1
