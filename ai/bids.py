@@ -1,6 +1,7 @@
 """Scoring each kind of action against doing nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,8 @@ from campaigns.tactics import (
 # Cells are close to exact, so only the best few are put to the rules.
 _TRIES = 6
 _NIL: Row = np.zeros(1)
+# The worth of each of a unit's shots and where it ends, the best first.
+Lines = list[tuple[float, Point]]
 
 
 class Bid(NamedTuple):
@@ -290,29 +293,38 @@ class Bidder:
 
     def _screen(self, action: Screen) -> dict[str, float]:
         """The fire that it stops this turn, less its own side's."""
-        context, line, stopped, masked = self.context, self.context.line, 0.0, 0.0
-        friends, enemies = self.view.friends, self.view.enemies
+        theirs, ours = self.context.line.kept(action.waiting, lambda: self._lines(action.waiting))
 
-        def spared(fire: Row, spot: Point, others: Sequence[Unit]) -> float:
+        def spared(spot: Point, lines: Lines) -> float:
             """What the best of some lines of fire from a spot loses."""
-            lines = np.argsort(-fire)[: np.count_nonzero(fire)].tolist()
-            left = (fire[n] for n in lines if not action.blocks(spot, others[n].spot))
-            return float(fire.max(initial=0) - next(left, 0.0))
+            left = (fire for fire, end in lines if not action.blocks(spot, end))
+            return lines[0][0] - next(left, 0.0)
 
-        for column, enemy in enumerate(enemies):
-            if enemy.id in action.waiting:
-                fire = line.drawn[:, column] / context.profile(enemy).readiness
-                stopped += spared(fire, enemy.spot, friends)
-        shots = context.kept(
-            "shots", lambda: context.where_they_stand(friends, context.threats.outgoing)
-        )
-        for friend in (friend for friend in friends if friend.id in action.waiting):
-            masked += spared(shots[friend.id][: len(enemies)], friend.spot, enemies)
+        stopped, masked = (sum(starmap(spared, firers)) for firers in (theirs, ours))
         return {
             "fire screened": action.chance * stopped,
             "own fire masked": -action.chance * masked,
             "effort": -self.weight["effort"] * 2,
         }
+
+    def _lines(self, waiting: Collection[str]) -> list[list[tuple[Point, Lines]]]:
+        """For the enemy and then its own side: where each stands who has yet to fire, and his
+        lines of fire."""
+        context, friends, enemies = self.context, self.view.friends, self.view.enemies
+        drawn, shots = context.line.drawn, context.shots(friends)
+
+        def best_first(fire: Row, others: Sequence[Unit]) -> Lines:
+            ranks = np.argsort(-fire)[: np.count_nonzero(fire)].tolist()
+            return [(float(fire[n]), others[n].spot) for n in ranks]
+
+        theirs = (
+            (enemy.spot, best_first(drawn[:, n] / context.profile(enemy).readiness, friends))
+            for n, enemy in enumerate(enemies)
+            if enemy.id in waiting
+        )
+        ready = (unit for unit in friends if unit.id in waiting)
+        ours = ((unit.spot, best_first(shots[unit.id][: len(enemies)], enemies)) for unit in ready)
+        return [[(spot, lines) for spot, lines in side if lines] for side in (theirs, ours)]
 
     def _search(self, action: Search, by: Decision | None) -> Bid | None:
         context = self.context

@@ -79,22 +79,27 @@ class Context:
     @cached_property
     def _drawn(self) -> dict[str, Row]:
         """The fire that each friend draws from each enemy, where it stands."""
-        return self.where_they_stand(self.view.friends, self._threats.incoming)
+        return self._where_they_stand(self.alike(self.view.friends), self._threats.incoming)
 
-    def alike(self, units: Sequence[Unit]) -> Iterable[list[Unit]]:
-        """Units in lots, of which the first can stand for all."""
+    def alike(self, units: Sequence[Unit], facts: int = 3) -> Iterable[list[Unit]]:
+        """Units in lots, of which the first can stand for all. They agree in so many `facts` of
+        their profiles: weapon, body and role."""
         lots: dict[Hashable, list[Unit]] = {}
         for unit in units:
-            key = (unit.type, *self.profile(unit)[:3]) if self.space.alike else unit.id
+            key = (unit.type, *self.profile(unit)[:facts]) if self.space.alike else unit.id
             lots.setdefault(key, []).append(unit)
         return lots.values()
 
-    def where_they_stand(
-        self, units: Sequence[Unit], fire: Callable[[Unit, Cells], Fire]
+    def shots(self, units: Sequence[Unit]) -> dict[str, Row]:
+        """This turn's fire by some units, where they stand."""
+        return self._where_they_stand(self.alike(units, 1), self.threats.outgoing)
+
+    def _where_they_stand(
+        self, lots: Iterable[list[Unit]], fire: Callable[[Unit, Cells], Fire]
     ) -> dict[str, Row]:
-        """This turn's fire by or on some units, found at once for all that are alike."""
+        """This turn's fire by or on some units, found at once for each lot."""
         found: dict[str, Row] = {}
-        for lot in self.alike(units):
+        for lot in lots:
             rows = fire(lot[0], np.array([self.space.cell(unit.spot) for unit in lot])).now.T
             found |= {unit.id: row for unit, row in zip(lot, rows, strict=True)}
         return found
@@ -161,7 +166,7 @@ class FiringLine:
         )
         self.aimed = np.zeros_like(self.drawn)
         firers = [unit for unit in friends if context.profile(unit).fires]
-        for key, shots in context.where_they_stand(firers, threats.outgoing).items():
+        for key, shots in context.shots(firers).items():
             self.aimed[self._rows[key]] = self._spread(shots)
         self._start = (dict(self.spots), self.drawn.copy(), self.aimed.copy())
         self._kept = Memo(10_000)

@@ -110,7 +110,7 @@ class Scorer:
         if not waits or not median_high(waits.values()):
             return 0
         waiting = [context.view.units[key] for key, turns in waits.items() if turns]
-        shots = context.where_they_stand(waiting, context.threats.outgoing)
+        shots = context.shots(waiting)
         waits |= {key: 0 for key, row in shots.items() if row.any()}
         return min(median_high(waits.values()), 4)
 

@@ -24,7 +24,7 @@ _UNITS = 24
 # With more units than this on its side, the futures are too few to tell it anything.
 _CROWD = 50
 # Fewer than this tell nothing about one unit's orders, and a turn's fire may take so much more.
-_LEAST, _MOST = 300, 1.7
+_LEAST, _MOST = 300, 1.5
 
 
 class Deliberation:

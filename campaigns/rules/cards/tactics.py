@@ -310,10 +310,9 @@ class CardTactics(TapeTactics, rules="cards"):
             return
         waiting = frozenset(cards(view)) - {unit.id}
         chance = (7 - self.rules.tables["smoke"]["needs"]) / 6
-        near = sorted(
-            view.enemies, key=lambda e: min(math.dist(e.spot, f.spot) for f in view.friends)
-        )
-        for enemy in [enemy for enemy in near if enemy.id in waiting][:_SMOKED]:
+        spots, near = [u.spot for u in view.friends], [e for e in view.enemies if e.id in waiting]
+        near.sort(key=lambda enemy: min(map(partial(math.dist, enemy.spot), spots)))
+        for enemy in near[:_SMOKED]:
             for attack in [attack for attack in shooting.attacks(view, enemy) if attack.direct][:2]:
                 gap = view.distance(enemy, attack.target)
                 for out in (min(1.5, gap / 2), max(gap - 1.5, gap / 2)):
