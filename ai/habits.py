@@ -24,10 +24,10 @@ def across(view: View, at: Point) -> float:
 
 
 def goals(view: View) -> list[Point]:
-    """What the enemy has to go for: the objectives that he lacks, or else this side's units."""
+    """What the enemy has to go for: the objectives that he lacks, or else the units he can see."""
     held = zip(view.scenario.objectives, view.holders, strict=True)
     lacking = [objective.at for objective, holder in held if holder != 1 - view.side]
-    return lacking or [unit.spot for unit in view.friends]
+    return lacking or [unit.spot for unit in view.friends if not unit.hidden]
 
 
 class Habits(Record, tag="ai.Habits"):
