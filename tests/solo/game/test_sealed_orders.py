@@ -151,7 +151,7 @@ def test_a_campaign_battle_by_sealed_orders(tmp_path):
     say(session, "orders", "done", "next", "concede", "done")
     (battle,) = session.game.battles
     assert (battle.winner, battle.turns) == (1, 2)
-    assert "it meant to win with" in say(session, "debrief")
+    assert "he meant to win with" in say(session, "debrief")
     assert verify(session.journal)
 
 
