@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ai.damage import Prices, attacks, expected
 from campaigns.engine import Unit
@@ -20,6 +21,7 @@ EVERYWHERE = slice(None)
 Where = Cells | slice | None
 # These rows are the bulk of the arithmetic, and need few digits.
 _SHORT = np.float32
+Bands = NDArray[np.int8]
 # Where an enemy will be after a move of some length.
 Forecast = Callable[[Unit, float], Point]
 
@@ -92,7 +94,7 @@ class ThreatMap:
         targets, kinds = self._bodies
         return np.array([chart(self.prices, firer, target) for target in targets])[kinds]
 
-    def _survey(self, forecast: Forecast | None) -> tuple[Row, Cells, Row]:
+    def _survey(self, forecast: Forecast | None) -> tuple[Row, Bands, Row]:
         """Each enemy's distances; its range bands for a shot at it, for its own, and for its own
         after a move; and its arc, its sight after that move, and what others spot for it."""
         space, size = self.space, len(self.space.points)
@@ -117,10 +119,10 @@ class ThreatMap:
         profile = self.prices.profile(enemy)
         return profile.closes or profile.pace
 
-    def _around(self, enemy: Unit) -> tuple[Row, Cells, Row]:
+    def _around(self, enemy: Unit) -> tuple[Row, Bands, Row]:
         space, step = self.space, self._step(enemy)
 
-        def measure() -> tuple[Row, Cells, Row]:
+        def measure() -> tuple[Row, Bands, Row]:
             far, (nearer, glimpse) = space.ranges(enemy.spot), space.approach(enemy, step)
             # It counts on no range that is only just made, nor on one that is only just avoided.
             ranges = np.array([far + space.margin, far - space.margin, nearer]) - space.table.gap
@@ -177,7 +179,7 @@ class ThreatMap:
         on_cell = self.space.points[self.space.cell(unit.spot)] == unit.at
         return on_cell and not self.view.rulings_on(unit)
 
-    def _lines(self, unit: Unit, where: Where) -> tuple[Mask, Cells | slice, Cells]:
+    def _lines(self, unit: Unit, where: Where) -> tuple[Mask, Cells | slice, Bands]:
         """Sight to each enemy, the columns for a place, and the range bands there."""
         cells = np.array([self.space.cell(unit.spot)]) if where is HERE else where
         seen = self.space.sight(self._spots, unit)[:, cells] & self._placed
@@ -235,7 +237,7 @@ def _column(values: Sequence[float]) -> Row:
     return np.array(values, dtype=_SHORT)[:, None]
 
 
-def _look_up(table: Row, levels: Cells, bands: Cells) -> Row:
+def _look_up(table: Row, levels: Cells, bands: Bands) -> Row:
     """Each enemy's entry for a ground level and each of some range bands."""
     enemies, _, width = table.shape
     starts = np.arange(enemies)[:, None] * table[0].size
