@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from ai.habits import Habits, across
-from campaigns.engine import HIDDEN, Unit, View, World
+from ai.habits import Habits, across, is_straight
+from campaigns.engine import HIDDEN, Objective, Unit, View, World
 from campaigns.records import Record
 from campaigns.table import Point, inward
 from campaigns.table.lattice import Row
@@ -27,12 +27,14 @@ class Trace(Record, tag="ai.Trace"):
 
 class Belief(Record, tag="ai.Belief"):
     """`seen` is where each enemy was last seen, and `trodden` where its own units have been.
-    Enemies who are `halted` have not moved since the turn before."""
+    Enemies who are `halted` have not moved since the turn before. `sought` names its
+    objectives that one has been seen to make for."""
 
     seen: dict[str, Trace] = field(default_factory=dict)
     trodden: tuple[Trace, ...] = ()
     habits: Habits = field(default_factory=Habits)
     halted: frozenset[str] = frozenset()
+    sought: frozenset[str] = frozenset()
 
     def after(self, view: View) -> "Belief":
         seen = self.seen | {enemy.id: Trace(enemy.spot, view.turn) for enemy in view.enemies}
@@ -40,7 +42,22 @@ class Belief(Record, tag="ai.Belief"):
         recent |= {unit.spot: Trace(unit.spot, view.turn) for unit in view.friends}
         halted = (e.id for e in view.enemies if e.id in self.seen and self.seen[e.id].at == e.at)
         trodden = tuple(recent.values()) if view.unseen else ()
-        return Belief(seen, trodden, self.habits, frozenset(halted))
+        sought = self.sought | {o.name for o in self.safe(view) if self._is_sought(view, o)}
+        return Belief(seen, trodden, self.habits, frozenset(halted), sought)
+
+    def safe(self, view: View) -> list[Objective]:
+        """Its objectives that need no guard, since he is one who waits and has left them alone."""
+        held = zip(view.scenario.objectives, view.holders, strict=True)
+        own = [o for o, holder in held if holder == view.side and o.name not in self.sought]
+        return own if self.habits.waits(view) else []
+
+    def _is_sought(self, view: View, objective: Objective) -> bool:
+        near = objective.radius + view.table.grid * 2
+        return any(
+            is_straight(view, self.seen[enemy.id].at, enemy.spot, objective.at)
+            for enemy in view.enemies
+            if enemy.id in self.seen and view.table.separation(enemy.spot, objective.at) <= near
+        )
 
 
 class Suspicion:

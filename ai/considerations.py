@@ -147,6 +147,8 @@ def _guards(context: Context, objective: Objective) -> set[str]:
 
 def _at_stake(context: Context, objective: Objective, holder: int | None) -> float:
     view, profile = context.view, context.profile
+    if objective in context.mind.belief.safe(view):
+        return 0.0
     enemies = (enemy for enemy in view.enemies if view.rules.claims(enemy))
     away = min(
         (

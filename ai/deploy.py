@@ -1,5 +1,6 @@
 """Setting out: each unit goes where it would want to be for its task, so that it need not move."""
 
+from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -41,6 +42,8 @@ class LineUp:
         self.context, self.scorer, self.space = context, Scorer(context), context.space
         self.legs: dict[str, Leg] = {}
         self._zones: dict[str, Cells] = {}
+        army = (*context.view.friends, *context.view.army(context.view.side, "waiting"))
+        self._lanes = Counter(context.profile(unit).lane for unit in army)
 
     def place(self, party: Sequence[Unit]) -> None:
         if len(party) > 1 and self._form_up(party):
@@ -60,13 +63,17 @@ class LineUp:
         self.legs[unit.id] = leg
         self.context.line.place(unit, leg.to, 0.0)
 
+    def company(self, unit: Unit) -> int:
+        """The friends who can be expected to share its fire. Men draw none away from a tank."""
+        return min(self._lanes[self.context.profile(unit).lane] - 1, 2)
+
     def _scores(self, unit: Unit) -> tuple[Cells, Row]:
         context = self.context
         if unit.type not in self._zones:
             spots = zone_placer(context.view, unit).spots()
             self._zones[unit.type] = np.array([*map(self.space.cell, spots)], dtype=np.intp)
         # Its first shot counts, or it would be set out in hiding and step out on the first turn.
-        stand = Stand(unit, self._zones[unit.type], 1.0, together=[unit.id], company=2.0)
+        stand = Stand(unit, self._zones[unit.type], 1.0, [unit.id], self.company(unit))
         scores = total(self.scorer.this_turn(stand) | self.scorer.later_turns(stand))
         # The enemy is not yet in sight, and bunched men are a gift to him.
         scores = scores - context.weight["spacing"] * measure.crowding(context, stand)

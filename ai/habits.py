@@ -14,6 +14,9 @@ _LEFT = {"south": "west", "west": "north", "north": "east", "east": "south"}
 _PATIENT = (("drive", 0.25), ("spread", 0.35))
 # One who rushes is sure to close, and unlikely to stay where he is.
 _FORESEEN = {"enemy_closes": 1.0, "stays_put": 0.35}
+_ROOTED = {"enemy_closes": 0.0, "stays_put": 1.0}
+# A move is straight for a goal if this share of it is towards that goal.
+STRAIGHT = 0.7
 
 
 def across(view: View, at: Point) -> float:
@@ -28,6 +31,12 @@ def goals(view: View) -> list[Point]:
     held = zip(view.scenario.objectives, view.holders, strict=True)
     lacking = [objective.at for objective, holder in held if holder != 1 - view.side]
     return lacking or [unit.spot for unit in view.friends if not unit.hidden]
+
+
+def is_straight(view: View, was: Point, now: Point, goal: Point) -> bool:
+    """Whether a move was made, and made for a goal."""
+    far = view.table.distance
+    return was != now and far(was, goal) - far(now, goal) >= far(was, now) * STRAIGHT
 
 
 class Habits(Record, tag="ai.Habits"):
@@ -45,10 +54,16 @@ class Habits(Record, tag="ai.Habits"):
         """Whether he is expected to come straight on. A rearguard has other business."""
         return self.pace > 0 and not any(army.exit_turn for army in view.scenario.sides)
 
+    def waits(self, view: View) -> bool:
+        """Whether he is expected to stay where he is."""
+        return self.pace < 0 and not any(army.exit_turn for army in view.scenario.sides)
+
     def answer(self, view: View, doctrine: Doctrine) -> Doctrine:
-        """It takes the ground before one who waits, and lies in wait for one who rushes."""
+        """It takes its time over one who waits, and lies in wait for one who rushes."""
+        if self.waits(view):
+            return {**doctrine, **_ROOTED}
         if not self.rushes(view):
-            return tempered(doctrine, (("drive", 1.2),)) if self.pace < 0 else doctrine
+            return doctrine
         defends = any(objective.holder == view.side for objective in view.scenario.objectives)
         patient = defends and view.turn <= view.scenario.turns / 2
         return {**tempered(doctrine, _PATIENT if patient else ()), **_FORESEEN}

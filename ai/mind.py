@@ -87,7 +87,8 @@ class Mind(Record, tag="ai.Mind"):
             return mind
         traits = () if self.steady else ("caution", "aggression", "drive")
         whim = tuple((trait, 1 + rng.choice((-_WHIM, _WHIM))) for trait in traits)
-        plan, belief = revised(view, self.plan), self.belief.after(view)
+        belief = self.belief.after(view)
+        plan = revised(view, self.plan, belief.safe(view))
         return mind.but(plan=plan, belief=belief, turn=view.turn, stance="", mood=whim, futures=0)
 
     def _tracking(self, view: View) -> "Mind":

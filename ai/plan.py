@@ -1,9 +1,10 @@
 """A commander's plan for the battle: the objectives that it means to win with."""
 
+from collections.abc import Sequence
 from random import Random
 
 from ai.objectives import holding
-from campaigns.engine import View, listed
+from campaigns.engine import Objective, View, listed
 from campaigns.records import Record
 
 # How much better another objective must look before the plan changes.
@@ -58,11 +59,13 @@ def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
     return min(opening_plans(view, flanks), key=cost, default=None)
 
 
-def revised(view: View, plan: Plan | None) -> Plan | None:
-    """The plan for this turn. It changes its aims only for a clearly better chance."""
+def revised(view: View, plan: Plan | None, safe: Sequence[Objective] = ()) -> Plan | None:
+    """The plan for this turn. It changes its aims only for a clearly better chance, and is sure of
+    those that are `safe`."""
     names = (objective.name for objective in view.scenario.objectives)
     if not (chances := dict(zip(names, holding(view, view.side), strict=True))):
         return None
+    chances |= {objective.name: 1 + 2 * _LOYALTY for objective in safe}
     old = plan or Plan("", ())
     ranked = sorted(chances, key=lambda name: -chances[name] - _LOYALTY * (name in old.aims))
     aims = tuple(name for name in chances if name in ranked[: _needed(view)])

@@ -18,10 +18,10 @@ from ai.context import Context
 from ai.curves import diminishing
 from ai.damage import expected
 from ai.deploy import deploy
-from ai.mind import Intent, Mind, checksum
+from ai.mind import Intent, Mind, Trail, checksum
 from ai.scored import Scored, scored
 from ai.tasks import Task
-from campaigns.engine import Decision, LineUp, Order, Unit, View
+from campaigns.engine import Decision, Deploy, LineUp, Order, Unit, View
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre, Offer, Option, Ride, Search
 
 # How often it shops again, when friends' choices have spoiled what it first bought.
@@ -46,7 +46,11 @@ def decide(
     context = Context(view, mind)
     if isinstance(decision, LineUp):
         order = deploy(context, rng) or decision.options(view)[0]
-        return Choice(order, "covers the objectives", mind=mind.but(tasks=context.tasks))
+        # Fire may drive a unit from its place before it is next seen there.
+        legs = order.legs if isinstance(order, Deploy) else ()
+        trails = mind.trails | {leg.unit: Trail(leg.to, turn=1) for leg in legs}
+        mind = mind.but(tasks=context.tasks, trails=trails)
+        return Choice(order, "covers the objectives", mind=mind)
     planner, chosen, bids, kept = Planner(context, decision), list[Bid](), list[Bid](), None
     idle = set(mind.idle)
     for offer in context.tactics.offers(decision):

@@ -122,7 +122,8 @@ class Assignment:
                 need *= 1.3
             need *= habits.stake(view, objective, against)
             needs[Task(aim, objective.name, objective.at, objective.radius)] = need
-        return needs
+        safe = {objective.name for objective in self.suspicion.belief.safe(view)}
+        return {task: need for task, need in needs.items() if task.name not in safe} or needs
 
     def way_home(self, unit: Unit, before: Mapping[str, Task]) -> Task | None:
         """A rearguard sets off in time to leave on its turn, but holds objectives to the last."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from statistics import fmean, median
 
-from ai.habits import Habits, across, goals
+from ai.habits import STRAIGHT, Habits, across, goals, is_straight
 from campaigns.engine import View
 from campaigns.records import Record
 from campaigns.table import Point
@@ -14,9 +14,10 @@ from campaigns.theatre import WarView
 _OFF_CENTRE, _AHEAD = 0.1, 0.05
 # The share of the way to the objectives, by a quarter of the battle, that is waiting or rushing.
 _WAITS, _RUSHES = 0.3, 1.0
-# A move is headlong if this share of it is towards a goal. So many moves, this share of them
-# headlong, are rushing as well.
-_STRAIGHT, _MOVES, _HEADLONG = 0.7, 3, 0.75
+# So many moves, with this share of them straight for a goal, are rushing as well.
+_MOVES, _HEADLONG = 3, 0.75
+# A defender waits if so many units were watched, and no more than this share left their posts.
+_WATCHED, _SALLIED = 3, 0.2
 # A habit is judged on the last so many battles, so that one who changes his ways is believed.
 _RECENT = 5
 
@@ -25,7 +26,8 @@ class Conduct(Record, tag="ai.Conduct"):
     """What was seen of one `side` in one battle. Each measure has a value for each look at it:
     its place `across` the table, its share of the `way` to the objectives, and how far its
     vehicles were `ahead` of the rest. `headlong` has a verdict on each move that was seen, and
-    `stood` and `goals` are from the last look."""
+    `stood` and `goals` are from the last look. A defender's `posts` are where his units were first
+    seen, and `sallied` has whether each that was seen again had left its post."""
 
     side: int
     across: tuple[float, ...] = ()
@@ -34,9 +36,28 @@ class Conduct(Record, tag="ai.Conduct"):
     headlong: tuple[bool, ...] = ()
     stood: dict[str, Point] = field(default_factory=dict)
     goals: tuple[Point, ...] = ()
+    posts: dict[str, Point] = field(default_factory=dict)
+    sallied: dict[str, bool] = field(default_factory=dict)
 
     def after(self, view: View, vehicles: Collection[str]) -> "Conduct":
-        """With a look at the start of a turn. Later on, the battle and not habit places a force."""
+        """With a look at the start of a turn."""
+        return self._opening(view, vehicles)._defending(view)
+
+    def _defending(self, view: View) -> "Conduct":
+        """A post is left by going over half a square from it, but not by being driven back."""
+        table, home = view.table, view.scenario.sides[self.side].edge
+        if not any(objective.holder == self.side for objective in view.scenario.objectives):
+            return self
+        sallied = dict(self.sallied)
+        for unit in (unit for unit in view.enemies if unit.id in self.posts):
+            post = self.posts[unit.id]
+            back = table.from_edge(unit.spot, home) < table.from_edge(post, home)
+            gone = table.distance(post, unit.spot) > table.grid / 2 and not back
+            sallied[unit.id] = gone or sallied.get(unit.id, False)
+        return self.but(posts={u.id: u.spot for u in view.enemies} | self.posts, sallied=sallied)
+
+    def _opening(self, view: View, vehicles: Collection[str]) -> "Conduct":
+        """Later on, the battle and not habit places a force."""
         scenario, seen = view.scenario, view.enemies
         if not seen or view.turn > scenario.turns / 2:
             return self
@@ -69,8 +90,8 @@ class Conduct(Record, tag="ai.Conduct"):
             if (was := self.stood.get(unit.id, unit.spot)) != unit.spot and self.goals:
                 gain = max(far(was, goal) - far(unit.spot, goal) for goal in self.goals)
                 back = view.table.from_edge(was, home) - view.table.from_edge(unit.spot, home)
-                if gain > 0 or back < far(was, unit.spot) * _STRAIGHT:
-                    yield gain >= far(was, unit.spot) * _STRAIGHT
+                if gain > 0 or back < far(was, unit.spot) * STRAIGHT:
+                    yield any(is_straight(view, was, unit.spot, goal) for goal in self.goals)
 
     @property
     def flank(self) -> int | None:
@@ -78,6 +99,8 @@ class Conduct(Record, tag="ai.Conduct"):
 
     @property
     def pace(self) -> int | None:
+        if len(self.sallied) >= _WATCHED and fmean(self.sallied.values()) <= _SALLIED:
+            return -1
         way = _verdict(self.way, _WAITS, _RUSHES)
         return way if way or len(self.headlong) < _MOVES else int(_is_headlong(self.headlong))
 

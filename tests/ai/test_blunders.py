@@ -11,7 +11,7 @@ import pytest
 
 from ai.players import choose
 from campaigns import rules
-from campaigns.engine import Decision
+from campaigns.engine import Decision, LineUp
 from campaigns.engine.dice import seeded
 from campaigns.rules.cards.evasion import KeepCard
 from campaigns.rules.metsasota.fire_orders import Call, Hold
@@ -303,6 +303,18 @@ def test_a_defender_is_set_out_where_it_means_to_stay(name):
     battle = Playing(built.rules.setup(built))
     play(battle, "regular", 2)
     assert not [event for event in battle.events if event.kind == "move" and event.side == 0]
+
+
+@every_rule_set
+def test_it_remembers_where_a_unit_was_set_out(name):
+    built = scenario(name, [unit(FOOT[name])], [foot(name, 0.9, 0.97)])
+    battle = Playing(built.rules.setup(built))
+    while not isinstance(battle.prompt, LineUp):
+        battle.play(battle.prompt.options(battle.view)[0])
+    choice = choose("regular", battle.view, battle.prompt, Random(0))
+    assert {key: trail.at for key, trail in choice.mind.trails.items()} == {
+        leg.unit: leg.to for leg in choice.order.legs
+    }
 
 
 def test_outgunned_tanks_go_in_together():

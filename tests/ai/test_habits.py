@@ -19,6 +19,7 @@ from ai.strategy.planner import map_doctrine
 from ai.threat_map import EVERYWHERE
 from campaigns import rules
 from campaigns.engine import Objective, rules_of
+from campaigns.rules.cards.activation import Activation
 from tests import tabletop
 from tests.benchmarks.learning import fight, staged
 from tests.tabletop import unit
@@ -103,13 +104,13 @@ def test_it_expects_a_march_by_the_usual_road():
     assert guesses({"birch fen": 3}) > guesses({}) + 0.15
 
 
-def watched(*steps):
+def watched(*steps, north=5, **more):
     """Three men's conduct, when all take each step between one look and the next."""
-    men = [unit("rifle", x, 5) for x in (50, 60, 70)]
-    world, conduct = tabletop.Battle("metsasota", men, [unit("rifle", 60, 85)]).world, Conduct(0)
-    for turn, (east, north) in enumerate(((0, 0), *steps), 1):
+    men, conduct = [unit("rifle", x, north) for x in (50, 60, 70)], Conduct(0)
+    world = tabletop.Battle("metsasota", men, [unit("rifle", 60, 85)], **more).world
+    for turn, (east, up) in enumerate(((0, 0), *steps), 1):
         units = {
-            key: u.unmark("hidden").but(at=(u.spot[0] + east, u.spot[1] + north))
+            key: u.unmark("hidden").but(at=(u.spot[0] + east, u.spot[1] + up))
             for key, u in world.units.items()
             if not u.side
         }
@@ -132,9 +133,25 @@ def test_moves_that_go_straight_for_a_goal_are_rushing(steps, pace):
     assert watched(*steps).pace == pace
 
 
-def test_the_rush_yardstick_is_seen_to_rush():
-    scenario = staged(rules.get("cards"), 0, 0, scripted=True)
-    assert fight(scenario, 0, "rush", 0, Habits())[2].pace == 1
+@pytest.mark.parametrize(("player", "pace"), [("rush", 1), ("hold", -1)])
+def test_a_yardstick_is_seen_to_rush_or_to_wait(player, pace):
+    scenario = staged(rules.get("cards"), 0, 0, player)
+    assert fight(scenario, 0, player, 0, Habits())[2].pace == pace
+
+
+@pytest.mark.parametrize(
+    ("steps", "pace"),
+    [
+        ([(0, 0)], -1),
+        ([(0, -10), (0, 10)], -1),
+        ([(0, 0)] * 8 + [(12, 0)], None),
+        ([], None),
+    ],
+    ids=["still", "driven back and returned", "a late sally", "seen once"],
+)
+def test_a_defender_who_keeps_his_posts_is_waiting(steps, pace):
+    held = [{"name": "Post", "at": [60, 20], "held_by": "s"}]
+    assert watched(*steps, north=20, objectives=held).pace == pace
 
 
 def raced(habits, halted=()):
@@ -182,3 +199,24 @@ def test_only_a_defender_waits_for_a_rush_and_only_for_half_the_battle():
 
     late, attacker = view.but(turn=view.scenario.turns // 2 + 1), view.but(side=0)
     assert (waits(view), waits(late), waits(attacker)) == (True, False, False)
+
+
+def after_taking_west(habits, *moves):
+    """Its tasks once it has one of three objectives, and a defender has made some moves."""
+    line = [("West", 5), ("Centre", 18), ("East", 31)]
+    objectives = [{"name": name, "at": [x, 15], "held_by": "s"} for name, x in line]
+    north = [unit("infantry", x, 15) for x in (3, 5, 7)]
+    world = tabletop.Battle("cards", [unit("infantry", 18, 15)], north, objectives=objectives).world
+    mind, rng = Mind(belief=Belief(habits=habits)), Random(0)
+    for turn, at in enumerate(((18.0, 15.0), *moves), 2):
+        units = world.units | {u.id: u.but(at=at) for u in world.army(0)}
+        view = world.but(units=units, turn=turn, holders=(1, 0, 0)).view(1)
+        mind = mind.prepared(view, Activation(1, view.friends[0].id), rng)
+    return {task.aim for task in Context(view, mind).tasks.values()}
+
+
+def test_it_leaves_no_guard_against_one_who_waits_until_he_makes_for_that_objective():
+    waits = Habits(pace=-1)
+    assert after_taking_west(Habits()) == {"take", "keep"}
+    assert after_taking_west(waits) == after_taking_west(waits, (18.0, 9.0)) == {"take"}
+    assert after_taking_west(waits, (13.0, 15.0), (13.0, 15.0)) == {"take", "keep"}

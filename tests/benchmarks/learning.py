@@ -1,11 +1,12 @@
 """What the enemy gains by learning: the same battles, fought with its habits and without.
 
-    python -m tests.benchmarks.learning rush|column|flank|hasty|regular [--battles 200] [--seed 0]
+    python -m tests.benchmarks.learning hold|rush|column|flank|hasty|regular [--battles 200]
 
 A series is twelve campaign battles in one rule set, of which the first two only teach.
 
-Two players are scripts: the `rush` yardstick, and a `column` that rushes down one flank. At even
-odds they would lose nearly every battle, so the enemy has three fifths of their strength.
+Three players are scripts: the `hold` and `rush` yardsticks, and a `column` that rushes down one
+flank. At even odds they would lose nearly every battle, so the enemy has three fifths of his usual
+strength. `hold` defends in every battle, since on the map it never attacks.
 The others are `regular`, at even odds: `flank` always opens against the same end of the line and
 then rolls it up, and `hasty` makes all haste.
 Each battle is kept in .cache/, so a stopped run goes on.
@@ -28,7 +29,7 @@ from ai.planner import decide
 from ai.players import choose
 from ai.routes import way_to
 from ai.strategy.conduct import Conduct, habits_of
-from ai.yardsticks import Rush
+from ai.yardsticks import YARDSTICKS, Rush
 from campaigns import rules
 from campaigns.engine import Decision, Deployment, LineUp, rules_of
 from campaigns.engine.dice import seeded
@@ -42,7 +43,7 @@ from tests.benchmarks.odd_battles import CACHE, RULES
 LESSONS, SCORED = 2, 10
 PLAYER, ENEMY = 0, 1
 HASTY = Personality("hasty", traits={"drive": 2.0, "caution": 0.7})
-SCRIPTS, AGAINST_SCRIPTS = ("rush", "column"), 0.6
+SCRIPTS, AGAINST_SCRIPTS = ("hold", "rush", "column"), 0.6
 
 
 class Column(Rush):
@@ -61,7 +62,7 @@ class Column(Rush):
         return way_to(self.space, unit, goal.at, 0.0) if goal else super().way(unit)
 
 
-def staged(book, seed, number, scripted=False):
+def staged(book, seed, number, player="regular"):
     """Twin forces in a meeting, or in either's attack on three quarters of the other.
 
     A script fights with two forces a side, so that the odds can be set.
@@ -70,7 +71,8 @@ def staged(book, seed, number, scripted=False):
     campaign = random_campaign(book, rng.randrange(10**6), "short")
     war = begin(campaign, number).world.draft()
     road = rng.choice([road for road in campaign.roads if road.kind in ("road", "track")])
-    attacker, meeting = number % 2, number % 3 == 0
+    attacker, meeting = (ENEMY, False) if player == "hold" else (number % 2, number % 3 == 0)
+    scripted = player in SCRIPTS
     for side in (0, 1):
         forces, line = war.army(side), []
         if not scripted:
@@ -93,7 +95,7 @@ def by_habit(world, decision, rng, mind, habit, flank):
     view = world.view(PLAYER)
     waiting = isinstance(decision, Deployment) and not isinstance(decision, LineUp)
     if not flank or waiting:
-        return choose("rush" if habit == "rush" else "regular", view, decision, rng, mind)
+        return choose(habit if habit in YARDSTICKS else "regular", view, decision, rng, mind)
     line = sorted(view.scenario.objectives, key=lambda o: -across(world.view(ENEMY), o.at) * flank)
     if habit == "column":
         return Choice(Column(view, decision, line).order())
@@ -149,7 +151,7 @@ def series(number, args, ask):
     flank = (-1) ** (number + number // len(RULES)) * (args.habit in ("flank", "column"))
     for battle in range(LESSONS + SCORED):
         seed = f"{args.seed}/{number}/{battle}"
-        scenario = staged(book, f"{args.seed}/{number}", battle, args.habit in SCRIPTS)
+        scenario = staged(book, f"{args.seed}/{number}", battle, args.habit)
         habits = habits_of(seen, arms_of(book)["vehicles"], {})
         score, _, conduct = ask(scenario, seed, args.habit, flank, habits)
         seen.append(conduct)

@@ -74,7 +74,7 @@ from campaigns.tactics import (
 
 _EFFECTS = {
     "pushed-back": Effect(pushed=1.0),
-    SUPPRESSED: Effect(suppressed=1.0, pushed=0.5),
+    SUPPRESSED: Effect(suppressed=1.0, pushed=1.0),
     WOUNDED: Effect(0.55),
     DAMAGED: Effect(0.7),
     "destroyed": DESTROYED,

@@ -5,6 +5,7 @@ import pytest
 from ai.battles import positions
 from ai.considerations import Stand, exposure
 from ai.context import Context
+from ai.deploy import LineUp
 from ai.mind import Mind
 from ai.threat_map import HERE
 from campaigns import rules
@@ -13,7 +14,7 @@ from campaigns.rules.combat.models import passengers
 from campaigns.rules.combat.moving import Halt
 from campaigns.rules.combat.orders import Move, Withdraw
 from campaigns.rules.combat.riding import Load, Unload
-from tests.tabletop import Battle, piece, unit
+from tests.tabletop import Battle, piece, scenario, unit
 
 COMBAT = rules.get("combat")
 
@@ -202,3 +203,12 @@ def test_men_are_no_company_for_a_tank_under_a_guns_fire():
     for kind, helps in (("rifle", False), ("sherman", True)):
         beside, away = exposed([unit(kind, 36, 10)]), exposed([unit(kind, arrives=99)])
         assert (beside > away) == helps
+
+
+def test_a_lone_tank_is_set_out_as_if_the_men_were_not_there():
+    def company(friends):
+        built = scenario("combat", [unit("sherman"), *friends], [unit("panther", 30, 30)])
+        context = Context(built.rules.setup(built).world.view(0), Mind())
+        return LineUp(context).company(context.view.units["s-t1"])
+
+    assert (company([unit("rifle")] * 4), company([unit("sherman")] * 4)) == (0, 2)
