@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 
-from ai.habits import Habits, across, is_straight
+from ai.habits import Habits, across, goals, is_straight
 from campaigns.engine import HIDDEN, Objective, Unit, View, World
 from campaigns.records import Record
 from campaigns.table import Point, inward
@@ -27,14 +27,14 @@ class Trace(Record, tag="ai.Trace"):
 
 class Belief(Record, tag="ai.Belief"):
     """`seen` is where each enemy was last seen, and `trodden` where its own units have been.
-    Enemies who are `halted` have not moved since the turn before. `sought` names its
-    objectives that one has been seen to make for."""
+    Enemies who are `halted` have not moved since the turn before. If the player is one
+    who waits, those who have `stirred` have been seen to make for a goal even so."""
 
     seen: dict[str, Trace] = field(default_factory=dict)
     trodden: tuple[Trace, ...] = ()
     habits: Habits = field(default_factory=Habits)
     halted: frozenset[str] = frozenset()
-    sought: frozenset[str] = frozenset()
+    stirred: frozenset[str] = frozenset()
 
     def after(self, view: View) -> "Belief":
         seen = self.seen | {enemy.id: Trace(enemy.spot, view.turn) for enemy in view.enemies}
@@ -42,22 +42,25 @@ class Belief(Record, tag="ai.Belief"):
         recent |= {unit.spot: Trace(unit.spot, view.turn) for unit in view.friends}
         halted = (e.id for e in view.enemies if e.id in self.seen and self.seen[e.id].at == e.at)
         trodden = tuple(recent.values()) if view.unseen else ()
-        sought = self.sought | {o.name for o in self.safe(view) if self._is_sought(view, o)}
-        return Belief(seen, trodden, self.habits, frozenset(halted), sought)
+        return Belief(seen, trodden, self.habits, frozenset(halted), self._stirred(view))
+
+    def _stirred(self, view: View) -> frozenset[str]:
+        known = (e for e in view.enemies if e.id in self.seen and self.habits.waits(view))
+        return self.stirred.union(
+            e.id for e in known if is_straight(view, self.seen[e.id].at, e.spot, goals(view))
+        )
+
+    def is_rooted(self, view: View, enemy: Unit) -> bool:
+        """Whether an enemy is expected to stay where he is."""
+        return self.habits.waits(view) and enemy.id not in self.stirred
 
     def safe(self, view: View) -> list[Objective]:
-        """Its objectives that need no guard, since he is one who waits and has left them alone."""
+        """Its objectives that need no guard, since every enemy within three squares is rooted."""
         held = zip(view.scenario.objectives, view.holders, strict=True)
-        own = [o for o, holder in held if holder == view.side and o.name not in self.sought]
-        return own if self.habits.waits(view) else []
-
-    def _is_sought(self, view: View, objective: Objective) -> bool:
-        near = objective.radius + view.table.grid * 2
-        return any(
-            is_straight(view, self.seen[enemy.id].at, enemy.spot, objective.at)
-            for enemy in view.enemies
-            if enemy.id in self.seen and view.table.separation(enemy.spot, objective.at) <= near
-        )
+        own = (o for o, holder in held if holder == view.side and self.habits.waits(view))
+        gone = {unit.id for unit in view.army(1 - view.side, "lost")}
+        spots, table = [self.seen[key].at for key in self.stirred - gone], view.table
+        return [o for o in own if all(table.separation(at, o.at) > table.grid * 3 for at in spots)]
 
 
 class Suspicion:
@@ -85,7 +88,7 @@ class Suspicion:
             if traces:
                 last = max(traces, key=lambda trace: trace.turn)
                 # Most who hide stay where they are.
-                since = max(view.turn - last.turn - 1, 0)
+                since = max(view.turn - last.turn - 1, 0) * (not self.belief.habits.waits(view))
                 spread = space.room / 3 + self.tactics.profile(unit).pace * since / 6
                 row = places * np.exp(-space.distances(last.at) / spread) + anywhere * 1e-5
             rows[unit.id] = row / row.sum()

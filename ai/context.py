@@ -74,7 +74,8 @@ class Context:
         forecast = (
             partial(next_spot, self.space, belief) if belief.habits.rushes(self.view) else None
         )
-        return ThreatMap(self.tactics, self.prices, suspects, forecast)
+        rooted = partial(belief.is_rooted, self.view)
+        return ThreatMap(self.tactics, self.prices, suspects, forecast, rooted)
 
     @cached_property
     def _drawn(self) -> dict[str, Row]:

@@ -1,5 +1,6 @@
 """What a commander expects of the player from earlier battles, and how it meets that."""
 
+from collections.abc import Iterable
 from dataclasses import field
 from statistics import fmean
 
@@ -14,7 +15,9 @@ _LEFT = {"south": "west", "west": "north", "north": "east", "east": "south"}
 _PATIENT = (("drive", 0.25), ("spread", 0.35))
 # One who rushes is sure to close, and unlikely to stay where he is.
 _FORESEEN = {"enemy_closes": 1.0, "stays_put": 0.35}
-_ROOTED = {"enemy_closes": 0.0, "stays_put": 1.0}
+# A defender who never stirs can be worked round, and need not be stormed. These multiply weights.
+_METHODICAL = {"advance": 0.5, "urgency": 0.35, "behind": 0.35}
+_METHODICAL |= {"fire_shared": 0.7, "field_of_fire": 1.25}
 # A move is straight for a goal if this share of it is towards that goal.
 STRAIGHT = 0.7
 
@@ -26,6 +29,11 @@ def across(view: View, at: Point) -> float:
     return (left - right) / (left + right)
 
 
+def defends(view: View, side: int) -> bool:
+    """Whether a side began the battle holding ground."""
+    return any(objective.holder == side for objective in view.scenario.objectives)
+
+
 def goals(view: View) -> list[Point]:
     """What the enemy has to go for: the objectives that he lacks, or else the units he can see."""
     held = zip(view.scenario.objectives, view.holders, strict=True)
@@ -33,10 +41,11 @@ def goals(view: View) -> list[Point]:
     return lacking or [unit.spot for unit in view.friends if not unit.hidden]
 
 
-def is_straight(view: View, was: Point, now: Point, goal: Point) -> bool:
-    """Whether a move was made, and made for a goal."""
+def is_straight(view: View, was: Point, now: Point, aims: Iterable[Point]) -> bool:
+    """Whether a move was made, and made for any of some spots."""
     far = view.table.distance
-    return was != now and far(was, goal) - far(now, goal) >= far(was, now) * STRAIGHT
+    gains = (far(was, aim) - far(now, aim) for aim in aims)
+    return was != now and max(gains, default=0) >= far(was, now) * STRAIGHT
 
 
 class Habits(Record, tag="ai.Habits"):
@@ -58,14 +67,17 @@ class Habits(Record, tag="ai.Habits"):
         """Whether he is expected to stay where he is."""
         return self.pace < 0 and not any(army.exit_turn for army in view.scenario.sides)
 
+    def besieges(self, view: View) -> bool:
+        """Whether it is to attack one who waits."""
+        return self.waits(view) and defends(view, 1 - view.side)
+
     def answer(self, view: View, doctrine: Doctrine) -> Doctrine:
-        """It takes its time over one who waits, and lies in wait for one who rushes."""
-        if self.waits(view):
-            return {**doctrine, **_ROOTED}
+        """It works its way round one who waits, and lies in wait for one who rushes."""
+        if self.besieges(view):
+            return {name: weight * _METHODICAL.get(name, 1) for name, weight in doctrine.items()}
         if not self.rushes(view):
             return doctrine
-        defends = any(objective.holder == view.side for objective in view.scenario.objectives)
-        patient = defends and view.turn <= view.scenario.turns / 2
+        patient = defends(view, view.side) and view.turn <= view.scenario.turns / 2
         return {**tempered(doctrine, _PATIENT if patient else ()), **_FORESEEN}
 
     def expected(self, view: View) -> int:

@@ -10,6 +10,7 @@ from ai.personality import Personality
 from ai.plan import Plan, opening_plan, revised
 from ai.scored import Scored
 from ai.tasks import Task
+from ai.weak_points import weak_points
 from campaigns.engine import Decision, LineUp, Order, View
 from campaigns.records import Record
 from campaigns.table import Point
@@ -72,7 +73,13 @@ class Mind(Record, tag="ai.Mind"):
 
     def opening(self, view: View, rng: Random) -> "Mind":
         plan = opening_plan(view, self.personality.flanks, rng)
-        return self.but(plan=self.belief.habits.plan(view) or plan)
+        return self.but(plan=self.answering(view) or plan)
+
+    def answering(self, view: View) -> Plan | None:
+        """The opening plan that the player's habits call for, if they do."""
+        if self.belief.habits.besieges(view):
+            return revised(view, None, weak_points(view, self.belief))
+        return self.belief.habits.plan(view)
 
     def is_stale(self, view: View, decision: Decision) -> bool:
         """Whether this is the first decision of a turn of its own."""
@@ -88,7 +95,7 @@ class Mind(Record, tag="ai.Mind"):
         traits = () if self.steady else ("caution", "aggression", "drive")
         whim = tuple((trait, 1 + rng.choice((-_WHIM, _WHIM))) for trait in traits)
         belief = self.belief.after(view)
-        plan = revised(view, self.plan, belief.safe(view))
+        plan = revised(view, self.plan, weak_points(view, belief))
         return mind.but(plan=plan, belief=belief, turn=view.turn, stance="", mood=whim, futures=0)
 
     def _tracking(self, view: View) -> "Mind":

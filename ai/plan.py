@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from ai.objectives import holding
-from campaigns.engine import Objective, View, listed
+from campaigns.engine import View, listed
 from campaigns.records import Record
 
 # How much better another objective must look before the plan changes.
@@ -59,13 +59,12 @@ def opening_plan(view: View, flanks: bool, rng: Random) -> Plan | None:
     return min(opening_plans(view, flanks), key=cost, default=None)
 
 
-def revised(view: View, plan: Plan | None, safe: Sequence[Objective] = ()) -> Plan | None:
-    """The plan for this turn. It changes its aims only for a clearly better chance, and is sure of
-    those that are `safe`."""
+def revised(view: View, plan: Plan | None, merits: Sequence[float] = ()) -> Plan | None:
+    """The plan for this turn. It changes its aims only for a clearly better chance, or for clearly
+    better `merits` if the objectives are given those."""
     names = (objective.name for objective in view.scenario.objectives)
-    if not (chances := dict(zip(names, holding(view, view.side), strict=True))):
+    if not (chances := dict(zip(names, merits or holding(view, view.side), strict=True))):
         return None
-    chances |= {objective.name: 1 + 2 * _LOYALTY for objective in safe}
     old = plan or Plan("", ())
     ranked = sorted(chances, key=lambda name: -chances[name] - _LOYALTY * (name in old.aims))
     aims = tuple(name for name in chances if name in ranked[: _needed(view)])

@@ -48,7 +48,8 @@ def chart(prices: Prices, firer: Unit, target: Unit) -> Row:
 
 
 class ThreatMap:
-    """`enemies` are those in view, then those off the table, then the `suspects`."""
+    """`enemies` are those in view, then those off the table, then the `suspects`. Those
+    who are `rooted` are expected not to move."""
 
     def __init__(
         self,
@@ -56,6 +57,7 @@ class ThreatMap:
         prices: Prices,
         suspects: Sequence[tuple[Unit, float]] = (),
         forecast: Forecast | None = None,
+        rooted: Callable[[Unit], bool] = lambda enemy: False,
     ) -> None:
         view, space, weight = tactics.view, tactics.space, prices.doctrine
         self.view, self.space, self.prices, self.weight = view, space, prices, weight
@@ -71,7 +73,10 @@ class ThreatMap:
         self._present = self._placed * np.minimum(self.counts, 1)
         self._ready = self.counts * _column([profile.readiness for profile in profiles])
         self._rate = self.counts * _column([profile.rate for profile in profiles])
-        self._closes = weight["enemy_closes"] * _column([p.closes > 0 for p in profiles])
+        mobile = _column([not rooted(enemy) for enemy in self.enemies])
+        self._comes = weight["enemy_closes"] * mobile
+        self._closes = self._comes * _column([profile.closes > 0 for profile in profiles])
+        self._leaves = (1 - weight["stays_put"]) * mobile
         self._moves_first = _column([profile.moves_first for profile in profiles]) > 0
         self.lanes = np.array([profile.lane for profile in profiles], dtype=np.intp)
         self._spots = tuple(enemy.at or space.points[0] for enemy in self.enemies)
@@ -150,7 +155,7 @@ class ThreatMap:
         direct, moved = _look_up(self._tables[key[:3]], levels, bands[1:])
         moved *= glimpse
         now = np.maximum(direct * np.maximum(seen * arc, spotted), self._closes * moved)
-        later = np.maximum(direct * np.maximum(seen, spotted), self.weight["enemy_closes"] * moved)
+        later = np.maximum(direct * np.maximum(seen, spotted), self._comes * moved)
         return self._keep(key, unit, where, Fire(now * self._ready, later * self._rate))
 
     def outgoing(self, unit: Unit, where: Where) -> Fire:
@@ -167,10 +172,10 @@ class ThreatMap:
         if where is HERE and (arc := space.arc(unit)) is not None:
             seen = seen & (arc[self.cells, None] == 1)
         direct, moved = _look_up(self._tables[key], levels, bands[::2])
-        spotted, stays = space.spotted(unit), self.weight["stays_put"]
+        spotted = space.spotted(unit)
         direct *= seen if spotted is None else np.maximum(seen, spotted[self.cells, None])
         moved *= self._rows[1][:, cells]
-        later = (stays * direct + (1 - stays) * moved) * self._present
+        later = (direct + self._leaves * (moved - direct)) * self._present
         now = np.where(self._moves_first, later, direct) * self._in_view
         return self._keep(key, unit, where, Fire(now, later * profile.rate))
 

@@ -39,7 +39,7 @@ class Deliberation:
     ) -> list[Bid]:
         context, view = planner.context, planner.context.view
         units = len(view.on_table()) + len(view.unseen)
-        allowance = FUTURES * min(_UNITS / units, 1) ** 2
+        allowance = FUTURES * min(_UNITS / units, 1) ** 2.25
         each = round(max(allowance / max(len(view.friends), 4), min(allowance, _LEAST)))
         most = math.ceil((_MOST * allowance - context.mind.futures - self.futures) / each)
         most *= len(view.friends) <= _CROWD

@@ -22,7 +22,7 @@ _PHASES, _BATCHES = 10, 16
 def _plans(view: View, mind: Mind) -> Iterator[Plan | None]:
     """Its own, the other end, and the whole line. What it has learnt of the player stands."""
     yield mind.plan
-    free = view.army(view.side, "waiting") and not mind.belief.habits.plan(view)
+    free = view.army(view.side, "waiting") and not mind.answering(view)
     if mind.plan and free and len(view.scenario.units) <= _FEW and not compiled.FAULT:
         ends = opening_plans(view, mind.personality.flanks)
         yield from (plan for plan in ends if plan.aims != mind.plan.aims)

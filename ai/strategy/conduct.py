@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import field
 from statistics import fmean, median
 
-from ai.habits import STRAIGHT, Habits, across, goals, is_straight
+from ai.habits import STRAIGHT, Habits, across, defends, goals, is_straight
 from campaigns.engine import View
 from campaigns.records import Record
 from campaigns.table import Point
@@ -46,7 +46,7 @@ class Conduct(Record, tag="ai.Conduct"):
     def _defending(self, view: View) -> "Conduct":
         """A post is left by going over half a square from it, but not by being driven back."""
         table, home = view.table, view.scenario.sides[self.side].edge
-        if not any(objective.holder == self.side for objective in view.scenario.objectives):
+        if not defends(view, self.side):
             return self
         sallied = dict(self.sallied)
         for unit in (unit for unit in view.enemies if unit.id in self.posts):
@@ -91,7 +91,7 @@ class Conduct(Record, tag="ai.Conduct"):
                 gain = max(far(was, goal) - far(unit.spot, goal) for goal in self.goals)
                 back = view.table.from_edge(was, home) - view.table.from_edge(unit.spot, home)
                 if gain > 0 or back < far(was, unit.spot) * STRAIGHT:
-                    yield any(is_straight(view, was, unit.spot, goal) for goal in self.goals)
+                    yield is_straight(view, was, unit.spot, self.goals)
 
     @property
     def flank(self) -> int | None:

@@ -80,7 +80,7 @@ def _lessons(game: Game, habits: Habits) -> Iterator[str]:
     if habits.pace > 0:
         yield "He has learnt that you rush: he will cover the ground that you are making for."
     if habits.pace < 0:
-        yield "He has learnt that you wait: he will take the ground first."
+        yield "He has learnt that you wait: he will go for your weak points, and guard little."
     if habits.armour:
         yield "He has learnt that you lead with armour: he will site his guns for that."
     roads = [

@@ -6,7 +6,7 @@ from statistics import fmean
 
 import pytest
 
-from ai.belief import Belief, Suspicion
+from ai.belief import Belief, Suspicion, Trace
 from ai.context import Context
 from ai.doctrine import doctrine_for
 from ai.forecast import next_spot
@@ -18,7 +18,7 @@ from ai.strategy.intelligence import Enemy
 from ai.strategy.planner import map_doctrine
 from ai.threat_map import EVERYWHERE
 from campaigns import rules
-from campaigns.engine import Objective, rules_of
+from campaigns.engine import Objective, Unit, rules_of
 from campaigns.rules.cards.activation import Activation
 from tests import tabletop
 from tests.benchmarks.learning import fight, staged
@@ -220,3 +220,33 @@ def test_it_leaves_no_guard_against_one_who_waits_until_he_makes_for_that_object
     assert after_taking_west(Habits()) == {"take", "keep"}
     assert after_taking_west(waits) == after_taking_west(waits, (18.0, 9.0)) == {"take"}
     assert after_taking_west(waits, (13.0, 15.0), (13.0, 15.0)) == {"take", "keep"}
+
+
+def test_it_goes_for_the_objectives_that_one_who_waits_guards_least():
+    line = [("West", 20), ("Centre", 60), ("East", 100)]
+    objectives = [{"name": name, "at": [x, 30], "held_by": "s"} for name, x in line]
+    south = [unit("rifle", x, 30) for x in (56, 60, 64)]
+    north = [unit("rifle", x, 85) for x in (56, 60, 64)]
+    world = tabletop.Battle("metsasota", south, north, objectives=objectives).world
+    seen, hidden = (
+        world.but(units=world.units | {u.id: change(u, "hidden") for u in world.army(0)}).view(1)
+        for change in (Unit.unmark, Unit.mark)
+    )
+    mind = Mind(belief=Belief(habits=Habits(pace=-1)).after(seen))
+    assert hidden.unseen and not seen.unseen
+    for view in (seen, hidden):
+        assert mind.opening(view, Random(0)).plan.aims == ("West", "East")
+    assert "Centre" in Mind().opening(seen, Random(0)).plan.aims
+
+
+def test_it_fears_no_move_by_one_who_waits_until_he_has_made_one():
+    world = tabletop.Battle("combat", [unit("smg", 30, 8)], [unit("rifle", 30, 40)]).world
+    view = world.view(1)
+
+    def fear(habits, came_from):
+        belief = Belief({"s-s1": Trace(came_from, 0)}, habits=habits).after(view)
+        threats = Context(view, Mind(belief=belief)).threats
+        return threats.incoming(view.friends[0], EVERYWHERE).now.sum()
+
+    waits, here, behind = Habits(pace=-1), (30.0, 8.0), (30.0, 3.0)
+    assert fear(waits, here) < fear(waits, behind) == fear(Habits(), here)
