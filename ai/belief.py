@@ -56,8 +56,10 @@ class Belief(Record, tag="ai.Belief"):
 
     def safe(self, view: View) -> list[Objective]:
         """Its objectives that need no guard, since every enemy within three squares is rooted."""
+        if not self.habits.waits(view):
+            return []
         held = zip(view.scenario.objectives, view.holders, strict=True)
-        own = (o for o, holder in held if holder == view.side and self.habits.waits(view))
+        own = (objective for objective, holder in held if holder == view.side)
         gone = {unit.id for unit in view.army(1 - view.side, "lost")}
         spots, table = [self.seen[key].at for key in self.stirred - gone], view.table
         return [o for o in own if all(table.separation(at, o.at) > table.grid * 3 for at in spots)]
@@ -88,7 +90,7 @@ class Suspicion:
             if traces:
                 last = max(traces, key=lambda trace: trace.turn)
                 # Most who hide stay where they are.
-                since = max(view.turn - last.turn - 1, 0) * (not self.belief.habits.waits(view))
+                since = max(view.turn - last.turn - 1, 0) * (not self.belief.is_rooted(view, unit))
                 spread = space.room / 3 + self.tactics.profile(unit).pace * since / 6
                 row = places * np.exp(-space.distances(last.at) / spread) + anywhere * 1e-5
             rows[unit.id] = row / row.sum()

@@ -64,8 +64,9 @@ class Habits(Record, tag="ai.Habits"):
         return self.pace > 0 and not any(army.exit_turn for army in view.scenario.sides)
 
     def waits(self, view: View) -> bool:
-        """Whether he is expected to stay where he is."""
-        return self.pace < 0 and not any(army.exit_turn for army in view.scenario.sides)
+        """Whether he is expected to stay where he is. An attacker has to come, or lose."""
+        exits = any(army.exit_turn for army in view.scenario.sides)
+        return self.pace < 0 and not exits and not defends(view, view.side)
 
     def besieges(self, view: View) -> bool:
         """Whether it is to attack one who waits."""

@@ -250,3 +250,8 @@ def test_it_fears_no_move_by_one_who_waits_until_he_has_made_one():
 
     waits, here, behind = Habits(pace=-1), (30.0, 8.0), (30.0, 3.0)
     assert fear(waits, here) < fear(waits, behind) == fear(Habits(), here)
+
+
+def test_one_who_waits_is_still_expected_to_come_when_he_attacks():
+    view, _ = before_deploying("cards")
+    assert Habits(pace=-1).waits(view.but(side=0)) and not Habits(pace=-1).waits(view)
