@@ -34,6 +34,10 @@ def defends(view: View, side: int) -> bool:
     return any(objective.holder == side for objective in view.scenario.objectives)
 
 
+def _is_withdrawal(view: View) -> bool:
+    return any(army.exit_turn for army in view.scenario.sides)
+
+
 def goals(view: View) -> list[Point]:
     """What the enemy has to go for: the objectives that he lacks, or else the units he can see."""
     held = zip(view.scenario.objectives, view.holders, strict=True)
@@ -61,12 +65,11 @@ class Habits(Record, tag="ai.Habits"):
 
     def rushes(self, view: View) -> bool:
         """Whether he is expected to come straight on. A rearguard has other business."""
-        return self.pace > 0 and not any(army.exit_turn for army in view.scenario.sides)
+        return self.pace > 0 and not _is_withdrawal(view)
 
     def waits(self, view: View) -> bool:
         """Whether he is expected to stay where he is. An attacker has to come, or lose."""
-        exits = any(army.exit_turn for army in view.scenario.sides)
-        return self.pace < 0 and not exits and not defends(view, view.side)
+        return self.pace < 0 and not _is_withdrawal(view) and not defends(view, view.side)
 
     def besieges(self, view: View) -> bool:
         """Whether it is to attack one who waits."""

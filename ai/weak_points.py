@@ -25,4 +25,5 @@ def weak_points(view: View, belief: Belief) -> list[float]:
         march = sum(worth(unit) * (gaps[space.cell(unit.at)] if unit.at else home) for unit in army)
         return -float(2 * guards @ near + march / table.width) / (sum(map(worth, army)) or 1.0)
 
-    return [1.0 if each in belief.safe(view) else merit(each) for each in view.scenario.objectives]
+    safe = belief.safe(view)
+    return [1.0 if each in safe else merit(each) for each in view.scenario.objectives]
