@@ -63,6 +63,8 @@ class Futures:
         self.count = self._next = 0
         for key, place in compiler.tactics.to_act(decision).items():
             self.set([key], rank=place, ready=True)
+        enemies = (*view.enemies, *view.unseen)
+        self.set([e.id for e in enemies if suspicion.belief.is_rooted(view, e)], stuck=True)
 
     def set(self, units: Iterable[str], **fields: float) -> None:
         """In every world."""

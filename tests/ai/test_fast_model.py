@@ -10,6 +10,7 @@ import pytest
 from ai.battles import positions
 from ai.belief import Belief, Suspicion
 from ai.damage import expected
+from ai.habits import Habits
 from ai.search import arrays, playout, units
 from ai.search import cache as compiler_cache
 from ai.search.arrays import NO_ORDERS
@@ -37,10 +38,10 @@ def battle_of(name):
     return [*worlds.values(), position.world]
 
 
-def outlook(battle, samples=20 * BATCH):
+def outlook(battle, samples=20 * BATCH, **habits):
     """The south's chance if it gives no more orders this turn."""
-    view = battle.view
-    futures = Futures(view, battle.prompt, Suspicion(view, Belief()), Random(1), 2)
+    view, belief = battle.view, Belief(habits=Habits(**habits))
+    futures = Futures(view, battle.prompt, Suspicion(view, belief), Random(1), 2)
     return futures.play(NO_ORDERS, np.array([[0, -1]], np.int32), (0, samples))[0] / samples
 
 
@@ -108,6 +109,12 @@ def test_the_last_turn_is_judged_as_the_rules_judge_it(south, north, chance):
         turns=1,
     )
     assert outlook(battle.say(1)) == chance
+
+
+def test_one_who_is_known_to_wait_is_not_expected_to_walk_onto_an_objective():
+    north = [unit("leader", 60, 56)]
+    battle = Battle("metsasota", [unit("leader", 60, 5)], north, objectives=MID, turns=1).say(1)
+    assert (outlook(battle), outlook(battle, pace=-1)) == (0, 0.5)
 
 
 def test_a_rearguard_wins_by_getting_half_away():

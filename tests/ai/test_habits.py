@@ -136,7 +136,7 @@ def test_moves_that_go_straight_for_a_goal_are_rushing(steps, pace):
 @pytest.mark.parametrize(("player", "pace"), [("rush", 1), ("hold", -1)])
 def test_a_yardstick_is_seen_to_rush_or_to_wait(player, pace):
     scenario = staged(rules.get("cards"), 0, 0, player)
-    assert fight(scenario, 0, player, 0, Habits())[2].pace == pace
+    assert fight(scenario, 0, player, 0, Mind())[1].pace == pace
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """What the enemy gains by learning: the same battles, fought with its habits and without.
 
-    python -m tests.benchmarks.learning hold|rush|column|flank|hasty|regular [--battles 200]
+    python -m tests.benchmarks.learning hold|rush|column|flank|hasty|regular [--level veteran]
 
 A series is twelve campaign battles in one rule set, of which the first two only teach.
 
@@ -26,14 +26,13 @@ from ai.mind import Mind
 from ai.personality import Personality
 from ai.plan import Plan
 from ai.planner import decide
-from ai.players import choose
+from ai.players import COMMANDERS, choose
 from ai.routes import way_to
 from ai.strategy.conduct import Conduct, habits_of
 from ai.yardsticks import YARDSTICKS, Rush
 from campaigns import rules
 from campaigns.engine import Decision, Deployment, LineUp, rules_of
 from campaigns.engine.dice import seeded
-from campaigns.engine.scoring import losses
 from campaigns.records import decode, encode
 from campaigns.theatre import begin, random_campaign
 from campaigns.theatre.battle_setup import clash_at, stage
@@ -105,11 +104,11 @@ def by_habit(world, decision, rng, mind, habit, flank):
     return decide(view, decision, mind.prepared(view, decision, rng).but(plan=plan), rng)
 
 
-def fight(scenario, seed, habit, flank, habits):
-    """The enemy's score, its lead in losses, and the player's conduct as the enemy saw it."""
+def fight(scenario, seed, habit, flank, enemy, level="regular"):
+    """The world at the end, and the player's conduct as the `enemy` mind saw it."""
     position, seen = rules_of(scenario).setup(scenario), Conduct(PLAYER)
     player = Mind(HASTY if habit == "hasty" else Personality(), steady=True)
-    minds = [player, Mind(belief=Belief(habits=habits), steady=True)]
+    minds = [player, enemy]
     rngs = [Random(f"{seed}/{side}") for side in (0, 1)]
     vehicles = arms_of(scenario.rules)["vehicles"]
     while (prompt := position.prompt) is not None:
@@ -119,25 +118,33 @@ def fight(scenario, seed, habit, flank, habits):
             if side == PLAYER:
                 choice = by_habit(world, prompt, rngs[side], minds[side], habit, flank)
             else:
-                choice = choose("regular", world.view(side), prompt, rngs[side], minds[side])
+                view, rest = world.view(side), position.agenda[1:]
+                choice = choose(level, view, prompt, rngs[side], minds[side], rest)
             minds[side], position = choice.mind, position.play(choice.order)
         else:
             position = position.play(seeded(prompt, seed))
         if position.world.turn != world.turn:
             seen = seen.after(position.world.view(ENEMY), vehicles)
-    end = position.world
-    score = {ENEMY: 1, None: 0.5}.get(end.result.winner, 0)
-    return score, round(losses(end, PLAYER) - losses(end, ENEMY), 2), seen
+    return position.world, seen
 
 
-def remembered(path):
-    """`fight`, answered from a file where it can be."""
+def knowing(habits):
+    return Mind(belief=Belief(habits=habits), steady=True)
+
+
+def score_of(end):
+    return {ENEMY: 1, None: 0.5}.get(end.result.winner, 0)
+
+
+def remembered(path, level):
+    """The enemy's score in a `fight`, and what it saw, from a file where it can be."""
     path.parent.mkdir(parents=True, exist_ok=True)
     known = dict(map(json.loads, path.read_text().splitlines())) if path.exists() else {}
 
     def ask(scenario, seed, habit, flank, habits):
         if (key := f"{seed} {habits.flank} {habits.pace} {bool(habits.armour)}") not in known:
-            known[key] = encode(fight(scenario, seed, habit, flank, habits))
+            end, seen = fight(scenario, seed, habit, flank, knowing(habits), level)
+            known[key] = encode((score_of(end), seen))
             with path.open("a") as file:
                 file.write(f"{json.dumps([key, known[key]])}\n")
         return decode(known[key])
@@ -153,7 +160,7 @@ def series(number, args, ask):
         seed = f"{args.seed}/{number}/{battle}"
         scenario = staged(book, f"{args.seed}/{number}", battle, args.habit)
         habits = habits_of(seen, arms_of(book)["vehicles"], {})
-        score, _, conduct = ask(scenario, seed, args.habit, flank, habits)
+        score, conduct = ask(scenario, seed, args.habit, flank, habits)
         seen.append(conduct)
         if battle >= LESSONS:
             yield score, ask(scenario, seed, args.habit, flank, Habits())[0]
@@ -164,8 +171,10 @@ def main():
     parser.add_argument("habit", choices=(*SCRIPTS, "flank", "hasty", "regular"))
     parser.add_argument("--battles", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--level", choices=COMMANDERS, default="regular", help="the enemy's")
     args = parser.parse_args()
-    ask, pairs = remembered(CACHE / f"learning-{args.habit}-{args.seed}.jsonl"), []
+    path = CACHE / f"learning-{args.level}-{args.habit}-{args.seed}.jsonl"
+    ask, pairs = remembered(path, args.level), []
     for number in range(math.ceil(args.battles / SCORED)):
         pairs += series(number, args, ask)
         learning, plain = map(fmean, zip(*pairs, strict=True))
