@@ -30,6 +30,7 @@ from campaigns.engine.dice import seeded
 from campaigns.records import Record
 from campaigns.sealed import EnemyOrders
 from campaigns.store import Entry
+from campaigns.table.viewpoint import standing_at
 from solo.game.answers import (
     CarriedOut,
     Conclude,
@@ -223,7 +224,11 @@ class Run:
 
     def think(self, decision: Decision) -> None:
         view = self.game.position.world.view(decision.side)
-        choice = ai_choice(self.game, decision, live=not self.unattended)
+        table = self.game.table_view
+        # Left and right in the enemy's reasons are the player's, who is to read them.
+        with standing_at(table.viewpoint.edge if table else None):
+            choice = ai_choice(self.game, decision, live=not self.unattended)
+            label = choice.order.label(view) if choice.weighed else ""
         if _is_veterans_first(self.game, choice) and (handicap := veteran.handicap()):
             self.note(handicap)
         if isinstance(choice.order, Deploy) and decision.side == self.game.side:
@@ -235,7 +240,6 @@ class Run:
         secret = secret or any(
             view.units[unit].hidden for unit in choice.order.actors() if unit in view.units
         )
-        label = choice.order.label(view) if choice.weighed else ""
         reasons = Reasons(decision.side, label, choice.reason, choice.weighed, secret)
         self.apply(choice.order, "ai", reasons, choice.mind)
 

@@ -1,7 +1,10 @@
 """What the player is shown or may ask for, and what is kept from them."""
 
+import pytest
+
 from campaigns import rules
 from campaigns.files.scenarios import load_scenario, random_scenario
+from campaigns.table.viewpoint import standing_at
 from solo.game.reports import situation
 from solo.game.session import Session
 from solo.terminal.screen import texts
@@ -70,6 +73,16 @@ def test_why_explains_the_shot_just_shown_and_not_an_older_order(tmp_path):
     last = next(entry for entry in session.journal.back() if entry.by == "ai")
     assert not last.events
     assert say(session, "why").startswith(f"Turn {last.turn}: {last.reasons.label}.")
+
+
+@pytest.mark.parametrize(("edge", "way"), [(None, "toward you"), ("north", "away")])
+def test_why_words_the_enemys_moves_from_where_the_player_stands(tmp_path, edge, way):
+    aims = [{"name": "Cross", "at": [18, 15]}]
+    built = scenario("cards", [unit("infantry", 3, 3)], [unit("infantry", 18, 33)], objectives=aims)
+    with standing_at(edge):
+        session = start(tmp_path, built)
+        told, why = say(session, "", ""), say(session, "why").splitlines()
+    assert all(f'" {way}' in text for text in (told, *why[:2]))
 
 
 def test_what_is_done_out_of_sight_is_told_only_on_request(tmp_path):
