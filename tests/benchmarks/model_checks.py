@@ -17,7 +17,6 @@ from ai.search.judgement import winning_chance
 from ai.search.weights import policy_for
 from ai.tuning import Trial, judges
 from campaigns import rules
-from campaigns.engine import Decision
 from campaigns.files.scenarios import random_battle
 from solo.arena import wilson
 from tests.benchmarks.fit_value import TUNED
@@ -30,7 +29,8 @@ def turns(name, number):
     """Each turn's changes in the engine and in the model, and each estimate with the result."""
     worlds, seed = {}, FIRST_BATTLE + number
     for position in positions(random_battle(name, seed), ("regular", "regular"), seed):
-        if position.world.turn and isinstance(position.prompt, Decision):
+        # Before its first dice, or a side would have its points for the turn twice in the model.
+        if position.world.turn and not position.world.over:
             worlds.setdefault(position.world.turn, position.world)
     result = winning_chance(position.world, 0)
     estimates = [(winning_chance(world, 0), result) for world in worlds.values()]
