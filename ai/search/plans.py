@@ -52,13 +52,14 @@ class PlanSearch:
         self.fixed = frozenset(c for c in first if not candidates.is_modelled(c.bid.action))
         self.gains: dict[Candidate, float] = {}
         self.stance = "keep to the plan"
+        self.unspent = cache(self._unspent)
         self._bank = cache(lambda left: sum(planner.bank(offer, bids, left).values()))
         # The model's players never save for a dear attack, so its value does not know the worth.
         left = self.unspent(self.first)
         self._reserve = max(left, 0) * (SAVING in planner.bank(offer, bids, left))
         self._clash = cache(self._clashes)
 
-    def unspent(self, plan: Plan) -> int:
+    def _unspent(self, plan: Plan) -> int:
         """What is left of the budget, or -1 if the plan is beyond it."""
         actions = sorted((c.bid.action for c in listed(plan)), key=lambda action: len(action.pools))
         for pools in map(dict, self.offer.budget.pools):
