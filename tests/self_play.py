@@ -116,6 +116,16 @@ def _changes(before, after):
     return strength(before) + added - strength(after), down, (after.holders != before.holders).sum()
 
 
+def real_turns(rules, seed):
+    """The world as each turn of one of `regular`'s battles opens, and at its end."""
+    worlds = {}
+    for position in positions(random_battle(rules, seed), ("regular", "regular"), seed):
+        # Before its first dice, or a side would have its points for the turn twice in the model.
+        if position.world.turn and not position.world.over:
+            worlds.setdefault(position.world.turn, position.world)
+    return [*worlds.values(), position.world]
+
+
 def turn_by_turn(worlds, tries=20):
     """From each world to the next: the `MEASURES` in the engine, and their means in the model."""
     compilers, found = [Compiler(open_view(world)) for world in worlds], []

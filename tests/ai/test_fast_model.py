@@ -7,7 +7,6 @@ from random import Random
 import numpy as np
 import pytest
 
-from ai.battles import positions
 from ai.belief import Belief, Suspicion
 from ai.damage import expected
 from ai.habits import Habits
@@ -17,10 +16,8 @@ from ai.search.arrays import NO_ORDERS
 from ai.search.futures import BATCH, Futures, stratified_dice
 from ai.search.model import Compiler, open_view
 from campaigns import rules
-from campaigns.engine import Decision
-from campaigns.files.scenarios import random_battle
 from campaigns.tactics import Situation, tactics_for
-from tests.self_play import copied, turn_by_turn
+from tests.self_play import copied, real_turns, turn_by_turn
 from tests.tabletop import Battle, piece, unit
 
 every_rule_set = pytest.mark.parametrize("name", rules.ids())
@@ -30,12 +27,7 @@ FAR = [unit("leader", 118, 88), unit("tank", 2, 88)]
 
 @cache
 def battle_of(name):
-    """The world as each of a battle's turns opens, and at its end."""
-    worlds = {}
-    for position in positions(random_battle(name, 3), ("regular", "regular"), 3):
-        if position.world.turn and isinstance(position.prompt, Decision):
-            worlds.setdefault(position.world.turn, position.world)
-    return [*worlds.values(), position.world]
+    return real_turns(name, 3)
 
 
 def outlook(battle, samples=20 * BATCH, **habits):

@@ -10,31 +10,25 @@ from statistics import fmean
 import click
 import numpy as np
 
-from ai.battles import positions
 from ai.doctrine import doctrine_for
 from ai.personality import Personality
 from ai.search.judgement import winning_chance
 from ai.search.weights import policy_for
 from ai.tuning import Trial, judges
 from campaigns import rules
-from campaigns.files.scenarios import random_battle
 from solo.arena import wilson
 from tests.benchmarks.fit_value import TUNED
-from tests.self_play import MEASURES, turn_by_turn
+from tests.self_play import MEASURES, real_turns, turn_by_turn
 
 FIRST_BATTLE = 3 * 10**12
 
 
 def turns(name, number):
     """Each turn's changes in the engine and in the model, and each estimate with the result."""
-    worlds, seed = {}, FIRST_BATTLE + number
-    for position in positions(random_battle(name, seed), ("regular", "regular"), seed):
-        # Before its first dice, or a side would have its points for the turn twice in the model.
-        if position.world.turn and not position.world.over:
-            worlds.setdefault(position.world.turn, position.world)
-    result = winning_chance(position.world, 0)
-    estimates = [(winning_chance(world, 0), result) for world in worlds.values()]
-    return turn_by_turn([*worlds.values(), position.world]), estimates
+    worlds = real_turns(name, FIRST_BATTLE + number)
+    result = winning_chance(worlds[-1], 0)
+    estimates = [(winning_chance(world, 0), result) for world in worlds[:-1]]
+    return turn_by_turn(worlds), estimates
 
 
 @click.group()
