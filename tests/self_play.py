@@ -11,16 +11,22 @@ from ai.search.compiled import compiled
 from ai.search.model import Compiler, open_view
 from ai.search.playout import open_phase, play_phase
 from ai.search.rollouts import restart
-from ai.search.value import FEATURES, features
+from ai.search.units import rank_limits
 from campaigns.files.scenarios import random_battle
+from campaigns.tactics import SIDES
+
+
+def compiled_from(world, phase=0):
+    """Its compiler, model and state. The lines are the table's, which one battle can share."""
+    compiler = Compiler(open_view(world))
+    model = compiler.model()._replace(lines=compiler.terrain.all_lines)
+    return compiler, model, compiler.state(phase)
 
 
 def opening(rules, seed):
     """The model and the state of a generated battle, once `regular` has deployed both sides."""
     played = positions(random_battle(rules, seed), ("regular", "regular"), seed)
-    compiler = Compiler(open_view(next(p for p in played if p.world.turn).world))
-    model = compiler.model()
-    return model._replace(lines=compiler.terrain.all_lines), compiler.state(0)
+    return compiled_from(next(p for p in played if p.world.turn).world)[1:]
 
 
 def copied(state):
@@ -43,6 +49,9 @@ def varied(model, state, lot):
         keep |= own & ((keep & own).sum() < 3)
         share = units["stake"][own & keep].sum() / units["stake"][own].sum()
         army.margin, army.stakes = army.margin * share, army.stakes * share
+        other = units["other_stake"]
+        army.other_margin *= other[own & keep].sum() / other[own].sum()
+        rank_limits(state, side)
         army.points = units["points"][own & keep].sum()
     units["status"][~keep], units["points"][~keep] = arrays.GONE, 0
     tempo.scale = (keep & (units["status"] != arrays.SUPPORT)).sum() / 2
@@ -68,42 +77,41 @@ def _dig_in(model, state, side, lot):
 
 
 @compiled
-def _play(m, start, s, orders, dice, last_turn, side, work, seen):
-    """Gives the number of phases, and keeps a side's features before each, if there is room."""
+def _play(m, start, s, orders, dice):
     restart(m, s, start, start.units)
-    for phase, throws in enumerate(dice):
-        if s.clock[0].winner != arrays.UNDECIDED or s.clock[0].turn > last_turn:
-            return phase
-        if phase < len(seen):
-            features(m, s, side, work)
-            for feature in range(FEATURES):
-                seen[phase, feature] = work[0, feature]
-        open_phase(m, s, throws)
-        play_phase(m, s, orders, throws)
-    return len(dice)
+    for throws in dice:
+        if s.clock[0].winner == arrays.UNDECIDED:
+            open_phase(m, s, throws)
+            play_phase(m, s, orders, throws)
 
 
-def played(model, start, lot, last_turn, watching=None):
-    """The state after a turn, and each phase's features for the side that is `watching`."""
-    phases = 2 * (last_turn - start.clock[0].turn + 1)
+def played(model, start, lot, turns):
+    """The state after so many turns."""
+    phases = turns * (2 if model.tempo[0].sequence == SIDES else 1)
     dice = lot.random((phases, len(start.units) + 1, arrays.WHIM + 1), np.float32)
-    seen = np.zeros((phases * (watching is not None), FEATURES), np.float32)
-    state, work = copied(start), np.zeros((3 + len(start.holders), FEATURES), np.float32)
-    count = _play(model, start, state, NO_ORDERS, dice, int(last_turn), watching or 0, work, seen)
-    return state, seen[:count]
+    _play(model, start, state := copied(start), NO_ORDERS, dice)
+    return state
 
 
 def one_turn(model, start, seed):
-    return played(model, start, np.random.default_rng(seed), start.clock[0].turn)[0]
+    return played(model, start, np.random.default_rng(seed), 1)
 
 
-def battle(model, start, lot, side=0, watch=False):
-    """A side's score, and with `watch` its features before each phase."""
-    end, seen = played(model, start, lot, model.tempo[0].turns, side if watch else None)
-    return (0.5 if (winner := end.clock[0].winner) == arrays.DRAWN else float(winner == side)), seen
+def battle(model, start, lot, side=0):
+    """A side's score."""
+    winner = played(model, start, lot, model.tempo[0].turns).clock[0].winner
+    return 0.5 if winner == arrays.DRAWN else float(winner == side)
 
 
-MEASURES = ("units lost", "suppressed", "objectives taken")
+MEASURES = ("units lost", "suppressed", "objectives taken", "units moved")
+
+
+def moved(before, after):
+    """How many units have. None if a card has brought one in, since the rows then differ."""
+    if len(before.units) != len(after.units):
+        return None
+    there = (before.units["status"] == arrays.ON_TABLE) & (after.units["status"] == arrays.ON_TABLE)
+    return int((before.units["cell"] != after.units["cell"])[there].sum())
 
 
 def _changes(before, after):
@@ -112,8 +120,8 @@ def _changes(before, after):
 
     down = np.minimum(after.units["down"], 1)[after.units["status"] == arrays.ON_TABLE].sum()
     # A card may bring in a new unit, which is no negative loss.
-    added = len(after.units) - len(before.units)
-    return strength(before) + added - strength(after), down, (after.holders != before.holders).sum()
+    lost = strength(before) + len(after.units) - len(before.units) - strength(after)
+    return lost, down, (after.holders != before.holders).sum(), moved(before, after) or 0
 
 
 def real_turns(rules, seed):

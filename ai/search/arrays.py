@@ -36,11 +36,12 @@ UNDECIDED, DRAWN = -1, 2
 # is the share of an attack that it is about to make: by the strikes `aim` and `second_aim`, or else
 # at the enemy `named`, or else as it thinks best. `on` is the objective that it stands on, and
 # `host` the unit that it goes about with. Each of those is -1 for none. `prize`, `menace`, `aimed`,
-# `spotted`, `choice` and `gain` are its players' working figures.
+# `spotted`, `offered`, `picked`, `choice` and `gain` are its players' working figures.
 UNIT = record(
-    f4="worth stake points left down pending fires rank closes on_the_move calls "
+    f4="worth stake other_stake points left down pending fires rank closes on_the_move calls "
     "prize menace aimed gain",
-    i2="side status on goal host arrives lane move_cost fire_cost aim second_aim named choice",
+    i2="side status on goal host arrives lane move_cost fire_cost aim second_aim named choice "
+    "desk offered picked",
     u2="cell level weapon body going ground",
     b1="hidden ready moved fired shot_at claims stuck shows flies observes leads stands_off "
     "closes_far spotted",
@@ -49,20 +50,21 @@ UNIT = record(
 SPOT = record(f4="now later drawn", i2="step", u2="cell level")
 # `left` is the share of a fresh unit that one in this form has.
 FORM = record(f4="left pace", i2="weapon body going ground", b1="claims")
-SIDE = record(f4="margin stakes points escaped", i4="saved exit_turn budgets")
+# A side breaks at two limits, which may be the same. `margin` is to the further one.
+SIDE = record(f4="margin other_margin stakes points escaped", i4="saved exit_turn budgets")
 # `phase` is 1 while the second side has its part of the turn.
 CLOCK = record(i4="turn phase first winner budget")
 TEMPO = record(
     f4="scale spotting spill_near spill_far spill_share",
     i4="sequence turns saves rally sections lanes finds_within bands",
-    b1="nearest routs slowed hides_unseen hides_in_sight by_ground",
+    b1="nearest routs slowed holds_down hides_unseen hides_in_sight by_ground",
 )
 # What the model's players weigh, by the names in a doctrine. `wobble` is the noise in their
-# scores, and `whim` their share of random moves.
+# choice of moves, `keen` their liking for any move over none, and `skill` which of `Model.players`.
 POLICY = record(
     f4="harm_dealt harm_risked field_of_fire exposure enemy_closes fire_shared overkill cover "
     "advance objective_take claim last_word urgency behind spread contests standoff "
-    "leader_safety hidden_risk effort bank suppression loyalty wobble whim"
+    "leader_safety hidden_risk bank suppression loyalty wobble keen skill"
 )
 # One unit's part in a real order. A `cell` or a `level` of -1 is no change.
 ORDER = record(f4="fires down", i2="unit cell level strike lane", b1="leaves")
@@ -73,6 +75,7 @@ class Model(NamedTuple):
 
     tempo: Array
     policy: Array  # by side
+    players: Array  # by skill: the network that chooses moves
     budgets: Array  # by side: the equally likely ones
     forms: Array  # by unit and form
     lines: Array  # from cell to cell: the range band, plus `bands` if there is no sight
@@ -93,6 +96,8 @@ class Model(NamedTuple):
 NO_FIRE = 128
 # A cell has two steps in each of these directions, and then two towards each goal.
 DIRECTIONS = 8
+# The most that a unit weighs: staying, those in each direction, and those for its own goal.
+SPOTS = 2 * DIRECTIONS + 3
 
 
 class State(NamedTuple):
@@ -102,6 +107,7 @@ class State(NamedTuple):
     holders: Array  # by objective, or -1
     loads: Array  # by objective: working figures
     spots: Array  # working figures
+    desks: Array  # by desk, spot and cue: working figures. Only fitting needs more than one desk
 
 
 class Orders(NamedTuple):

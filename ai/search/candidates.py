@@ -50,11 +50,21 @@ class Candidates:
         self.bidder, self.context, self.compiler = planner.bidder, planner.context, compiler
         self._rows: list[dict[str, Any]] = []
         self._strikes: list[list[tuple[int, Any]]] = []
+        self._joint: set[Attack] = set()
+
+    def _thrown_together(self, actions: Sequence[Action]) -> set[Attack]:
+        """Attacks that support one another. The model would throw for each, and see no gain."""
+        lots: dict[str, list[Attack]] = {}
+        for attack in (a for a in actions if isinstance(a, Attack) and a.effects):
+            lots.setdefault(attack.effects[0][0].id, []).append(attack)
+        throws = self.context.tactics.throws
+        joint = (lot for lot in lots.values() if len(throws(lot, lot[0].effects[0][0])) < len(lot))
+        return {attack for lot in joint for attack in lot}
 
     def is_modelled(self, action: Action) -> bool:
         """The rest are left to `regular`: it knows what they mean for later turns."""
         if isinstance(action, Attack):
-            return bool(action.effects) and action.turns == 1
+            return bool(action.effects) and action.turns == 1 and action not in self._joint
         if not isinstance(action, Manoeuvre):
             return isinstance(action, Leave)
         unit, before = action.units[0], self.context.view.units[action.units[0].id]
@@ -69,6 +79,7 @@ class Candidates:
     ) -> tuple[list[Candidate], list[list[Candidate]]]:
         """`regular`'s choices, and the rivals for each unit or weapon: for the `most` of them that
         have the most at stake. Each is rated with the rest of those choices made."""
+        self._joint = self._thrown_together([b.action for b in chosen])
         kept = [bid for bid in chosen if not self.is_modelled(bid.action)]
         taken, lots = frozenset().union(*map(needs, kept)), dict[Hashable, list[Bid]]()
         for bid in bids:

@@ -3,16 +3,9 @@
 from ai.search import arrays
 from ai.search.arrays import GONE, ON_TABLE, Array, Item, Model, Orders, State
 from ai.search.compiled import inline, inner
-from ai.search.policy import (
-    DOWN,
-    STAY,
-    give_goals,
-    is_free,
-    share_after,
-    share_menace,
-    survey,
-    weigh,
-)
+from ai.search.moves import weigh
+from ai.search.policy import DOWN, give_goals, is_silenced, share_menace, survey
+from ai.search.steps import STAY, is_free, share_after
 from ai.search.units import ROUTS, put, refresh, remove, watched
 
 
@@ -22,7 +15,10 @@ def obey(m: Model, s: State, row: int) -> None:
     unit, home = s.units[row], len(s.holders) + s.units[row].side
     unit.ready, unit.fires = False, 1.0
     leaves = unit.goal == home and s.clock[0].turn >= s.sides[unit.side].exit_turn > 0
-    if leaves and not unit.stuck and m.ways[unit.going, home, unit.cell] <= 0.9:
+    if unit.down >= DOWN:
+        # One who is held down rallies if he has no shot.
+        unit.down *= unit.gain > 0
+    elif leaves and not unit.stuck and m.ways[unit.going, home, unit.cell] <= 0.9:
         remove(m, s, row, arrays.AWAY)
     elif unit.choice != STAY:
         unit.fires, unit.moved = share_after(m, unit, unit.choice), True
@@ -35,7 +31,7 @@ def obey(m: Model, s: State, row: int) -> None:
 
 @inline
 def _cost(m: Model, unit: Item) -> int:
-    if unit.down >= DOWN:
+    if is_silenced(m, unit):
         return int(m.tempo[0].rally)
     return max(int(unit.fire_cost), int(unit.move_cost) * (unit.choice != STAY))
 
@@ -55,7 +51,7 @@ def _spend(m: Model, s: State, side: int, section: int, dice: Array) -> None:
             return
         unit = s.units[chosen]
         clock.budget -= _cost(m, unit)
-        if unit.down >= DOWN:
+        if is_silenced(m, unit):
             # A rally ends a pin, and turns a rout into one.
             unit.down, unit.ready = unit.down // 3, False
             unit.fires = 1.0 * (unit.down == 0)
@@ -66,6 +62,19 @@ def _spend(m: Model, s: State, side: int, section: int, dice: Array) -> None:
             if unit.choice != STAY and (m.objective[cell] >= 0 or not is_free(s, cell)):
                 weigh(m, s, unit, dice[chosen, arrays.WHIM])
             obey(m, s, chosen)
+
+
+@inline
+def _best_section(m: Model, s: State, side: int, drawn: int) -> int:
+    best, chosen = -1.0, 0
+    for section in range(m.tempo[0].sections):
+        gain, bit = 0.0, drawn & 1 << section
+        for unit in s.units:
+            if unit.side == side and unit.ready and m.sections[unit.cell] & bit:
+                gain += unit.gain
+        if bit and gain > best:
+            best, chosen = gain, bit
+    return chosen
 
 
 @inner
@@ -81,21 +90,18 @@ def command(m: Model, s: State, side: int, dice: Array) -> None:
     share_menace(m, s, side)
     give_goals(m, s, side, dice)
     # Where orders go to one section, it has the better of two that are drawn by lot.
-    one, other = 1 << int(dice[-1, 1] * tempo.sections), 1 << int(dice[-1, 2] * tempo.sections)
-    first, second = 0.0, 0.0
+    drawn = 1 << int(dice[-1, 1] * tempo.sections) | 1 << int(dice[-1, 2] * tempo.sections)
     for row, unit in enumerate(s.units):
-        unit.ready &= not tempo.sections or m.sections[unit.cell] & (one | other) > 0
+        unit.ready &= not tempo.sections or m.sections[unit.cell] & drawn > 0
         if unit.side == side and unit.ready:
-            if unit.down >= DOWN:
+            if is_silenced(m, unit):
                 unit.choice, unit.gain = STAY, w.suppression * (1 + unit.down) * unit.worth
             else:
                 weigh(m, s, unit, dice[row, arrays.WHIM])
-            if not counted and unit.down < DOWN:
+            if not (counted or is_silenced(m, unit)):
                 obey(m, s, row)
-            first += unit.gain * (m.sections[unit.cell] & one > 0)
-            second += unit.gain * (m.sections[unit.cell] & other > 0)
     if counted:
-        _spend(m, s, side, one if first >= second else other, dice)
+        _spend(m, s, side, _best_section(m, s, side, drawn), dice)
 
 
 @inner

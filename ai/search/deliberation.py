@@ -46,6 +46,7 @@ class Deliberation:
         if most <= 0 or not any(isinstance(b.action, Manoeuvre | Attack | Option) for b in bids):
             return chosen
         futures = Futures(view, planner.decision, context.suspicion, self.rng)
+        futures.assign(context.tasks)
         futures.await_orders(offer, context.mind.idle)
         if offer.must:
             chosen = self._option(planner, futures, bids, each, most) or chosen
@@ -75,8 +76,8 @@ class Deliberation:
             plan = search.improved(each // 3, lambda plan: True)[-1]
             total = futures.play(search.orders, search.encoded([plan]), samples)[0]
             value = search.merit(plan, total / (samples[1] - samples[0]))
-            # It is the sum of two opinions, and is set against a cost that has only one.
-            rated.append((bid, float(value) / search.unit / 2))
+            # It is the sum of several votes, and is set against a cost that has only one.
+            rated.append((bid, float(value) / search.unit / (1 + search.belief)))
         least = min((value for _, value in rated), default=0.0)
         found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
         return sorted(found, key=lambda bid: -bid.gain)[:1]

@@ -5,14 +5,12 @@ import math
 from ai.search import arrays
 from ai.search.arrays import ON_TABLE, SUPPORT, Array, Item, Model, Orders, State
 from ai.search.compiled import inline, inner
-from ai.search.policy import (
-    DOWN,
-    is_target,
-    line_of_fire,
-    survey,
-)
+from ai.search.policy import DOWN, LOTS, is_target, line_of_fire, lot, survey
 from ai.search.units import look, put, settle, watched
 from campaigns.tactics import TOGETHER
+
+# Where fire goes at the nearest enemy, the share of it that is ordered at a better target.
+_NAMES = 0.2
 
 
 @inner
@@ -34,15 +32,17 @@ def _suffer(m: Model, s: State, row: int, throw: Array, die: float) -> None:
 
 
 @inline
-def _target(m: Model, s: State, unit: Item, lane: int) -> int:
-    """Whom it fires at, or -1."""
+def _target(m: Model, s: State, unit: Item, lane: int, whim: float) -> int:
+    """Whom it fires at, or -1. It may prefer any target that is nearly the best."""
     w, best, chosen = m.policy[unit.side], 0.0, -1
+    nearest = m.tempo[0].nearest and unit.status == ON_TABLE and lot(whim, -2) > _NAMES * LOTS
     for row, enemy in enumerate(s.units):
         if is_target(enemy, unit.side) and enemy.lane == lane:
             line = line_of_fire(m, unit, unit.cell, enemy)
             harm = m.harm[unit.weapon, enemy.body, enemy.level, line, arrays.DIRECT]
             merit = harm * enemy.prize / (1 + w.overkill * 3 * enemy.aimed)
-            if harm > 0 and m.tempo[0].nearest and unit.status == ON_TABLE:
+            merit *= 1 + lot(whim, 200 + row) / LOTS
+            if harm > 0 and nearest:
                 here, there = m.xy[unit.cell], m.xy[enemy.cell]
                 merit = 1 / (1 + (here[0] - there[0]) ** 2 + (here[1] - there[1]) ** 2)
             if harm > 0 and row == unit.named and not unit.moved:
@@ -94,7 +94,7 @@ def fire(m: Model, s: State, row: int, orders: Orders, dice: Array) -> None:
                     )
                     unit.fired = True
         elif unit.fires > 0:
-            target = _target(m, s, unit, lane)
+            target = _target(m, s, unit, lane, dice[row, arrays.WHIM])
             if target >= 0:
                 _shoot(m, s, unit, target, die)
                 unit.fired = True

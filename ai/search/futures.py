@@ -1,6 +1,6 @@
 """Playing plans out in the model, each with the same dice in the same guessed worlds."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from random import Random
 
 import numpy as np
@@ -12,6 +12,7 @@ from ai.search.model import Compiler
 from ai.search.rollouts import play_out
 from ai.search.terrain import Terrain
 from ai.search.value import workspace
+from ai.tasks import Task
 from campaigns.engine import Decision, View
 from campaigns.table import Table
 from campaigns.tactics import SIDES, Action, Attack, Offer, Option, Tempo
@@ -27,11 +28,11 @@ def horizon(tempo: Tempo) -> int:
     return 2 if tempo.sequence == SIDES and not compiled.FAULT else 1
 
 
-def tempers(policy: Array, lot: np.random.Generator, count: int) -> Array:
+def tempers(policy: Array, lot: np.random.Generator, count: int, spread: float = 0.25) -> Array:
     """Both sides' weights, each shifted by lot: nobody knows just how the enemy will think."""
     found = np.tile(policy, (count, 1))
     values = found.view(np.float32)
-    values *= lot.lognormal(0, 0.35, values.shape)
+    values *= lot.lognormal(0, spread, values.shape)
     return found
 
 
@@ -59,12 +60,24 @@ class Futures:
         dice = stratified_dice(lot, phases, len(units[0]))
         self.worlds = Worlds(states[0], units, tempers(self.model.policy, lot, _TEMPERS), dice)
         self._state = State(*(array.copy() for array in states[0]))
-        self._work = workspace(self.network, len(view.holders))
+        self._work = workspace(self._state)
         self.count = self._next = 0
+        self.play_for(view.side)
         for key, place in compiler.tactics.to_act(decision).items():
             self.set([key], rank=place, ready=True)
         enemies = (*view.enemies, *view.unseen)
         self.set([e.id for e in enemies if suspicion.belief.is_rooted(view, e)], stuck=True)
+
+    def play_for(self, side: int) -> None:
+        """That side plays on as a practised player, and half the time so does its enemy."""
+        skills = self.worlds.policies["skill"]
+        skills[:, side], skills[:, 1 - side] = 1, np.arange(_TEMPERS) % 2
+
+    def assign(self, tasks: Mapping[str, Task]) -> None:
+        """Its own units set out for the objectives that they really have."""
+        for goal, objective in enumerate(self.compiler.view.scenario.objectives):
+            going = (key for key, task in tasks.items() if task.name == objective.name)
+            self.set(filter(self.compiler.index.__contains__, going), goal=goal)
 
     def set(self, units: Iterable[str], **fields: float) -> None:
         """In every world."""
@@ -123,7 +136,7 @@ def warm_up(copy: View, table: Table, loads: bool) -> None:
         if loads:
             worlds = Worlds(state, state.units[None], model.policy[None], np.zeros((1,) * 4, "f4"))
             nothing = (NO_ORDERS, np.zeros((0, 2), np.int32), (0, 0), 0)
-            play_out(model, state, worlds, *nothing, network, workspace(network, 0), np.zeros(0))
+            play_out(model, state, worlds, *nothing, network, workspace(state), np.zeros(0))
         return compiler.terrain
 
     table.kept.get(compiler.terrain_key, build)

@@ -23,7 +23,7 @@ def winning_chance(board: Board, side: int) -> float:
         return 0.5 if board.result.winner is None else float(board.result.winner == side)
     compiler, network = Compiler(open_view(board)), weights.network()
     model, state = compiler.model(moves=False), compiler.state(0)
-    work = workspace(network, len(board.holders))
+    work = workspace(state)
     mine, theirs = (as_it_stands(model, state, each, network, work) for each in (side, 1 - side))
     return float(mine + 1 - theirs) / 2
 
@@ -52,6 +52,7 @@ def chance_after(
     whole = open_view(position.world).but(side=view.side)
     phases = phases or max(horizon(tempo) - passed, 1)
     futures = Futures(whole, decision, Suspicion(whole, Belief()), Random(seed), phases)
+    futures.play_for(first.side)
     unspent = futures.play_on(tactics_for(view).offers(decision))
     total = futures.play(NO_ORDERS, np.array([[unspent, -1]], np.int32), (0, batches * BATCH))
     chance = float(total[0]) / (batches * BATCH)

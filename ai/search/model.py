@@ -11,9 +11,10 @@ from ai.doctrine import doctrine_for
 from ai.mind import checksum
 from ai.search import arrays
 from ai.search.arrays import Array, Model, State, filled
+from ai.search.neurons import WIDTH
 from ai.search.odds import fire_tables
 from ai.search.terrain import Going, Terrain, ground_levels
-from ai.search.weights import policy_for
+from ai.search.weights import players, policy_for
 from campaigns.engine import Board, Unit, View
 from campaigns.engine.scoring import escaped, fielded
 from campaigns.tactics import Drill, tactics_for
@@ -43,7 +44,9 @@ class Compiler:
         self.units = sorted(known.values(), key=lambda unit: (unit.side, unit.id))
         self.index = {unit.id: row for row, unit in enumerate(self.units)}
         self.drills = [self.tactics.drill(unit) for unit in self.units]
-        scenario = view.scenario
+        victory, scenario = self.tactics.victory(), view.scenario
+        limits = victory.limits or (victory, victory)
+        self._limits = [sorted(limits, key=lambda v: -v.margins[side]) for side in (0, 1)]
         aims = (scenario.objectives, *(army.edge for army in scenario.sides))
         tables = view.rules.memo.get("checksum", lambda: checksum(view.rules.tables))
         self.terrain_key = ("terrain", tables, aims, self.space.routes(self.units[0])[0])
@@ -94,6 +97,7 @@ class Compiler:
         return Model(
             self._tempo(),
             filled(arrays.POLICY, [policy_for(self.view.rules.id)] * 2),
+            players(),
             np.array([[*lot, *[0] * (most - len(lot))] for lot in tempo.orders], np.int32),
             self.forms,
             self._lines(moves),
@@ -178,7 +182,8 @@ class Compiler:
         for unit, drill in zip(self.units, self.drills, strict=True):
             profile, row = self.tactics.profile(unit), drill._asdict()
             row |= {"side": unit.side, "arrives": unit.arrives, "points": types[unit.type].points}
-            row["stake"] = prices.victory.stakes.get(unit.id, 0.0)
+            stakes = (limit.stakes.get(unit.id, 0.0) for limit in self._limits[unit.side])
+            row["stake"], row["other_stake"] = stakes
             row["worth"] = prices.plain_worth(unit)
             row |= {"down": profile.suppressed, "lane": profile.lane, "shows": profile.shows}
             row |= {"leads": profile.role == "leader", "stands_off": profile.role != "line"}
@@ -210,12 +215,13 @@ class Compiler:
 
     def state(self, phase: int, guessed: Sequence[Unit] = ()) -> State:
         """`guessed` are the hidden enemies, in the places where they might be."""
-        view, rows, victory = self.view, list(self._rows), self.tactics.victory()
+        view, rows = self.view, list(self._rows)
         for unit in guessed:
             rows[self.index[unit.id]] = rows[self.index[unit.id]] | self._place(unit)
         sides = [
             {
-                "margin": victory.margins[side],
+                "margin": self._limits[side][0].margins[side],
+                "other_margin": self._limits[side][1].margins[side],
                 "stakes": sum(row["stake"] for row in rows if row["side"] == side) or 1.0,
                 "points": fielded(view, side) or 1.0,
                 "escaped": escaped(view, side),
@@ -232,5 +238,6 @@ class Compiler:
             filled(arrays.CLOCK, [clock | {"winner": arrays.UNDECIDED}]),
             np.array([-1 if side is None else side for side in view.holders], np.int16),
             np.zeros(len(view.holders), np.float32),
-            np.zeros(2 * arrays.DIRECTIONS + 3, arrays.SPOT),
+            np.zeros(arrays.SPOTS, arrays.SPOT),
+            np.zeros((1, arrays.SPOTS + 2, WIDTH), np.float32),
         )

@@ -18,6 +18,8 @@ Plan = frozenset[Candidate]
 
 # The chance of winning that a whole army is worth, and that a change must gain to be believed.
 _ARMY, _DOUBT = 1.25, 0.001
+# How many times the model's opinion counts, against once for `regular`'s.
+_VOTES = 4
 # The network was fitted to armies of about so many units, and is believed less beyond them.
 _FEWEST, _MOST = 6, 16
 # With so many futures for each unit, it goes over them all a second time.
@@ -43,9 +45,9 @@ class PlanSearch:
     ) -> None:
         self.planner, self.futures, self.offer = planner, futures, offer
         size, own = float(futures.model.tempo[0].scale), len(planner.context.view.friends) or 1
-        self.unit, self._belief = _ARMY / size, min(size / _FEWEST, 1, _MOST / own)
+        self.unit, self.belief = _ARMY / size, min(size / _FEWEST, 1, _MOST / own)
         # Fewer samples leave more to luck.
-        self._belief *= min(BATCH / 6, 1)
+        self.belief *= _VOTES * min(BATCH / 6, 1) ** 2
         candidates = Candidates(planner, futures.compiler)
         first, self.slots = candidates.slots(bids, chosen, most)
         self.first, self.orders = frozenset(first), candidates.orders()
@@ -95,7 +97,7 @@ class PlanSearch:
         return worth * self.unit
 
     def merit(self, plan: Plan, chance: float) -> float:
-        return self._belief * chance + self.prior(plan)
+        return self.belief * chance + self.prior(plan)
 
     def encoded(self, plans: Sequence[Plan]) -> Array:
         rows = [[self.unspent(p), *(row for c in listed(p) for row in c.rows), -1] for p in plans]
@@ -113,7 +115,7 @@ class PlanSearch:
             samples = max(round(futures / rounds / len(left) / BATCH), 1) * BATCH
             totals[left] += self.futures.play(self.orders, rows[left], self.futures.fresh(samples))
             played += samples
-            scores = self._belief * totals[left] / played + priors[left]
+            scores = self.belief * totals[left] / played + priors[left]
             gains[left] = scores - scores[0] - _DOUBT * (left > 0)
             last, ranked = left, 1 + np.argsort(-gains[left[1:]], kind="stable")
             left = left[[0, *ranked[: (len(ranked) + 1) // 2]]]

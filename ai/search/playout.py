@@ -1,11 +1,14 @@
 """The model's turn: its phases, recovery, objectives and the end of the battle."""
 
+import math
+
 from ai.search import arrays
 from ai.search.arrays import GONE, ON_TABLE, SUPPORT, UNDECIDED, Array, Model, Orders, State
 from ai.search.command import command, obey, rout
 from ai.search.compiled import inline, inner
 from ai.search.fire import fire, is_firing, volley
-from ai.search.policy import DOWN, give_goals, share_menace, sign, survey, weigh
+from ai.search.moves import weigh
+from ai.search.policy import DOWN, give_goals, is_silenced, share_menace, sign, survey
 from ai.search.units import ROUTS, look, put, refresh, settle, watched
 from campaigns.tactics import SIDES, TOGETHER
 
@@ -85,7 +88,7 @@ def _one_by_one(m: Model, s: State, orders: Orders, dice: Array) -> None:
             return
         unit = s.units[chosen]
         unit.ready = False
-        if unit.down < DOWN:
+        if not is_silenced(m, unit):
             if unit.calls > 0:
                 survey(m, s, unit.side)
             weigh(m, s, unit, dice[chosen, arrays.WHIM])
@@ -102,8 +105,9 @@ def _recover(m: Model, s: State, side: int) -> None:
     for row, unit in enumerate(s.units):
         if unit.side != side:
             lingers = unit.down * 0.7 if unit.down < DOWN else unit.down - 1
-            lingers = unit.down if tempo.routs and unit.down >= ROUTS else lingers
-            renewed = 1.0 if DOWN <= unit.pending < 1 else unit.pending
+            stays = unit.down >= (DOWN if tempo.holds_down else ROUTS if tempo.routs else math.inf)
+            lingers = unit.down if stays else lingers
+            renewed = 1.0 if DOWN <= unit.pending < 1 and not tempo.holds_down else unit.pending
             unit.down, unit.pending = max(lingers, renewed, 0.0), 0.0
             unit.fired = False
         if unit.side != 1 - side and unit.status == ON_TABLE:

@@ -6,6 +6,8 @@ from ai.search.compiled import inline, inner
 from ai.search.policy import DOWN
 
 _DEAD = 0.02
+# Or rounding could leave a sliver of a margin that has just been used up.
+_ROUNDED_UP = 1.00001
 # A unit with so many turns of suppression runs, where the rules have routs.
 ROUTS = 2.0
 
@@ -36,11 +38,24 @@ def put(m: Model, s: State, row: int, cell: int) -> None:
             other.cell, other.on = cell, unit.on
 
 
+@inline
+def rank_limits(s: State, side: int) -> None:
+    army = s.sides[side]
+    if army.margin < army.other_margin:
+        army.margin, army.other_margin = army.other_margin, army.margin
+        for unit in s.units:
+            if unit.side == side:
+                unit.stake, unit.other_stake = unit.other_stake, unit.stake
+
+
 @inner
 def remove(m: Model, s: State, row: int, status: int) -> None:
     unit, side = s.units[row], s.sides[s.units[row].side]
     unit.status, unit.on, unit.claims, unit.ready = status, -1, False, False
-    side.margin -= unit.stake * (status == GONE)
+    if status == GONE:
+        side.margin -= unit.stake * _ROUNDED_UP
+        side.other_margin -= unit.other_stake * _ROUNDED_UP
+        rank_limits(s, unit.side)
     side.escaped += unit.points * (status != GONE)
     for other in s.units:
         if other.host == row:

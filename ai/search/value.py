@@ -6,131 +6,169 @@ from typing import NamedTuple
 import numpy as np
 
 from ai.search import arrays
-from ai.search.arrays import CLOSING, DIRECT, LOST, ON_TABLE, Array, Model, State
-from ai.search.compiled import inner
+from ai.search.arrays import CLOSING, DIRECT, LOST, ON_TABLE, Array, Item, Model, State
+from ai.search.compiled import inline, inner
+from ai.search.neurons import WIDTH, dot, neurons
 from ai.search.playout import acting
-from ai.search.policy import DOWN, is_target, line_of_fire, sign, survey
+from ai.search.policy import DOWN, is_silenced, is_target, line_of_fire, sign, survey
 from ai.search.units import ROUTS
 
-# For each side. Most are sums of worth, as shares of an average army.
+# What the network is told of each unit. A side's features begin with the sums of these, and of
+# what the network's first layer makes of them, for an army of average size.
 (
     STRENGTH,
     NUMBERS,
-    MARGIN,
-    BRINK,
+    WORTH,
+    LEFT,
+    STAKE,
     PINNED,
     ROUTING,
     UNSEEN,
     COVERED,
+    STUCK,
     SHOTS,
-    BEST_SHOTS,
-    FIRERS,
     KILLS,
     SHOTS_AFTER_MOVING,
     FIREPOWER,
+    REACH,
     EXPOSED,
-    OUTNUMBERED,
+    EXPOSED_AFTER_MOVING,
+    IN_PERIL,
+    FRIENDS,
+    FOES,
     LEADERS,
-    SAVED,
+    SHELTERED,
     GUNS,
     RESERVES,
     FORWARD,
     NEAR_GROUND,
-    REARGUARD,
-    ESCAPED,
+    NEAR_GROUND_TO_TAKE,
+    ON_GROUND,
     CAN_ESCAPE,
-    MUST_HOLD,
-) = range(_SIDE := 26)
+    MOBILE,
+    ACTS_NEXT,
+    LATE,
+) = range(CUES := 32)
+SUMS = CUES + WIDTH
+MARGIN, BRINK, SAVED, REARGUARD, ESCAPED, MUST_HOLD, SLACK = range(SUMS, SIDE := SUMS + 7)
 # For each of three objectives, the worst, the middling and the best for it: its holder, and then
 # for each side who is on it, near it and in time for it, and how soon the first can be there.
 _OBJECTIVE = 9
-_CLOCK = 2 * _SIDE + 3 * _OBJECTIVE
-FEATURES = _CLOCK + 8
+_CLOCK = 2 * SIDE + 3 * _OBJECTIVE
+FEATURES = _CLOCK + 9
 
 
 class Network(NamedTuple):
-    """Two layers of rectifiers. Each matrix has a row for each input, and last a row of biases."""
+    """Layers of rectifiers. Each is by block, input and neuron, and its last input is the bias."""
 
+    each: Array
     first: Array
     second: Array
     last: Array
 
 
-def workspace(network: Network, objectives: int) -> Array:
-    """Rows for the features, the two layers and each objective."""
-    return np.zeros((3 + max(objectives, 1), max(FEATURES, network.first.shape[1])), np.float32)
+def workspace(s: State) -> Array:
+    """Rows for the features, two layers, each unit's cues and each objective."""
+    return np.zeros((3 + len(s.units) + len(s.holders), FEATURES), np.float32)
+
+
+@inline
+def _layer(weights: Array, x: Array, out: Array) -> None:
+    for block in range(len(weights)):
+        neurons(weights[block, :-1], x, weights[block, -1], 0.0, out[block * WIDTH :])
+
+
+@inline
+def _firefight(m: Model, s: State, unit: Item, x: Array) -> None:
+    """The fire that a unit can give and must take. Each aims where its friends have not."""
+    able = 1.0 if m.tempo[0].holds_down else max(1 - unit.down, 0.0)
+    chosen, margin = -1, max(s.sides[1 - unit.side].margin, 1e-3)
+    best = kills = closing = power = reach = drawn = coming = peril = friends = foes = 0.0
+    for row, other in enumerate(s.units):
+        if other.status != ON_TABLE:
+            continue
+        line = m.lines[unit.cell, other.cell]
+        near = other.worth * other.left * m.nearness[line]
+        if other.side == unit.side:
+            friends += near
+            continue
+        foes += near
+        if not is_silenced(m, other):
+            threat = m.harm[other.weapon, unit.body, unit.level, line]
+            drawn, peril = drawn + threat[DIRECT], max(peril, threat[LOST])
+            coming += threat[CLOSING] * (other.closes > 0)
+        power += m.harm[unit.weapon, other.body, 0, 2, DIRECT] * other.worth
+        line = line_of_fire(m, unit, unit.cell, other)
+        shot = m.harm[unit.weapon, other.body, other.level, line]
+        closing, reach = max(closing, shot[CLOSING] * other.worth), reach + (shot[DIRECT] > 0)
+        merit = shot[DIRECT] * other.worth / (1 + 1.5 * other.aimed)
+        if merit > best and is_target(other, unit.side):
+            best, kills, chosen = merit, shot[LOST] / other.left * other.stake / margin, row
+    if chosen >= 0:
+        s.units[chosen].aimed += able * best / s.units[chosen].worth
+    x[SHOTS], x[KILLS] = 3 * able * best, 6 * able * kills / (1 + kills)
+    x[SHOTS_AFTER_MOVING] = 3 * able * closing * (1.0 if unit.closes else 0.4)
+    x[FIREPOWER], x[REACH] = 3 * power / m.tempo[0].scale, reach / (2 + reach)
+    if unit.status == ON_TABLE:
+        worth, shows = 2 * x[WORTH], not unit.hidden and unit.host < 0
+        x[EXPOSED] = worth * drawn / (1 + drawn) * shows
+        x[EXPOSED_AFTER_MOVING] = worth * coming / (1 + coming)
+        x[IN_PERIL] = worth * min(peril / unit.left, 1.0) * shows
+        x[FRIENDS], x[FOES] = 2 * friends / (2 + friends), 2 * foes / (1 + foes)
+
+
+@inline
+def _standing(m: Model, s: State, unit: Item, x: Array) -> None:
+    """The state of a unit on the table, and its place there."""
+    army, count, worth = s.sides[unit.side], len(s.holders), x[WORTH]
+    ways, left = m.ways[unit.going], m.tempo[0].turns - s.clock[0].turn + 1
+    home, away = ways[count + unit.side, unit.cell], ways[count + 1 - unit.side, unit.cell]
+    for goal in range(count):
+        near = worth / (1 + ways[goal, unit.cell] / 2)
+        x[NEAR_GROUND] = max(x[NEAR_GROUND], near)
+        x[NEAR_GROUND_TO_TAKE] = max(x[NEAR_GROUND_TO_TAKE], near * (s.holders[goal] != unit.side))
+    x[PINNED], x[ROUTING] = 2 * worth * min(unit.down, 1.0), 3 * worth * (unit.down >= ROUTS)
+    x[UNSEEN], x[COVERED] = worth * unit.hidden, worth * m.shelter[unit.ground, unit.cell]
+    x[STUCK], x[LEADERS], x[SHELTERED] = worth * unit.stuck, 2 * unit.leads, unit.host >= 0
+    x[FORWARD], x[MOBILE] = worth * home / (home + away + 1e-3), 6 / (3 + home + away)
+    x[ON_GROUND] = unit.on >= 0 and unit.claims
+    escapes = min(max((left - 1.3 * home) / 3, 0.0), 1.0) * (army.exit_turn > 0)
+    x[CAN_ESCAPE] = unit.points / army.points * escapes / (1 + home / 8) * m.tempo[0].scale
 
 
 @inner
-def _army(m: Model, s: State, side: int, x: Array) -> None:
-    tempo, army, count = m.tempo[0], s.sides[side], len(s.holders)
-    left = tempo.turns - s.clock[0].turn + 1
+def _army(m: Model, s: State, side: int, network: Network, work: Array, sums: Array) -> None:
+    tempo, army = m.tempo[0], s.sides[side]
     survey(m, s, side)
-    for unit in s.units:
-        if unit.side != side or unit.status == arrays.GONE:
+    for row, unit in enumerate(s.units):
+        if unit.side != side:
             continue
-        worth, able = unit.worth * (0.3 + 0.7 * unit.left), max(1 - unit.down, 0.0)
-        if unit.status == arrays.SUPPORT:
-            x[GUNS] += worth
-        else:
-            x[STRENGTH] += unit.worth * unit.left
-            x[NUMBERS] += 1
-            x[RESERVES] += worth * (unit.status == arrays.RESERVE)
-        if unit.status not in (ON_TABLE, arrays.SUPPORT):
+        x = work[3 + row]
+        for cue in range(CUES):
+            x[cue] = 0.0
+        if unit.status == arrays.GONE:
             continue
-        best, kills, closing, chosen = 0.0, 0.0, 0.0, -1
-        power, drawn, friends, foes = 0.0, 0.0, 0.0, 0.0
-        for row, other in enumerate(s.units):
-            if other.status != ON_TABLE:
-                continue
-            line = m.lines[unit.cell, other.cell]
-            near = other.worth * other.left * m.nearness[line]
-            if other.side == side:
-                friends += near
-                continue
-            foes += near
-            drawn += m.harm[other.weapon, unit.body, unit.level, line, DIRECT] * (other.down < DOWN)
-            power += m.harm[unit.weapon, other.body, 0, 2, DIRECT] * other.worth
-            shot = m.harm[
-                unit.weapon, other.body, other.level, line_of_fire(m, unit, unit.cell, other)
-            ]
-            closing = max(closing, shot[CLOSING] * other.worth)
-            merit = shot[DIRECT] * other.worth / (1 + 1.5 * other.aimed)
-            if merit > best and is_target(other, side):
-                best, kills, chosen = merit, shot[LOST] / other.left * other.stake, row
-        if chosen >= 0:
-            s.units[chosen].aimed += able * best / s.units[chosen].worth
-        x[SHOTS] += 3 * able * best
-        x[BEST_SHOTS] += 6 * able * best**2
-        x[FIRERS] += able * (best > 0)
-        x[KILLS] += able * kills / max(s.sides[1 - side].margin, 1e-3) * tempo.scale
-        x[SHOTS_AFTER_MOVING] += 3 * able * closing
-        x[FIREPOWER] += 3 * power / tempo.scale
+        x[WORTH], x[NUMBERS], x[LEFT] = unit.worth * (0.3 + 0.7 * unit.left), 1.0, unit.left
+        x[STRENGTH] = unit.worth * unit.left * (unit.status != arrays.SUPPORT)
+        x[STAKE] = 2 * min(unit.stake / max(army.margin, 1e-3), 1.0)
+        x[GUNS] = x[WORTH] * (unit.status == arrays.SUPPORT)
+        x[RESERVES] = x[WORTH] * (unit.status == arrays.RESERVE)
+        x[ACTS_NEXT], x[LATE] = sign(acting(m, s), side), 2 / (2 + tempo.turns - s.clock[0].turn)
+        if unit.status in (ON_TABLE, arrays.SUPPORT):
+            _firefight(m, s, unit, x)
         if unit.status == ON_TABLE:
-            home, nearest = m.ways[unit.going, count + side, unit.cell], 50.0
-            for goal in range(count):
-                nearest = min(nearest, m.ways[unit.going, goal, unit.cell])
-            x[PINNED] += 2 * worth * (1 - able)
-            x[ROUTING] += 3 * worth * (unit.down >= ROUTS)
-            x[UNSEEN] += worth * unit.hidden
-            x[COVERED] += worth * m.shelter[unit.ground, unit.cell]
-            x[EXPOSED] += 2 * worth * drawn / (1 + drawn) * (not unit.hidden and unit.host < 0)
-            x[OUTNUMBERED] += 2 * worth * foes / (foes + friends + 1e-3)
-            x[LEADERS] += 2 * unit.leads
-            x[FORWARD] += (
-                worth * home / (home + m.ways[unit.going, count + 1 - side, unit.cell] + 1e-3)
-            )
-            x[NEAR_GROUND] += worth / (1 + nearest / 2)
-            away = min(max((left - 1.3 * home) / 3, 0.0), 1.0) * (army.exit_turn > 0)
-            x[CAN_ESCAPE] += unit.points / army.points * away / (1 + home / 8) * tempo.scale
-    for feature in range(_SIDE):
-        x[feature] /= tempo.scale
-    x[KILLS] = x[KILLS] / (1 + x[KILLS])
-    x[MARGIN] = 2 * army.margin / army.stakes
-    x[BRINK] = math.exp(-max(x[MARGIN], 0.0) * tempo.scale / 3)
-    x[SAVED] = army.saved / (army.saved + 8)
-    x[REARGUARD], x[ESCAPED] = army.exit_turn > 0, 2 * army.escaped / army.points
-    x[MUST_HOLD] = min(max(army.exit_turn - s.clock[0].turn, 0) / 6, 1.0)
+            _standing(m, s, unit, x)
+        _layer(network.each, x, x[CUES:])
+        for feature in range(SUMS):
+            sums[feature] += x[feature]
+    for feature in range(SUMS):
+        sums[feature] /= tempo.scale
+    sums[MARGIN] = 2 * army.margin / army.stakes
+    sums[SLACK] = 2 * (army.margin - max(army.other_margin, 0)) / army.stakes
+    sums[BRINK] = math.exp(-max(sums[MARGIN], 0.0) * tempo.scale / 3)
+    sums[SAVED] = army.saved / (army.saved + 8)
+    sums[REARGUARD], sums[ESCAPED] = army.exit_turn > 0, 2 * army.escaped / army.points
+    sums[MUST_HOLD] = min(max(army.exit_turn - s.clock[0].turn, 0) / 6, 1.0)
 
 
 @inner
@@ -152,46 +190,35 @@ def _objective(m: Model, s: State, side: int, goal: int, x: Array) -> None:
 
 
 @inner
-def features(m: Model, s: State, side: int, work: Array) -> None:
+def features(m: Model, s: State, side: int, network: Network, work: Array) -> None:
     """Into the first row of a workspace, as one side has them, before a phase opens."""
     x, clock, tempo = work[0], s.clock[0], m.tempo[0]
-    count = len(s.holders) * tempo.by_ground
+    count, goals = len(s.holders) * tempo.by_ground, work[3 + len(s.units) :]
     for feature in range(FEATURES):
         x[feature] = 0.0
-    _army(m, s, side, x)
-    _army(m, s, 1 - side, x[_SIDE:])
+    _army(m, s, side, network, work, x)
+    _army(m, s, 1 - side, network, work, x[SIDE:])
     for goal in range(count):
         for feature in range(_OBJECTIVE):
-            work[3 + goal, feature] = 0.0
-        _objective(m, s, side, goal, work[3 + goal])
-        x[_CLOCK] += work[3 + goal, 0] / count
+            goals[goal, feature] = 0.0
+        _objective(m, s, side, goal, goals[goal])
+        x[_CLOCK] += goals[goal, 0] / count
     for goal in range(count):
-        rank, mine = 0, work[3 + goal, _OBJECTIVE]
+        rank, mine = 0, goals[goal, _OBJECTIVE]
         for other in range(count):
-            theirs = work[3 + other, _OBJECTIVE]
+            theirs = goals[other, _OBJECTIVE]
             rank += theirs < mine or (theirs == mine and other < goal)
         for slot in range(3):
             # However many there are, they are averaged into three.
             share = min((rank + 1) * 3 / count, slot + 1) - max(rank * 3 / count, slot)
             for feature in range(_OBJECTIVE if share > 0 else 0):
-                x[2 * _SIDE + slot * _OBJECTIVE + feature] += share * work[3 + goal, feature]
+                x[2 * SIDE + slot * _OBJECTIVE + feature] += share * goals[goal, feature]
     left, next_up = tempo.turns - clock.turn + 1 - clock.phase / 2, acting(m, s)
     x[_CLOCK + 1], x[_CLOCK + 2], x[_CLOCK + 3] = 1 / (0.5 + left), min(left / 12, 2), clock.phase
     x[_CLOCK + 4] = sign(next_up, side)
-    x[_CLOCK + 5] = x[_CLOCK + 4] * (2 * clock.phase - 1)
+    x[_CLOCK + 5] = m.policy[side].skill - m.policy[1 - side].skill
     x[_CLOCK + 6], x[_CLOCK + 7] = count > 0, s.sides[side].budgets > 0
-
-
-@inner
-def _layer(weights: Array, x: Array, out: Array) -> None:
-    inputs, width = weights.shape[0] - 1, weights.shape[1]
-    for unit in range(width):
-        out[unit] = weights[inputs, unit]
-    for row in range(inputs):
-        given = x[row]
-        if given != 0:
-            for unit in range(width):
-                out[unit] += given * weights[row, unit]
+    x[_CLOCK + 8] = min(6 / tempo.scale, 1.5)
 
 
 @inner
@@ -200,12 +227,8 @@ def winning(m: Model, s: State, side: int, network: Network, work: Array) -> flo
     winner = s.clock[0].winner
     if winner != arrays.UNDECIDED:
         return 0.5 if winner == arrays.DRAWN else 1.0 * (winner == side)
-    features(m, s, side, work)
+    features(m, s, side, network, work)
     _layer(network.first, work[0], work[1])
-    for unit in range(network.first.shape[1]):
-        work[1, unit] = max(work[1, unit], 0.0)
     _layer(network.second, work[1], work[2])
-    lead = network.last[-1, 0]
-    for unit in range(network.second.shape[1]):
-        lead += max(work[2, unit], 0.0) * network.last[unit, 0]
+    lead = dot(work[2], network.last) + network.last[WIDTH]
     return 1 / (1 + math.exp(-min(max(lead, -20.0), 20.0)))

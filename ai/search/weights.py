@@ -1,4 +1,4 @@
-"""What self-play has taught: the network, and the weights of the model's players."""
+"""What fitting has taught: the value's network, and how the model's players move."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -10,7 +10,8 @@ from ai.doctrine import doctrine_for
 from ai.search.arrays import Array
 from ai.search.value import Network
 
-WOBBLE = 0.15
+# At 1 they would vary by all that the network cannot foresee of `regular`, which is too careless.
+_WOBBLE = 0.7
 
 
 @cache
@@ -23,8 +24,12 @@ def network() -> Network:
     return Network(*(_fitted()[layer] for layer in Network._fields))
 
 
+def players() -> Array:
+    """The one that imitates `regular`, and the one that has practised."""
+    return _fitted()["players"]
+
+
 @cache
 def policy_for(rules: str) -> Mapping[str, float]:
-    """`regular`'s doctrine, as it was tuned in the model if this rule set's has been."""
-    tuned = {name: float(row[name]) for row in _fitted().get(rules, ()) for name in row.dtype.names}
-    return {**doctrine_for(rules), "wobble": WOBBLE, **tuned}
+    """`regular`'s doctrine, and what makes the model's players move as often as it does."""
+    return {**doctrine_for(rules), "wobble": _WOBBLE, "keen": float(_fitted().get(rules, 1.0))}

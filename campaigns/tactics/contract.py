@@ -62,11 +62,13 @@ class Profile(NamedTuple):
 class Victory(NamedTuple):
     """How a side is broken: by losing units whose `stakes`, by id, add up to its `margin`.
 
+    Where it breaks only at two `limits` together, the stakes and margins are a blend of those.
     Objectives, exits and the turn limit are the scenario's, and the same in every rule set.
     """
 
     stakes: Mapping[str, float]
     margins: tuple[float, float]
+    limits: tuple["Victory", ...] = ()
 
 
 class Clue(NamedTuple):

@@ -29,6 +29,8 @@ class Tempo(NamedTuple):
     slowed: bool = False
     # Whether one that has lost two turns or more runs for its own edge, until it is out of sight.
     routs: bool = False
+    # Whether suppression stops only a unit's moves, and lasts until it takes a turn to rally.
+    holds_down: bool = False
     # The furthest that one push takes a unit, if that is less than its move.
     push: float = math.inf
     # Whether a quiet unit in cover hides again: when no enemy sees it, or even when one does.

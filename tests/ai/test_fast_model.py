@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from numba import njit
 
 from ai.belief import Belief, Suspicion
 from ai.damage import expected
@@ -15,9 +16,10 @@ from ai.search import cache as compiler_cache
 from ai.search.arrays import NO_ORDERS
 from ai.search.futures import BATCH, Futures, stratified_dice
 from ai.search.model import Compiler, open_view
+from ai.search.neurons import WIDTH, dot, neurons
 from campaigns import rules
 from campaigns.tactics import Situation, tactics_for
-from tests.self_play import copied, real_turns, turn_by_turn
+from tests.self_play import compiled_from, copied, one_turn, real_turns, turn_by_turn
 from tests.tabletop import Battle, piece, unit
 
 every_rule_set = pytest.mark.parametrize("name", rules.ids())
@@ -66,6 +68,45 @@ def test_a_turn_in_the_model_costs_about_what_it_does_in_the_engine(name):
     real, model = turn_by_turn(battle_of(name), tries=6).mean(axis=0)
     assert real[0] / 3 < model[0] < real[0] * 3
     assert model[2] == pytest.approx(real[2], abs=0.5)
+    assert real[3] / 2 < model[3] < real[3] * 2
+
+
+def test_a_side_breaks_only_at_every_limit_that_the_rules_set():
+    south = [unit("sherman", 5, 5), *(unit("rifle", x, 5) for x in range(10, 25, 3))]
+    compiler = Compiler(Battle("combat", south, [unit("rifle", 30, 45)]).view)
+    model, tank = compiler.model(moves=False), compiler.index["s-t1"]
+    men = [compiler.index[f"s-r{number}"] for number in range(1, 6)]
+
+    def is_broken(*lost):
+        state = compiler.state(0)
+        for row in lost:
+            units.remove(model, state, row, arrays.GONE)
+        return playout._judge(model, state, False) == 1
+
+    assert is_broken(tank, *men[:2]) and is_broken(*men[:2], tank)
+    assert not is_broken(tank, men[0]) and not is_broken(*men)
+
+
+@pytest.mark.parametrize(("stops", "fires"), [(("move",), True), (("move", "fire"), False)])
+def test_a_pin_stops_only_what_the_rulebook_says(stops, fires):
+    south, north = [unit("machine-gun", 36, 10)], [unit("infantry", 36, 22)]
+    battle = Battle("own", south, north, values={"markers.pinned.stops": stops})
+    _, model, start = compiled_from(battle.edit("s-mg1", "pinned").world)
+    ends = [one_turn(model, start, seed).units for seed in range(20)]
+    assert any(end[1].left < 1 for end in ends) == fires
+    assert all(end[0].cell == start.units[0].cell for end in ends)
+
+
+def test_the_vector_instructions_do_the_same_sums_as_numpy():
+    def work(weights, x, bias, out):
+        neurons(weights, x, bias, 0.0, out)
+        return dot(out, bias)
+
+    lot, outs = np.random.default_rng(1), np.zeros((2, WIDTH + 1), np.float32)
+    given = [lot.standard_normal(shape, np.float32) for shape in ((7, WIDTH), 9, WIDTH)]
+    assert njit(work)(*given, outs[0]) == pytest.approx(work(*given, outs[1]), rel=1e-4)
+    assert outs[0] == pytest.approx(outs[1], abs=1e-5)
+    assert 1 < (outs[0] == 0).sum() < WIDTH
 
 
 def test_a_house_rule_reaches_the_model_with_no_code():
@@ -130,4 +171,4 @@ def test_every_batch_of_dice_shows_each_face_equally_often():
 def test_a_change_to_any_compiled_file_compiles_them_all_again():
     files = Path(arrays.__file__).parent.glob("*.py")
     compiled = {file.stem for file in files if "ai.search.compiled import" in file.read_text()}
-    assert compiled <= set(compiler_cache._COMPILED)
+    assert compiled | {"neurons"} <= set(compiler_cache._COMPILED)

@@ -16,6 +16,7 @@ from ai.plan import Plan, revised
 from ai.players import choose
 from ai.search import cache, compiled, deliberation, opening
 from ai.search.judgement import chance_after, winning_chance
+from ai.search.plans import PlanSearch
 from ai.search.terrain import Terrain
 from campaigns import library, rules
 from campaigns.engine import LineUp
@@ -97,6 +98,18 @@ def test_it_sees_that_a_move_which_its_doctrine_scorns_wins_the_battle():
     assert choice.weighed[0].terms[0][0] == "looking ahead"
     after, before = (option.score for option in choice.weighed if "Chance" in option.label)
     assert after == 1 > before
+
+
+def test_it_does_not_split_up_men_who_fire_together(monkeypatch):
+    south = [unit("rifle", x, 12) for x in (21, 24, 27)]
+    north = [unit("rifle", x, 24) for x in (18, 24, 30)]
+    battle = Battle("pips", south, north)
+    searches, improved = [], PlanSearch.improved
+    monkeypatch.setattr(PlanSearch, "improved", lambda *a: searches.append(a[0]) or improved(*a))
+    battle.ai_orders("veteran")
+    shots = {c: c.bid.action.effects[0][0].id for c in searches[-1].first}
+    joint = {c for c, target in shots.items() if [*shots.values()].count(target) > 1}
+    assert joint and joint == searches[-1].fixed
 
 
 def test_it_lines_up_for_the_plan_that_wins_most(monkeypatch):

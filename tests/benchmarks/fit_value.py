@@ -1,157 +1,138 @@
-"""Remakes ai/search/weights.npz by self-play in the veteran's fast model.
+"""Remakes ai/search/weights.npz.
 
 pip install -e '.[fit]'
 python -m tests.benchmarks.fit_value
 
-For each rule set, CMA-ES tunes the model's players, who then fight the battles that the network is
-fitted to. One network serves all the rule sets: one for each did no better on real battles.
+1. `regular` fights real battles, and the model's player is fitted to its moves.
+2. A copy of that player practises in the model, from the turns of those battles, and improves by
+   the policy gradient. The value is fitted to the same games, and says which moves did well.
+
+One of each network serves all the rule sets: one for each did no better on real battles.
 """
 
-import warnings
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from multiprocessing import Pool
 from pathlib import Path
 
 import click
 import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
 
-from ai.doctrine import doctrine_for
 from ai.search import arrays
-from ai.search.value import FEATURES, Network
-from ai.search.weights import WOBBLE
 from campaigns import rules
-from tests.self_play import battle, opening, varied
+from tests.fitting.lessons import keenness, watched
+from tests.fitting.networks import Player, Value
+from tests.fitting.practice import practise
+from tests.self_play import battle, varied
 
 WEIGHTS = Path(arrays.__file__).with_name("weights.npz")
 # Far from the arena's battles, so that nothing is measured on what was fitted on.
 FIRST_BATTLE = 2 * 10**12
-LAYERS = (48, 16)
-# The rest describe the rules or the player's hands, and are not for tuning.
-FIXED = ("effort", "hidden_risk", "suppression", "loyalty", "wobble", "whim")
-TUNED = [name for name in arrays.POLICY.names if name not in FIXED]
-# How far a later position's value stands in for the result: TD(lambda).
-LAMBDA = 0.75
+# The rounds of practice that the value is fitted to at once, and that it has before it is heeded.
+MEMORY, WARM_UP = 40, 60
 
 
-def policy(name, logs, whim=0.0):
-    weights = {**doctrine_for(name), "wobble": WOBBLE, "whim": whim}
-    weights |= {key: weights[key] * np.exp(x) for key, x in zip(TUNED, logs, strict=True)}
-    weights["effort"] += weights["settled"] / 2
-    return np.array([tuple(weights[key] for key in arrays.POLICY.names)], arrays.POLICY)
-
-
-def duel(games, one, other, count):
-    """The score of one policy against another, from both sides of each battle."""
-    total = 0.0
-    for number, (model, state) in enumerate(games):
-        for side, pair in enumerate(((one, other), (other, one))):
-            seated = model._replace(policy=np.concatenate(pair))
-            lots = (np.random.default_rng([number, game]) for game in range(count))
-            total += sum(battle(seated, state, lot, side)[0] for lot in lots)
-    return total / len(games) / count / 2
-
-
-def tune(name, openings, generations, lot):
-    """The logarithms of the factors on the doctrine's weights."""
-    with warnings.catch_warnings(action="ignore"):
-        import cma
-    options = {"popsize": 12, "verbose": -9, "seed": 1, "CMA_diagonal": True}
-    search, path = cma.CMAEvolutionStrategy(np.zeros(len(TUNED)), 0.5, options), []
-    for _ in range(generations):
-        games = [varied(*each, lot) for each in openings]
-        points, middle = search.ask(), policy(name, search.mean)
-        scores = [duel(games, policy(name, point), middle, 3) for point in points]
-        # The pull towards the doctrine keeps it from feeding on what the model leaves out.
-        search.tell(points, [0.004 * p @ p - s for p, s in zip(points, scores, strict=True)])
-        path.append(search.mean.copy())
-    logs = np.mean(path[len(path) // 2 :], axis=0)
-    gain = duel(openings, policy(name, logs), policy(name, logs * 0), 10)
-    factors = ", ".join(f"{key} {np.exp(x):.2f}" for key, x in zip(TUNED, logs, strict=True))
-    click.echo(f"{name}: the tuned players score {gain:.2f} in the model, with {factors}")
-    return logs
-
-
-def self_play(name, tables, generations, positions):
-    """The tuned policy, and each position's features, its game's result and whether it is last.
-
-    Each game has players of its own temper, who sometimes move at random, so that the network also
-    sees what comes of play that the tuned ones would avoid.
-    """
-    lot = np.random.default_rng(1)
-    openings = [opening(name, FIRST_BATTLE + number) for number in range(tables)]
-    logs, lots, count = tune(name, openings, generations, lot), [], 0
-    while count < positions:
-        model, state = varied(*openings[lot.integers(tables)], lot)
-        tempers = [logs + lot.normal(0, 0.3, len(logs)) for _ in range(2)]
-        players = [policy(name, temper, lot.choice([0, 0.03, 0.1])) for temper in tempers]
-        model = model._replace(policy=np.concatenate(players))
-        for side in (0, 1, 0, 1):
-            score, seen = battle(model, state, lot, side, watch=True)
-            last = np.arange(len(seen)) == len(seen) - 1
-            lots.append((seen.astype(np.float16), np.full(len(seen), score, np.float32), last))
-            count += len(seen)
-    return policy(name, logs), *map(np.concatenate, zip(*lots, strict=True))
-
-
-def returns(values, results, last):
-    """Each position's target: the values of those after it, and less and less the result."""
-    targets = results.copy()
-    rows = np.flatnonzero(last)
-    while len(rows := rows[(rows > 0) & ~last[rows - 1]] - 1):
-        targets[rows] = LAMBDA * targets[rows + 1] + (1 - LAMBDA) * values[rows + 1]
-    return targets
-
-
-def train(net, seen, results, last, epochs, rate=0.008):
-    import torch
-
-    x, batch = torch.from_numpy(seen), 1024
-    optimiser = torch.optim.AdamW(net.parameters(), rate, weight_decay=0.05, fused=True)
-    steps = len(x) // batch
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=epochs * steps)
-
-    def values():
-        with torch.no_grad():
-            return torch.cat([net(lot.float()) for lot in x.split(50_000)]).sigmoid()[:, 0].numpy()
-
-    for epoch in range(epochs):
-        y = torch.from_numpy(returns(values(), results, last) if epoch else results)
-        for rows in torch.randperm(len(x))[: steps * batch].view(steps, batch):
-            lead = net(x[rows].float())[:, 0]
-            optimiser.zero_grad()
-            torch.nn.functional.binary_cross_entropy_with_logits(lead, y[rows]).backward()
-            optimiser.step()
+def imitate(battles, epochs=12, batch=256):
+    """A rule set with more lessons counts for more, but not in proportion."""
+    lots = [[row for lessons, _ in each for row in lessons] for each in battles.values()]
+    columns = zip(*(row for lot in lots for row in lot), strict=True)
+    desks, offered, taken = (torch.from_numpy(np.array(column)) for column in columns)
+    weights = torch.cat([torch.full((len(lot), 1), len(lot) ** -0.5) for lot in lots])
+    taken, player, steps = taken * weights / weights.mean(), Player(), len(taken) // batch
+    optimiser = torch.optim.AdamW(player.parameters(), weight_decay=0.02, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 0.03, total_steps=epochs * steps)
+    for _ in range(epochs):
+        for rows in torch.randperm(len(taken))[: steps * batch].view(steps, batch):
+            descend(optimiser, -(player(desks[rows], offered[rows]) * taken[rows]).sum(1).mean())
             schedule.step()
-    return float(((values() - results) ** 2).mean())
+    loss = -(player(desks, offered) * taken).sum(1).mean().item()
+    click.echo(f"The player's log loss is {loss:.2f} on {len(taken)} real choices")
+    return player
+
+
+def descend(optimiser, loss):
+    optimiser.zero_grad()
+    loss.backward()
+    optimiser.step()
+
+
+def starts_from(turns, lot):
+    """One battle's opening, as it was and in other missions, and some of its later turns."""
+    starts = [turn[:2] for turn in turns]
+    later = [starts[turn] for turn in lot.integers(len(starts), size=12)]
+    return [*starts[:1] * 4, *(varied(*starts[0], lot) for _ in range(10)), *later]
+
+
+def improve(starts, imitator, rounds):
+    """The value, and the practised player. Two threads play while this one learns."""
+    value, player, memory, put = Value(), deepcopy(imitator), None, 0
+    judge = torch.optim.AdamW(value.parameters(), weight_decay=0.02, fused=True)
+    coach, lots = torch.optim.Adam(player.parameters()), []
+    with ThreadPoolExecutor(2) as threads:
+        for number in range(rounds):
+            pace = min(1, 2 * (1 - number / rounds), (number + 1) / 20)
+            judge.param_groups[0]["lr"], coach.param_groups[0]["lr"] = 0.004 * pace, 0.005 * pace
+            given = (starts, value.weights(), np.stack([imitator.weights(), player.weights()]))
+            playing = [threads.submit(practise, *given, [number, each]) for each in range(2)]
+            for positions, _ in lots:
+                rows = [*map(torch.from_numpy, positions)]
+                size = MEMORY * 2 * len(rows[0])
+                memory = memory or [torch.zeros(size, *row.shape[1:]) for row in rows]
+                for kept, row in zip(memory, rows, strict=True):
+                    kept[(put + torch.arange(len(row))) % len(kept)] = row
+                put += len(rows[0])
+            for _ in range(3 if put else 0):
+                rows = torch.randint(min(put, len(memory[0])), (1024,))
+                armies, features, targets = (kept[rows] for kept in memory)
+                descend(judge, binary_cross_entropy_with_logits(value(armies, features), targets))
+            if number > WARM_UP:
+                descend(coach, sum(regret(player, moves) for _, moves in lots))
+            lots = [each.result() for each in playing]
+    click.echo(f"The value was fitted to {put} positions")
+    return value, player
+
+
+def regret(player, moves):
+    desks, offered, credit, temper = map(torch.from_numpy, moves)
+    return -(player(desks, offered, temper[:, :1], temper[:, 1:]) * credit).sum()
+
+
+def practised(model, start, players, lot):
+    """Its score against the imitator, from both sides of a battle."""
+    model, scores = model._replace(players=players, policy=model.policy.copy()), []
+    for side in (0, 1) * 20:
+        model.policy["skill"] = np.arange(2) == side
+        scores.append(battle(model, start, lot, side))
+    return np.mean(scores)
 
 
 @click.command()
-@click.option("--tables", default=50, help="Generated battles of each rule set.")
-@click.option("--generations", default=14)
-@click.option("--positions", default=700_000, help="In each rule set.")
-@click.option("--epochs", default=5)
-def main(tables, generations, positions, epochs):
-    battle(
-        *opening("battlecry", 0), np.random.default_rng(0)
-    )  # Compiled once, and not by each worker.
-    play = partial(self_play, tables=tables, generations=generations, positions=positions)
+@click.option("--tables", default=54, help="Real battles of each rule set.")
+@click.option("--rounds", default=2400, help="Of practice, with about 3,200 positions in each.")
+def main(tables, rounds):
+    seeds = range(FIRST_BATTLE, FIRST_BATTLE + tables)
+    watched("battlecry", 0)  # Compiled once, and not by each worker.
     with Pool(2) as pool:
-        played = dict(zip(rules.ids(), pool.map(play, rules.ids(), 1), strict=True))
-
-    import torch
-    from torch.nn import Linear, ReLU, Sequential
-
+        battles = {n: pool.starmap(watched, [(n, seed) for seed in seeds], 1) for n in rules.ids()}
+    torch.set_num_threads(1)
     torch.manual_seed(1)
-    net = Sequential(
-        Linear(FEATURES, LAYERS[0]), ReLU(), Linear(*LAYERS), ReLU(), Linear(LAYERS[1], 1)
-    )
-    mixed = (np.concatenate(rows) for rows in list(zip(*played.values(), strict=True))[1:])
-    click.echo(f"Brier score {train(net, *mixed, epochs):.3f} on what it was fitted to")
-    weights = {name: rows[0] for name, rows in played.items()} | {
-        key: np.vstack([layer.weight.detach().T, layer.bias.detach()])
-        for key, layer in zip(Network._fields, net[::2], strict=True)
-    }
-    np.savez_compressed(WEIGHTS, **{k: np.ascontiguousarray(v) for k, v in weights.items()})
+    imitator, lot, starts, keen = imitate(battles), np.random.default_rng(1), [], {}
+    for name, fought in battles.items():
+        turns = [turn for _, each in fought for turn in each]
+        keen[name] = keenness(turns, np.stack([imitator.weights()] * 2))
+        for model, *_ in turns:
+            model.policy["keen"] = keen[name]
+        starts += [start for _, each in fought if each for start in starts_from(each, lot)]
+    value, player = improve(starts, imitator, rounds)
+    players = np.stack([imitator.weights(), player.weights()])
+    np.savez_compressed(WEIGHTS, players=players, **value.weights()._asdict(), **keen)
+    for name, fought in battles.items():
+        score = np.mean([practised(*each[0][:2], players, lot) for _, each in fought if each])
+        click.echo(
+            f"{name}: in the model, the practised player scores {score:.2f} against the other"
+        )
 
 
 if __name__ == "__main__":

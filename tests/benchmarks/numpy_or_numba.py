@@ -13,15 +13,14 @@ import numpy as np
 from numba import njit
 
 from ai.search import arrays
-from ai.search.arrays import CLOSING, DIRECT, DIRECTIONS, NO_ORDERS, Worlds
+from ai.search.arrays import CLOSING, DIRECT, DIRECTIONS, NO_ORDERS, SPOTS, Worlds
 from ai.search.futures import stratified_dice
-from ai.search.policy import exchange, give_goals, list_spots, share_menace, survey
+from ai.search.policy import DOWN, give_goals, share_menace, survey
 from ai.search.rollouts import play_out, restart
+from ai.search.steps import exchange, list_spots
 from ai.search.value import workspace
 from ai.search.weights import network
 from tests.self_play import copied, one_turn, opening
-
-SPOTS = 2 * DIRECTIONS + 3
 
 
 @njit
@@ -54,6 +53,7 @@ def with_numpy(m, futures):
     step = tried + 2 * u["goal"] * (tried >= 2 * DIRECTIONS)
     cell = m.steps[u["going"], u["cell"], step]
     able = (cell >= 0) & (u["stuck"] == 0) & ~(m.tempo[0].slowed & (u["shot_at"] * step % 2 > 0))
+    able &= movers["down"][:, :, None, None] < DOWN
     able = np.concatenate([able[:, :, :1] | True, able], 2) & (u["status"] == arrays.ON_TABLE)
     level = np.concatenate([u["level"], m.levels[u["ground"], cell]], 2)
     cell = np.concatenate([u["cell"], np.maximum(cell, 0)], 2)
@@ -85,7 +85,7 @@ def fastest(work, count):
 
 @click.command()
 @click.option(
-    "--rules", "name", default="metsasota", help="One with no indirect fire on the table."
+    "--rules", "name", default="metsasota", help="One with alternate turns and no indirect fire."
 )
 @click.option("--futures", "count", default=2048)
 def main(name, count):
@@ -110,7 +110,7 @@ def main(name, count):
         Worlds(state, futures, model.policy[None].copy(), dice),
         np.array([[6, -1]], "i4"),
     )
-    given = (worlds, NO_ORDERS, plans, (0, count), 0, network(), workspace(network(), 3), totals)
+    given = (worlds, NO_ORDERS, plans, (0, count), 0, network(), workspace(state), totals)
     whole = fastest(lambda: play_out(model, copied(state), *given), count)
     click.echo(f"A whole future with numba: {whole:.1f} µs")
 

@@ -125,10 +125,14 @@ class CombatTactics(TapeTactics, rules="combat"):
         each = sum(by_points.stakes.values()) / len(by_points.stakes)
         models = (sum(u.side == side for u in view.scenario.units) for side in (0, 1))
         south, north = (
-            max(margin, (count * share - len(view.army(side, "lost"))) * each)
-            for side, (margin, count) in enumerate(zip(by_points.margins, models, strict=True))
+            (count * share - len(view.army(side, "lost"))) * each
+            for side, count in enumerate(models)
         )
-        return Victory({key: (s + each) / 2 for key, s in by_points.stakes.items()}, (south, north))
+        return Victory(
+            {key: (stake + each) / 2 for key, stake in by_points.stakes.items()},
+            (max(by_points.margins[0], south), max(by_points.margins[1], north)),
+            (by_points, Victory(dict.fromkeys(by_points.stakes, each), (south, north))),
+        )
 
     def tempo(self) -> Tempo:
         return Tempo(TOGETHER)

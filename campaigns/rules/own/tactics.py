@@ -129,9 +129,13 @@ class OwnTactics(TapeTactics, rules="own"):
             faces = range(1, book["command_die"] + 1) if self._way == "points" else ()
             return [max(n + book["command_bonus"] + option(side, "command"), 1) for n in faces]
 
+        # The first marker is the one that fire leaves.
+        pins = [self.rules.tables["markers"][key] for key, _ in self._limits[:1]]
+        stops = {deed for pin in pins if pin["ends"] == "rally" for deed in pin["stops"]}
         return Tempo(
             SIDES if self._way in ("sides", "points") else UNITS,
             (rolls(0), rolls(1)),
+            holds_down="move" in stops and "fire" not in stops,
             finds_within=self.rules.finds_within,
             by_ground=book["victory"] != "losses",
         )
