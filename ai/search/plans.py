@@ -45,9 +45,9 @@ class PlanSearch:
     ) -> None:
         self.planner, self.futures, self.offer = planner, futures, offer
         size, own = float(futures.model.tempo[0].scale), len(planner.context.view.friends) or 1
-        self.unit, self.belief = _ARMY / size, min(size / _FEWEST, 1, _MOST / own)
         # Fewer samples leave more to luck.
-        self.belief *= _VOTES * min(BATCH / 6, 1) ** 2
+        trust = min(size / _FEWEST, 1, _MOST / own) * min(BATCH / 6, 1)
+        self.unit, self.belief = _ARMY / size, _VOTES * trust**2
         candidates = Candidates(planner, futures.compiler)
         first, self.slots = candidates.slots(bids, chosen, most)
         self.first, self.orders = frozenset(first), candidates.orders()
