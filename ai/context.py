@@ -38,13 +38,15 @@ class Context:
         if self.mind.tasks_in == self.roll_call and all(t.aim != "hunt" for t in before.values()):
             return before
         army = [*view.friends, *view.army(view.side, "waiting")]
-        return Assignment(self.prices, self.suspicion, self.mind.plan).tasks(army, before)
+        assignment = Assignment(self.prices, self.suspicion, self.mind.plan)
+        return assignment.tasks(army, before, self.mind.sent)
 
     @cached_property
     def roll_call(self) -> int:
         view = self.view
         army = [(unit.id, self.profile(unit).carrier is None) for unit in view.friends]
-        return checksum(view.turn, view.holders, army, len(view.enemies), self.mind.plan)
+        orders = (self.mind.plan, *self.mind.sent.values())
+        return checksum(view.turn, view.holders, army, len(view.enemies), *orders)
 
     def standoff(self, unit: Unit) -> float:
         """How far from its objective a unit is content to stay, until the last turns."""

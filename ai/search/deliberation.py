@@ -18,8 +18,8 @@ from campaigns.engine import Agenda, Decision, Position
 from campaigns.errors import Refusal
 from campaigns.tactics import Attack, Manoeuvre, Offer, Option
 
-# The futures for one turn with 12 units a side. A larger battle has fewer, since each is dearer.
-FUTURES = 6 if compiled.FAULT else 10_000
+# The futures for a turn's orders at 12 units a side. A larger battle has fewer, as each is dearer.
+FUTURES = 6 if compiled.FAULT else 8_000
 _UNITS = 24
 # With more units than this on its side, the futures are too few to tell it anything.
 _CROWD = 50
@@ -74,8 +74,8 @@ class Deliberation:
             best = planner.best(offer, inner).bids
             search = PlanSearch(planner, futures, offer, inner, best, -(-most // 2))
             plan = search.improved(each // 3, lambda plan: True)[-1]
-            total = futures.play(search.orders, search.encoded([plan]), samples)[0]
-            value = search.merit(plan, total / (samples[1] - samples[0]))
+            chance = futures.play(search.orders, search.encoded([plan]), samples).mean()
+            value = search.merit(plan, chance)
             # It is the sum of several votes, and is set against a cost that has only one.
             rated.append((bid, float(value) / search.unit / (1 + search.belief)))
         least = min((value for _, value in rated), default=0.0)
@@ -95,8 +95,7 @@ class Deliberation:
             return search.first
         samples = futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
         chances = {
-            plan: futures.play(search.orders, search.encoded([plan]), samples, lines)[0]
-            / (samples[1] - samples[0])
+            plan: futures.play(search.orders, search.encoded([plan]), samples, lines).mean()
             for plan in plans
             if (lines := self._rehearsed(planner, futures, plan)) is not None
         }

@@ -17,9 +17,11 @@ from ai.search.steps import STAY, exchange, is_free, list_spots, share_after
 # The cues for a step. Up to LONG they are what it changes, and a unit has them for where it stands.
 SHOT, FIELD, RISK, COVER, CLAIM, MARCH, TOTAL, TO_GOAL, TO_HOME, ON_GROUND = range(10)
 LONG, FOR_GOAL, DANGER, WORSE_TRADE, WORSE, FAR_WORSE = range(10, STEP_CUES := 16)
-# A unit's cues go on with what `_describe_unit` lists. The network has a row for each cue of a step
-# and of a unit, then its biases, and then what each neuron counts for.
-UNIT_CUES = 26
+# A unit's cues go on with these. The network has a row for each cue of a step and of a unit, then
+# its biases, and then what each neuron counts for.
+DRIVE, WORTH, ORDERS, HIDDEN, STANDS_OFF, LEADS, CLOSES, PAYS_TO_FIRE = range(10, 18)
+SAVES, SECTIONS, FIRST_TURN, LATE, GUARDED, AHEAD, TO_ACT, GOAL_HELD = range(18, 26)
+UNIT_CUES = GOAL_HELD + 1
 # With this noise on each, the highest score is a fair draw from the network's chances.
 _GUMBEL = -np.log(-np.log((np.arange(LOTS, dtype=np.float32) + 0.5) / LOTS))
 # The worth of one point of the network's score.
@@ -35,7 +37,7 @@ def _squashed(worth: float) -> float:
 
 
 @inline
-def _describe_unit(m: Model, s: State, unit: Item, cues: Array) -> tuple[float, float]:
+def _describe_unit(m: Model, s: State, unit: Item, x: Array) -> tuple[float, float]:
     """Gives what a turn's march towards its goal is worth, and what standing on it is."""
     w, tempo, turn, count = m.policy[unit.side], m.tempo[0], s.clock[0].turn, len(s.holders)
     left, goal, budgets = tempo.turns - turn + 1, unit.goal, s.sides[unit.side].budgets
@@ -51,12 +53,13 @@ def _describe_unit(m: Model, s: State, unit: Item, cues: Array) -> tuple[float, 
     drive = w.advance * math.sqrt(unit.worth) * (1 + w.behind * behind) * (1 + w.urgency * late)
     drive = 0.5 * unit.worth if goal == count + unit.side else drive
     orders = m.budgets[unit.side, budgets // 2] / max(friends, 1) if budgets else 1.0
-    cues[10], cues[11], cues[12] = _squashed(drive), _squashed(unit.worth / 6), min(orders, 1.0)
-    cues[13], cues[14], cues[15] = unit.hidden, unit.stands_off, unit.leads
-    cues[16], cues[17], cues[18] = unit.closes > 0, unit.fire_cost > 0, tempo.saves > 0
-    cues[19], cues[20], cues[21] = tempo.sections > 0, turn == 1, 1 / left
-    cues[22], cues[23], cues[24] = guards > 0, lead / max(count, 1), min(waiting / tempo.scale, 1)
-    cues[25] = sign(s.holders[goal], unit.side) if 0 <= goal < count else 0
+    x[DRIVE], x[WORTH], x[ORDERS] = _squashed(drive), _squashed(unit.worth / 6), min(orders, 1.0)
+    x[HIDDEN], x[STANDS_OFF], x[LEADS] = unit.hidden, unit.stands_off, unit.leads
+    x[CLOSES], x[PAYS_TO_FIRE], x[SAVES] = unit.closes > 0, unit.fire_cost > 0, tempo.saves > 0
+    x[SECTIONS], x[FIRST_TURN], x[LATE] = tempo.sections > 0, turn == 1, 1 / left
+    x[GUARDED], x[AHEAD] = guards > 0, lead / max(count, 1)
+    x[TO_ACT] = min(waiting / tempo.scale, 1)
+    x[GOAL_HELD] = sign(s.holders[goal], unit.side) if 0 <= goal < count else 0
     return drive, w.objective_take + (w.claim + w.last_word / left**2) * 0.2**guards
 
 

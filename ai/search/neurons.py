@@ -19,8 +19,8 @@ def dot(x: Array, weights: Array) -> float:
     return float(x[:WIDTH] @ weights[:WIDTH])
 
 
-# The same two in vector instructions, which numba does not find for itself. They are four times
-# as quick as its loops.
+# The same two in vector instructions, which numba does not find for itself. They make the
+# value over three times as quick.
 if not compiled.FAULT:
     from llvmlite import ir
     from numba import types

@@ -103,7 +103,8 @@ class Terrain:
 
 def ground_levels(space: Space, unit: Unit, enemies: Sequence[Unit]) -> Array:
     """A unit's level in each cell, against whichever enemy is nearest to it."""
-    levels = space.ground_at(unit, enemies) if enemies else np.zeros((1, len(space.points)), int)
+    if not len(levels := space.ground_at(unit, enemies)):
+        return np.zeros(len(space.points) + 1, np.int16)
     if len(levels) > 1:
         nearest = np.argmin([space.distances(enemy.spot) for enemy in enemies], axis=0)
         levels = np.take_along_axis(levels, nearest[None], axis=0)

@@ -1,15 +1,17 @@
 """What `regular` does in real battles, as choices among the model's steps."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
 from ai.battles import positions
 from ai.search.arrays import ON_TABLE, SPOTS, WHIM
 from ai.search.compiled import compiled
+from ai.search.goals import give_goals
 from ai.search.model import Compiler
 from ai.search.moves import describe
-from ai.search.policy import give_goals, share_menace, survey
+from ai.search.policy import share_menace, survey
 from ai.search.units import put, refresh
 from campaigns.engine import Decision
 from campaigns.files.scenarios import random_battle
@@ -110,33 +112,39 @@ class Phase:
         return np.append(0, shares / shares.sum())
 
 
-def watched(rules, seed):
-    """One battle's lessons, and its turns: each as a model, a state and the units that moved."""
-    scenario, lot, choices = random_battle(rules, seed), np.random.default_rng(seed), []
-    lessons, turns, phase, asked = [], {}, None, None
+def _phases(scenario, seed):
+    """Each phase of one of `regular`'s battles against itself, with the world after it
+    and those that the turns have opened with."""
+    choices, phase, asked, opened = [], None, None, {}
     for position in positions(scenario, ("regular", "regular"), seed, choices=choices):
         world, prompt = position.world, position.prompt
-        if world.turn and world.turn not in turns and not world.over:
-            turns[world.turn] = compiled_from(world)
+        if world.turn and not world.over:
+            opened.setdefault(world.turn, world)
         if not world.turn or not (world.over or isinstance(prompt, Decision)):
             continue
         if phase and asked and phase.side in (None, asked.prompt.side):
             phase.note(choices[-1], asked.world, world)
         asked, tactics = position, tactics_for(world.view(0))
-        if world.over or isinstance(prompt, tactics.own_turn):
-            side = prompt.side if prompt and tactics.tempo().sequence == SIDES else None
-            if phase and (
-                world.over or (phase.state.clock[0].turn, phase.side) != (world.turn, side)
-            ):
-                lessons += phase.lessons(world, lot)
-                phase = None
-            if not (phase or world.over):
-                second = side not in (None, scenario.first)
-                start = turns[world.turn] if side is None else compiled_from(world, int(second))
-                phase = Phase(side, *start)
-    starts = [start[1:] for start in turns.values()]
-    pairs = zip(starts, starts[1:], strict=False)
-    return lessons, [(model, state, moved(state, end)) for (model, state), (_, end) in pairs]
+        if not (world.over or isinstance(prompt, tactics.own_turn)):
+            continue
+        side = prompt.side if prompt and tactics.tempo().sequence == SIDES else None
+        if phase and (world.over or (phase.state.clock[0].turn, phase.side) != (world.turn, side)):
+            yield phase, world, opened
+            phase = None
+        if not (phase or world.over):
+            start = opened[world.turn] if side is None else world
+            second = side not in (None, scenario.first)
+            phase = Phase(side, *compiled_from(start, int(second)))
+
+
+def watched(rules, seed):
+    """One battle's lessons, and its turns: each as a model, a state and the units that moved."""
+    lot, lessons, opened = np.random.default_rng(seed), [], {}
+    for phase, after, turns in _phases(random_battle(rules, seed), seed):
+        lessons += phase.lessons(after, lot)
+        opened = turns
+    starts = [compiled_from(world)[1:] for world in opened.values()]
+    return lessons, [(model, s, moved(s, end)) for (model, s), (_, end) in pairwise(starts)]
 
 
 def keenness(turns, players):
