@@ -11,7 +11,7 @@ from ai.budget import needs
 from ai.planner import Planner
 from ai.scoring import Terms, total
 from ai.search.arrays import ORDER, Orders, filled
-from ai.search.model import Compiler
+from ai.search.futures import Futures
 from ai.search.odds import OUTCOMES, throw
 from campaigns.table.lattice import Row
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre
@@ -46,8 +46,9 @@ def tempered(bid: Bid, stance: str) -> Bid:
 
 
 class Candidates:
-    def __init__(self, planner: Planner, compiler: Compiler) -> None:
-        self.bidder, self.context, self.compiler = planner.bidder, planner.context, compiler
+    def __init__(self, planner: Planner, futures: Futures) -> None:
+        self.bidder, self.context = planner.bidder, planner.context
+        self.compiler, self._lines = futures.compiler, futures.model.lines
         self._rows: list[dict[str, Any]] = []
         self._strikes: list[list[tuple[int, Any]]] = []
         self._joint: set[Attack] = set()
@@ -153,6 +154,8 @@ class Candidates:
             if moves and bid.spot:
                 to = np.add(bid.spot, np.subtract(unit.spot, action.units[0].spot)).tolist()
                 row["cell"] = context.space.cell((to[0], to[1]) if number else bid.spot)
+                if not context.space.alike:
+                    row["level"] = self.compiler.vacating(self._lines, unit, bid.spot)
             if isinstance(action, Manoeuvre) and action.ground is not None:
                 row["level"] = action.ground
             yield row

@@ -17,6 +17,7 @@ from ai.search.terrain import Going, Terrain, ground_levels
 from ai.search.weights import players, policy_for
 from campaigns.engine import Board, Unit, View
 from campaigns.engine.scoring import escaped, fielded
+from campaigns.table import Point
 from campaigns.tactics import Drill, tactics_for
 
 _STATUS = {"table": arrays.ON_TABLE, "support": arrays.SUPPORT, "withdrawn": arrays.AWAY}
@@ -150,6 +151,14 @@ class Compiler:
             row = terrain.lines(space.ranges(enemy.spot), space.sight((enemy.spot,), enemy)[0])
             lines[space.cell(enemy.spot), :-1] = lines[:-1, space.cell(enemy.spot)] = row
         return self.exactly(lines, view)
+
+    def vacating(self, lines: Array, unit: Unit, to: Point) -> int:
+        """Its level after a move, and its lines there, where it is no longer in its own way."""
+        space, enemies, cell = self.space, self.view.enemies, self.space.cell(to)
+        cells = [space.cell(enemy.spot) for enemy in enemies]
+        row = self.terrain.lines(space.ranges(to), space.sight((to,), unit)[0])
+        lines[cell, cells] = lines[cells, cell] = row[cells]
+        return int(ground_levels(space, unit, enemies)[cell])
 
     def exactly(self, lines: Array, board: View, known: bool = True) -> Array:
         """With the rules' own word on the lines between the units on a board.

@@ -150,6 +150,16 @@ def test_one_who_is_known_to_wait_is_not_expected_to_walk_onto_an_objective():
     assert (outlook(battle), outlook(battle, pace=-1)) == (0, 0.5)
 
 
+def test_a_unit_that_steps_back_is_not_screened_by_the_hex_that_it_left():
+    view = Battle("battlecry", [unit("rifles", 5, 4)], [unit("rifles", 7, 4)]).view
+    compiler = Compiler(view)
+    lines, bands = compiler.model().lines, len(compiler.terrain.bands)
+    pair = compiler.space.cell((4, 4)), compiler.space.cell((7, 4))
+    assert lines[pair] >= bands
+    compiler.vacating(lines, view.friends[0], (4, 4))
+    assert lines[pair] == lines[pair[::-1]] < bands
+
+
 def test_cover_counts_when_no_enemy_is_in_sight():
     woods = [piece("wood", name, rect=[24, y, 12, 8]) for name, y in (("Near", 8), ("Far", 42))]
     view = Battle("pips", [unit("rifle", 24, 8)], [unit("rifle", 24, 42)], woods).say(1).view
