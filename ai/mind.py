@@ -49,7 +49,7 @@ class Mind(Record, tag="ai.Mind"):
     `tasks` and `trails` are by unit. One that is `steady` has no whims. Those who are `idle` were
     found to have nothing worth doing, and its `intents` were formed, in the situation that
     `idle_in` sums up. `tasks_in` does the same for its tasks. It has played out so many `futures`
-    this turn, and has `sent` some units to other objectives than it otherwise would.
+    this turn, and a search has `sent` each unit to the objective that is named for it.
     """
 
     personality: Personality = Personality()

@@ -64,8 +64,8 @@ class Assignment:
         tasks: dict[str, Task] = {}
         for party, task in zip(parties, leaving, strict=True):
             task = task or next(shared)
-            if party[0].id in sent and task.aim in ("take", "keep"):
-                task = self._objectives[sent[party[0].id]]
+            if task.aim in ("take", "keep"):
+                task = self._objectives.get(sent.get(party[0].id, ""), task)
             tasks |= {u.id: task for unit in party for u in (unit, *profile(unit).riders)}
         return tasks
 

@@ -28,6 +28,8 @@ def goals_of(view: View, names: Mapping[str, str]) -> Goals:
 
 def sending(view: View, mind: Mind, goals: Goals) -> Mind:
     """With its units sent there, and a plan that says so."""
+    if not goals:
+        return mind
     names = [objective.name for objective in view.scenario.objectives]
     shares = np.bincount([*goals.values()], minlength=len(names)) / len(goals)
     assert (plan := revised(view, mind.plan, shares.tolist())) is not None
