@@ -38,15 +38,13 @@ class Context:
         if self.mind.tasks_in == self.roll_call and all(t.aim != "hunt" for t in before.values()):
             return before
         army = [*view.friends, *view.army(view.side, "waiting")]
-        assignment = Assignment(self.prices, self.suspicion, self.mind.plan)
-        return assignment.tasks(army, before, self.mind.sent)
+        return Assignment(self.prices, self.suspicion, self.mind.plan).tasks(army, before)
 
     @cached_property
     def roll_call(self) -> int:
         view = self.view
         army = [(unit.id, self.profile(unit).carrier is None) for unit in view.friends]
-        orders = (self.mind.plan, *self.mind.sent.values())
-        return checksum(view.turn, view.holders, army, len(view.enemies), *orders)
+        return checksum(view.turn, view.holders, army, len(view.enemies), self.mind.plan)
 
     def standoff(self, unit: Unit) -> float:
         """How far from its objective a unit is content to stay, until the last turns."""

@@ -49,7 +49,7 @@ class Mind(Record, tag="ai.Mind"):
     `tasks` and `trails` are by unit. One that is `steady` has no whims. Those who are `idle` were
     found to have nothing worth doing, and its `intents` were formed, in the situation that
     `idle_in` sums up. `tasks_in` does the same for its tasks. It has played out so many `futures`
-    this turn, and a search has `sent` each unit to the objective that is named for it.
+    this turn.
     """
 
     personality: Personality = Personality()
@@ -66,7 +66,6 @@ class Mind(Record, tag="ai.Mind"):
     intents: tuple[Intent, ...] = ()
     tasks_in: int = 0
     futures: int = 0
-    sent: dict[str, str] = field(default_factory=dict)
 
     def doctrine(self, view: View) -> Doctrine:
         own = tempered(self.personality.doctrine(view.rules.id), self.mood)

@@ -1,7 +1,6 @@
 """Who goes where. A unit keeps its task until it is done, or another is clearly better."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from statistics import fmean
 
 import numpy as np
@@ -49,13 +48,8 @@ class Assignment:
         self.prices, self.suspicion, self.plan = prices, suspicion, plan
         self.tactics, self.view, self.weight = prices.tactics, prices.tactics.view, prices.doctrine
 
-    def tasks(
-        self, units: Sequence[Unit], before: Mapping[str, Task], sent: Mapping[str, str]
-    ) -> dict[str, Task]:
-        """A task for each unit. A carrier and those in it have the same one.
-
-        `sent` names the objectives of any whose share has been settled already.
-        """
+    def tasks(self, units: Sequence[Unit], before: Mapping[str, Task]) -> dict[str, Task]:
+        """A task for each unit. A carrier and those in it have the same one."""
         profile = self.prices.profile
         parties = self.tactics.parties([unit for unit in units if not profile(unit).carrier])
         leaving = [self.way_home(party[0], before) for party in parties]
@@ -64,18 +58,8 @@ class Assignment:
         tasks: dict[str, Task] = {}
         for party, task in zip(parties, leaving, strict=True):
             task = task or next(shared)
-            if task.aim in ("take", "keep"):
-                task = self._objectives.get(sent.get(party[0].id, ""), task)
             tasks |= {u.id: task for unit in party for u in (unit, *profile(unit).riders)}
         return tasks
-
-    @cached_property
-    def _objectives(self) -> dict[str, Task]:
-        view = self.view
-        return {
-            o.name: Task("keep" if holder == view.side else "take", o.name, o.at, o.radius)
-            for o, holder in zip(view.scenario.objectives, view.holders, strict=True)
-        }
 
     def _journey(self, unit: Unit, task: Task) -> float:
         """From where it stands, or before it has deployed from the best place in its zone."""
@@ -129,15 +113,15 @@ class Assignment:
                 for enemy, count in enemies
                 if view.table.separation(enemy.spot, objective.at) <= objective.radius + near
             )
-            need, task = 1 + against, self._objectives[objective.name]
+            need, aim = 1 + against, "keep" if holder == view.side else "take"
             if plan and objective.name not in plan.aims:
-                if task.aim == "take" and (against or holder is not None):
+                if aim == "take" and (against or holder is not None):
                     continue
                 need *= 0.1 if plan.all_in else self.weight["focus"]
             elif plan and objective.name == plan.effort:
                 need *= 1.3
             need *= habits.stake(view, objective, against)
-            needs[task] = need
+            needs[Task(aim, objective.name, objective.at, objective.radius)] = need
         safe = {objective.name for objective in self.suspicion.belief.safe(view)}
         return {task: need for task, need in needs.items() if task.name not in safe} or needs
 

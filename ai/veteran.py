@@ -22,7 +22,6 @@ def veteran(
     view: View, decision: Decision, mind: Mind, rng: Random, rest: Agenda, live: bool = False
 ) -> Choice:
     """`rest` is the turn sequence after this decision. In `live` play nothing stops the game."""
-    begins = mind.is_stale(view, decision)
     mind, opens = mind.prepared(view, decision, rng), isinstance(decision, LineUp)
     searched = opens or (view.turn and tactics_for(view).is_in_turn(decision))
     if not searched or (live and is_compiling()):
@@ -30,12 +29,9 @@ def veteran(
     try:
         from ai.search.deliberation import Deliberation
         from ai.search.opening import line_up
-        from ai.search.tasking import tasked
 
         if opens:
-            return line_up(view, decision, mind, rng.getrandbits(32))
-        if begins:
-            mind = tasked(view, decision, mind, Random(rng.random()))
+            return line_up(view, decision, mind, rest, rng.getrandbits(32))
         search = Deliberation(rest, Random(rng.random()))
         return search.noted(decide(view, decision, mind, rng, search))
     except Exception:

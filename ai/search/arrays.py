@@ -31,8 +31,6 @@ DIRECT, CLOSING, LOST = range(3)
 SHOT, SECOND_SHOT, OBEYS, PLACE, WHIM = range(5)
 # A winner, while there is none and when there will be none.
 UNDECIDED, DRAWN = -1, 2
-# The budget of a phase that has not begun.
-UNTHROWN = -2
 
 # `down` is its turns of suppression, and `pending` those it has been given in this phase. `fires`
 # is the share of an attack that it is about to make: by the strikes `aim` and `second_aim`, or else
@@ -65,7 +63,7 @@ TEMPO = record(
 # choice of moves, `keen` their liking for any move over none, and `skill` which of `Model.players`.
 POLICY = record(
     f4="harm_dealt harm_risked field_of_fire exposure enemy_closes fire_shared overkill cover "
-    "advance objective_take claim last_word urgency behind spread focus contests standoff "
+    "advance objective_take claim last_word urgency behind spread contests standoff "
     "leader_safety hidden_risk bank suppression loyalty wobble keen skill"
 )
 # One unit's part in a real order. A `cell` or a `level` of -1 is no change.
@@ -107,7 +105,7 @@ class State(NamedTuple):
     sides: Array
     clock: Array
     holders: Array  # by objective, or -1
-    loads: Array  # by objective: working figures for `goals`
+    loads: Array  # by objective: working figures
     spots: Array  # working figures
     desks: Array  # by desk, spot and cue: working figures. Only fitting needs more than one desk
 

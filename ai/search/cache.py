@@ -12,7 +12,7 @@ from pathlib import Path
 import platformdirs
 
 _COMPILED: tuple[str, ...] = ("arrays", "compiled", "policy", "value", "rollouts")
-_COMPILED += ("playout", "command", "fire", "units", "steps", "moves", "neurons", "goals")
+_COMPILED += ("playout", "command", "fire", "units", "steps", "moves", "neurons")
 # After so many seconds, a compiler that has not finished is taken to have been stopped.
 _PATIENCE = 180
 

@@ -3,9 +3,8 @@
 from ai.search import arrays
 from ai.search.arrays import GONE, ON_TABLE, Array, Item, Model, Orders, State
 from ai.search.compiled import inline, inner
-from ai.search.goals import give_goals
 from ai.search.moves import weigh
-from ai.search.policy import DOWN, is_silenced, share_menace, survey
+from ai.search.policy import DOWN, give_goals, is_silenced, share_menace, survey
 from ai.search.steps import STAY, is_free, share_after
 from ai.search.units import ROUTS, put, refresh, remove, watched
 

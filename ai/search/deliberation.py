@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from random import Random
-from statistics import fmean
 
 from ai.bids import Bid
 from ai.choice import Choice
@@ -19,15 +18,13 @@ from campaigns.engine import Agenda, Decision, Position
 from campaigns.errors import Refusal
 from campaigns.tactics import Attack, Manoeuvre, Offer, Option
 
-# The futures for a turn's orders at 12 units a side. A larger battle has fewer, as each is dearer.
-FUTURES = 6 if compiled.FAULT else 8_000
+# The futures for one turn with 12 units a side. A larger battle has fewer, since each is dearer.
+FUTURES = 6 if compiled.FAULT else 10_000
 _UNITS = 24
 # With more units than this on its side, the futures are too few to tell it anything.
 _CROWD = 50
 # Fewer than this tell nothing about one unit's orders, and a turn's fire may take so much more.
 _LEAST, _MOST = 300, 1.5
-# The cards that it compares, which leaves futures for their orders, and its say in the choice.
-_CARDS, _CARD_SHARE = 3, 0.6
 
 
 class Deliberation:
@@ -68,30 +65,22 @@ class Deliberation:
     def _option(
         self, planner: Planner, futures: Futures, bids: Sequence[Bid], each: int, most: int
     ) -> list[Bid]:
-        """Which card: the best turn that each allows, against what it would be worth later.
-
-        The search only shares out again what `regular` thinks its favourites allow. It cannot
-        price a card that gives no orders, and so must not raise or lower them all.
-        """
-        ranked, allowed = sorted(bids, key=lambda bid: -bid.gain), "what it allows"
-        rivals = [bid for bid in ranked[:_CARDS] if allowed in bid.terms]
-        if len(rivals) < 2:
-            return []
-        found, samples = [], futures.fresh(max(each // 2 // BATCH, 1) * BATCH)
-        for bid in rivals:
-            assert isinstance(bid.action, Option) and bid.action.unlocks
-            inner = planner.bids(offer := bid.action.unlocks())
+        """Which card: the best turn that each allows, against what it would be worth later."""
+        rated, samples = [], futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
+        for bid in bids:
+            unlocks = bid.action.unlocks if isinstance(bid.action, Option) else None
+            offer = unlocks() if unlocks else Offer([])
+            inner = planner.bids(offer)
             best = planner.best(offer, inner).bids
             search = PlanSearch(planner, futures, offer, inner, best, -(-most // 2))
             plan = search.improved(each // 3, lambda plan: True)[-1]
-            chance = futures.play(search.orders, search.encoded([plan]), samples).mean()
+            total = futures.play(search.orders, search.encoded([plan]), samples)[0]
+            value = search.merit(plan, total / (samples[1] - samples[0]))
             # It is the sum of several votes, and is set against a cost that has only one.
-            found.append(search.merit(plan, chance) / search.unit / (1 + search.belief))
-        more = [value - bid.terms[allowed] for bid, value in zip(rivals, found, strict=True)]
-        for bid, gain in zip(rivals, more, strict=True):
-            terms = bid.terms | {"looking ahead": _CARD_SHARE * (gain - fmean(more))}
-            ranked = [bid._replace(terms=terms) if other is bid else other for other in ranked]
-        return [max(ranked, key=lambda bid: bid.gain)]
+            rated.append((bid, float(value) / search.unit / (1 + search.belief)))
+        least = min((value for _, value in rated), default=0.0)
+        found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
+        return sorted(found, key=lambda bid: -bid.gain)[:1]
 
     def _best(self, search: PlanSearch, each: int) -> Plan:
         """The last few plans are confirmed on new dice, with the engine's own lines of sight."""
@@ -106,7 +95,8 @@ class Deliberation:
             return search.first
         samples = futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
         chances = {
-            plan: futures.play(search.orders, search.encoded([plan]), samples, lines).mean()
+            plan: futures.play(search.orders, search.encoded([plan]), samples, lines)[0]
+            / (samples[1] - samples[0])
             for plan in plans
             if (lines := self._rehearsed(planner, futures, plan)) is not None
         }

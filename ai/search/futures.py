@@ -8,7 +8,6 @@ import numpy as np
 from ai.belief import Suspicion
 from ai.search import compiled, weights
 from ai.search.arrays import NO_ORDERS, WHIM, Array, Orders, State, Worlds
-from ai.search.goals import SWORN
 from ai.search.model import Compiler
 from ai.search.rollouts import play_out
 from ai.search.terrain import Terrain
@@ -57,7 +56,7 @@ class Futures:
         states = [compiler.state(phase, guess) for guess in guesses]
         units = np.array([state.units for state in states], states[0].units.dtype)
         phases = phases or horizon(compiler.tempo)
-        self.lot = lot = np.random.default_rng(rng.getrandbits(32))
+        lot = np.random.default_rng(rng.getrandbits(32))
         dice = stratified_dice(lot, phases, len(units[0]))
         self.worlds = Worlds(states[0], units, tempers(self.model.policy, lot, _TEMPERS), dice)
         self._state = State(*(array.copy() for array in states[0]))
@@ -75,8 +74,7 @@ class Futures:
         skills[:, side], skills[:, 1 - side] = 1, np.arange(_TEMPERS) % 2
 
     def assign(self, tasks: Mapping[str, Task]) -> None:
-        """Its own units keep to the objectives that they really have."""
-        self.worlds.policies["loyalty"][:, self.compiler.view.side] = SWORN
+        """Its own units set out for the objectives that they really have."""
         for goal, objective in enumerate(self.compiler.view.scenario.objectives):
             going = (key for key, task in tasks.items() if task.name == objective.name)
             self.set(filter(self.compiler.index.__contains__, going), goal=goal)
@@ -118,20 +116,15 @@ class Futures:
         return self._next - samples, self._next
 
     def play(
-        self,
-        orders: Orders,
-        plans: Array,
-        samples: tuple[int, int],
-        lines: Array | None = None,
-        worlds: Worlds | None = None,
+        self, orders: Orders, plans: Array, samples: tuple[int, int], lines: Array | None = None
     ) -> Array:
-        """The chances of winning, by plan and sample."""
+        """Each plan's chances of winning, summed over some samples."""
         model = self.model if lines is None else self.model._replace(lines=lines)
-        chances, side = np.zeros((len(plans), samples[1] - samples[0])), self.compiler.view.side
-        given = (worlds or self.worlds, orders, plans, samples, side, self.network, self._work)
-        play_out(model, self._state, *given, chances)
-        self.count += chances.size
-        return chances
+        totals, side = np.zeros(len(plans)), self.compiler.view.side
+        given = (self.worlds, orders, plans, samples, side, self.network, self._work)
+        play_out(model, self._state, *given, totals)
+        self.count += len(plans) * (samples[1] - samples[0])
+        return totals
 
 
 def warm_up(copy: View, table: Table, loads: bool) -> None:
@@ -143,7 +136,7 @@ def warm_up(copy: View, table: Table, loads: bool) -> None:
         if loads:
             worlds = Worlds(state, state.units[None], model.policy[None], np.zeros((1,) * 4, "f4"))
             nothing = (NO_ORDERS, np.zeros((0, 2), np.int32), (0, 0), 0)
-            play_out(model, state, worlds, *nothing, network, workspace(state), np.zeros((0, 0)))
+            play_out(model, state, worlds, *nothing, network, workspace(state), np.zeros(0))
         return compiler.terrain
 
     table.kept.get(compiler.terrain_key, build)

@@ -28,10 +28,12 @@ def winning_chance(board: Board, side: int) -> float:
     return float(mine + 1 - theirs) / 2
 
 
-def chance_after(position: Position[World], order: Order, seed: int, batches: int) -> float:
+def chance_after(
+    position: Position[World], order: Order, seed: int, batches: int, phases: int = 0
+) -> float:
     """For the side that gives an order. The engine carries it out, and the model plays on.
 
-    One seed gives the same dice after any order.
+    One seed gives the same dice after any order. `phases` are by default those of a search.
     """
     assert isinstance(first := position.prompt, Decision)
     tactics, began = tactics_for(position.world.view(first.side)), position.world.turn
@@ -48,10 +50,10 @@ def chance_after(position: Position[World], order: Order, seed: int, batches: in
     view, tempo = position.world.view(decision.side), tactics.tempo()
     passed = decision.side != first.side if tempo.sequence == SIDES else view.turn > began
     whole = open_view(position.world).but(side=view.side)
-    phases = max(horizon(tempo) - passed, 1)
+    phases = phases or max(horizon(tempo) - passed, 1)
     futures = Futures(whole, decision, Suspicion(whole, Belief()), Random(seed), phases)
     futures.play_for(first.side)
     unspent = futures.play_on(tactics_for(view).offers(decision))
-    plans = np.array([[unspent, -1]], np.int32)
-    chance = float(futures.play(NO_ORDERS, plans, (0, batches * BATCH)).mean())
+    total = futures.play(NO_ORDERS, np.array([[unspent, -1]], np.int32), (0, batches * BATCH))
+    chance = float(total[0]) / (batches * BATCH)
     return chance if view.side == first.side else 1 - chance

@@ -246,7 +246,7 @@ class Compiler:
             filled(arrays.SIDE, sides),
             filled(arrays.CLOCK, [clock | {"winner": arrays.UNDECIDED}]),
             np.array([-1 if side is None else side for side in view.holders], np.int16),
-            np.zeros((len(view.holders), 4), np.float32),
+            np.zeros(len(view.holders), np.float32),
             np.zeros(arrays.SPOTS, arrays.SPOT),
             np.zeros((1, arrays.SPOTS + 2, WIDTH), np.float32),
         )

@@ -113,8 +113,7 @@ class PlanSearch:
         rounds, left = math.ceil(math.log2(len(plans))), np.arange(len(plans))
         for _ in range(rounds):
             samples = max(round(futures / rounds / len(left) / BATCH), 1) * BATCH
-            chances = self.futures.play(self.orders, rows[left], self.futures.fresh(samples))
-            totals[left] += chances.sum(axis=1)
+            totals[left] += self.futures.play(self.orders, rows[left], self.futures.fresh(samples))
             played += samples
             scores = self.belief * totals[left] / played + priors[left]
             gains[left] = scores - scores[0] - _DOUBT * (left > 0)

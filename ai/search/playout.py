@@ -7,9 +7,8 @@ from ai.search.arrays import GONE, ON_TABLE, SUPPORT, UNDECIDED, Array, Model, O
 from ai.search.command import command, obey, rout
 from ai.search.compiled import inline, inner
 from ai.search.fire import fire, is_firing, volley
-from ai.search.goals import give_goals
 from ai.search.moves import weigh
-from ai.search.policy import DOWN, is_silenced, share_menace, sign, survey
+from ai.search.policy import DOWN, give_goals, is_silenced, share_menace, sign, survey
 from ai.search.units import ROUTS, look, put, refresh, settle, watched
 from campaigns.tactics import SIDES, TOGETHER
 

@@ -1,10 +1,12 @@
-"""How the model's players see the battle: their targets and their dangers."""
+"""How the model's players see the battle: their targets, their dangers and their goals."""
 
-from ai.search.arrays import CLOSING, ON_TABLE, Item, Model, State
+from ai.search.arrays import CLOSING, ON_TABLE, WHIM, Array, Item, Model, State
 from ai.search.compiled import inline, inner
 
 # A unit with so many turns of suppression does nothing. With less, it may fail an order.
 DOWN = 0.5
+# In turns of march.
+_GOAL_WOBBLE = 1.5
 LOTS = 1024
 
 
@@ -68,3 +70,30 @@ def lot(die: float, choice: int) -> int:
     """Below LOTS, and unrelated for each choice. Players who never varied could be baited."""
     mixed = (int(die * 65536) + 7919 * (choice + 2)) * 2654435761 % 2**32
     return ((mixed >> 17 ^ mixed) % 2**31 * 1597334677 >> 22) % LOTS
+
+
+@inner
+def give_goals(m: Model, s: State, side: int, dice: Array) -> None:
+    """Each goes for a near objective that is short of men. A rearguard sets off in time."""
+    w, clock, count = m.policy[side], s.clock[0], len(s.holders)
+    left, exit_turn = m.tempo[0].turns - clock.turn + 1, s.sides[side].exit_turn
+    for goal in range(count):
+        s.loads[goal] = 0.0
+    for row, unit in enumerate(s.units):
+        if unit.side != side or unit.status != ON_TABLE:
+            continue
+        had, home = unit.goal, m.ways[unit.going, count + side, unit.cell]
+        unit.goal, least = count + 1 - side, 1e9
+        if exit_turn and (clock.turn + min(home, 2) >= exit_turn or home * 1.2 + 1 >= left):
+            unit.goal = count + side
+        elif not 0 < s.sides[1 - side].exit_turn <= clock.turn:
+            for goal in range(count):
+                turns = m.ways[unit.going, goal, unit.cell]
+                cost = turns + 5 * (turns > left) + w.spread * 4 * s.loads[goal]
+                cost += (s.holders[goal] == side) * (s.loads[goal] > 0) - 2 * (unit.on == goal)
+                cost += _GOAL_WOBBLE * lot(dice[row, WHIM], 100 + goal) / LOTS
+                cost -= w.loyalty * (had == goal)
+                if cost < least:
+                    unit.goal, least = goal, cost
+            if count and not unit.stands_off:
+                s.loads[unit.goal] += 6 / m.tempo[0].scale

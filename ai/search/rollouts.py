@@ -1,6 +1,6 @@
 """The compiled model's two entrances: a position's value, and that of each of some plans."""
 
-from ai.search.arrays import UNDECIDED, UNTHROWN, Array, Model, Orders, State, Worlds
+from ai.search.arrays import UNDECIDED, Array, Model, Orders, State, Worlds
 from ai.search.command import give
 from ai.search.compiled import compiled, inner
 from ai.search.playout import open_phase, play_phase
@@ -38,12 +38,9 @@ def play_out(
     side: int,
     network: Network,
     work: Array,
-    chances: Array,
+    totals: Array,
 ) -> None:
-    """A side's chances of winning, by plan and sample.
-
-    A plan is its unspent budget, or UNTHROWN if the phase has yet to open, and then its orders.
-    """
+    """Adds up a side's chances of winning. A plan is its unspent budget, and then its orders."""
     for number, plan in enumerate(plans):
         for sample in range(samples[0], samples[1]):
             throws = worlds.dice[sample % len(worlds.dice)]
@@ -51,11 +48,11 @@ def play_out(
             for each in range(2):
                 m.policy[each] = worlds.policies[sample % len(worlds.policies), each]
             give(m, s, orders, plan[1:])
-            s.clock[0].budget = max(plan[0], 0)
+            s.clock[0].budget = plan[0]
             for phase, dice in enumerate(throws):
-                if phase or plan[0] == UNTHROWN:
+                if phase:
                     open_phase(m, s, dice)
                 play_phase(m, s, orders, dice)
                 if s.clock[0].winner != UNDECIDED:
                     break
-            chances[number, sample - samples[0]] = winning(m, s, side, network, work)
+            totals[number] += winning(m, s, side, network, work)

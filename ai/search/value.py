@@ -48,16 +48,12 @@ from ai.search.units import ROUTS
     MOBILE,
     ACTS_NEXT,
     LATE,
-    NEAR_GOAL,
-    DETOUR,
-    GOAL_HELD,
-) = range(CUES := 35)
+) = range(CUES := 32)
 SUMS = CUES + WIDTH
 MARGIN, BRINK, SAVED, REARGUARD, ESCAPED, MUST_HOLD, SLACK = range(SUMS, SIDE := SUMS + 7)
 # For each of three objectives, the worst, the middling and the best for it: its holder, and then
-# for each side who is on it, near it and in time for it, and how soon the first can be there. Last
-# come those of its own who are sent there, and who soon will be. It is not told the enemy's goals.
-_SENT, _COMING, _OBJECTIVE = 9, 10, 11
+# for each side who is on it, near it and in time for it, and how soon the first can be there.
+_OBJECTIVE = 9
 _CLOCK = 2 * SIDE + 3 * _OBJECTIVE
 FEATURES = _CLOCK + 9
 
@@ -140,19 +136,8 @@ def _standing(m: Model, s: State, unit: Item, x: Array) -> None:
     x[CAN_ESCAPE] = unit.points / army.points * escapes / (1 + home / 8) * m.tempo[0].scale
 
 
-@inline
-def _errand(m: Model, s: State, unit: Item, x: Array) -> None:
-    turns, nearest = m.ways[unit.going, unit.goal, unit.cell], 50.0
-    for goal in range(len(s.holders)):
-        nearest = min(nearest, m.ways[unit.going, goal, unit.cell])
-    x[NEAR_GOAL], x[DETOUR] = x[WORTH] / (1 + turns / 2), 2 - 2 / (1 + (turns - nearest) / 2)
-    x[GOAL_HELD] = sign(s.holders[unit.goal], unit.side) / 2
-
-
 @inner
-def _army(
-    m: Model, s: State, side: int, own: bool, network: Network, work: Array, sums: Array
-) -> None:
+def _army(m: Model, s: State, side: int, network: Network, work: Array, sums: Array) -> None:
     tempo, army = m.tempo[0], s.sides[side]
     survey(m, s, side)
     for row, unit in enumerate(s.units):
@@ -173,8 +158,6 @@ def _army(
             _firefight(m, s, unit, x)
         if unit.status == ON_TABLE:
             _standing(m, s, unit, x)
-            if own and 0 <= unit.goal < len(s.holders):
-                _errand(m, s, unit, x)
         _layer(network.each, x, x[CUES:])
         for feature in range(SUMS):
             sums[feature] += x[feature]
@@ -203,9 +186,6 @@ def _objective(m: Model, s: State, side: int, goal: int, x: Array) -> None:
             x[at + 1] += 3 * worth / scale / (1 + turns) ** 2
             x[at + 2] += 2 * worth / scale * max(1 - turns / (min(to_go, 6) + 0.3), 0.0)
             x[at + 3] = max(x[at + 3], (turns <= to_go) / (1 + math.ceil(turns) / 2))
-            if unit.side == side and unit.goal == goal:
-                x[_SENT] += 2 * worth / scale * (turns <= to_go)
-                x[_COMING] += 3 * worth / scale / (1 + turns)
     x[_OBJECTIVE] = 0.5 * x[0] + x[1] - x[5] + x[2] - x[6] + x[3] - x[7]
 
 
@@ -216,8 +196,8 @@ def features(m: Model, s: State, side: int, network: Network, work: Array) -> No
     count, goals = len(s.holders) * tempo.by_ground, work[3 + len(s.units) :]
     for feature in range(FEATURES):
         x[feature] = 0.0
-    _army(m, s, side, True, network, work, x)
-    _army(m, s, 1 - side, False, network, work, x[SIDE:])
+    _army(m, s, side, network, work, x)
+    _army(m, s, 1 - side, network, work, x[SIDE:])
     for goal in range(count):
         for feature in range(_OBJECTIVE):
             goals[goal, feature] = 0.0

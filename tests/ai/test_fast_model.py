@@ -36,7 +36,7 @@ def outlook(battle, samples=20 * BATCH, **habits):
     """The south's chance if it gives no more orders this turn."""
     view, belief = battle.view, Belief(habits=Habits(**habits))
     futures = Futures(view, battle.prompt, Suspicion(view, belief), Random(1), 2)
-    return futures.play(NO_ORDERS, np.array([[0, -1]], np.int32), (0, samples)).mean()
+    return futures.play(NO_ORDERS, np.array([[0, -1]], np.int32), (0, samples))[0] / samples
 
 
 @every_rule_set
@@ -168,16 +168,6 @@ def test_cover_counts_when_no_enemy_is_in_sight():
     assert not view.enemies
     level = compiler.model().levels[ground, compiler.space.cell(own.spot)]
     assert level == compiler.space.level(own) > 0
-
-
-def test_its_players_leave_an_objective_that_they_can_win_without():
-    line = [{"name": name, "at": [x, 45]} for name, x in (("West", 20), ("Mid", 60), ("East", 100))]
-    south = [unit("rifle", x, 20) for x in (15, 25, 55, 65, 80)] + [unit("leader", 40, 10)]
-    north = [unit("rifle", x, 47) for x in (96, 100, 104)] + [unit("leader", 100, 60)]
-    world = Battle("metsasota", south, north, objectives=line).say(1).world
-    _, model, state = compiled_from(world.but(holders=(None, None, 1)))
-    ends = [one_turn(model, state, seed).units for seed in range(20)]
-    assert {goal for end in ends for goal in end["goal"][end["side"] == 0]} == {0, 1}
 
 
 def test_a_rearguard_wins_by_getting_half_away():

@@ -37,16 +37,6 @@ def test_a_unit_keeps_its_task_until_another_is_clearly_better(x, task):
     assert Context(battle.say(1).view, mind).tasks["s-r1"].name == task
 
 
-def test_a_unit_goes_where_it_is_sent_unless_it_must_leave():
-    south, mind = [unit("rifle", 30, 30), unit("leader", 2, 2)], Mind(sent={"s-r1": "East"})
-    view = Battle("metsasota", south, [unit("leader", 60, 88)], objectives=TWO).say(1).view
-    assert Context(view, Mind()).tasks["s-r1"].name == "West"
-    assert Context(view, mind).tasks["s-r1"].name == "East"
-    sides = (view.scenario.sides[0].but(exit_turn=1), view.scenario.sides[1])
-    rearguard = view.but(scenario=view.scenario.but(sides=sides))
-    assert Context(rearguard, mind).tasks["s-r1"].aim == "leave"
-
-
 def choices(built, seed=1):
     """The south's choices with the view of each, against a side that holds."""
     position, mind = built.rules.setup(built), None

@@ -14,11 +14,12 @@ from ai.mind import Mind
 from ai.personality import Personality
 from ai.plan import Plan, revised
 from ai.players import choose
-from ai.search import cache, compiled, deliberation
-from ai.search.judgement import winning_chance
+from ai.search import cache, compiled, deliberation, opening
+from ai.search.judgement import chance_after, winning_chance
 from ai.search.plans import PlanSearch
 from ai.search.terrain import Terrain
 from campaigns import library, rules
+from campaigns.engine import LineUp
 from campaigns.files.scenarios import load_scenario, random_scenario
 from campaigns.records import decode, encode
 from campaigns.tactics import tactics_for
@@ -109,6 +110,20 @@ def test_it_does_not_split_up_men_who_fire_together(monkeypatch):
     shots = {c: c.bid.action.effects[0][0].id for c in searches[-1].first}
     joint = {c for c, target in shots.items() if [*shots.values()].count(target) > 1}
     assert joint and joint == searches[-1].fixed
+
+
+def test_it_lines_up_for_the_plan_that_wins_most(monkeypatch):
+    battle = random_scenario(rules.get("battlecry"), 1)
+    position = next(p for p in positions(battle, ["hold"] * 2, 1) if isinstance(p.prompt, LineUp))
+    tried = []
+
+    def rated(position, order, *rest):
+        tried.append(order)
+        return 0.5 + 0.2 * (len(tried) == 2) + chance_after(position, order, *rest) / 100
+
+    monkeypatch.setattr(opening, "chance_after", rated)
+    assert think(position).order == tried[1] != tried[0]
+    assert len(tried) == 3
 
 
 def test_live_play_survives_a_search_that_fails(monkeypatch, caplog):

@@ -24,8 +24,8 @@ from ai.search import arrays
 from campaigns import rules
 from tests.fitting.lessons import keenness, watched
 from tests.fitting.networks import Player, Value
-from tests.fitting.practice import practise, score
-from tests.self_play import varied
+from tests.fitting.practice import practise
+from tests.self_play import battle, varied
 
 WEIGHTS = Path(arrays.__file__).with_name("weights.npz")
 # Far from the arena's battles, so that nothing is measured on what was fitted on.
@@ -99,6 +99,15 @@ def regret(player, moves):
     return -(player(desks, offered, temper[:, :1], temper[:, 1:]) * credit).sum()
 
 
+def practised(model, start, players, lot):
+    """Its score against the imitator, from both sides of a battle."""
+    model, scores = model._replace(players=players, policy=model.policy.copy()), []
+    for side in (0, 1) * 20:
+        model.policy["skill"] = np.arange(2) == side
+        scores.append(battle(model, start, lot, side))
+    return np.mean(scores)
+
+
 @click.command()
 @click.option("--tables", default=54, help="Real battles of each rule set.")
 @click.option("--rounds", default=2400, help="Of practice, with about 3,200 positions in each.")
@@ -120,9 +129,10 @@ def main(tables, rounds):
     players = np.stack([imitator.weights(), player.weights()])
     np.savez_compressed(WEIGHTS, players=players, **value.weights()._asdict(), **keen)
     for name, fought in battles.items():
-        given = (value.weights(), players, lot)
-        won = np.mean([score(*each[0][:2], *given) for _, each in fought if each])
-        click.echo(f"{name}: in the model, the practised player scores {won:.2f} against the other")
+        score = np.mean([practised(*each[0][:2], players, lot) for _, each in fought if each])
+        click.echo(
+            f"{name}: in the model, the practised player scores {score:.2f} against the other"
+        )
 
 
 if __name__ == "__main__":

@@ -110,7 +110,7 @@ def main(name, count):
         Worlds(state, futures, model.policy[None].copy(), dice),
         np.array([[6, -1]], "i4"),
     )
-    given = (worlds, NO_ORDERS, plans, (0, count), 0, network(), workspace(state), totals[None])
+    given = (worlds, NO_ORDERS, plans, (0, count), 0, network(), workspace(state), totals)
     whole = fastest(lambda: play_out(model, copied(state), *given), count)
     click.echo(f"A whole future with numba: {whole:.1f} µs")
 

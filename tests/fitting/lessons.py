@@ -8,10 +8,9 @@ import numpy as np
 from ai.battles import positions
 from ai.search.arrays import ON_TABLE, SPOTS, WHIM
 from ai.search.compiled import compiled
-from ai.search.goals import give_goals
 from ai.search.model import Compiler
 from ai.search.moves import describe
-from ai.search.policy import share_menace, survey
+from ai.search.policy import give_goals, share_menace, survey
 from ai.search.units import put, refresh
 from campaigns.engine import Decision
 from campaigns.files.scenarios import random_battle

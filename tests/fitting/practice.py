@@ -4,14 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ai.search.arrays import GONE, NO_ORDERS, OBEYS, ON_TABLE, SPOTS, UNDECIDED, WHIM, Array
+from ai.search.arrays import GONE, NO_ORDERS, SPOTS, UNDECIDED, WHIM, Array
 from ai.search.compiled import compiled
 from ai.search.futures import tempers
-from ai.search.goals import SWORN, give_goals
 from ai.search.neurons import WIDTH
-from ai.search.playout import acting, open_phase, play_phase
-from ai.search.policy import LOTS
-from ai.search.policy import lot as drawn
+from ai.search.playout import open_phase, play_phase
 from ai.search.rollouts import restart
 from ai.search.value import CUES, FEATURES, winning, workspace
 from tests.self_play import copied
@@ -25,8 +22,6 @@ VALUE_LAMBDA, MOVE_LAMBDA = 0.75, 0.6
 EFFORT = 0.001
 # Its own skill and its enemy's, each as likely.
 SKILLS = ((0, 0), (0, 0), (0, 0), (1, 0), (1, 0), (1, 0), (0, 1), (1, 1))
-# The chance that a player changes a goal by lot, and his loyalty when he thinks as `regular`.
-EXPLORES, LOYALTY = 0.25, 1.5
 _BATTLES, _LONGEST = 4, 80
 
 
@@ -72,64 +67,17 @@ def _note_moves(m, s, side, moves, at):
 
 
 @compiled
-def _send_one_elsewhere(s, side, whim, attempt):
-    count, most, chosen = len(s.holders), -1, 0
-    for row, unit in enumerate(s.units):
-        able = unit.side == side and unit.status == ON_TABLE and unit.goal < count
-        if able and drawn(whim, 100 * attempt + row) > most:
-            most, chosen = drawn(whim, 100 * attempt + row), row
-    if most >= 0 and count > 1:
-        unit = s.units[chosen]
-        unit.goal = (unit.goal + 1 + drawn(whim, attempt) % (count - 1)) % count
-
-
-@compiled
-def _retask(m, s, side, dice, network, work):
-    """A practised player keeps to his goals, but for changes that the value prefers: all as
-    `regular` would have them, and two by lot. Now and then he makes one regardless, to learn."""
-    best, whim = winning(m, s, side, network, work), dice[-1, OBEYS]
-    m.policy[side].loyalty = LOYALTY
-    for attempt in range(3):
-        forced, changed = attempt == 2 and drawn(whim, 0) < EXPLORES * LOTS, False
-        for unit in s.units:
-            unit.choice = unit.goal  # Which is not in use between phases.
-        if attempt:
-            _send_one_elsewhere(s, side, whim, attempt)
-        else:
-            give_goals(m, s, side, dice)
-        for unit in s.units:
-            changed |= unit.choice != unit.goal
-            forced |= unit.choice < 0 <= unit.goal
-        value = winning(m, s, side, network, work) if changed else best
-        if forced or value > best + (EFFORT if attempt else -EFFORT):
-            best = value
-        else:
-            for unit in s.units:
-                unit.goal = unit.choice
-    m.policy[side].loyalty = SWORN
-
-
-@compiled
-def _outlook(m, s, side, dice, network, work):
-    """The value, once the practised players who are about to act have thought of their goals."""
-    for each in range(2):
-        if m.policy[each].skill and s.clock[0].winner == UNDECIDED and acting(m, s) != 1 - each:
-            _retask(m, s, each, dice, network, work)
-    return winning(m, s, side, network, work)
-
-
-@compiled
 def _battle(m, start, s, orders, dice, side, network, work, positions, moves, at, firsts):
     """Fills rows from `at`, which is a position's and a move's, and moves it on."""
     restart(m, s, start, start.units)
-    phases, value = 0, _outlook(m, s, side, dice[-1], network, work)
+    phases, value = 0, winning(m, s, side, network, work)
     while s.clock[0].winner == UNDECIDED and phases < len(dice):
         _note_position(s, side, work, positions, at[0] + phases)
         positions.targets[at[0] + phases], firsts[phases] = value, at[1]
         open_phase(m, s, dice[phases])
         play_phase(m, s, orders, dice[phases])
         at[1] = _note_moves(m, s, side, moves, at[1])
-        phases, value = phases + 1, _outlook(m, s, side, dice[phases], network, work)
+        phases, value = phases + 1, winning(m, s, side, network, work)
     target, gain, firsts[phases] = value, 0.0, at[1]
     for phase in range(phases - 1, -1, -1):
         before = positions.targets[at[0] + phase]
@@ -165,28 +113,3 @@ def practise(starts, network, players, seed, count=1600):
             given = (side, network, workspace(state), positions, moves, at, firsts)
             _battle(model, start, state, NO_ORDERS, dice, *given)
     return Positions(*(a[: at[0]] for a in positions)), Moves(*(a[: at[1]] for a in moves))
-
-
-def score(model, start, network, players, lot, count=20):
-    """The practised player's against the imitator, from both sides of a battle."""
-    model, scores = model._replace(players=players, policy=model.policy.copy()), []
-    for side in (0, 1):
-        model.policy["skill"] = np.arange(2) == side
-        model.policy["loyalty"] = LOYALTY
-        shape = (count, _LONGEST, len(start.units) + 1, WHIM + 1)
-        for dice in lot.random(shape, np.float32):
-            given = (NO_ORDERS, dice, side, network, workspace(start))
-            scores.append(_result(model, start, copied(start), *given))
-    return np.mean(scores)
-
-
-@compiled
-def _result(m, start, s, orders, dice, side, network, work):
-    restart(m, s, start, start.units)
-    for phase in range(len(dice)):
-        value = _outlook(m, s, side, dice[phase - 1], network, work)
-        if s.clock[0].winner != UNDECIDED:
-            break
-        open_phase(m, s, dice[phase])
-        play_phase(m, s, orders, dice[phase])
-    return value
