@@ -113,12 +113,12 @@ class Phase:
 
 def _phases(scenario, seed):
     """Each phase of one of `regular`'s battles against itself, with the world after it
-    and those that the turns have opened with."""
+    and each turn so far, compiled as it opened."""
     choices, phase, asked, opened = [], None, None, {}
     for position in positions(scenario, ("regular", "regular"), seed, choices=choices):
         world, prompt = position.world, position.prompt
-        if world.turn and not world.over:
-            opened.setdefault(world.turn, world)
+        if world.turn and world.turn not in opened and not world.over:
+            opened[world.turn] = compiled_from(world)
         if not world.turn or not (world.over or isinstance(prompt, Decision)):
             continue
         if phase and asked and phase.side in (None, asked.prompt.side):
@@ -131,9 +131,9 @@ def _phases(scenario, seed):
             yield phase, world, opened
             phase = None
         if not (phase or world.over):
-            start = opened[world.turn] if side is None else world
             second = side not in (None, scenario.first)
-            phase = Phase(side, *compiled_from(start, int(second)))
+            start = opened[world.turn] if side is None else compiled_from(world, int(second))
+            phase = Phase(side, *start)
 
 
 def watched(rules, seed):
@@ -142,7 +142,7 @@ def watched(rules, seed):
     for phase, after, turns in _phases(random_battle(rules, seed), seed):
         lessons += phase.lessons(after, lot)
         opened = turns
-    starts = [compiled_from(world)[1:] for world in opened.values()]
+    starts = [start[1:] for start in opened.values()]
     return lessons, [(model, s, moved(s, end)) for (model, s), (_, end) in pairwise(starts)]
 
 
