@@ -13,6 +13,7 @@ from ai.scoring import Terms, total
 from ai.search.arrays import ORDER, Orders, filled
 from ai.search.futures import Futures
 from ai.search.odds import OUTCOMES, throw
+from ai.search.terrain import ground_levels
 from campaigns.table.lattice import Row
 from campaigns.tactics import Action, Attack, Leave, Manoeuvre
 
@@ -46,12 +47,14 @@ def tempered(bid: Bid, stance: str) -> Bid:
 
 
 class Candidates:
-    def __init__(self, planner: Planner, futures: Futures) -> None:
-        self.bidder, self.context = planner.bidder, planner.context
+    """`chosen` is what `regular` would do."""
+
+    def __init__(self, planner: Planner, futures: Futures, chosen: Sequence[Bid]) -> None:
+        self.bidder, self.context, self.chosen = planner.bidder, planner.context, chosen
         self.compiler, self._lines = futures.compiler, futures.model.lines
         self._rows: list[dict[str, Any]] = []
         self._strikes: list[list[tuple[int, Any]]] = []
-        self._joint: set[Attack] = set()
+        self._joint = self._thrown_together([bid.action for bid in chosen])
 
     def _thrown_together(self, actions: Sequence[Action]) -> set[Attack]:
         """Attacks that support one another. The model would throw for each, and see no gain."""
@@ -76,11 +79,11 @@ class Candidates:
         return moves or now.suppressed < was.suppressed or bool(np.any(action.fires))
 
     def slots(
-        self, bids: Sequence[Bid], chosen: Sequence[Bid], most: int
+        self, bids: Sequence[Bid], most: int
     ) -> tuple[list[Candidate], list[list[Candidate]]]:
         """`regular`'s choices, and the rivals for each unit or weapon: for the `most` of them that
         have the most at stake. Each is rated with the rest of those choices made."""
-        self._joint = self._thrown_together([b.action for b in chosen])
+        chosen = self.chosen
         kept = [bid for bid in chosen if not self.is_modelled(bid.action)]
         taken, lots = frozenset().union(*map(needs, kept)), dict[Hashable, list[Bid]]()
         for bid in bids:
@@ -155,7 +158,9 @@ class Candidates:
                 to = np.add(bid.spot, np.subtract(unit.spot, action.units[0].spot)).tolist()
                 row["cell"] = context.space.cell((to[0], to[1]) if number else bid.spot)
                 if not context.space.alike:
-                    row["level"] = self.compiler.vacating(self._lines, unit, bid.spot)
+                    self.compiler.vacate(self._lines, unit, bid.spot)
+                    levels = ground_levels(context.space, unit, context.view.enemies)
+                    row["level"] = levels[row["cell"]]
             if isinstance(action, Manoeuvre) and action.ground is not None:
                 row["level"] = action.ground
             yield row

@@ -152,13 +152,12 @@ class Compiler:
             lines[space.cell(enemy.spot), :-1] = lines[:-1, space.cell(enemy.spot)] = row
         return self.exactly(lines, view)
 
-    def vacating(self, lines: Array, unit: Unit, to: Point) -> int:
-        """Its level after a move, and its lines there, where it is no longer in its own way."""
-        space, enemies, cell = self.space, self.view.enemies, self.space.cell(to)
-        cells = [space.cell(enemy.spot) for enemy in enemies]
+    def vacate(self, lines: Array, unit: Unit, to: Point) -> None:
+        """Corrects the lines from where a unit may move, since it is no longer in its own way."""
+        space, cell = self.space, self.space.cell(to)
+        cells = [space.cell(enemy.spot) for enemy in self.view.enemies]
         row = self.terrain.lines(space.ranges(to), space.sight((to,), unit)[0])
         lines[cell, cells] = lines[cells, cell] = row[cells]
-        return int(ground_levels(space, unit, enemies)[cell])
 
     def exactly(self, lines: Array, board: View, known: bool = True) -> Array:
         """With the rules' own word on the lines between the units on a board.

@@ -48,8 +48,8 @@ class PlanSearch:
         # Fewer samples leave more to luck.
         trust = min(size / _FEWEST, 1, _MOST / own) * min(BATCH / 6, 1)
         self.unit, self.belief = _ARMY / size, _VOTES * trust**2
-        candidates = Candidates(planner, futures)
-        first, self.slots = candidates.slots(bids, chosen, most)
+        candidates = Candidates(planner, futures, chosen)
+        first, self.slots = candidates.slots(bids, most)
         self.first, self.orders = frozenset(first), candidates.orders()
         self.fixed = frozenset(c for c in first if not candidates.is_modelled(c.bid.action))
         self.gains: dict[Candidate, float] = {}

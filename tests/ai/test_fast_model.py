@@ -9,16 +9,21 @@ import pytest
 from numba import njit
 
 from ai.belief import Belief, Suspicion
+from ai.bids import Bid
+from ai.context import Context
 from ai.damage import expected
 from ai.habits import Habits
+from ai.mind import Mind
+from ai.planner import Planner
 from ai.search import arrays, playout, units
 from ai.search import cache as compiler_cache
 from ai.search.arrays import NO_ORDERS
+from ai.search.candidates import Candidates
 from ai.search.futures import BATCH, Futures, stratified_dice
 from ai.search.model import Compiler, open_view
 from ai.search.neurons import WIDTH, dot, neurons
 from campaigns import rules
-from campaigns.tactics import Situation, tactics_for
+from campaigns.tactics import Manoeuvre, Situation, tactics_for
 from tests.self_play import compiled_from, copied, one_turn, real_turns, turn_by_turn
 from tests.tabletop import Battle, piece, unit
 
@@ -151,12 +156,14 @@ def test_one_who_is_known_to_wait_is_not_expected_to_walk_onto_an_objective():
 
 
 def test_a_unit_that_steps_back_is_not_screened_by_the_hex_that_it_left():
-    view = Battle("battlecry", [unit("rifles", 5, 4)], [unit("rifles", 7, 4)]).view
-    compiler = Compiler(view)
-    lines, bands = compiler.model().lines, len(compiler.terrain.bands)
-    pair = compiler.space.cell((4, 4)), compiler.space.cell((7, 4))
+    battle = Battle("battlecry", [unit("rifles", 5, 4)], [unit("rifles", 7, 4)])
+    context = Context(battle.view, Mind())
+    futures = Futures(battle.view, battle.prompt, context.suspicion, Random(1))
+    lines, bands = futures.model.lines, len(futures.compiler.terrain.bands)
+    pair = context.space.cell((4, 4)), context.space.cell((7, 4))
     assert lines[pair] >= bands
-    compiler.vacating(lines, view.friends[0], (4, 4))
+    move = Manoeuvre(kind="move", order=None, units=battle.view.friends, cells=np.array(pair[:1]))
+    Candidates(Planner(context, battle.prompt), futures, []).candidate(Bid(move, {}, (4, 4)))
     assert lines[pair] == lines[pair[::-1]] < bands
 
 
