@@ -111,7 +111,7 @@ class Compiler:
             np.array(ways),
             steps,
             back,
-            *kept(
+            *terrain.kept_briefly(
                 (*self._firers, *self._targets),
                 partial(fire_tables, self.tactics, terrain, firers, targets),
             ),

@@ -29,7 +29,8 @@ class Terrain:
 
     def __init__(self, space: Space, scenario: Scenario, finds_within: float) -> None:
         self.space, self.scenario, self.size = space, scenario, len(space.points)
-        self.kept = Memo(100).get
+        # The tables of fire are large, and are outdated when any unit's weapon changes.
+        self.kept, self.kept_briefly = Memo(100).get, Memo(2).get
         self.across = float(space.distances(space.points[0]).max())
         slices = np.arange(1, _SLICES) * self.across / _SLICES
         slices = slices[np.abs(slices[:, None] - space.bands).min(axis=1) > self.across / 40]

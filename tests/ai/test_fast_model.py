@@ -1,5 +1,6 @@
 """The veteran's fast model says what the engine does."""
 
+import weakref
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -74,6 +75,16 @@ def test_a_turn_in_the_model_costs_about_what_it_does_in_the_engine(name):
     assert real[0] / 3 < model[0] < real[0] * 3
     assert model[2] == pytest.approx(real[2], abs=0.5)
     assert real[3] / 2 < model[3] < real[3] * 2
+
+
+def test_outdated_tables_of_fire_are_let_go():
+    south = [unit("rifles", 3, 2), unit("hmg", 5, 2), unit("officer", 7, 2)]
+    battle = Battle("battlecry", south, [unit("rifles", 7, 6)])
+    first = weakref.ref(Compiler(battle.view).model(moves=False).harm)
+    assert first() is not None
+    for host in ((3, 2), (5, 2)):
+        Compiler(battle.edit("s-o1", at=host).view).model(moves=False)
+    assert first() is None
 
 
 def test_a_side_breaks_only_at_every_limit_that_the_rules_set():
