@@ -55,7 +55,7 @@ MARGIN, BRINK, SAVED, REARGUARD, ESCAPED, MUST_HOLD, SLACK = range(SUMS, SIDE :=
 # for each side who is on it, near it and in time for it, and how soon the first can be there.
 _OBJECTIVE = 9
 _CLOCK = 2 * SIDE + 3 * _OBJECTIVE
-FEATURES = _CLOCK + 9
+FEATURES = _CLOCK + 10
 
 
 class Network(NamedTuple):
@@ -216,7 +216,7 @@ def features(m: Model, s: State, side: int, network: Network, work: Array) -> No
     left, next_up = tempo.turns - clock.turn + 1 - clock.phase / 2, acting(m, s)
     x[_CLOCK + 1], x[_CLOCK + 2], x[_CLOCK + 3] = 1 / (0.5 + left), min(left / 12, 2), clock.phase
     x[_CLOCK + 4] = sign(next_up, side)
-    x[_CLOCK + 5] = m.policy[side].skill - m.policy[1 - side].skill
+    x[_CLOCK + 5], x[_CLOCK + 9] = m.policy[side].skill, m.policy[1 - side].skill
     x[_CLOCK + 6], x[_CLOCK + 7] = count > 0, s.sides[side].budgets > 0
     x[_CLOCK + 8] = min(6 / tempo.scale, 1.5)
 

@@ -4,8 +4,9 @@ pip install -e '.[fit]'
 python -m tests.benchmarks.fit_value
 
 1. `regular` fights real battles, and the model's player is fitted to its moves.
-2. A copy of that player practises in the model, from the turns of those battles, and improves by
-   the policy gradient. The value is fitted to the same games, and says which moves did well.
+2. A copy of that player practises in the model. From the turns of those battles it tries several
+   sets of moves with the same dice, and leans towards those that the value rates best.
+3. The value is fitted all the while to whole battles between the two players.
 
 One of each network serves all the rule sets: one for each did no better on real battles.
 """
@@ -24,14 +25,17 @@ from ai.search import arrays
 from campaigns import rules
 from tests.fitting.lessons import keenness, watched
 from tests.fitting.networks import Player, Value
-from tests.fitting.practice import practise
+from tests.fitting.practice import moves_from, positions_from
 from tests.self_play import battle, varied
 
 WEIGHTS = Path(arrays.__file__).with_name("weights.npz")
 # Far from the arena's battles, so that nothing is measured on what was fitted on.
 FIRST_BATTLE = 2 * 10**12
 # The rounds of practice that the value is fitted to at once, and that it has before it is heeded.
-MEMORY, WARM_UP = 40, 60
+MEMORY, WARM_UP = 40, 200
+# The chance of winning that it pays for each nat by which it departs from `regular`'s ways.
+# With no such pull it soon stops trying other moves, and then gets worse.
+PULL = 0.001
 
 
 def imitate(battles, epochs=12, batch=256):
@@ -69,34 +73,42 @@ def improve(starts, imitator, rounds):
     """The value, and the practised player. Two threads play while this one learns."""
     value, player, memory, put = Value(), deepcopy(imitator), None, 0
     judge = torch.optim.AdamW(value.parameters(), weight_decay=0.02, fused=True)
-    coach, lots = torch.optim.Adam(player.parameters()), []
+    coach = torch.optim.Adam(player.parameters())
     with ThreadPoolExecutor(2) as threads:
-        for number in range(rounds):
-            pace = min(1, 2 * (1 - number / rounds), (number + 1) / 20)
-            judge.param_groups[0]["lr"], coach.param_groups[0]["lr"] = 0.004 * pace, 0.005 * pace
+
+        def play(number):
             given = (starts, value.weights(), np.stack([imitator.weights(), player.weights()]))
-            playing = [threads.submit(practise, *given, [number, each]) for each in range(2)]
-            for positions, _ in lots:
-                rows = [*map(torch.from_numpy, positions)]
-                size = MEMORY * 2 * len(rows[0])
-                memory = memory or [torch.zeros(size, *row.shape[1:]) for row in rows]
-                for kept, row in zip(memory, rows, strict=True):
-                    kept[(put + torch.arange(len(row))) % len(kept)] = row
-                put += len(rows[0])
-            for _ in range(3 if put else 0):
+            lots = np.random.default_rng(number).spawn(2)
+            jobs = zip((positions_from, moves_from), lots, strict=True)
+            return [threads.submit(job, *given, lot) for job, lot in jobs]
+
+        playing = play(0)
+        for number in range(1, rounds):
+            pace = min(1, 2 * (1 - number / rounds), number / 20)
+            judge.param_groups[0]["lr"], coach.param_groups[0]["lr"] = 0.003 * pace, 0.004 * pace
+            positions, moves = ([*map(torch.from_numpy, job.result())] for job in playing)
+            playing, count = play(number), len(positions[0])
+            memory = memory or [torch.zeros(MEMORY * count, *each.shape[1:]) for each in positions]
+            for kept, column in zip(memory, positions, strict=True):
+                kept[(put + torch.arange(count)) % len(kept)] = column
+            put += count
+            for _ in range(3):
                 rows = torch.randint(min(put, len(memory[0])), (1024,))
                 armies, features, targets = (kept[rows] for kept in memory)
                 descend(judge, binary_cross_entropy_with_logits(value(armies, features), targets))
             if number > WARM_UP:
-                descend(coach, sum(regret(player, moves) for _, moves in lots))
-            lots = [each.result() for each in playing]
+                descend(coach, regret(player, imitator, *moves))
     click.echo(f"The value was fitted to {put} positions")
     return value, player
 
 
-def regret(player, moves):
-    desks, offered, credit, temper = map(torch.from_numpy, moves)
-    return -(player(desks, offered, temper[:, :1], temper[:, 1:]) * credit).sum()
+def regret(player, imitator, desks, offered, picked, credit, temper):
+    given = (desks, offered, temper[:, :1], temper[:, 1:])
+    with torch.no_grad():
+        usual = imitator(*given)
+    chances = player(*given)
+    departure = (chances.exp() * (chances - usual)).sum()
+    return PULL * departure - (chances[torch.arange(len(picked)), picked.long()] * credit).sum()
 
 
 def practised(model, start, players, lot):
@@ -110,7 +122,7 @@ def practised(model, start, players, lot):
 
 @click.command()
 @click.option("--tables", default=54, help="Real battles of each rule set.")
-@click.option("--rounds", default=2400, help="Of practice, with about 3,200 positions in each.")
+@click.option("--rounds", default=5000, help="Of practice, with about 3,000 positions in each.")
 def main(tables, rounds):
     seeds = range(FIRST_BATTLE, FIRST_BATTLE + tables)
     watched("battlecry", 0)  # Compiled once, and not by each worker.

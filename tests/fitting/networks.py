@@ -35,8 +35,8 @@ class Player(Module):
 class Value(Module):
     def __init__(self):
         super().__init__()
-        self.each, self.first = Linear(CUES, WIDTH), Linear(FEATURES, 2 * WIDTH)
-        self.second, self.last = Linear(2 * WIDTH, WIDTH), Linear(WIDTH, 1)
+        self.each, self.first = Linear(CUES, WIDTH), Linear(FEATURES, 4 * WIDTH)
+        self.second, self.last = Linear(4 * WIDTH, WIDTH), Linear(WIDTH, 1)
 
     def forward(self, armies, x):
         """The log odds of winning. What `each` adds to the features is worked out afresh."""

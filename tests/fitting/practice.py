@@ -1,4 +1,4 @@
-"""Battles in the model, with all that the two networks learn from them."""
+"""Battles and trials in the model, with all that the two networks learn from them."""
 
 from typing import NamedTuple
 
@@ -11,18 +11,18 @@ from ai.search.neurons import WIDTH
 from ai.search.playout import open_phase, play_phase
 from ai.search.rollouts import restart
 from ai.search.value import CUES, FEATURES, winning, workspace
+from campaigns.tactics import SIDES
 from tests.self_play import copied
 
 # The most units that a side has in a generated battle, with some to spare.
 ARMY = 16
-# How far a later position's value stands in for the result, and how far the credit for a gain
-# reaches back to earlier moves: TD(lambda), and generalised advantage estimation.
-VALUE_LAMBDA, MOVE_LAMBDA = 0.75, 0.6
+# How far a later position's value stands in for the result: TD(lambda).
+LAMBDA = 0.75
 # The chance of winning that it pays for each figure moved.
 EFFORT = 0.001
 # Its own skill and its enemy's, each as likely.
-SKILLS = ((0, 0), (0, 0), (0, 0), (1, 0), (1, 0), (1, 0), (0, 1), (1, 1))
-_BATTLES, _LONGEST = 4, 80
+SKILLS = ((0, 0), (0, 0), (1, 0), (1, 0), (1, 0), (1, 1), (1, 1), (0, 1))
+_BATTLES, _LONGEST, _TRIES = 4, 80, 6
 
 
 class Positions(NamedTuple):
@@ -34,7 +34,8 @@ class Positions(NamedTuple):
 class Moves(NamedTuple):
     desks: Array
     offered: Array
-    credit: Array  # by step: how much better than expected the one that was taken turned out
+    picked: Array
+    credit: Array  # how much better than expected it turned out
     temper: Array  # `keen` and `wobble`
 
 
@@ -59,57 +60,93 @@ def _note_moves(m, s, side, moves, at):
             for spot in range(unit.offered):
                 for cue in range(WIDTH):
                     moves.desks[at, spot, cue] = s.desks[unit.desk, spot, cue]
-            moves.offered[at], moves.credit[at, unit.picked] = unit.offered, 1.0
+            moves.offered[at], moves.picked[at] = unit.offered, unit.picked
             moves.temper[at, 0], moves.temper[at, 1] = m.policy[side].keen, m.policy[side].wobble
             at += 1
-        unit.offered = 0
     return at
 
 
 @compiled
-def _battle(m, start, s, orders, dice, side, network, work, positions, moves, at, firsts):
-    """Fills rows from `at`, which is a position's and a move's, and moves it on."""
+def _battle(m, start, s, orders, dice, side, network, work, positions, at):
+    """Fills rows from `at`, and gives the next free one."""
     restart(m, s, start, start.units)
-    phases, value = 0, winning(m, s, side, network, work)
-    while s.clock[0].winner == UNDECIDED and phases < len(dice):
-        _note_position(s, side, work, positions, at[0] + phases)
-        positions.targets[at[0] + phases], firsts[phases] = value, at[1]
-        open_phase(m, s, dice[phases])
-        play_phase(m, s, orders, dice[phases])
-        at[1] = _note_moves(m, s, side, moves, at[1])
-        phases, value = phases + 1, winning(m, s, side, network, work)
-    target, gain, firsts[phases] = value, 0.0, at[1]
-    for phase in range(phases - 1, -1, -1):
-        before = positions.targets[at[0] + phase]
-        target, gain = VALUE_LAMBDA * target + (1 - VALUE_LAMBDA) * value, MOVE_LAMBDA * gain
-        positions.targets[at[0] + phase], gain, value = target, gain + value - before, before
-        for row in range(firsts[phase], firsts[phase + 1]):
-            for spot in range(SPOTS):
-                moves.credit[row, spot] *= gain - EFFORT * (spot > 0)
-    at[0] += phases
+    end, value = at, winning(m, s, side, network, work)
+    while s.clock[0].winner == UNDECIDED and end - at < len(dice):
+        _note_position(s, side, work, positions, end)
+        positions.targets[end] = value
+        open_phase(m, s, dice[end - at])
+        play_phase(m, s, orders, dice[end - at])
+        end, value = end + 1, winning(m, s, side, network, work)
+    target = value
+    for row in range(end - 1, at - 1, -1):
+        target, value = LAMBDA * target + (1 - LAMBDA) * value, positions.targets[row]
+        positions.targets[row] = target
+    return end
 
 
-def practise(starts, network, players, seed, count=1600):
-    """About so many positions, and the practised player's moves in them.
+@compiled
+def _trial(m, start, s, orders, dice, whims, own, side, network, work, moves, at):
+    """One side's moves in phase `own` are tried with each of some whims, and the same dice.
+    Each try is credited with how much better than the others it turned out."""
+    first, mean = at, 0.0
+    for whim in whims:
+        restart(m, s, start, start.units)
+        begun = at
+        for row, unit in enumerate(s.units):
+            if unit.side == side:
+                dice[own, row, WHIM] = whim[row]
+        for phase, throws in enumerate(dice):
+            if s.clock[0].winner == UNDECIDED:
+                for unit in s.units:
+                    unit.offered = 0
+                open_phase(m, s, throws)
+                play_phase(m, s, orders, throws)
+                if phase == own:
+                    at = _note_moves(m, s, side, moves, at)
+        value = winning(m, s, side, network, work)
+        mean += value / len(whims)
+        for row in range(begun, at):
+            moves.credit[row] = value
+    for row in range(first, at):
+        moves.credit[row] -= mean + EFFORT * (moves.picked[row] > 0)
+    return at
 
-    Each battle has players of its own temper, so that the value sees more than one way of playing.
-    """
-    lot, at, firsts = np.random.default_rng(seed), np.zeros(2, int), np.zeros(_LONGEST + 1, int)
-    room = count + _BATTLES * _LONGEST
+
+def _drawn(starts, players, skills, lot):
+    """A start, and a side. Its players have their own temper, to show more than one way to play."""
+    (model, start), side = starts[lot.integers(len(starts))], int(lot.integers(2))
+    policy = tempers(model.policy, lot, 1, 0.2)[0]
+    policy["skill"] = skills[::-1] if side else skills
+    return model._replace(policy=policy, players=players), start, side
+
+
+def positions_from(starts, network, players, lot, count=3000):
+    """About so many, from whole battles."""
+    room, at = count + _BATTLES * _LONGEST, 0
     shapes = ((room, 2, ARMY, CUES), (room, FEATURES), room)
     positions = Positions(*(np.zeros(shape, np.float32) for shape in shapes))
-    shapes = ((2 * room, SPOTS, WIDTH), 2 * room, (2 * room, SPOTS), (2 * room, 2))
-    moves = Moves(*(np.zeros(shape, np.float32) for shape in shapes))
-    while at[0] < count:
-        (model, start), side = starts[lot.integers(len(starts))], int(lot.integers(2))
-        policy, skills = tempers(model.policy, lot, 1, 0.2)[0], SKILLS[lot.integers(len(SKILLS))]
-        policy["skill"] = skills[::-1] if side else skills
-        model, start = model._replace(policy=policy, players=players), copied(start)
-        rows = np.arange(len(start.units))
-        start.units["desk"] = (rows + 1) * (start.units["side"] == side) * skills[0]
-        state = copied(start)._replace(desks=start.desks.repeat(len(rows) + 1, axis=0))
+    while at < count:
+        model, start, side = _drawn(starts, players, SKILLS[lot.integers(len(SKILLS))], lot)
         phases = min(2 * (model.tempo[0].turns - start.clock[0].turn + 1), _LONGEST)
-        for dice in lot.random((_BATTLES, phases, len(rows) + 1, WHIM + 1), np.float32):
-            given = (side, network, workspace(state), positions, moves, at, firsts)
-            _battle(model, start, state, NO_ORDERS, dice, *given)
-    return Positions(*(a[: at[0]] for a in positions)), Moves(*(a[: at[1]] for a in moves))
+        state, work = copied(start), workspace(start)
+        for dice in lot.random((_BATTLES, phases, len(start.units) + 1, WHIM + 1), np.float32):
+            at = _battle(model, start, state, NO_ORDERS, dice, side, network, work, positions, at)
+    return Positions(*(column[:at] for column in positions))
+
+
+def moves_from(starts, network, players, lot, count=1000):
+    """About so many of the practised player's, each followed as far as a search would."""
+    room, at = count + _TRIES * 2 * ARMY, 0
+    shapes = ((room, SPOTS, WIDTH), room, room, room, (room, 2))
+    moves = Moves(*(np.zeros(shape, np.float32) for shape in shapes))
+    while at < count:
+        model, start, side = _drawn(starts, players, (1, int(lot.random() < 0.3)), lot)
+        start, rows = copied(start), np.arange(len(start.units))
+        start.units["desk"] = (rows + 1) * (start.units["side"] == side)
+        state = copied(start)._replace(desks=start.desks.repeat(len(rows) + 1, axis=0))
+        by_sides = model.tempo[0].sequence == SIDES
+        own = int(by_sides and side != start.clock[0].first)
+        dice = lot.random((own + 1 + by_sides, len(rows) + 1, WHIM + 1), np.float32)
+        given = (dice, lot.random((_TRIES, len(rows))), own, side, network, workspace(state))
+        at = _trial(model, start, state, NO_ORDERS, *given, moves, at)
+    return Moves(*(column[:at] for column in moves))
