@@ -97,8 +97,6 @@ def _trial(m, start, s, orders, dice, whims, own, side, network, work, moves, at
                 dice[own, row, WHIM] = whim[row]
         for phase, throws in enumerate(dice):
             if s.clock[0].winner == UNDECIDED:
-                for unit in s.units:
-                    unit.offered = 0
                 open_phase(m, s, throws)
                 play_phase(m, s, orders, throws)
                 if phase == own:
