@@ -160,7 +160,7 @@ class Candidates:
                 if not context.space.alike:
                     self.compiler.vacate(self._lines, unit, bid.spot)
                     levels = ground_levels(context.space, unit, context.view.enemies)
-                    row["level"] = levels[row["cell"]]
+                    row["level"] = levels[int(row["cell"])]
             if isinstance(action, Manoeuvre) and action.ground is not None:
                 row["level"] = action.ground
             yield row
