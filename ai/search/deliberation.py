@@ -74,10 +74,9 @@ class Deliberation:
             best = planner.best(offer, inner).bids
             search = PlanSearch(planner, futures, offer, inner, best, -(-most // 2))
             plan = search.improved(each // 3, lambda plan: True)[-1]
-            total = futures.play(search.orders, search.encoded([plan]), samples)[0]
-            value = search.merit(plan, total / (samples[1] - samples[0]))
+            value = search.merit(plan, search.chance(plan, samples))
             # It is the sum of several votes, and is set against a cost that has only one.
-            rated.append((bid, float(value) / search.unit / (1 + search.belief)))
+            rated.append((bid, value / search.unit / (1 + search.belief)))
         least = min((value for _, value in rated), default=0.0)
         found = [bid._replace(terms=bid.terms | {"what it allows": v - least}) for bid, v in rated]
         return sorted(found, key=lambda bid: -bid.gain)[:1]
@@ -95,8 +94,7 @@ class Deliberation:
             return search.first
         samples = futures.fresh(max(each // 3 // BATCH, 1) * BATCH)
         chances = {
-            plan: futures.play(search.orders, search.encoded([plan]), samples, lines)[0]
-            / (samples[1] - samples[0])
+            plan: search.chance(plan, samples, lines)
             for plan in plans
             if (lines := self._rehearsed(planner, futures, plan)) is not None
         }
@@ -107,7 +105,7 @@ class Deliberation:
         self.stance = search.stance
         for words, plan in (("these orders", best), ("its first thoughts", search.first)):
             if plan in chances:
-                chance = round(float(chances[plan]), 2)
+                chance = round(chances[plan], 2)
                 self.weighed.append(Scored(f"Chance of winning with {words}", chance, secret=True))
         return best
 

@@ -96,6 +96,11 @@ class PlanSearch:
         worth = sum(each.prior for each in listed(plan)) + self._bank(self.unspent(plan))
         return worth * self.unit
 
+    def chance(self, plan: Plan, samples: tuple[int, int], lines: Array | None = None) -> float:
+        """Of winning, over a range of samples."""
+        total = self.futures.play(self.orders, self.encoded([plan]), samples, lines)[0]
+        return float(total / (samples[1] - samples[0]))
+
     def merit(self, plan: Plan, chance: float) -> float:
         return self.belief * chance + self.prior(plan)
 
